@@ -1,0 +1,62 @@
+"""The command line. Each command is a module that imports the library only when it runs."""
+
+import os
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Annotated
+
+import typer
+
+from fcakg import __version__
+from fcakg.errors import FcakgError, LimitError
+
+BAD_INPUT = 1
+PAST_LIMIT = 3
+
+app = typer.Typer(
+    name="fcakg",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"fcakg {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Find the classes hidden in a knowledge graph, and say what they are."""
+
+
+for _module in iter_modules(__path__):
+    _command = getattr(import_module(f"fcakg.cli.{_module.name}"), "command", None)
+    if isinstance(_command, typer.Typer):
+        app.add_typer(_command, name=_module.name)
+    elif _command is not None:
+        app.command(_module.name)(_command)
+
+
+def main() -> None:
+    """Run a command. A refusal is one line on standard error and a non-zero exit code."""
+    try:
+        app(prog_name="fcakg")
+    except FcakgError as error:
+        print(f"fcakg: {error}", file=sys.stderr)
+        sys.exit(PAST_LIMIT if isinstance(error, LimitError) else BAD_INPUT)
+    except SystemExit as leaving:
+        if leaving.code == 130:
+            # After Ctrl-C, do not wait for a thread that is still inside the compiler.
+            os._exit(130)
+        raise

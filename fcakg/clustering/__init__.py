@@ -1,0 +1,1 @@
+"""`cluster()`: attributes, then context, lattice and summary."""

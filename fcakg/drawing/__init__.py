@@ -1,0 +1,1 @@
+"""Pictures of ordered sets, from plain nodes and edges."""

@@ -1,0 +1,1 @@
+"""Class expressions: their logic, their syntaxes, and their meaning on a graph."""

@@ -1,0 +1,79 @@
+"""The one family of exceptions, and the checks that every package makes."""
+
+from collections.abc import Collection, Iterable
+from importlib import import_module
+from numbers import Integral
+from typing import Any
+
+
+class FcakgError(Exception):
+    """Anything that fcakg refuses. The message names the place, the cause and the way out."""
+
+
+class InputError(FcakgError, ValueError):
+    """A file or an argument that cannot be used.
+
+    >>> print(InputError("expected a dot", file="a.ttl", line=3))
+    a.ttl, line 3: expected a dot
+    """
+
+    def __init__(self, cause: str, *, file: object = None, line: int | None = None) -> None:
+        self.cause = cause
+        self.file = None if file is None else str(file)
+        self.line = line
+        place = ", ".join(filter(None, [self.file, None if line is None else f"line {line}"]))
+        super().__init__(f"{place}: {cause}" if place else cause)
+
+
+class UnknownNameError(InputError, LookupError):
+    """A name that stands for nothing, or for several things."""
+
+
+class LimitError(FcakgError):
+    """A job past its budget, or input past a stated limit."""
+
+
+class OutputError(FcakgError, OSError):
+    """A file that cannot be written."""
+
+
+class MissingExtraError(FcakgError, ImportError):
+    """An optional dependency that is not installed."""
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> UnknownNameError:
+    """The error for a name that is not among `known`, with the nearest ones.
+
+    >>> print(unknown("role", "sibbling", ["child", "sibling"]))
+    unknown role 'sibbling'; did you mean 'sibling'?
+    """
+    from difflib import get_close_matches
+
+    spelling = {candidate.casefold(): candidate for candidate in known}
+    near = [repr(spelling[match]) for match in get_close_matches(str(name).casefold(), spelling)]
+    hint = f"; did you mean {' or '.join(near)}?" if near else ""
+    return UnknownNameError(f"unknown {kind} {name!r}{hint}")
+
+
+def whole_number(name: str, value: object, least: int = 0) -> int:
+    """The option `name` as an int of at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}")
+    return int(value)
+
+
+def one_of(name: str, value: str, choices: Collection[str]) -> str:
+    """The option `name`, which must be among `choices`."""
+    if value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return value
+
+
+def require(module: str, extra: str) -> Any:
+    """Import an optional dependency, or name the command that installs it."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f'this needs {module}; in the fcakg folder, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,1 @@
+"""Formal concept analysis: contexts, lattices and rules. Knows nothing of RDF."""

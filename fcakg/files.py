@@ -1,0 +1,115 @@
+"""Opening what users give us, and writing so that a failure leaves the old file whole."""
+
+import bz2
+import csv
+import gzip
+import io
+import lzma
+import os
+import secrets
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from fcakg.errors import InputError, OutputError, unknown
+
+FilePath = str | os.PathLike[str]
+
+STANDARD_INPUT = "-"
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+def suffix(path: FilePath) -> str:
+    """The suffix that tells a file's format.
+
+    >>> suffix("data/Graph.NT.gz")
+    '.nt'
+    """
+    name = Path(Path(path).name.lower())
+    return Path(name.stem).suffix if name.suffix in _OPENERS else name.suffix
+
+
+@contextmanager
+def reading(path: FilePath) -> Iterator[IO[bytes]]:
+    """The bytes of a file, decompressed as its suffix says; `-` is standard input.
+
+    Failures to open, decompress or decode inside the block come out as `InputError`.
+    """
+    file = Path(path)
+    opener = _OPENERS.get(file.suffix.lower(), open)
+    try:
+        with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else opener(file, "rb") as raw:
+            yield raw
+    except FileNotFoundError:
+        beside = [entry.name for entry in file.parent.glob("*")]
+        _, _, hint = str(unknown("file", file.name, beside)).partition("; ")
+        raise InputError("no such file" + (hint and f"; {hint}"), file=path) from None
+    except UnicodeDecodeError as error:
+        raise InputError("the text is not UTF-8; save it as UTF-8", file=path) from error
+    except OutputError:
+        raise
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot be read: {cause}", file=path) from error
+
+
+def read_text(path: FilePath) -> str:
+    """A UTF-8 file, without its byte order mark."""
+    with reading(path) as raw:
+        return raw.read().decode("utf-8-sig")
+
+
+def read_lines(path: FilePath) -> list[str]:
+    """A list file: its lines, stripped, without empty ones and `#` comments."""
+    lines = (line.strip() for line in read_text(path).splitlines())
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[Path]:
+    """A scratch path that takes the place of `path` when the block ends without an error."""
+    target = Path(os.path.realpath(path))
+    scratch = target.parent / f".{secrets.token_hex(6)}-{target.name[-100:]}"
+    try:
+        if Path(path).is_char_device() or Path(path).is_fifo():
+            yield Path(path)
+            return
+        yield scratch
+        with scratch.open("r+b") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            scratch.chmod(target.stat().st_mode)
+        scratch.replace(target)
+    except OutputError:
+        raise
+    except OSError as error:
+        raise OutputError(f"{path}: cannot be written: {error.strerror or error}") from error
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def write(path: FilePath, content: str | bytes) -> None:
+    """Write a whole file atomically: text as UTF-8, compressed as the suffix says."""
+    opener = _OPENERS.get(Path(path).suffix.lower(), open)
+    with replacing(path) as scratch, opener(scratch, "wb") as raw:
+        raw.write(content.encode() if isinstance(content, str) else content)
+
+
+def csv_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
+    """Rows as CSV that a spreadsheet shows and never evaluates.
+
+    >>> csv_text([["=1+1", -2]])
+    "'=1+1,-2\\r\\n"
+    """
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([map(_inert, row) for row in rows])
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if formula else cell

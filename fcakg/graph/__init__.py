@@ -1,0 +1,1 @@
+"""The one graph backend and its readers. Knows nothing of logic."""

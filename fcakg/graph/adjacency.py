@@ -1,0 +1,113 @@
+"""Sparse relations between ids, as sorted arrays."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakg.bits import Ids
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+def spans(starts: Ids, ends: Ids) -> Ids:
+    """The ranges from each start to its end, one after the other.
+
+    >>> spans(np.array([5, 0]), np.array([7, 1]))
+    array([5, 6, 0])
+    """
+    lengths = ends - starts
+    return np.arange(lengths.sum()) + np.repeat(ends - np.cumsum(lengths), lengths)
+
+
+def sorted_set(ids: Ids) -> Ids:
+    """The distinct ids, ascending. `np.unique` hashes first, which is many times slower."""
+    ordered = np.sort(ids)
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])] if len(ids) else ordered
+
+
+def offsets_of(keys: Ids, count: int) -> NDArray[np.int64]:
+    """Where each of `count` keys starts, and the last one ends, once the keys are sorted."""
+    return np.append(0, np.cumsum(np.bincount(keys, minlength=count))).astype(np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Adjacency:
+    """For each source, its distinct targets, ascending: `targets[offsets[i]:offsets[i + 1]]`.
+
+    >>> parents = Adjacency.of(np.array([0, 1, 2]), np.array([1, 2, 1]), 3)
+    >>> parents[0].tolist(), parents.reach(np.array([0])).tolist()
+    ([1], [0, 1, 2])
+    """
+
+    offsets: NDArray[np.int64]
+    targets: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, sources: Ids, targets: Ids, count: int) -> Self:
+        """From pairs in any order, for `count` sources."""
+        pairs = sorted_set(sources.astype(np.int64) << 32 | targets)
+        return cls(offsets_of(pairs >> 32, count), pairs.astype(np.int32))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, source: int) -> NDArray[np.int32]:
+        return self.targets[self.offsets[source] : self.offsets[source + 1]]
+
+    @property
+    def sources(self) -> NDArray[np.int32]:
+        """The source of each entry of `targets`."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+
+    def gather(self, sources: Ids) -> tuple[Ids, Ids]:
+        """The pairs from some sources, as (position in `sources`, target)."""
+        starts, ends = self.offsets[sources], self.offsets[sources + 1]
+        return np.repeat(np.arange(len(sources)), ends - starts), self.targets[spans(starts, ends)]
+
+    def reversed(self, count: int) -> "Adjacency":
+        """The converse relation, for `count` targets."""
+        return Adjacency.of(self.targets, self.sources, count)
+
+    def reach(self, sources: Ids) -> Ids:
+        """The sources and all that paths lead to from them. Cycles are fine."""
+        seen = np.zeros(len(self), bool)
+        while len(sources):
+            seen[sources] = True
+            _, found = self.gather(sources)
+            sources = sorted_set(found[~seen[found]])
+        return np.flatnonzero(seen)
+
+    def matrix(self, count: int) -> "csr_array[Any]":
+        """As a Boolean SciPy matrix with `count` columns."""
+        from scipy.sparse import csr_array
+
+        cells = np.ones(len(self.targets), bool)
+        return csr_array((cells, self.targets, self.offsets), shape=(len(self), count))
+
+
+@dataclass(frozen=True, eq=False)
+class Edges:
+    """Distinct edges, sorted by role, source and target. Role r has `offsets[r]:offsets[r + 1]`.
+
+    `weights` is empty unless the source counts its edges.
+    """
+
+    offsets: NDArray[np.int64]
+    sources: NDArray[np.int32]
+    targets: NDArray[np.int32]
+    weights: NDArray[np.int64]
+
+    def of_role(self, role: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """The sources and targets of one role, as views."""
+        span = slice(self.offsets[role], self.offsets[role + 1])
+        return self.sources[span], self.targets[span]
+
+    def span(self, role: int, source: int) -> slice:
+        """Where the edges of one role from one source lie."""
+        sources, _ = self.of_role(role)
+        # A needle of another type would make NumPy convert the whole array.
+        start, end = self.offsets[role] + sources.searchsorted(np.array([source, source + 1], "i4"))
+        return slice(start, end)

@@ -1,0 +1,145 @@
+"""The graph: one finite interpretation, held in arrays.
+
+Entities, literals, roles and classes each have their own ids, so one IRI may be several of them.
+A *node* is what an edge points at: entity i is node i, and literal j is node `len(entities) + j`.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakg.bits import Ids
+from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, sorted_set
+from fcakg.graph.literals import is_literal
+from fcakg.graph.names import Names
+from fcakg.graph.terms import Terms, Texts
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """How the source spelled things, for output that has to match the source."""
+
+    #: The predicates that stated types, subclasses and equivalent classes.
+    types: tuple[str, ...] = ()
+    subclasses: tuple[str, ...] = ()
+    equivalences: tuple[str, ...] = ()
+    #: Types such as `owl:Ontology`, whose instances have role statements but are not entities.
+    structural: tuple[str, ...] = ()
+    prefixes: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph:
+    """A knowledge graph, as `fcakg.load` returns it."""
+
+    entities: Terms
+    literals: Terms
+    roles: Terms
+    classes: Terms
+    #: Role statements, with those of subroles included, and the same with their ends swapped.
+    forward: Edges
+    backward: Edges
+    #: As stated: entity to classes, class to classes, role to roles. Equivalents point both ways.
+    types: Adjacency
+    superclasses: Adjacency
+    superroles: Adjacency
+    labels: Texts
+    descriptions: Texts
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    #: What the reader skipped or did not follow, in sentences for the user.
+    notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return (
+            f"<Graph: {len(self.entities):,} entities, {len(self.forward.sources):,} edges, "
+            f"{len(self.roles):,} roles, {len(self.classes):,} classes>"
+        )
+
+    @cached_property
+    def names(self) -> Names:
+        """What things are called, for reading and writing."""
+        kinds = {"entity": self.entities, "role": self.roles, "class": self.classes}
+        return Names(kinds, self.labels, self.vocabulary.prefixes)
+
+    @property
+    def node_count(self) -> int:
+        return len(self.entities) + len(self.literals)
+
+    def node(self, term: str) -> int | None:
+        """The node of an interned term, if the graph has it."""
+        if not is_literal(term):
+            return self.entities.find(term)
+        index = self.literals.find(term)
+        return None if index is None else len(self.entities) + index
+
+    def term(self, node: int) -> str:
+        """The IRI, blank node label or literal term of a node."""
+        literal = node - len(self.entities)
+        return self.entities[node] if literal < 0 else self.literals[literal]
+
+    def edges(self, role: int, inverse: bool = False) -> tuple[Ids, Ids]:
+        """The sources and targets of a role or its inverse, sorted by source."""
+        return (self.backward if inverse else self.forward).of_role(role)
+
+    def successors(self, node: int, role: int, inverse: bool = False) -> Ids:
+        """Where one role leads from one node, ascending."""
+        edges = self.backward if inverse else self.forward
+        return edges.targets[edges.span(role, node)]
+
+    def statements(self, node: int, inverse: bool = False) -> tuple[Ids, Ids]:
+        """The roles and targets of all edges from one node, or to it, sorted by role."""
+        edges = self.backward if inverse else self.forward
+        positions = (self._arriving if inverse else self._leaving)[node]
+        return edges.offsets.searchsorted(positions, "right") - 1, edges.targets[positions]
+
+    @cached_property
+    def _leaving(self) -> Adjacency:
+        return self._by_source(self.forward)
+
+    @cached_property
+    def _arriving(self) -> Adjacency:
+        return self._by_source(self.backward)
+
+    def _by_source(self, edges: Edges) -> Adjacency:
+        positions: NDArray[np.int32] = np.argsort(edges.sources, kind="stable").astype(np.int32)
+        return Adjacency(offsets_of(edges.sources, self.node_count), positions)
+
+    @cached_property
+    def subclasses(self) -> Adjacency:
+        """Each class's stated subclasses."""
+        return self.superclasses.reversed(len(self.classes))
+
+    @cached_property
+    def stated_instances(self) -> Adjacency:
+        """Each class's stated instances."""
+        return self.types.reversed(len(self.classes))
+
+    def extent(self, class_id: int) -> Ids:
+        """The instances of a class and of all classes below it, ascending."""
+        _, found = self.stated_instances.gather(self.subclasses.reach(np.array([class_id])))
+        return sorted_set(found)
+
+    def memberships(self, entities: Ids) -> Adjacency:
+        """All classes of each of these entities, with the hierarchy applied."""
+        owners, stated = self.types.gather(entities)
+        used = sorted_set(stated)
+        which, classes = self._ancestors(used).gather(used.searchsorted(stated))
+        return Adjacency.of(owners[which], classes, len(entities))
+
+    def _ancestors(self, classes: Ids) -> Adjacency:
+        """Each class and all above it, found for all the classes at once, a level at a time."""
+        known = frontier = np.arange(len(classes), dtype=np.int64) << 32 | classes
+        while len(frontier):
+            which, parents = self.superclasses.gather(frontier.astype(np.int32))
+            found = sorted_set(frontier[which] >> 32 << 32 | parents)
+            frontier = found[known[known.searchsorted(found) % len(known)] != found]
+            known = np.sort(np.concatenate([known, frontier]), kind="stable")
+        return Adjacency(offsets_of(known >> 32, len(classes)), known.astype(np.int32))
+
+    def iris(self, entities: Iterable[int] | Ids) -> frozenset[str]:
+        """The full IRIs of some entities."""
+        ids = entities if isinstance(entities, np.ndarray) else np.fromiter(entities, np.int64)
+        return frozenset(self.entities.take(ids))

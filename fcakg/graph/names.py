@@ -1,0 +1,169 @@
+"""What IRIs are called: the label if there is one, and never one name for two things."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice
+from typing import Literal
+from urllib.parse import unquote
+
+from fcakg.bits import Ids
+from fcakg.errors import UnknownNameError, unknown
+from fcakg.graph.terms import Terms, Texts
+
+Kind = Literal["entity", "role", "class"]
+
+WELL_KNOWN_PREFIXES = {
+    "dbo": "http://dbpedia.org/ontology/",
+    "dbr": "http://dbpedia.org/resource/",
+    "dcterms": "http://purl.org/dc/terms/",
+    "foaf": "http://xmlns.com/foaf/0.1/",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "schema": "https://schema.org/",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "wd": "http://www.wikidata.org/entity/",
+    "wdt": "http://www.wikidata.org/prop/direct/",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+_MOST_SUGGESTION_CANDIDATES = 200_000
+
+
+def local_name(term: str) -> str:
+    """The last part of an IRI. A blank node, or a plain name from a table, stays whole.
+
+    >>> local_name("http://example.org/people#Ann"), local_name("AC/DC")
+    ('Ann', 'AC/DC')
+    """
+    if "://" in term:
+        trimmed = term.rstrip("/#")
+        return unquote(trimmed[max(trimmed.rfind("/"), trimmed.rfind("#")) + 1 :])
+    if term.startswith("urn:"):
+        return unquote(re.split("[:#]", term)[-1]) or term
+    return term
+
+
+@dataclass(frozen=True, eq=False)
+class Names:
+    """Shows and resolves the names of a graph's entities, roles and classes.
+
+    `resolve(show(term, kind), kind) == term` always holds.
+    """
+
+    terms: Mapping[str, Terms] = field(default_factory=dict)
+    labels: Texts = field(default_factory=lambda: Texts.of({}))
+    declared_prefixes: Mapping[str, str] = field(default_factory=dict)
+    _shown: dict[tuple[str, str], str] = field(default_factory=dict, repr=False)
+    _by_name: dict[str, dict[str, list[str]]] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def prefixes(self) -> dict[str, str]:
+        return WELL_KNOWN_PREFIXES | dict(self.declared_prefixes)
+
+    def show(self, term: str, kind: Kind = "entity") -> str:
+        """The label or else the local name; with the identifier added where that is shared."""
+        if (term, kind) not in self._shown:
+            self._shown[term, kind] = self._unambiguous(term, kind)
+        return self._shown[term, kind]
+
+    def plain(self, term: str) -> str:
+        """The label or else the local name, which other things may share."""
+        return _plain(term, self.labels.get(term))
+
+    def abbreviate(self, term: str) -> str:
+        """A prefixed name if a prefix fits, or else the IRI in angle brackets."""
+        for prefix, namespace in sorted(self.prefixes.items()):
+            if term.startswith(namespace) and re.fullmatch(r"\w[\w-]*", term[len(namespace) :]):
+                return f"{prefix}:{term[len(namespace) :]}"
+        return f"<{term}>"
+
+    def expand(self, text: str) -> str:
+        """The IRI that a prefixed name or `<IRI>` stands for. Other text stays as it is."""
+        if text.startswith("<") and text.endswith(">"):
+            return text[1:-1]
+        prefix, colon, rest = text.partition(":")
+        return self.prefixes[prefix] + rest if colon and prefix in self.prefixes else text
+
+    def resolve(self, text: object, kind: Kind = "entity") -> str:
+        """The term that an IRI, a prefixed name, a label or a local name stands for."""
+        name = str(text)
+        found = self.matches(name, kind)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            choices = " or ".join(repr(self.show(term, kind)) for term in found[:6])
+            raise UnknownNameError(f"the {kind} {name!r} is ambiguous; write {choices}")
+        raise unknown(kind, name, islice(self._spellings(name, kind), _MOST_SUGGESTION_CANDIDATES))
+
+    def ids(self, texts: Iterable[object] | str, kind: Kind = "entity") -> Ids:
+        """The ids of the terms that these names stand for, in the same order."""
+        import numpy as np
+
+        names = [texts] if isinstance(texts, str) else texts
+        terms = self.terms[kind]
+        known = ((terms.find(str(name)), name) for name in names)
+        found = [terms.find(self.resolve(name, kind)) if at is None else at for at, name in known]
+        return np.array(found, np.int64)
+
+    def matches(self, text: str, kind: Kind) -> list[str]:
+        """All that a name may stand for, by the first way of reading it that fits anything."""
+        terms = self.terms.get(kind)
+        if terms is None:
+            return []
+        for identifier in (text, self.expand(text)):
+            if identifier in terms:
+                return [identifier]
+        if text in self._called(kind):
+            return self._called(kind)[text]
+        if qualified := re.fullmatch(r"(.*) \((<.*>|\S+)\)", text):
+            namesakes = self._called(kind).get(qualified[1], [])
+            if found := [term for term in namesakes if qualified[2] in self._identifiers(term)]:
+                return found
+        stripped = text.strip()
+        return [term for term in terms if local_name(term) == stripped] or sorted(
+            term
+            for name, called in self._called(kind).items()
+            if _loose(name) == _loose(stripped)
+            for term in called
+        )
+
+    def _unambiguous(self, term: str, kind: Kind) -> str:
+        name = self.plain(term)
+        if term not in self.terms.get(kind, ()):
+            return name if self.matches(name, kind) == [] else f"<{term}>"
+        spellings = [name, *(f"{name} ({identifier})" for identifier in self._identifiers(term))]
+        return next((text for text in spellings if self.matches(text, kind) == [term]), f"<{term}>")
+
+    def _identifiers(self, term: str) -> list[str]:
+        local = local_name(term)
+        short = [local] if local != self.plain(term) and re.fullmatch(r"\S+", local) else []
+        return [*short, self.abbreviate(term)]
+
+    def _called(self, kind: Kind) -> dict[str, list[str]]:
+        if kind not in self._by_name:
+            labels = dict(self.labels.items())
+            called = defaultdict(list)
+            for term in self.terms[kind]:
+                called[_plain(term, labels.get(term))].append(term)
+            self._by_name[kind] = dict(called)
+        return self._by_name[kind]
+
+    def _spellings(self, like: str, kind: Kind) -> Iterator[str]:
+        """Known names, written the way that `like` is."""
+        if kind not in self.terms:
+            return iter(())
+        if "://" in self.expand(like):
+            terms = iter(self.terms[kind])
+            return terms if "://" in like else map(self.abbreviate, terms)
+        return chain(self._called(kind), map(local_name, self.terms[kind]))
+
+
+def _plain(term: str, label: str | None) -> str:
+    return " ".join((label or "").split()) or " ".join(local_name(term).split()) or term
+
+
+def _loose(name: str) -> str:
+    return name.casefold().replace("_", " ")

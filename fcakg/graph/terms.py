@@ -1,0 +1,92 @@
+"""Interned strings: one UTF-8 buffer and its offsets, so that a store maps them from disk."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakg.bits import Ids
+
+
+@dataclass(frozen=True, eq=False)
+class Strings:
+    """A list of strings. String i is `text[offsets[i]:offsets[i + 1]]`."""
+
+    text: NDArray[np.uint8]
+    offsets: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Self:
+        encoded = [string.encode() for string in strings]
+        offsets = np.zeros(len(encoded) + 1, np.int64)
+        np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)), out=offsets[1:])
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return self._encoded(index).decode()
+
+    def __iter__(self) -> Iterator[str]:
+        text = self.text.data
+        return (str(text[start:end], "utf-8") for start, end in pairwise(self.offsets.tolist()))
+
+    def take(self, indices: Ids) -> list[str]:
+        """The strings at these positions."""
+        text = self.text.data
+        spans = zip(self.offsets[indices].tolist(), self.offsets[indices + 1].tolist(), strict=True)
+        return [str(text[start:end], "utf-8") for start, end in spans]
+
+    def _encoded(self, index: int) -> bytes:
+        return self.text[self.offsets[index] : self.offsets[index + 1]].tobytes()
+
+
+class Terms(Strings):
+    """Distinct strings in code point order. An id is a rank, whatever order the input had.
+
+    >>> terms = Terms.of(["ant", "ape", "bee"])
+    >>> terms.find("bee"), terms.find("cat"), terms.starting_with("a")
+    (2, None, range(0, 2))
+    """
+
+    def find(self, term: str) -> int | None:
+        """The id of a term, if it is here."""
+        encoded = term.encode(errors="replace")
+        rank = self._rank(encoded)
+        return rank if rank < len(self) and self._encoded(rank) == encoded else None
+
+    def __contains__(self, term: str) -> bool:
+        return self.find(term) is not None
+
+    def starting_with(self, prefix: str) -> range:
+        """The ids of the terms with this prefix."""
+        encoded = prefix.encode(errors="replace")
+        return range(self._rank(encoded), self._rank(encoded + b"\xff"))
+
+    def _rank(self, encoded: bytes) -> int:
+        return bisect_left(range(len(self)), encoded, key=self._encoded)
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """A text for some terms, such as their labels."""
+
+    terms: Terms
+    texts: Strings
+
+    @classmethod
+    def of(cls, texts: dict[str, str]) -> Self:
+        terms = sorted(texts)
+        return cls(Terms.of(terms), Strings.of(texts[term] for term in terms))
+
+    def get(self, term: str) -> str | None:
+        index = self.terms.find(term)
+        return None if index is None else self.texts[index]
+
+    def items(self) -> Iterator[tuple[str, str]]:
+        return zip(self.terms, self.texts, strict=True)

@@ -1,0 +1,62 @@
+"""How hot loops are compiled. Importing this loads Numba, so kernels are imported on first use.
+
+Numba's cache notices a change to a kernel's own file only. A kernel therefore calls kernels of
+its own file, and the word operations below.
+"""
+
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import intrinsic
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile on first call, keep the machine code on disk, and run without the GIL."""
+    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inline(function: F) -> F:
+    """A small helper of kernels, compiled as part of each caller."""
+    return cast(F, numba.njit(inline="always", error_model="numpy")(function))
+
+
+def _popcount(_: Any, word: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return numba.int64(numba.uint64), emit
+
+
+def _lowest_bit(_: Any, word: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(numba.boolean, False))
+
+    return numba.int64(numba.uint64), emit
+
+
+#: Inside a kernel: the number of set bits of a word, and the position of its lowest (64 for none).
+popcount: Callable[[Any], int] = intrinsic(_popcount)
+lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Says once why the first run pauses."""
+
+    said = False
+
+    def on_start(self, compiling: Any) -> None:
+        module = compiling.data["dispatcher"].py_func.__module__ or ""
+        if not self.said and module.startswith("fcakg."):
+            self.said = True
+            print("fcakg: compiling kernels; later runs reuse them", file=sys.stderr, flush=True)
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,1 @@
+"""Exports for other tools. Each takes plain inputs, not a result object."""

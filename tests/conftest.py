@@ -1,0 +1,38 @@
+"""Settings and fixtures for all tests."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public data sets, which is not part of the project."""
+    folder = Path(os.environ.get("FCAKG_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("no data folder; set FCAKG_DATA")
+    return folder
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Run the command line in this process; gives its exit code, output and errors."""
+    from fcakg.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["fcakg", *map(str, arguments)])
+        with pytest.raises(SystemExit) as leaving:
+            main()
+        out, err = capsys.readouterr()
+        return subprocess.CompletedProcess(arguments, leaving.value.code or 0, out, err)
+
+    return run
