@@ -1,0 +1,82 @@
+"""Vectors kept between runs: one SQLite file for each source, safe to share and to delete."""
+
+import hashlib
+import json
+import os
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+
+from fcakg.embeddings.vectors import Vectors
+from fcakg.errors import OutputError
+
+VERSION = 1
+_PATIENCE_SECONDS = 600
+
+
+def folder() -> Path:
+    """`FCAKG_CACHE`, or else `fcakg` in the user's cache folder."""
+    caches = os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser()
+    return Path(os.environ.get("FCAKG_CACHE") or Path(caches, "fcakg"))
+
+
+class VectorCache:
+    """The vectors that came from some files. It stays in memory if it may not be written."""
+
+    def __init__(self, sources: Sequence[Path], on_disk: bool) -> None:
+        self._place = ":memory:"
+        if on_disk:
+            with suppress(OSError, RuntimeError):
+                self._place = str(_writable_file(sources))
+        self._lock = threading.Lock()
+        self._database = sqlite3.connect(self._place, _PATIENCE_SECONDS, check_same_thread=False)
+        with self._transaction() as database:
+            database.execute("PRAGMA page_size = 16384")
+            database.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT UNIQUE, vector BLOB)")
+
+    def dimensions(self) -> int:
+        """The length of the vectors, or 0 while there are none."""
+        with self._transaction() as database:
+            row = database.execute("SELECT length(vector) FROM vectors LIMIT 1").fetchone()
+        return row[0] // 4 if row else 0
+
+    def get(self, texts: Iterable[str]) -> dict[str, Vectors]:
+        """The vectors of those texts that have one."""
+        query = "SELECT text, vector FROM json_each(?) CROSS JOIN vectors ON text = value"
+        with self._transaction() as database:
+            rows = database.execute(query, [json.dumps(sorted(texts))])
+            return {text: np.frombuffer(vector, "<f4") for text, vector in rows}
+
+    def add(self, entries: Iterable[tuple[str, Vectors]]) -> None:
+        """Keep all of these or, after a failure, none. A text keeps its first vector."""
+        rows = ((text, vector.astype("<f4").tobytes()) for text, vector in entries)
+        with self._transaction() as database:
+            database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._lock, self._database:
+                yield self._database
+        except sqlite3.Error as error:
+            raise OutputError(
+                f"{self._place}: the vector cache cannot be used: {error}; "
+                "delete the file, or set FCAKG_CACHE to another folder"
+            ) from error
+
+
+def _writable_file(sources: Sequence[Path]) -> Path:
+    """A file whose name changes whenever one of the sources does."""
+    stamps = [
+        (str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in sources
+    ]
+    digest = hashlib.blake2b(repr(stamps).encode(), digest_size=12).hexdigest()
+    # It holds the user's texts, so only the user may read it.
+    folder().mkdir(0o700, parents=True, exist_ok=True)
+    file = folder() / f"vectors-{VERSION}-{digest}.sqlite"
+    file.touch(0o600)
+    return file

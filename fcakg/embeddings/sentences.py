@@ -1,0 +1,152 @@
+"""Sentence models from Hugging Face, run by ONNX Runtime."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from fcakg import progress
+from fcakg.embeddings.cache import VectorCache
+from fcakg.embeddings.vectors import Embedder, Vectors
+from fcakg.errors import FcakgError, InputError, require
+from fcakg.files import FilePath, read_text
+from fcakg.threads import thread_count
+
+_TOKENIZER = "tokenizer.json"
+_NETWORK = "onnx/model.onnx"
+_POOLING = "1_Pooling/config.json"
+_MOST_TOKENS = 256
+_BATCH_TOKENS = 1024
+_TEXTS_AT_ONCE = 8192
+
+
+class SentenceModel(Embedder):
+    """A text's vector is the mean of the network's token vectors, scaled to length 1.
+
+    The folder holds `tokenizer.json`, and `model.onnx` or `onnx/model.onnx`.
+    """
+
+    def __init__(self, folder: FilePath, *, cache: bool = True) -> None:
+        root = Path(folder).absolute()
+        self.name = str(root)
+        self._network = root / (_NETWORK if (root / _NETWORK).exists() else "model.onnx")
+        for needed in (root / _TOKENIZER, self._network):
+            if not needed.is_file():
+                raise InputError(f"not a sentence model: {needed.name} is missing", file=folder)
+        pooling = [root / _POOLING] if (root / _POOLING).is_file() else []
+        with self._explained():
+            description = read_text(root / _TOKENIZER)
+            self._tokenizer = require("tokenizers", "embeddings").Tokenizer.from_str(description)
+            vocabulary = json.loads(description)["model"]
+            self._unknown = vocabulary.get("unk_id")
+            if vocabulary.get("unk_token"):
+                self._unknown = self._tokenizer.token_to_id(vocabulary["unk_token"])
+            self._first_token_only = any(
+                json.loads(read_text(file)).get("pooling_mode_cls_token") for file in pooling
+            )
+        self._tokenizer.no_padding()
+        if self._tokenizer.truncation is None:
+            self._tokenizer.enable_truncation(_MOST_TOKENS)
+        self._cache = VectorCache([root / _TOKENIZER, self._network, *pooling], cache)
+        self.dimensions = self._cache.dimensions() or self._run([[0]]).shape[1]
+
+    @classmethod
+    def from_hub(cls, name: str, *, cache: bool = True) -> Self:
+        """The model of this name, downloaded unless Hugging Face's cache already has it."""
+        hub = require("huggingface_hub", "embeddings")
+        paths = [hub.try_to_load_from_cache(name, file) for file in (_TOKENIZER, _NETWORK)]
+        if not all(isinstance(path, str) for path in paths):
+            try:
+                paths = [hub.hf_hub_download(name, file) for file in (_TOKENIZER, _NETWORK)]
+            except Exception as error:  # The hub's errors have no common class.
+                raise InputError(
+                    f"{name!r} is no file or folder, and Hugging Face gave no {_TOKENIZER} and "
+                    f"{_NETWORK} under that name ({type(error).__name__})"
+                ) from error
+            with suppress(OSError, hub.errors.EntryNotFoundError):
+                hub.hf_hub_download(name, _POOLING)
+        model = cls(Path(paths[0]).parent, cache=cache)
+        model.name = name
+        return model
+
+    def _embed(self, texts: list[str]) -> tuple[Vectors, set[str]]:
+        vectors, unknown = self._blank(len(texts)), set[str]()
+        with progress.task("Embedding texts", len(texts)) as work:
+            for start in range(0, len(texts), _TEXTS_AT_ONCE):
+                some = texts[start : start + _TEXTS_AT_ONCE]
+                tokens = self._tokens(some, unknown)
+                found = self._cache.get(tokens)
+                new = dict(self._compute({t: ids for t, ids in tokens.items() if t not in found}))
+                self._cache.add(new.items())
+                found |= new
+                for row, text in enumerate(some, start):
+                    vectors[row] = found.get(text, np.nan)
+                work.done += len(some)
+        return vectors, unknown
+
+    def _tokens(self, texts: list[str], unknown: set[str]) -> dict[str, list[int]]:
+        """The token ids of the texts that have a known word. Other words join `unknown`."""
+        tokens = {}
+        for text, encoding in zip(texts, self._tokenizer.encode_batch(texts), strict=True):
+            ids = encoding.ids
+            lacking = ids.count(self._unknown)
+            if lacking:
+                spans = zip(ids, encoding.offsets, strict=True)
+                unknown.update(text[a:b] for token, (a, b) in spans if token == self._unknown)
+            if lacking < encoding.special_tokens_mask.count(0):
+                tokens[text] = ids
+        return tokens
+
+    def _compute(self, tokens: dict[str, list[int]]) -> Iterator[tuple[str, Vectors]]:
+        """Texts of one length share a batch, so that no time goes into padding."""
+        by_length = defaultdict(list)
+        for text, ids in tokens.items():
+            by_length[len(ids)].append(text)
+        for length, texts in by_length.items():
+            step = max(1, _BATCH_TOKENS // length)
+            for start in range(0, len(texts), step):
+                batch = texts[start : start + step]
+                yield from zip(batch, self._run([tokens[text] for text in batch]), strict=True)
+
+    def _run(self, tokens: list[list[int]]) -> Vectors:
+        ids = np.array(tokens, np.int64)
+        offered = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        with self._explained():
+            inputs = {wanted.name: offered[wanted.name] for wanted in self._session.get_inputs()}
+            output = self._session.run(None, inputs)[0]
+        if output.ndim == 3:
+            output = output[:, 0] if self._first_token_only else output.mean(axis=1)
+        lengths = np.linalg.norm(output, axis=1, keepdims=True)
+        return np.asarray(output / np.maximum(lengths, 1e-12), np.float32)
+
+    @cached_property
+    def _session(self) -> Any:
+        # ONNX Runtime reports to its maker unless it is told otherwise before it starts.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        runtime = require("onnxruntime", "embeddings")
+        runtime.disable_telemetry_events()
+        options = runtime.SessionOptions()
+        options.intra_op_num_threads = thread_count()
+        options.log_severity_level = 4
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        return runtime.InferenceSession(self._network, options, ["CPUExecutionProvider"])
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Both libraries raise plain `Exception`s for a damaged model."""
+        try:
+            yield
+        except FcakgError:
+            raise
+        except Exception as error:
+            raise InputError(f"not a usable sentence model: {error}", file=self.name) from error

@@ -1,0 +1,77 @@
+"""What every source of vectors gives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False)
+class Embedded:
+    """One row for each text. The row of a text without any known word is NaN, never zero."""
+
+    vectors: Vectors
+    #: The words that the source lacks, sorted. They are left out of a text that has others.
+    unknown_words: tuple[str, ...]
+
+    @property
+    def known(self) -> NDArray[np.bool_]:
+        """Which texts have a vector."""
+        return ~np.isnan(self.vectors[:, 0])
+
+    @property
+    def note(self) -> str:
+        """What was unknown, as a sentence for the user; empty if nothing was."""
+        missing = int((~self.known).sum())
+        remarks = [f"{missing:,} of {len(self.vectors):,} texts have no vector"] if missing else []
+        if self.unknown_words:
+            examples = ", ".join(map(repr, self.unknown_words[:3]))
+            remarks.append(f"unknown words: {len(self.unknown_words):,}, such as {examples}")
+        return "; ".join(remarks)
+
+
+class Embedder(ABC):
+    """Turns texts into vectors."""
+
+    #: What `embeddings.load` takes to open this source again.
+    name: str
+    dimensions: int
+
+    def embed(self, texts: Iterable[str] | str) -> Embedded:
+        """The vectors of some texts, in order. An underscore counts as a space."""
+        distinct: dict[str, int] = {}
+        rows = [
+            distinct.setdefault(_tidy(text), len(distinct))
+            for text in ([texts] if isinstance(texts, str) else texts)
+        ]
+        vectors, unknown = self._embed(list(distinct))
+        return Embedded(vectors[rows], tuple(sorted(unknown)))
+
+    @abstractmethod
+    def _embed(self, texts: list[str]) -> tuple[Vectors, set[str]]:
+        """The vectors of distinct texts, and their unknown words."""
+
+    def _blank(self, count: int) -> Vectors:
+        return np.full((count, self.dimensions), np.nan, np.float32)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.name}, {self.dimensions} dimensions>"
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.replace("_", " ").split()).encode(errors="replace").decode()
+
+
+def cosine(left: Vectors, right: Vectors) -> Vectors:
+    """The cosine of each row with its counterpart; NaN where either is unknown or zero.
+
+    >>> cosine(np.array([[2.0, 0], [0, 0]]), np.array([[3.0, 4], [1, 1]])).tolist()
+    [0.6, nan]
+    """
+    lengths = np.sqrt(np.vecdot(left, left) * np.vecdot(right, right))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.asarray(np.vecdot(left, right) / lengths)
