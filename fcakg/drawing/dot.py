@@ -1,0 +1,32 @@
+"""Diagrams as Graphviz source, with no positions."""
+
+import graphviz
+
+from fcakg.drawing import looks
+from fcakg.drawing.diagram import Diagram
+from fcakg.drawing.text import FONTS, printable
+
+_DIRECTIONS = {"none": "none", "up": "back", "down": "forward"}
+
+
+def dot(diagram: Diagram) -> str:
+    """A box for each node with all of its text, and edges from upper to lower."""
+    font = {"fontname": FONTS[0], "fontsize": str(looks.LINE_SIZE)}
+    graph = graphviz.Digraph(
+        graph_attr={"label": _label(diagram.caption), **font},
+        node_attr={"shape": "box", "style": "rounded,filled", **font},
+        edge_attr={"dir": _DIRECTIONS[diagram.arrows], "color": looks.EDGE},
+    )
+    for position, node in enumerate(diagram.nodes):
+        fill, outline = looks.tone(node.tone)
+        label = _label(node.title, *node.lines, node.footer)
+        graph.node(str(position), label, fillcolor=fill, color=outline)
+    graph.edges((str(upper), str(lower)) for upper, lower in diagram.edges)
+    return str(graph.source)
+
+
+def _label(*lines: str) -> str:
+    """Lines in which Graphviz finds no escape, entity or HTML."""
+    plain = (graphviz.escape(printable(line).replace("&", "&amp;")) for line in lines if line)
+    label: str = graphviz.nohtml(r"\n".join(plain))
+    return label

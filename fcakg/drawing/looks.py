@@ -1,0 +1,133 @@
+"""How one node looks: a card of text, or the labelled dot of a classic line diagram."""
+
+import math
+from dataclasses import dataclass
+
+from fcakg.drawing import text
+from fcakg.drawing.diagram import Node
+from fcakg.drawing.layout import Size
+from fcakg.drawing.shapes import WHITE, Box, Shape, Text
+
+INK = "#1b2430"
+MUTED = "#566170"
+ACCENT = "#2b5f9e"
+EDGE = "#8993a1"
+#: Fill and outline of each tone. They differ in lightness too, for grey print.
+TONES = (
+    ("#f8fafc", "#8993a1"),
+    ("#d9e8f8", ACCENT),
+    ("#fdf0d5", "#b07a12"),
+    ("#ffd9cf", "#b5371b"),
+)
+
+TITLE_SIZE = 11
+LINE_SIZE = 10
+FOOTER_SIZE = 8.5
+LEADING = 1.3
+CARD_ROOM = 165
+DOT_ROOM = 110
+PADDING = 7
+INDENT = 8
+MOST_LINES = 12
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The shapes of a node around the origin, and the room that they need."""
+
+    size: Size
+    shapes: list[Shape]
+
+
+def tone(node_tone: int) -> tuple[str, str]:
+    """The fill and the outline of a tone."""
+    return TONES[node_tone % len(TONES)]
+
+
+def card(node: Node) -> Figure:
+    """Title and weight bar, the lines with a hanging indent, then the footer."""
+    titles = text.wrap(node.title, TITLE_SIZE * text.BOLD_WIDENING, CARD_ROOM, 3)
+    lines = [
+        (INDENT * (position > 0), part)
+        for line in _shown(node.lines)
+        for position, part in enumerate(text.wrap(line, LINE_SIZE, CARD_ROOM, 5))
+    ]
+    title_width = _widest(titles, TITLE_SIZE * text.BOLD_WIDENING)
+    inner = max(
+        title_width + (40 if node.weight else 0),
+        min(text.width(node.footer, FOOTER_SIZE) + 1, 0.7 * CARD_ROOM),
+        *(indent + text.width(line, LINE_SIZE) for indent, line in lines),
+    )
+    footers = text.wrap(node.footer, FOOTER_SIZE, inner, 3)
+    inner = max(inner, _widest(footers, FOOTER_SIZE))
+    gap = 2
+    body = LEADING * (
+        TITLE_SIZE * len(titles) + LINE_SIZE * len(lines) + FOOTER_SIZE * len(footers)
+    )
+    body += gap * (bool(lines) + bool(footers))
+    width, height = inner + 2 * PADDING, body + 1.4 * PADDING
+    left, y = -inner / 2, 0.7 * PADDING
+
+    shapes: list[Shape] = [Box(-width / 2, 0, width, height, 4, *tone(node.tone))]
+    if node.weight:
+        start, length = left + title_width + 6, inner - title_width - 6
+        filled = max(3, length * min(1, node.weight))
+        shapes.append(Box(start, y + 5.5, length, 3, 1.5, "#cfd7e1"))
+        shapes.append(Box(start, y + 5.5, filled, 3, 1.5, ACCENT))
+    for title in titles:
+        if lines or footers or node.weight:
+            shapes.append(Text(left, y + TITLE_SIZE, title, TITLE_SIZE, INK, bold=True))
+        else:
+            shapes.append(Text(0, y + TITLE_SIZE, title, TITLE_SIZE, INK, "middle", node.tone == 3))
+        y += LEADING * TITLE_SIZE
+    y += gap * bool(lines)
+    for indent, line in lines:
+        shapes.append(Text(left + indent, y + LINE_SIZE, line, LINE_SIZE, INK))
+        y += LEADING * LINE_SIZE
+    y += gap
+    for footer in footers:
+        shapes.append(Text(left, y + FOOTER_SIZE, footer, FOOTER_SIZE, MUTED, italic=True))
+        y += LEADING * FOOTER_SIZE
+    return Figure(Size(width, 0, height), shapes)
+
+
+def dot(node: Node) -> Figure:
+    """A dot whose area grows with the weight, filled if it has lines above it."""
+    radius = 4 + 3 * math.sqrt(min(1, max(0, node.weight)))
+    above = [
+        part for line in _shown(node.lines) for part in text.wrap(line, LINE_SIZE, DOT_ROOM, 3)
+    ]
+    below = text.wrap(node.footer, LINE_SIZE, DOT_ROOM, MOST_LINES)
+    step = 1.2 * LINE_SIZE
+    fill, outline = tone(node.tone) if node.tone else (ACCENT if above else WHITE, INK)
+    shapes = [
+        *_label(above, -radius - 2 - step * len(above), step, ACCENT, italic=False),
+        *_label(below, radius + 2, step, INK, italic=True),
+        Box(-radius, -radius, 2 * radius, 2 * radius, radius, fill, outline),
+    ]
+    beside = text.wrap(node.title, FOOTER_SIZE, DOT_ROOM, 1)
+    shapes += [Text(radius + 3, 3, title, FOOTER_SIZE, MUTED) for title in beside]
+    width = max(_widest(above + below, LINE_SIZE), 2 * (radius + 3 + _widest(beside, FOOTER_SIZE)))
+    size = Size(width, radius + 2 + step * len(above), radius + 2 + step * len(below))
+    return Figure(size, shapes)
+
+
+def _label(lines: list[str], top: float, step: float, colour: str, italic: bool) -> list[Shape]:
+    """Centred lines, each on a patch that hides the edges behind it."""
+    patches: list[Shape] = []
+    words: list[Shape] = []
+    for position, line in enumerate(lines):
+        y, width = top + position * step, text.width(line, LINE_SIZE) + 2
+        patches.append(Box(-width / 2, y, width, step, 2, WHITE + "e0"))
+        words.append(Text(0, y + 0.78 * step, line, LINE_SIZE, colour, "middle", italic=italic))
+    return patches + words
+
+
+def _shown(lines: tuple[str, ...]) -> tuple[str, ...]:
+    if len(lines) <= MOST_LINES:
+        return lines
+    return (*lines[: MOST_LINES - 1], f"and {len(lines) - MOST_LINES + 1:,} more")
+
+
+def _widest(lines: list[str], size: float) -> float:
+    return max((text.width(line, size) for line in lines), default=0)

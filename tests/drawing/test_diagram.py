@@ -1,0 +1,138 @@
+import os
+import subprocess
+import sys
+from itertools import combinations
+from xml.etree import ElementTree
+
+import pygraphviz
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fcakg.drawing import layout, text
+from fcakg.drawing.diagram import MOST_NODES, Diagram, Node
+from fcakg.drawing.drawable import Drawable
+from fcakg.errors import InputError, LimitError
+
+SVG = "{http://www.w3.org/2000/svg}"
+AWKWARD = ['<b>&amp;"', "a\\", '\\"\\N\\l', "<x>", "∃r.⊤ ⊓ ⊥", "%$_^{", "語"]
+
+
+def texts(svg, tag="text"):
+    return [element.text for element in ElementTree.fromstring(svg).iter(SVG + tag)]
+
+
+def fan(children):
+    cards = [Node("9", ("∃member of.{European Union}",), "Austria, Malta", weight=0.3)] * children
+    return Diagram([Node("27"), *cards], [(0, 1 + child) for child in range(children)])
+
+
+@pytest.mark.parametrize("look", ["cards", "dots"])
+def test_text_stays_text_in_svg(look):
+    nodes = [Node("", (label,), tooltip=label + "\x00") for label in AWKWARD]
+    svg = Diagram(nodes, [], caption="<script>\x1b", look=look).svg()
+    assert texts(svg) == [*AWKWARD, "<script>"]
+    assert texts(svg, "title") == [label + " " for label in AWKWARD]
+
+
+def test_text_stays_text_in_dot():
+    source = Diagram([Node(label) for label in AWKWARD], []).dot()
+    drawn = pygraphviz.AGraph(string=source).draw(format="svg", prog="dot")
+    assert sorted(texts(drawn)) == sorted(AWKWARD)
+
+
+def test_text_stays_text_in_tikz():
+    tikz = Diagram([Node("\\input{x} 5% ∃")], []).tikz()
+    assert r"{\textbackslash{}input\{x\} 5\% $\exists$};" in tikz
+
+
+@pytest.mark.parametrize("label", AWKWARD)
+def test_awkward_text_does_not_swallow_what_follows_in_png(label):
+    first, second = (Diagram([Node(label)], [], caption=caption).png() for caption in "ab")
+    assert first != second
+
+
+def test_many_children_wrap_into_rows():
+    picture = ElementTree.fromstring(fan(15).svg())
+    assert float(picture.get("width")) < 1000
+    assert len(list(picture.iter(SVG + "path"))) == 15
+
+
+@given(
+    st.lists(st.integers(10, 400), min_size=1, max_size=14),
+    st.lists(st.tuples(st.integers(0, 13), st.integers(0, 13))),
+    st.booleans(),
+)
+def test_nodes_never_overlap_and_edges_point_down(widths, pairs, bundled):
+    edges = sorted({(a, b) for a, b in pairs if a < b < len(widths)})
+    placed = layout.arrange([layout.Size(width, 5, 20) for width in widths], edges, bundled)
+    assert all(placed.row[upper] < placed.row[lower] for upper, lower in edges)
+    for a, b in combinations(range(len(widths)), 2):
+        if placed.row[a] == placed.row[b]:
+            assert abs(placed.x[a] - placed.x[b]) > (widths[a] + widths[b]) / 2
+    for x, width in zip(placed.x, widths, strict=False):
+        assert width / 2 - 0.01 <= x <= placed.width - width / 2 + 0.01
+
+
+@pytest.mark.parametrize("look", ["cards", "dots"])
+def test_cycles_loops_and_repeated_edges(look):
+    edges = [(0, 1), (1, 2), (2, 0), (1, 1), (0, 1)]
+    svg = Diagram([Node(name) for name in "abc"], edges, look=look, arrows="up").svg()
+    assert svg.count("<path") == 3 + 3
+
+
+@given(st.text(max_size=80))
+def test_wrapping_loses_nothing_and_fits(label):
+    lines = text.wrap(label, 10, 60, 100)
+    assert "".join("".join(lines).split()) == "".join(text.printable(label).split())
+    assert all(text.width(line, 10) <= 60 + 11 for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("a.svg", b"<svg"),
+        ("a.PNG", b"\x89PNG"),
+        ("a.pdf", b"%PDF"),
+        ("a.dot", b"digraph"),
+        ("a.tex", b"\\begin{tikzpicture}"),
+    ],
+)
+def test_the_suffix_picks_the_format(name, start, tmp_path):
+    for diagram in (Diagram([], []), fan(2)):
+        diagram.save(tmp_path / name)
+        assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_every_process_draws_the_same_bytes_and_prints_nothing():
+    script = (
+        "from tests.drawing.test_diagram import fan; import hashlib; d = fan(9);"
+        "print(hashlib.sha256(d.svg().encode() + d.png() + d.pdf()).hexdigest())"
+    )
+    first, second = (
+        subprocess.run(
+            [sys.executable, "-c", script],
+            env=os.environ | {"PYTHONHASHSEED": seed},
+            capture_output=True,
+            check=True,
+        )
+        for seed in "12"
+    )
+    assert (first.stdout, first.stderr) == (second.stdout, b"")
+
+
+def test_refusals(tmp_path):
+    with pytest.raises(InputError, match=r"must end in \.svg"):
+        fan(1).save(tmp_path / "a.bmp")
+    with pytest.raises(LimitError, match="summary"):
+        fan(MOST_NODES).svg()
+
+
+def test_drawable_returns_or_writes(tmp_path):
+    class Fan(Drawable):
+        def diagram(self, children=1):
+            return fan(children)
+
+    assert Fan().to_svg(tmp_path / "a.svg", children=3) is None
+    assert (tmp_path / "a.svg").read_text("utf-8") == Fan().to_svg(children=3) == fan(3).svg()
+    assert Fan()._repr_svg_() == fan(1).svg()

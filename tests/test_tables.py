@@ -1,0 +1,77 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fcakg.errors import InputError
+from fcakg.tables import Dialect, read_table, records, sniff
+
+ROWS = [["", "a", "b"], ["g", "X", ""], ["h", "", "X"]]
+
+
+def saved(folder, text):
+    path = folder / "table.csv"
+    path.write_bytes(text.encode())
+    return path
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",a,b\ng,X,\nh,,X",
+        "\ufeff;a;b\r\ng;X;\r\nh;;X\r\n",
+        "\ta\tb\rg\tX\t\rh\t\tX\r",
+        "|a|b\ng|X|\nh||X\n",
+        "sep=;\n;a;b\ng;X;\nh;;X\n",
+        "Animals\n,a,b\ng,X,\nh,,X\n",
+        "Animals,,\n,,\n,a,b\ng,X,\n,,\n\nh,,X\n",
+        "Animals\nExported on 3 March, 2024\n\n,a,b\ng,X,\nh,,X\n",
+        "# animals, by hand\n,a,b\ng,X,\nh,,X\n",
+        ",a,b,,\ng,X,,,\nh,,X,,\n",
+        ",,a,b\n,g,X,\n,h,,X\n",
+        '"", "a", "b"\n g , X ,\nh,, X\n',
+    ],
+)
+def test_a_table_reads_the_same_however_it_is_saved(text, tmp_path):
+    assert read_table(saved(tmp_path, text)).rows == ROWS
+
+
+def test_decimal_commas_do_not_split(tmp_path):
+    assert read_table(saved(tmp_path, "a;1,5\nb;2,5\n")).rows == [["a", "1,5"], ["b", "2,5"]]
+
+
+def test_a_stray_quote_in_a_tab_separated_file_is_text(tmp_path):
+    path = saved(tmp_path, '"Low" (album)\t"a ""b"""\n"open\t12"\nc\td\n')
+    assert read_table(path).rows == [['"Low" (album)', 'a "b"'], ['"open', '12"'], ["c", "d"]]
+
+
+def test_lines_count_titles_gaps_and_broken_cells(tmp_path):
+    path = saved(tmp_path, 'Title\n\na;b\n"c\nd";e\n\nf;g\n')
+    assert sniff(path) == Dialect(";", 3)
+    assert list(records(path)) == [(3, ["a", "b"]), (4, ["c\nd", "e"]), (7, ["f", "g"])]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (",a,b\ng,X,\n\nh,X\n", "line 4: this row has 2 cells, but line 1 has 3"),
+        (",a,b\ng,X,,X\nh,,X\n", "line 2: this row has 4 cells"),
+        (',a,b\ng,X,\n"h,,X\ni,,\n', "line 3: check the quotes"),
+    ],
+)
+def test_faults_name_their_line(text, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        read_table(saved(tmp_path, text))
+
+
+cells = st.text('ab ,;"\n', min_size=1).map(lambda cell: f"x{cell}x")
+
+
+@given(st.lists(st.lists(cells, min_size=3, max_size=3), max_size=5), st.sampled_from(",;|"))
+def test_what_the_csv_module_writes_comes_back(tmp_path_factory, rows, separator):
+    rows = [["a", "b", "c"], *rows]
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    assert read_table(saved(tmp_path_factory.mktemp("t"), text.getvalue())).rows == rows
