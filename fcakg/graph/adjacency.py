@@ -28,6 +28,12 @@ def sorted_set(ids: Ids) -> Ids:
     return ordered[np.append(True, ordered[1:] != ordered[:-1])] if len(ids) else ordered
 
 
+def sorted_rows(rows: Ids) -> Ids:
+    """The distinct rows of a matrix, in lexicographic order."""
+    ordered = rows[np.lexsort(rows.T[::-1])]
+    return ordered[np.append(True, (ordered[1:] != ordered[:-1]).any(1))] if len(rows) else ordered
+
+
 def offsets_of(keys: Ids, count: int) -> NDArray[np.int64]:
     """Where each of `count` keys starts, and the last one ends, once the keys are sorted."""
     return np.append(0, np.cumsum(np.bincount(keys, minlength=count))).astype(np.int64)

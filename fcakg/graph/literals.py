@@ -1,10 +1,15 @@
 """Literals, and the order of those that are numbers or dates."""
 
+import math
+import re
+from datetime import date
 from typing import NamedTuple, Self
 
-XSD = "http://www.w3.org/2001/XMLSchema#"
+from fcakg.graph.iris import RDF
+from fcakg.graph.iris import XSD as XSD
+
 STRING = XSD + "string"
-LANGUAGE_STRING = "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString"
+LANGUAGE_STRING = RDF + "langString"
 
 #: Scales. Only literals on one scale compare.
 UNORDERED, NUMBER, DATE = range(3)
@@ -39,3 +44,71 @@ class Literal(NamedTuple):
 def is_literal(term: str) -> bool:
     """Whether an interned term is a literal, not an IRI or a blank node."""
     return term.startswith('"')
+
+
+_INTEGER = re.compile(r"[+-]?[0-9]+")
+_DECIMAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)")
+_DOUBLE = re.compile(rf"{_DECIMAL.pattern}(?:[eE][+-]?[0-9]+)?|[+-]?INF")
+
+#: Each numeric datatype's spelling, least value and greatest value.
+_NUMBERS: dict[str, tuple[re.Pattern[str], float, float]] = {
+    XSD + "decimal": (_DECIMAL, -math.inf, math.inf),
+    XSD + "double": (_DOUBLE, -math.inf, math.inf),
+    XSD + "float": (_DOUBLE, -math.inf, math.inf),
+    XSD + "integer": (_INTEGER, -math.inf, math.inf),
+    XSD + "nonNegativeInteger": (_INTEGER, 0, math.inf),
+    XSD + "positiveInteger": (_INTEGER, 1, math.inf),
+    XSD + "nonPositiveInteger": (_INTEGER, -math.inf, 0),
+    XSD + "negativeInteger": (_INTEGER, -math.inf, -1),
+}
+for _name, _bits in {"Byte": 8, "Short": 16, "Int": 32, "Long": 64}.items():
+    _NUMBERS[XSD + _name.lower()] = (_INTEGER, -(2.0 ** (_bits - 1)), 2.0 ** (_bits - 1) - 1)
+    _NUMBERS[XSD + "unsigned" + _name] = (_INTEGER, 0, 2.0**_bits - 1)
+
+_YEAR = r"(?P<year>-?[0-9]{4,16})"
+_MONTH = _YEAR + r"-(?P<month>[0-9]{2})"
+_DAY = _MONTH + r"-(?P<day>[0-9]{2})"
+_TIME = _DAY + r"T(?P<time>(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\.[0-9]+)?|24:00:00)"
+_ZONE = r"(?:Z|(?P<zone>[+-](?:0[0-9]|1[0-4]):[0-5][0-9]))"
+_DATES = {
+    XSD + "gYear": re.compile(f"{_YEAR}{_ZONE}?"),
+    XSD + "gYearMonth": re.compile(f"{_MONTH}{_ZONE}?"),
+    XSD + "date": re.compile(f"{_DAY}{_ZONE}?"),
+    XSD + "dateTime": re.compile(f"{_TIME}{_ZONE}?"),
+    XSD + "dateTimeStamp": re.compile(f"{_TIME}{_ZONE}"),
+}
+_DAYS_IN_400_YEARS = 146_097
+
+
+def magnitude(literal: Literal) -> tuple[int, float]:
+    """A literal's scale and its position on it; NaN if it is `UNORDERED`.
+
+    A date lies at its first moment, in seconds since 1970 in UTC. Year 0 is 1 BCE, as in XSD 1.1.
+
+    >>> magnitude(Literal("2.5", XSD + "decimal")), magnitude(Literal("1970-01-02", XSD + "date"))
+    ((1, 2.5), (2, 86400.0))
+    >>> magnitude(Literal("many", XSD + "integer"))
+    (0, nan)
+    """
+    text = literal.text.strip()
+    if literal.datatype in _NUMBERS:
+        spelling, least, greatest = _NUMBERS[literal.datatype]
+        if spelling.fullmatch(text) and least <= float(text) <= greatest:
+            return NUMBER, float(text)
+    elif literal.datatype in _DATES and (parts := _DATES[literal.datatype].fullmatch(text)):
+        try:
+            return DATE, _seconds(parts.groupdict())
+        except ValueError:
+            pass  # The calendar has no such day.
+    return UNORDERED, math.nan
+
+
+def _seconds(parts: dict[str, str]) -> float:
+    # The calendar repeats every 400 years, which brings any year into the range of `date`.
+    cycles, year = divmod(int(parts["year"]) - 2000, 400)
+    day = date(2000 + year, int(parts.get("month", 1)), int(parts.get("day", 1)))
+    days = (day - date(1970, 1, 1)).days + cycles * _DAYS_IN_400_YEARS
+    hours, minutes, seconds = map(float, parts.get("time", "0:0:0").split(":"))
+    zone = parts["zone"] or "+00:00"
+    ahead = 60 * int(zone[:3]) + int(zone[0] + zone[4:])
+    return 86_400 * days + 3600 * hours + 60 * (minutes - ahead) + seconds

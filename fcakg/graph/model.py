@@ -5,17 +5,30 @@ A *node* is what an edge points at: entity i is node i, and literal j is node `l
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.bits import Ids
+from fcakg.files import FilePath
 from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, sorted_set
-from fcakg.graph.literals import is_literal
+from fcakg.graph.literals import Literal, is_literal, magnitude
 from fcakg.graph.names import Names
+from fcakg.graph.qualifiers import Qualifiers
 from fcakg.graph.terms import Terms, Texts
+
+if TYPE_CHECKING:
+    import rdflib
+
+
+class Magnitudes(NamedTuple):
+    """For each literal, its scale and its position on it, as `literals.magnitude` gives them."""
+
+    scales: NDArray[np.int8]
+    positions: NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -51,6 +64,34 @@ class Graph:
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     #: What the reader skipped or did not follow, in sentences for the user.
     notes: tuple[str, ...] = ()
+    qualifiers: Qualifiers = field(default_factory=Qualifiers.none)
+
+    @staticmethod
+    def from_triples(triples: Iterable[tuple[str, str, str]], **options: Any) -> "Graph":
+        """A graph from IRIs, plain names, `_:` labels and literal terms, with `load`'s options.
+
+        >>> Graph.from_triples([("ann", "knows", "bob"), ("ann", "nickname", '"Annie"')])
+        <Graph: 2 entities, 2 edges, 2 roles, 0 classes>
+        """
+        from fcakg.graph.loading import from_triples
+
+        return from_triples(triples, **options)
+
+    def save(self, path: FilePath) -> None:
+        """Write a store, which `load` opens at once, memory-mapped."""
+        from fcakg.graph.store import save
+
+        save(self, path)
+
+    def to_rdflib(self) -> "rdflib.Graph":
+        """The graph in RDF, with types as `rdf:type` and every term as `as_iri` spells it."""
+        from fcakg.graph.export import to_rdflib
+
+        return to_rdflib(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What pickles: the fields, without the caches."""
+        return {part.name: getattr(self, part.name) for part in fields(self)}
 
     def __repr__(self) -> str:
         return (
@@ -63,6 +104,13 @@ class Graph:
         """What things are called, for reading and writing."""
         kinds = {"entity": self.entities, "role": self.roles, "class": self.classes}
         return Names(kinds, self.labels, self.vocabulary.prefixes)
+
+    @cached_property
+    def magnitudes(self) -> Magnitudes:
+        """Where each literal lies among the numbers or the dates."""
+        found = (magnitude(Literal.from_term(term)) for term in self.literals)
+        pairs = np.fromiter(found, np.dtype((np.float64, 2)), len(self.literals))
+        return Magnitudes(pairs[:, 0].astype(np.int8), pairs[:, 1].copy())
 
     @property
     def node_count(self) -> int:

@@ -1,0 +1,134 @@
+"""The argument and options of every command that reads a graph.
+
+A command takes `graph` as its first parameter, and a decorator puts these in its place:
+
+    @reads_graph
+    def command(graph: "Graph", top: Top = 20) -> None: ...
+"""
+
+import inspect
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fcakg.cli.common import note
+from fcakg.errors import InputError
+
+if TYPE_CHECKING:
+    from fcakg.graph.model import Graph
+
+Command = Callable[..., None]
+
+_FILES = (
+    "RDF, Wikidata JSON, KGTK, an edge list or a store, compressed or not; - is standard input."
+)
+_Files = Annotated[list[str] | None, typer.Argument(metavar="FILE...", help=_FILES)]
+_File = Annotated[str, typer.Argument(metavar="FILE", help=_FILES)]
+_More = Annotated[
+    list[str] | None, typer.Option("--with", metavar="FILE", help="Read this file too; repeatable.")
+]
+
+
+def reads_graph(command: Command) -> Command:
+    """Give a command the graph of its `FILE...` arguments."""
+    return _reading(command, _parameter("files", _Files, None))
+
+
+def reads_graph_first(command: Command) -> Command:
+    """The same for a command with arguments of its own: one `FILE`, and `--with` for more."""
+    return _reading(command, _parameter("file", _File), _parameter("files", _More, None))
+
+
+def _option(name: str, metavar: str | None, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, show_default=False)
+
+
+def _load(
+    sources: list[Any],
+    format: Annotated[
+        str | None, _option("--format", "NAME", "The files' format, if it cannot be told.")
+    ] = None,
+    language: Annotated[
+        list[str] | None, _option("--language", "TAG", "The language of labels (en); repeatable.")
+    ] = None,
+    type_predicates: Annotated[
+        list[str] | None,
+        _option("--type-predicate", "NAME", "States types (rdf:type, wdt:P31); repeatable."),
+    ] = None,
+    exclude_roles: Annotated[
+        list[str] | None, _option("--exclude-role", "NAME", "Leave this role out; repeatable.")
+    ] = None,
+    columns: Annotated[
+        str | None, _option("--columns", "S,R,T", "An edge list's source, role and target columns.")
+    ] = None,
+    skip_errors: Annotated[
+        bool, _option("--skip-errors", None, "Skip broken lines, and count them.")
+    ] = False,
+    infer: Annotated[
+        str | None, _option("--infer", "owl", "Apply the ontology's axioms, beyond hierarchies.")
+    ] = None,
+    endpoint: Annotated[
+        str | None, _option("--endpoint", "URL", "Read from a SPARQL endpoint, by query or seeds.")
+    ] = None,
+    query: Annotated[
+        str | None, _option("--query", "FILE", "The query to send to the endpoint.")
+    ] = None,
+    seeds: Annotated[
+        list[str] | None, _option("--seed-entity", "IRI", "Fetch around this entity; repeatable.")
+    ] = None,
+    hops: Annotated[int, _option("--hops", "N", "How far from the seeds to fetch (1).")] = 1,
+    timeout: Annotated[
+        float, _option("--endpoint-timeout", "SECONDS", "The wait for each answer (60).")
+    ] = 60,
+) -> "Graph":
+    from fcakg.files import read_text
+    from fcakg.graph.loading import load
+
+    if endpoint is not None:
+        from fcakg.graph.readers.endpoint import Endpoint
+
+        text = None if query is None else read_text(query)
+        sources.append(Endpoint(endpoint, text, seeds or (), depth=hops, timeout=timeout))
+    elif query is not None or seeds:
+        raise InputError("--query and --seed-entity need --endpoint URL")
+    graph = load(
+        *sources,
+        format=format,
+        language=language,
+        type_predicates=type_predicates,
+        exclude_roles=exclude_roles,
+        columns=columns and columns.split(","),
+        skip_errors=skip_errors,
+        infer=infer,
+    )
+    for remark in graph.notes:
+        note(f"fcakg: {remark}")
+    return graph
+
+
+def _parameter(name: str, kind: Any, default: Any = inspect.Parameter.empty) -> inspect.Parameter:
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+
+
+def _reading(command: Command, *files: inspect.Parameter) -> Command:
+    _, *own = inspect.signature(command).parameters.values()
+    _, *shared = inspect.signature(_load).parameters.values()
+    # The prefix leaves a command free to have parameters of the same names.
+    prefix = "graph_"
+
+    def run(**arguments: Any) -> None:
+        given = {part.name: arguments.pop(prefix + part.name) for part in [*files, *shared]}
+        sources = [given.pop("file")] if "file" in given else []
+        sources += given.pop("files") or []
+        command(_load(sources, **given), **arguments)
+
+    parameters = [
+        *(_parameter(prefix + part.name, part.annotation, part.default) for part in files),
+        *(_parameter(part.name, part.annotation, part.default) for part in own),
+        *(_parameter(prefix + part.name, part.annotation, part.default) for part in shared),
+    ]
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    run.__annotations__ = {part.name: part.annotation for part in parameters}
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return run

@@ -1,0 +1,32 @@
+"""`fcakg save`: read a graph once, and keep it as a store."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fcakg.cli.common import Json, say, say_json
+from fcakg.cli.graphs import reads_graph
+
+if TYPE_CHECKING:
+    from fcakg.graph.model import Graph
+
+
+@reads_graph
+def command(
+    graph: "Graph",
+    to: Annotated[Path, typer.Option(metavar="STORE", help="The store to write.")],
+    json: Json = False,
+) -> None:
+    """Save a graph as a store, which opens at once."""
+    graph.save(to)
+    counts = {
+        "entities": len(graph.entities),
+        "edges": len(graph.forward.sources),
+        "roles": len(graph.roles),
+        "classes": len(graph.classes),
+    }
+    if json:
+        say_json({"store": str(to), **counts})
+    else:
+        say(f"{to}: " + ", ".join(f"{count:,} {name}" for name, count in counts.items()))

@@ -1,0 +1,105 @@
+"""A graph from ids that are already interned."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fcakg.bits import Ids
+from fcakg.graph.adjacency import Adjacency, Edges, sorted_set
+from fcakg.graph.model import Graph
+from fcakg.graph.terms import Terms, Texts
+
+
+class Pairs(NamedTuple):
+    """Pairs of ids in any order, perhaps repeated. The weights of a repeated pair add up."""
+
+    sources: Ids
+    targets: Ids
+    weights: Ids | None = None
+
+
+NO_IDS: Ids = np.zeros(0, np.int32)
+NO_PAIRS = Pairs(NO_IDS, NO_IDS)
+NO_TERMS = Terms.of([])
+
+
+def assemble(
+    entities: Terms,
+    roles: Terms,
+    edges: Sequence[Pairs],
+    *,
+    literals: Terms = NO_TERMS,
+    classes: Terms = NO_TERMS,
+    types: Pairs = NO_PAIRS,
+    superclasses: Pairs = NO_PAIRS,
+    superroles: Pairs = NO_PAIRS,
+) -> Graph:
+    """The graph in which role r leads from entities to nodes as `edges[r]` and its subroles do.
+
+    Add labels, descriptions, a vocabulary and notes with `dataclasses.replace`.
+
+    >>> isa = Pairs(np.array([1, 0, 1]), np.array([2, 2, 2]), weights=np.array([5, 1, 2]))
+    >>> graph = assemble(Terms.of(["ant", "bee", "insect"]), Terms.of(["is a"]), [isa])
+    >>> graph.successors(2, 0, inverse=True).tolist(), graph.backward.weights.tolist()
+    ([0, 1], [1, 7])
+    """
+    hierarchy = Adjacency.of(superroles.sources, superroles.targets, len(roles))
+    below = hierarchy.reversed(len(roles))
+    forward = [
+        _ordered(joined([edges[sub] for sub in below.reach(np.array([role]))]))
+        if len(below[role])
+        else _ordered(pairs)
+        for role, pairs in enumerate(edges)
+    ]
+    backward = [_ordered(Pairs(pairs.targets, pairs.sources, pairs.weights)) for pairs in forward]
+    return Graph(
+        entities=entities,
+        literals=literals,
+        roles=roles,
+        classes=classes,
+        forward=_edges(forward),
+        backward=_edges(backward),
+        types=Adjacency.of(types.sources, types.targets, len(entities)),
+        superclasses=Adjacency.of(superclasses.sources, superclasses.targets, len(classes)),
+        superroles=hierarchy,
+        labels=Texts.of({}),
+        descriptions=Texts.of({}),
+    )
+
+
+def joined(parts: Sequence[Pairs]) -> Pairs:
+    """The pairs of all the parts."""
+    if len(parts) <= 1:
+        return parts[0] if parts else NO_PAIRS
+    weights = [part.weights for part in parts if part.weights is not None]
+    return Pairs(
+        np.concatenate([part.sources for part in parts]),
+        np.concatenate([part.targets for part in parts]),
+        np.concatenate(weights) if weights else None,
+    )
+
+
+def _ordered(pairs: Pairs) -> Pairs:
+    """Sorted, and each pair once."""
+    keys: Ids = pairs.sources.astype(np.int64) << 32 | pairs.targets
+    weights = pairs.weights
+    if not (keys[1:] > keys[:-1]).all():
+        if weights is None:
+            keys = sorted_set(keys)
+        else:
+            order = np.argsort(keys)
+            keys = keys[order]
+            firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
+            keys, weights = keys[firsts], np.add.reduceat(weights[order], firsts, dtype=np.int64)
+    return Pairs((keys >> 32).astype(np.int32), keys.astype(np.int32), weights)
+
+
+def _edges(by_role: Sequence[Pairs]) -> Edges:
+    sources, targets, weights = joined(by_role)
+    return Edges(
+        np.cumsum([0, *(len(pairs.sources) for pairs in by_role)], dtype=np.int64),
+        sources.astype(np.int32, copy=False),
+        targets.astype(np.int32, copy=False),
+        (NO_IDS if weights is None else weights).astype(np.int64, copy=False),
+    )

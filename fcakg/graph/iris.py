@@ -1,0 +1,42 @@
+"""The namespaces that mean something to the backend, and IRIs for terms that have none."""
+
+import re
+from urllib.parse import quote
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+OWL = "http://www.w3.org/2002/07/owl#"
+XSD = "http://www.w3.org/2001/XMLSchema#"
+SWRL = "http://www.w3.org/2003/11/swrl#"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+SCHEMA = "https://schema.org/"
+OLD_SCHEMA = "http://schema.org/"
+WD = "http://www.wikidata.org/entity/"
+WDT = "http://www.wikidata.org/prop/direct/"
+
+TYPE = RDF + "type"
+SUBCLASS = RDFS + "subClassOf"
+SUBPROPERTY = RDFS + "subPropertyOf"
+LABEL = RDFS + "label"
+COMMENT = RDFS + "comment"
+INDIVIDUAL = OWL + "NamedIndividual"
+
+BLANK = "_:"
+_FORBIDDEN = re.compile(r'[\x00-\x20<>"{}|\\^`\x7f-\x9f]|%(?![0-9A-Fa-f]{2})')
+
+
+def as_iri(term: str) -> str:
+    """A valid IRI for any term, for exports. A valid IRI stays as it is.
+
+    >>> as_iri("http://example.org/New York"), as_iri("AC/DC"), as_iri("_:b7")
+    ('http://example.org/New%20York', 'urn:fcakg:name:AC%2FDC', 'urn:fcakg:blank:b7')
+    """
+    from pyoxigraph import NamedNode
+
+    if term.startswith(BLANK):
+        return "urn:fcakg:blank:" + quote(term.removeprefix(BLANK), safe="")
+    escaped = _FORBIDDEN.sub(lambda found: quote(found[0]), term) if "://" in term else term
+    try:
+        return NamedNode(escaped).value
+    except ValueError:
+        return "urn:fcakg:name:" + quote(term, safe="")

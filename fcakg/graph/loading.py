@@ -1,0 +1,112 @@
+"""The way in: files, stores, endpoints and other libraries' graphs."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fcakg.errors import InputError
+from fcakg.graph.export import triples
+from fcakg.graph.interpretation import interpret
+from fcakg.graph.iris import SUBCLASS, TYPE
+from fcakg.graph.model import Graph
+from fcakg.graph.options import Options
+from fcakg.graph.predicates import SUBCLASSES, TYPES
+from fcakg.graph.readers import formats, objects
+from fcakg.graph.readers.source import opened
+from fcakg.graph.statements import Statements
+from fcakg.graph.store import is_store, open_store
+from fcakg.progress import task
+
+
+def load(*sources: Any, **options: Any) -> Graph:
+    """Read one graph from all the sources.
+
+    A source is a path (`-` for standard input), a list of sources, an `Endpoint`, an rdflib graph,
+    a DataFrame, a NetworkX graph or a `Graph`. docs/inputs.md has the formats and their meaning.
+
+    format: the files' format, where their content and suffix do not tell.
+    language: the language of labels and descriptions, or several in order of preference.
+    type_predicates: the predicates that state types, in place of `rdf:type` and `wdt:P31`.
+    exclude_roles: predicates whose statements are left out.
+    columns: the source, role and target columns of an edge list, or its source and target.
+    skip_errors: skip broken lines, and count them in `graph.notes`.
+    infer: "owl" applies an ontology's axioms, beyond its hierarchies.
+    """
+    chosen = Options.of(**options)
+    parts = [part for source in sources for part in _parts(source)]
+    if not parts:
+        raise InputError("nothing to load; give at least one file")
+    statements = Statements()
+    for statements.source, part in enumerate(parts):
+        finished = _read(part, chosen, statements)
+        if finished is None:
+            continue
+        if len(parts) == 1:
+            if chosen.language or chosen.infer == "owl":
+                raise InputError(
+                    "a store keeps one language and no axioms; give language and infer "
+                    "when it is saved"
+                )
+            if not chosen.type_predicates and not chosen.exclude_roles:
+                return finished
+        _reopen(finished, statements)
+    return _graph(statements, chosen)
+
+
+def as_graph(source: Any) -> Graph:
+    """A graph itself, the graph of a result, or else whatever `load` makes of the source."""
+    held = getattr(source, "graph", source)
+    return held if isinstance(held, Graph) else load(source)
+
+
+def from_triples(rows: Iterable[tuple[str, str, str]], **options: Any) -> Graph:
+    """The graph of some triples of interned terms."""
+    statements = Statements()
+    statements.add((subject, predicate, value) for subject, predicate, value in rows)
+    return _graph(statements, Options.of(**options))
+
+
+def _parts(source: Any) -> list[Any]:
+    if isinstance(source, list | tuple):
+        return [part for inner in source for part in _parts(inner)]
+    if isinstance(source, str) and source.startswith(("http://", "https://")):
+        if not Path(source).exists():
+            raise InputError(
+                "files are not downloaded; save it first, or for a SPARQL endpoint use "
+                "--endpoint (fcakg.Endpoint)",
+                file=source,
+            )
+    return [source]
+
+
+def _read(part: Any, options: Options, into: Statements) -> Graph | None:
+    """Add a source's statements, unless it is a finished graph: that is returned."""
+    if isinstance(held := getattr(part, "graph", part), Graph):
+        return held
+    if not isinstance(part, str | os.PathLike):
+        objects.read(part, options, into)
+        return None
+    with opened(part, options) as source:
+        if is_store(source):
+            return open_store(source)
+        formats.read(source, into)
+    return None
+
+
+def _reopen(graph: Graph, into: Statements) -> None:
+    """Turn a finished graph back into statements, to join it with others or to filter it."""
+    words = graph.vocabulary
+    type_predicate = next((name for name in TYPES if name in words.types), TYPE)
+    subclass_predicate = next((name for name in SUBCLASSES if name in words.subclasses), SUBCLASS)
+    into.add(triples(graph, type_predicate, subclass_predicate))
+    into.qualify(graph.qualifiers.of())
+    into.prefixes |= words.prefixes
+    into.notes += graph.notes
+
+
+def _graph(statements: Statements, options: Options) -> Graph:
+    with task("Indexing the graph"):
+        graph = interpret(statements.table(), options, statements.prefixes)
+    return replace(graph, notes=(*statements.notes, *graph.notes))

@@ -1,0 +1,76 @@
+"""A file being read: its bytes as often as a reader needs them, and its broken lines."""
+
+import codecs
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
+
+from fcakg.errors import InputError
+from fcakg.files import STANDARD_INPUT, FilePath, reading
+from fcakg.graph.options import Options
+
+_HEAD_BYTES = 1 << 16
+
+
+@dataclass
+class Source:
+    path: FilePath
+    #: What messages call it.
+    name: str
+    options: Options
+    skipped: int = 0
+    first_skipped: int | None = None
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The bytes, decompressed, after any byte order mark."""
+        with reading(self.path) as raw:
+            if raw.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
+                raw.seek(0)
+            yield raw
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as raw:
+            return raw.read(_HEAD_BYTES)
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(cause, file=self.name, line=line)
+
+    def broken(self, cause: str, line: int | None) -> None:
+        """Stop at a broken line, or count it if such lines are to be skipped."""
+        if not self.options.skip_errors:
+            way_out = "mend it, or skip broken lines with --skip-errors (skip_errors=True)"
+            raise self.error(f"{cause.rstrip('.')}; {way_out}", line)
+        self.skipped += 1
+        self.first_skipped = self.first_skipped or line
+
+    @property
+    def notes(self) -> list[str]:
+        if not self.skipped:
+            return []
+        lines = "1 broken line" if self.skipped == 1 else f"{self.skipped:,} broken lines"
+        first = f", starting at line {self.first_skipped}" if self.first_skipped else ""
+        return [f"{self.name}: skipped {lines}{first}"]
+
+
+@contextmanager
+def opened(path: FilePath, options: Options) -> Iterator[Source]:
+    """The source at a path. A pipe can be read only once, so it is copied to a scratch file."""
+    if path != STANDARD_INPUT and not Path(path).is_fifo():
+        yield Source(path, str(path), options)
+        return
+    name = "standard input" if path == STANDARD_INPUT else str(path)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        copy = Path(folder, "input")
+        with reading(path) as raw, copy.open("wb") as written:
+            shutil.copyfileobj(raw, written)
+        try:
+            yield Source(copy, name, options)
+        except InputError as error:
+            raise type(error)(error.cause, file=name, line=error.line) from None

@@ -1,0 +1,190 @@
+"""The store: a graph's arrays in one file that is mapped, not parsed. See docs/formats.md."""
+
+import json
+import mmap
+import struct
+import zlib
+from dataclasses import asdict
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakg import threads
+from fcakg.errors import OutputError
+from fcakg.files import FilePath, replacing, suffix
+from fcakg.graph.adjacency import Adjacency, Edges
+from fcakg.graph.model import Graph, Vocabulary
+from fcakg.graph.qualifiers import Qualifiers
+from fcakg.graph.readers.source import Source
+from fcakg.graph.terms import Strings, Terms, Texts
+
+MAGIC = b"\x89FCAKG\r\n"
+SUFFIX = ".fcakg"
+VERSION = 1
+
+#: The magic, the version, and the header's CRC-32 and length.
+_PREAMBLE = struct.Struct("<8sIIQ")
+_ALIGNMENT = 64
+
+_STRINGS = {"text": "|u1", "offsets": "<i8"}
+_EDGES = {"offsets": "<i8", "sources": "<i4", "targets": "<i4", "weights": "<i8"}
+_ADJACENCY = {"offsets": "<i8", "targets": "<i4"}
+_PARTS = {
+    **dict.fromkeys(["entities", "literals", "roles", "classes"], _STRINGS),
+    **dict.fromkeys(["forward", "backward"], _EDGES),
+    **dict.fromkeys(["types", "superclasses", "superroles"], _ADJACENCY),
+    **dict.fromkeys(["labels.terms", "labels.texts"], _STRINGS),
+    **dict.fromkeys(["descriptions.terms", "descriptions.texts", "qualifiers.terms"], _STRINGS),
+    "qualifiers": {"rows": "<i4"},
+}
+#: Each array's path from the graph, and its type on disk.
+_ARRAYS = {f"{part}.{name}": kind for part in _PARTS for name, kind in _PARTS[part].items()}
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def is_store(source: Source) -> bool:
+    return source.head.startswith(MAGIC) or suffix(source.path) == SUFFIX
+
+
+def save(graph: Graph, path: FilePath) -> None:
+    """Write a store atomically. The same graph gives the same bytes."""
+    arrays = {
+        name: np.ascontiguousarray(attrgetter(name)(graph), kind).ravel()
+        for name, kind in _ARRAYS.items()
+    }
+    entries, offset = {}, 0
+    for (name, array), checksum in zip(arrays.items(), _checksums(arrays), strict=True):
+        entries[name] = {"offset": offset, "length": len(array), "crc32": checksum}
+        offset += array.nbytes + -array.nbytes % _ALIGNMENT
+    described = {"arrays": entries, "vocabulary": asdict(graph.vocabulary), "notes": graph.notes}
+    header = json.dumps(described).encode()
+    header += b" " * (-(_PREAMBLE.size + len(header)) % _ALIGNMENT)
+    with replacing(path) as scratch:
+        _check_target(Path(path))
+        with scratch.open("wb") as written:
+            written.write(_PREAMBLE.pack(MAGIC, VERSION, zlib.crc32(header), len(header)) + header)
+            for array in arrays.values():
+                written.write(array.data)
+                written.write(bytes(-array.nbytes % _ALIGNMENT))
+
+
+def _check_target(path: Path) -> None:
+    if suffix(path) != path.suffix.lower():
+        raise OutputError(f"{path}: a store is mapped, so not compressed; name it NAME{SUFFIX}")
+    if path.is_file() and suffix(path) != SUFFIX:
+        with path.open("rb") as old:
+            if old.read(len(MAGIC)) not in (MAGIC, b""):
+                raise OutputError(f"{path}: exists and is not a store; name the store NAME{SUFFIX}")
+
+
+def open_store(source: Source) -> Graph:
+    """The graph in a store, after checking that all of it is intact."""
+    way_out = "save it again from its sources"
+    if len(source.head) < _PREAMBLE.size or not source.head.startswith(MAGIC):
+        raise source.error(f"not a store, or a damaged one; {way_out}")
+    _, version, checksum, size = _PREAMBLE.unpack_from(source.head)
+    if version > VERSION:
+        raise source.error(
+            f"a store of version {version}, and this fcakg reads up to {VERSION}; upgrade fcakg"
+        )
+    content = _content(source)
+    try:
+        header = content[_PREAMBLE.size : _PREAMBLE.size + size]
+        _expect(version == VERSION and zlib.crc32(header) == checksum, "its header is not whole")
+        described = json.loads(bytes(header))
+        graph = _graph(_arrays(content[_PREAMBLE.size + size :], described["arrays"]), described)
+        _check_ids(graph)
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
+        raise source.error(f"the store is damaged: {error}; {way_out}") from error
+    return graph
+
+
+def _content(source: Source) -> memoryview:
+    with source.open() as raw:
+        if suffix(source.path) != Path(source.path).suffix.lower():
+            return memoryview(bytearray(raw.read()))
+        # Copy on write: Numba would compile each kernel a second time for read-only arrays.
+        return memoryview(mmap.mmap(raw.fileno(), 0, access=mmap.ACCESS_COPY))
+
+
+def _expect(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)
+
+
+def _checksums(arrays: Arrays) -> list[int]:
+    return threads.run(lambda array, _: zlib.crc32(array.data), arrays.values())
+
+
+def _arrays(body: memoryview, entries: dict[str, dict[str, int]]) -> Arrays:
+    arrays = {}
+    for name, kind in _ARRAYS.items():
+        offset, length = entries[name]["offset"], entries[name]["length"]
+        _expect(offset + length * np.dtype(kind).itemsize <= len(body), "it is cut short")
+        _expect(offset % _ALIGNMENT == 0, f"{name} is out of place")
+        arrays[name] = np.frombuffer(body, kind, length, offset)
+    for name, checksum in zip(arrays, _checksums(arrays), strict=True):
+        _expect(checksum == entries[name]["crc32"], f"{name} fails its checksum")
+    return arrays
+
+
+def _graph(arrays: Arrays, described: dict[str, Any]) -> Graph:
+    def part(kind: Any, name: str) -> Any:
+        own = [arrays[f"{name}.{array}"] for array in _PARTS[name]]
+        offsets = arrays[f"{name}.offsets"]
+        last = len(own[0] if _PARTS[name] is _STRINGS else own[1])
+        ascending = (offsets[1:] >= offsets[:-1]).all()
+        _expect(ascending and (offsets[0], offsets[-1]) == (0, last), f"{name} has bad offsets")
+        return kind(*own)
+
+    def texts(name: str) -> Texts:
+        return Texts(part(Terms, f"{name}.terms"), part(Strings, f"{name}.texts"))
+
+    words = described["vocabulary"]
+    return Graph(
+        **{name: part(Terms, name) for name in ["entities", "literals", "roles", "classes"]},
+        **{name: part(Edges, name) for name in ["forward", "backward"]},
+        **{name: part(Adjacency, name) for name in ["types", "superclasses", "superroles"]},
+        labels=texts("labels"),
+        descriptions=texts("descriptions"),
+        vocabulary=Vocabulary(
+            prefixes=dict(words.pop("prefixes")), **{name: tuple(words[name]) for name in words}
+        ),
+        notes=tuple(described["notes"]),
+        qualifiers=Qualifiers(
+            part(Terms, "qualifiers.terms"), arrays["qualifiers.rows"].reshape(-1, 5)
+        ),
+    )
+
+
+def _check_ids(graph: Graph) -> None:
+    """Kernels index without bounds checks, so a checksum alone is not enough to trust an id."""
+    entities, roles, classes = len(graph.entities), len(graph.roles), len(graph.classes)
+    edges = len(graph.forward.sources)
+    sizes = [
+        {roles, len(graph.forward.offsets) - 1, len(graph.backward.offsets) - 1},
+        {edges, *(len(side.targets) for side in [graph.forward, graph.backward])},
+        {edges, *(len(side.weights) or edges for side in [graph.forward, graph.backward])},
+        {edges, len(graph.backward.sources)},
+        {entities, len(graph.types)},
+        {classes, len(graph.superclasses)},
+        {roles, len(graph.superroles)},
+        {len(graph.labels.terms), len(graph.labels.texts)},
+        {len(graph.descriptions.terms), len(graph.descriptions.texts)},
+    ]
+    _expect(all(len(size) == 1 for size in sizes), "its arrays disagree in length")
+    for ids, count in [
+        (graph.forward.sources, entities),
+        (graph.forward.targets, graph.node_count),
+        (graph.backward.sources, graph.node_count),
+        (graph.backward.targets, entities),
+        (graph.types.targets, classes),
+        (graph.superclasses.targets, classes),
+        (graph.superroles.targets, roles),
+        (graph.qualifiers.rows, len(graph.qualifiers.terms)),
+    ]:
+        _expect(not ids.size or ids.view(np.uint32).max() < count, "an id is out of range")
