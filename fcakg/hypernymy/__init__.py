@@ -1,0 +1,78 @@
+"""Is-a graphs: build one from counted pairs, query it, and find the senses of its terms."""
+
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fcakg import files
+from fcakg.errors import whole_number
+from fcakg.files import FilePath
+from fcakg.graph.model import Graph
+from fcakg.hypernymy.isa import IsAGraph
+from fcakg.hypernymy.patterns import chosen, top_patterns
+
+if TYPE_CHECKING:
+    from fcakg.hypernymy import polysemy
+
+__all__ = ["IsAGraph", "build", "load", "polysemy", "top_patterns"]
+
+DEFAULT_MEMORY = "4GB"
+
+
+def build(
+    *sources: FilePath | Iterable[FilePath] | Iterable[Sequence[Any]],
+    min_frequency: int | None = None,
+    patterns: Iterable[str] | FilePath | None = None,
+    top_patterns: int | None = None,
+    columns: Sequence[str] | str | None = None,
+    header: bool | None = None,
+    store: FilePath | None = None,
+    memory: str = DEFAULT_MEMORY,
+) -> IsAGraph:
+    """The graph of the pairs in files, folders, or rows of (hyponym, hypernym[, count[, pattern]]).
+
+    min_frequency: the least total of a pair that stays; 3 if there are counts, else 1.
+    patterns: keep only the rows that have one of these: a list, or a file.
+    top_patterns: keep this many of the most precise; `patterns` is then a table of precisions.
+    columns: what each column holds, where neither a header nor the content tells.
+    header: whether the first row is one, where that is not plain.
+    store: where to save the graph. A store that is there stays whole until the new one is.
+    memory: how much DuckDB may use before it spills to disk.
+    """
+    from fcakg.hypernymy.ingestion import Options, ingest
+
+    options = Options(
+        None if min_frequency is None else whole_number("min_frequency", min_frequency),
+        chosen(patterns, top_patterns),
+        columns.split(",") if isinstance(columns, str) else columns,
+        header,
+        memory,
+    )
+    isa = IsAGraph(ingest(sources, options))
+    if store is not None:
+        isa.save(store)
+    return isa
+
+
+def load(source: FilePath | Graph | IsAGraph) -> IsAGraph:
+    """Open a store. A file of pairs is built, with the defaults."""
+    from fcakg.graph.loading import as_graph
+    from fcakg.graph.store import MAGIC, SUFFIX
+
+    if isinstance(source, IsAGraph):
+        return source
+    if not isinstance(source, Graph) and files.suffix(source) != SUFFIX:
+        if not Path(source).is_file():
+            return build(source)
+        with files.reading(source) as raw:
+            stored = raw.read(len(MAGIC)) == MAGIC
+        if not stored:
+            return build(source)
+    return IsAGraph(as_graph(source))
+
+
+def __getattr__(name: str) -> Any:
+    if name == "polysemy":
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

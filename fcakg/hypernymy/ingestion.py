@@ -1,0 +1,213 @@
+"""From files of is-a pairs to a graph, by way of DuckDB, which spills what memory cannot hold."""
+
+import csv
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import duckdb
+import numpy as np
+
+from fcakg import files, progress
+from fcakg.errors import FcakgError, InputError, LimitError, OutputError
+from fcakg.files import FilePath
+from fcakg.graph.assembly import Pairs
+from fcakg.graph.model import Graph
+from fcakg.graph.terms import Terms
+from fcakg.hypernymy import rows
+from fcakg.hypernymy.isa import isa_graph
+from fcakg.hypernymy.layout import Layout, layout_of
+from fcakg.threads import thread_count
+
+PAPERS_MIN_FREQUENCY = 3
+_TERMS_AT_ONCE = 1 << 20
+
+Database = duckdb.DuckDBPyConnection
+
+
+@dataclass(frozen=True)
+class Options:
+    """See `hypernymy.build`."""
+
+    min_frequency: int | None
+    patterns: list[str] | None
+    columns: Sequence[str] | None
+    header: bool | None
+    memory: str
+
+
+def ingest(sources: Iterable[Any], options: Options) -> Graph:
+    """The graph of all pairs that pass the options."""
+    copies: dict[str, object] = {}
+    try:
+        with TemporaryDirectory(prefix="fcakg-") as folder:
+            layouts = [
+                layout
+                for source in sources
+                for layout in _layouts(source, Path(folder), copies, options)
+            ]
+            terms, edges, notes = _read(layouts, Path(folder), options)
+    except InputError as error:
+        if error.file in copies:
+            raise InputError(error.cause, file=copies[error.file], line=error.line) from None
+        raise
+    except FcakgError:
+        raise
+    except (OSError, duckdb.IOException) as error:
+        raise OutputError(f"no room for scratch files: {error}; set TMPDIR elsewhere") from error
+    with progress.task("Indexing the graph"):
+        return replace(isa_graph(terms, edges), notes=tuple(notes))
+
+
+def _read(layouts: list[Layout], scratch: Path, options: Options) -> tuple[Terms, Pairs, list[str]]:
+    if not layouts:
+        raise InputError("nothing to build from; give at least one pair")
+    for layout in layouts:
+        if options.patterns is not None and not layout.has_patterns:
+            raise InputError("has no column of patterns to filter by", file=layout.file)
+    least = options.min_frequency
+    if least is None:
+        least = PAPERS_MIN_FREQUENCY if any(layout.has_counts for layout in layouts) else 1
+    with _database(scratch, options.memory) as database:
+        with progress.task("Adding up the pairs"):
+            _add_up(database, layouts, scratch, options.patterns, least)
+        notes = [layout.note for layout in layouts if layout.note]
+        notes += _dropped(database, least, options.patterns)
+        with progress.task("Numbering the terms"):
+            return (*_numbered(database), notes)
+
+
+def _layouts(
+    source: Any, scratch: Path, copies: dict[str, object], options: Options
+) -> Iterator[Layout]:
+    """Each file of a source. What DuckDB cannot read is copied, and its origin put in `copies`."""
+    copy = scratch / f"pairs-{len(copies)}.csv"
+    if not isinstance(source, str | os.PathLike):
+        items = iter(source)
+        for first in items:
+            if isinstance(first, str | os.PathLike):
+                for path in (first, *items):
+                    yield from _layouts(path, scratch, copies, options)
+            else:
+                copies[str(copy)] = "the pairs"
+                yield _written(first, items, copy)
+    elif Path(source).is_dir():
+        visible = (path for path in sorted(Path(source).glob("[!.]*")) if path.is_file())
+        yield from _layouts(visible, scratch, copies, options)
+    elif Path(source).is_file() and Path(source).suffix not in (".bz2", ".xz"):
+        yield layout_of(source, options.columns, options.header)
+    else:
+        copies[str(copy)] = source
+        with files.reading(source) as raw, copy.open("wb") as plain:
+            shutil.copyfileobj(raw, plain)
+        yield layout_of(copy, options.columns, options.header)
+
+
+def _written(first: Sequence[Any], others: Iterator[Sequence[Any]], file: Path) -> Layout:
+    columns = ("hyponym", "hypernym", "count", "pattern")[: max(2, len(first))]
+    with file.open("w", encoding="utf-8", newline="") as text:
+        csv.writer(text, quoting=csv.QUOTE_ALL).writerows(chain([first], others))
+    return Layout(file, ",", 1, columns)
+
+
+@contextmanager
+def _database(scratch: Path, memory: str) -> Iterator[Database]:
+    settings: dict[str, Any] = {
+        "threads": thread_count(),
+        "temp_directory": str(scratch / "spill"),
+        "autoinstall_known_extensions": False,
+    }
+    try:
+        with duckdb.connect(config=settings) as database:
+            database.execute("SET enable_progress_bar = false")
+            try:
+                database.execute(f"SET memory_limit = {rows.text(memory)}")
+            except duckdb.Error:
+                raise InputError(f"memory must be a size such as 4GB, not {memory!r}") from None
+            yield database
+    except duckdb.OutOfMemoryException as error:
+        raise LimitError(
+            f"{memory} of memory and the free space in {scratch.parent} are not enough; "
+            "allow more memory, or set TMPDIR to a larger disk"
+        ) from error
+    except RuntimeError as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            raise error.__cause__ from None
+        raise
+
+
+def _add_up(
+    database: Database, layouts: list[Layout], scratch: Path, patterns: list[str] | None, least: int
+) -> None:
+    """Fill the table `pairs`. A dropped pair leaves a row without terms, to be counted."""
+
+    def run(cells: list[str]) -> None:
+        parts = (rows.pairs(cells[i], layout, i, patterns) for i, layout in enumerate(layouts))
+        database.execute(f"""
+            CREATE TABLE pairs AS
+            SELECT if(kept, hyponym, NULL) AS hyponym, if(kept, hypernym, NULL) AS hypernym,
+                   total, loop
+            FROM (SELECT hyponym, hypernym, sum(count)::BIGINT AS total,
+                         hyponym = hypernym AS loop, total >= {least} AND NOT loop AS kept
+                  FROM ({" UNION ALL ".join(parts)}) GROUP BY hyponym, hypernym)""")
+
+    try:
+        run([rows.direct(layout) for layout in layouts])
+    except (duckdb.InvalidInputException, duckdb.IOException):
+        copies = [rows.numbered(one, scratch / f"rows-{i}.csv") for i, one in enumerate(layouts)]
+        try:
+            run(copies)
+        except duckdb.InvalidInputException as error:
+            if fault := rows.FAULT.search(str(error)):
+                file = layouts[int(fault[1])].file
+                raise InputError(fault[3], file=file, line=int(fault[2])) from None
+            raise InputError(f"cannot read the pairs: {str(error).splitlines()[0]}") from error
+
+
+def _dropped(database: Database, least: int, patterns: list[str] | None) -> list[str]:
+    """What was left out, in sentences. It is an error if that is everything."""
+    ((count, kept, loops, highest),) = database.execute(
+        "SELECT count(*), count(hyponym), count_if(loop), max(total) FILTER (NOT loop) FROM pairs"
+    ).fetchall()
+    if not count and patterns is not None:
+        raise InputError(f"no row has one of the patterns {', '.join(patterns)}")
+    if highest is None:
+        raise InputError("there is no pair of two different terms")
+    if not kept:
+        raise InputError(f"no pair reaches the minimum frequency {least}; the highest is {highest}")
+    reasons = {
+        f"pairs below the minimum frequency {least}": count - kept - loops,
+        "pairs of a term with itself": loops,
+    }
+    return [f"dropped {reason}: {number:,}" for reason, number in reasons.items() if number]
+
+
+def _numbered(database: Database) -> tuple[Terms, Pairs]:
+    """The terms of the kept pairs in code point order, and those pairs by the terms' ranks."""
+    database.execute("""
+        CREATE TABLE terms AS
+        SELECT term FROM (SELECT hyponym AS term FROM pairs UNION SELECT hypernym FROM pairs)
+        WHERE term IS NOT NULL ORDER BY term""")
+    database.execute("""
+        CREATE TABLE edges AS
+        SELECT lower.rowid::INTEGER AS source, upper.rowid::INTEGER AS target, total
+        FROM pairs JOIN terms lower ON hyponym = lower.term
+                   JOIN terms upper ON hypernym = upper.term;
+        DROP TABLE pairs""")
+    ((count,),) = database.execute("SELECT count(*) FROM terms").fetchall()
+    text, lengths = bytearray(), [np.zeros(1, np.int64)]
+    for start in range(0, count, _TERMS_AT_ONCE):
+        some = database.execute(f"""
+            SELECT term, strlen(term) AS length FROM terms
+            WHERE rowid >= {start} AND rowid < {start + _TERMS_AT_ONCE}""").fetchnumpy()
+        text += "".join(some["term"].tolist()).encode()
+        lengths.append(np.asarray(some["length"]))
+    terms = Terms(np.frombuffer(text, np.uint8), np.cumsum(np.concatenate(lengths)))
+    edges = database.execute("DROP TABLE terms; FROM edges ORDER BY source, target").fetchnumpy()
+    return terms, Pairs(*(np.asarray(edges[name]) for name in ("source", "target", "total")))

@@ -1,0 +1,154 @@
+"""Which column of a file of is-a pairs holds what."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from fcakg import tables
+from fcakg.errors import InputError, unknown
+from fcakg.files import FilePath
+
+IGNORED = "-"
+#: WebIsADb's words around the head of the hyponym, and around that of the hypernym.
+MODIFIERS = ("ipremod", "ipostmod", "cpremod", "cpostmod")
+
+_SPELLINGS = {
+    "hyponym": "hyponyms hypo instance ilemma term entity child narrower subclass",
+    "hypernym": "hypernyms hyperonym hyper class clemma concept category parent broader superclass",
+    "count": "counts frequency freq weight occurrences n",
+    "pattern": "patterns pid pids patternid patternids",
+    "modifications": "",
+    **dict.fromkeys(MODIFIERS, ""),
+}
+_MEANINGS = {word: name for name, words in _SPELLINGS.items() for word in (name, *words.split())}
+_WEBISA_TUPLES = "- hyponym hypernym count - - modifications"
+_WEBISA_SAMPLES = "- hyponym hypernym count - - ipremod - ipostmod cpremod - cpostmod pattern"
+_SAMPLE_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`columns` has a meaning, or `IGNORED`, for each column. The pairs start on `first_line`."""
+
+    file: FilePath
+    separator: str
+    first_line: int
+    columns: tuple[str, ...]
+    note: str = ""
+
+    @property
+    def has_counts(self) -> bool:
+        return bool({"count", "modifications"} & set(self.columns))
+
+    @property
+    def has_patterns(self) -> bool:
+        return bool({"pattern", "modifications"} & set(self.columns))
+
+
+def layout_of(file: FilePath, columns: Sequence[str] | None, header: bool | None) -> Layout:
+    """The layout that the caller states, or else the header, or else the first rows suggest."""
+    separator = tables.sniff(file).separator
+    sample = list(islice(tables.records(file, separator), _SAMPLE_ROWS))
+    if not sample:
+        raise InputError("holds no pairs", file=file)
+    (line, first), rows = sample[0], [cells for _, cells in sample]
+    if len(first) < 2:
+        cause = "expected a hyponym and a hypernym, separated by a tab, comma or semicolon"
+        raise InputError(cause, file=file, line=line)
+
+    named = _named(first)
+    known_header = {"hyponym", "hypernym"} <= set(named)
+    if header is None:
+        header = (known_header and not any(map(_is_number, first))) or _heads_numbers(rows)
+    body = rows[header:]
+    if not body:
+        raise InputError("holds a header, but no pairs", file=file)
+
+    note = ""
+    if columns is not None:
+        meanings = _stated(columns, len(first), file)
+    elif header and known_header:
+        meanings = named
+    else:
+        meanings = _by_content(body, len(first), named if header else [], file)
+        if header:
+            hyponym, hypernym = (first[meanings.index(end)] for end in ("hyponym", "hypernym"))
+            note = f"took line {line} for a header: hyponyms {hyponym!r}, hypernyms {hypernym!r}"
+    padding = [IGNORED] * (len(first) - len(meanings))
+    return Layout(file, separator, sample[header][0], (*meanings, *padding), note)
+
+
+def _named(header: Sequence[str]) -> list[str]:
+    """What the names say. Of two columns with one meaning, the one spelled our way, or the last."""
+    words = [re.sub(r"[\W_]", "", name.casefold()) for name in header]
+    ranked = sorted(range(len(words)), key=lambda column: words[column] in _SPELLINGS)
+    places = {_MEANINGS.get(words[column], IGNORED): column for column in ranked}
+    meanings = {column: meaning for meaning, column in places.items()}
+    return [meanings.get(column, IGNORED) for column in range(len(words))]
+
+
+def _stated(columns: Sequence[str], width: int, file: FilePath) -> list[str]:
+    names = [name.strip().casefold() or IGNORED for name in columns]
+    for name in names:
+        if name != IGNORED and name not in _MEANINGS:
+            raise unknown("column", name, _MEANINGS)
+    meanings = [_MEANINGS.get(name, IGNORED) for name in names]
+    if meanings.count("hyponym") != 1 or meanings.count("hypernym") != 1:
+        raise InputError("columns must name one hyponym and one hypernym")
+    if len(meanings) > width:
+        raise InputError(f"has {width} columns, but {len(meanings)} are named", file=file)
+    return meanings
+
+
+def _by_content(rows: list[list[str]], width: int, named: list[str], file: FilePath) -> list[str]:
+    """Two columns of terms, then perhaps counts and patterns; or one of WebIsADb's layouts."""
+    first = rows[0]
+    if len(first) == 7 and first[6].startswith("[{"):
+        return _WEBISA_TUPLES.split()
+    if len(first) >= 15 and re.fullmatch(r"(p\w+;)+", first[12]):
+        return _WEBISA_SAMPLES.split()
+
+    used = [column for column in range(width) if any(_cells(rows, column))]
+    numbers = [column for column in used if _holds_numbers(rows, column)]
+    texts = [column for column in used if column not in numbers]
+    if len(texts) < 2:
+        # The terms are numeric ids, or a cell is missing, which the reader will report.
+        texts = used[:2] if len(used) > 1 else [0, 1]
+        numbers = used[2:]
+    counts = [column for column in numbers if column > texts[1] or "count" in named[column:][:1]]
+    if len(texts) > 3 or len(counts) > 1 or (numbers != counts and not counts and not named):
+        raise InputError(
+            "cannot tell what the columns hold; add a header or name them, "
+            "as in --columns hyponym,hypernym,count,pattern, with - for one to ignore",
+            file=file,
+        )
+    ends = ["hyponym", "hypernym"]
+    if named and (named[texts[0]] == "hypernym" or named[texts[1]] == "hyponym"):
+        ends.reverse()
+    meanings = dict(zip(texts, [*ends, "pattern"], strict=False)) | dict.fromkeys(counts, "count")
+    return [meanings.get(column, IGNORED) for column in range(width)]
+
+
+def _heads_numbers(rows: list[list[str]]) -> bool:
+    """Whether the first row is all words, with numbers below one of them."""
+    return not any(re.fullmatch(r"\W*\d.*", cell) for cell in rows[0]) and any(
+        cell
+        and all(map(_is_number, _cells(rows[1:3], column)))
+        and _holds_numbers(rows[1:], column)
+        for column, cell in enumerate(rows[0])
+        if column >= 2
+    )
+
+
+def _holds_numbers(rows: list[list[str]], column: int) -> bool:
+    cells = [cell for cell in _cells(rows, column) if cell]
+    return bool(cells) and 2 * sum(map(_is_number, cells)) >= len(cells)
+
+
+def _cells(rows: list[list[str]], column: int) -> list[str]:
+    return [row[column] for row in rows if column < len(row)]
+
+
+def _is_number(cell: str) -> bool:
+    return re.fullmatch(r"[-+]?\d[\d.,'\s]*([eE][-+]?\d+)?", cell) is not None

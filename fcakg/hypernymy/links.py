@@ -1,0 +1,143 @@
+"""One direction of the is-a relation, by ids, and the walks along it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from fcakg.bits import Ids, Mask
+from fcakg.errors import LimitError
+from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, spans
+
+MOST_PARTIAL_PATHS = 20_000_000
+_UNLIMITED = np.iinfo(np.int64).max
+
+
+class Reached(NamedTuple):
+    """Terms, or rows of them that form paths, each with the frequency of its weakest edge."""
+
+    ids: Ids
+    frequencies: Ids
+
+    def strongest(self, k: int | None) -> "Reached":
+        """The `k` most frequent; among equals, the earlier."""
+        ids, frequencies = self
+        if k is not None and 0 < k < len(ids) // 8:
+            contenders = frequencies >= np.partition(frequencies, -k)[-k]
+            ids, frequencies = ids[contenders], frequencies[contenders]
+        order = np.argsort(-frequencies, kind="stable")[:k]
+        return Reached(ids[order], frequencies[order])
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """The weighted edges from each of `size` terms to its hypernyms, or to its hyponyms."""
+
+    edges: Edges
+    size: int
+
+    def __getitem__(self, term: int) -> Reached:
+        span = self.edges.span(0, term)
+        return Reached(self.edges.targets[span], self.edges.weights[span])
+
+    @cached_property
+    def adjacency(self) -> Adjacency:
+        """For work on the whole graph; making it reads every edge."""
+        return Adjacency(offsets_of(self.edges.sources, self.size), self.edges.targets)
+
+    def bounds(self, terms: Ids) -> tuple[Ids, Ids]:
+        """Where the edges of each term start and end."""
+        if len(terms) > self.size // 64:
+            return self.adjacency.offsets[terms], self.adjacency.offsets[terms + 1]
+        needles, sources = terms.astype(np.int32), self.edges.sources
+        return sources.searchsorted(needles), sources.searchsorted(needles, "right")
+
+    def degrees(self, terms: Ids) -> Ids:
+        """How many edges each term has."""
+        starts, ends = self.bounds(terms)
+        return ends - starts
+
+    def totals(self, terms: Ids) -> Ids:
+        """The sum of the frequencies of each term's edges."""
+        owners, _, frequencies = self.gather(terms)
+        return np.bincount(owners, frequencies, len(terms)).astype(np.int64)
+
+    def gather(self, terms: Ids) -> tuple[Ids, Ids, Ids]:
+        """The edges from some terms, as (position in `terms`, target, frequency)."""
+        starts, ends = self.bounds(terms)
+        positions = spans(starts, ends)
+        owners = np.repeat(np.arange(len(terms)), ends - starts)
+        return owners, self.edges.targets[positions], self.edges.weights[positions]
+
+    def rings(self, term: int, depth: int | None) -> Iterator[Reached]:
+        """The terms at distance 1, 2, … up to `depth`, each by its strongest shortest path."""
+        seen = np.zeros(self.size, bool)
+        ring = Reached(np.array([term]), np.array([_UNLIMITED]))
+        for _ in islice(count(), depth):
+            seen[ring.ids] = True
+            owners, targets, frequencies = self.gather(ring.ids)
+            new = ~seen[targets]
+            if not new.any():
+                return
+            targets, weakest = targets[new], np.minimum(frequencies, ring.frequencies[owners])[new]
+            order = np.argsort(targets)
+            firsts = np.flatnonzero(np.diff(targets[order], prepend=-1))
+            ring = Reached(targets[order[firsts]], np.maximum.reduceat(weakest[order], firsts))
+            yield ring
+
+    def paths(self, source: int, target: int, longest: int) -> Iterator[Reached]:
+        """The simple paths of each length in turn; cycles, if `source` is the `target`."""
+        near = np.concatenate([[source], *(ring.ids for ring in self.rings(source, longest - 1))])
+        owners, ends, _ = self.gather(near)
+        # How many steps each term is from the target, counted from 1 so that 0 can mean never.
+        rank = np.zeros(self.size, np.int32)
+        rank[target] = 1
+        for steps in range(1, longest + 1):
+            found = near[owners[rank[ends] == steps]]
+            rank[found[rank[found] == 0]] = steps + 1
+            if not len(found):
+                break
+
+        def allowed(_: Ids, terms: Ids, remaining: int) -> Mask:
+            return np.asarray((rank[terms] > bool(remaining)) & (rank[terms] <= remaining + 1))
+
+        for length in range(1, min(longest, np.count_nonzero(rank)) + 1):
+            yield self._walks(np.array([source]), length, allowed)
+
+    def cycles(self, groups: Ids, longest: int) -> Iterator[Reached]:
+        """The simple cycles of each length in turn, given the strongly connected groups."""
+        sizes = np.bincount(groups)
+
+        def allowed(starts: Ids, terms: Ids, remaining: int) -> Mask:
+            if not remaining:
+                return np.asarray(terms == starts)
+            return np.asarray((terms > starts) & (groups[terms] == groups[starts]))
+
+        for length in range(2, min(longest, sizes.max()) + 1):
+            yield self._walks(np.flatnonzero(sizes[groups] >= length), length, allowed)
+
+    def _walks(self, starts: Ids, length: int, allowed: Callable[[Ids, Ids, int], Mask]) -> Reached:
+        """The walks of this length that repeat no term before their end, in lexicographic order."""
+        rows, weakest = starts[:, None].astype(np.int32), np.full(len(starts), _UNLIMITED)
+        for remaining in reversed(range(length)):
+            if self.degrees(rows[:, -1]).sum() > max(MOST_PARTIAL_PATHS, len(self.edges.targets)):
+                raise LimitError(
+                    f"too many paths of length {length}; ask for fewer or for shorter ones"
+                )
+            owners, terms, frequencies = self.gather(rows[:, -1])
+            kept = np.flatnonzero(allowed(rows[owners, 0], terms, remaining))
+            if remaining:
+                kept = kept[(rows[owners[kept]] != terms[kept, None]).all(axis=1)]
+            rows = np.column_stack([rows[owners[kept]], terms[kept]])
+            weakest = np.minimum(weakest[owners[kept]], frequencies[kept])
+        return Reached(rows, weakest)
+
+    def components(self, strong: bool) -> Ids:
+        """A number for each term, shared by those that are weakly or strongly connected."""
+        from scipy.sparse.csgraph import connected_components
+
+        matrix = self.adjacency.matrix(self.size)
+        return connected_components(matrix, connection="strong" if strong else "weak")[1]

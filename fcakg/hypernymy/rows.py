@@ -1,0 +1,131 @@
+"""A file of pairs as an SQL query that gives `hyponym`, `hypernym` and `count`.
+
+DuckDB reads a regular file by itself. If it or a check stumbles, `numbered` copies the rows with
+their line numbers through the forgiving reader, and the same checks then pass or name the line.
+"""
+
+import csv
+import json
+import re
+from pathlib import Path
+
+from fcakg import progress, tables
+from fcakg.errors import InputError
+from fcakg.hypernymy.layout import IGNORED, MODIFIERS, Layout
+
+MOST_ROW_BYTES = 1 << 26
+#: How a failed check reads in DuckDB's message: the file's position, the line and the cause.
+FAULT = re.compile(r"fault (\d+):(\d+): (.*)")
+
+_VARIANTS = json.dumps([dict.fromkeys([*MODIFIERS, "frequency", "pids"], "VARCHAR")])
+
+
+def direct(layout: Layout) -> str:
+    """The cells of a file, read where it lies."""
+    tabs = layout.separator == "\t"
+    cells = [
+        f"trim({_unquoted(f'c{i}') if tabs else f'c{i}'}) AS {name}" for i, name in _used(layout)
+    ]
+    source = _read_csv(
+        Path(layout.file), layout, len(layout.columns), layout.separator, layout.first_line - 1
+    )
+    return f"SELECT 0 AS line, {', '.join(cells)} FROM {source}"
+
+
+def numbered(layout: Layout, copy: Path) -> str:
+    """The cells of a file, read from a regular copy that is written here."""
+    width, used = len(layout.columns), _used(layout)
+    needed = used[-1][0] + 1
+    with copy.open("w", encoding="utf-8", newline="") as text:
+        writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+        rows = tables.records(layout.file, layout.separator)
+        for line, cells in progress.track(rows, f"Checking the rows of {layout.file}"):
+            if line < layout.first_line:
+                continue
+            if len(cells) < needed or any(cells[width:]):
+                cause = f"expected {width} cells, but this row has {len(cells)}"
+                raise InputError(cause, file=layout.file, line=line)
+            writer.writerow([line, *(cells[column] for column, _ in used)])
+    names = ", ".join(f"c{i} AS {name}" for i, (_, name) in enumerate(used, 1))
+    return f"SELECT c0 AS line, {names} FROM {_read_csv(copy, layout, len(used) + 1, ',', 0)}"
+
+
+def pairs(cells: str, layout: Layout, position: int, patterns: list[str] | None) -> str:
+    """The checked pairs among the `cells`, of rows that have one of the patterns."""
+
+    def fault(*cause: str) -> str:
+        return f"error(concat('fault {position}:', line, ': ', {', '.join(cause)}))"
+
+    def term(end: str, before: str, after: str) -> str:
+        present = {*layout.columns, *(MODIFIERS if "modifications" in layout.columns else ())}
+        words = [f"nullif(trim({name}), '')" for name in (before, end, after) if name in present]
+        whole = f"concat_ws(' ', {', '.join(words)})" if len(words) > 1 else end
+        return f"""CASE
+            WHEN coalesce({end}, '') = '' THEN {fault(text(f"the {end} is missing"))}
+            WHEN contains({end}, chr(10)) OR contains({end}, chr(13))
+            THEN {fault(text(f"the {end} runs over several lines; check its quotes"))}
+            ELSE {whole} END AS {end}"""
+
+    if "modifications" in layout.columns:
+        variants = f"""CASE
+            WHEN json_valid(modifications) AND starts_with(modifications, '[')
+            THEN from_json(modifications, {text(_VARIANTS)})
+            ELSE {fault(text("the modifications are not a JSON list"))} END"""
+        cells = f"""
+            SELECT line, hyponym, hypernym, v.*, v.frequency AS count, v.pids AS pattern
+            FROM (SELECT line, hyponym, hypernym, unnest({variants}) AS v FROM ({cells}))"""
+    count = "1"
+    if layout.has_counts:
+        # Where a comma may be the decimal mark, 1,234 is ambiguous.
+        groups = r"[ '\x{a0}\x{202f}]" if layout.separator == ";" else r"[ ,'\x{a0}\x{202f}]"
+        grouped = text(rf"[1-9]\d{{0,2}}({groups}\d{{3}}){{1,3}}")
+        count = rf"""CASE
+            WHEN regexp_full_match(count, '\+?\d{{1,12}}(\.0|\.00)?') THEN count::BIGINT
+            WHEN regexp_full_match(count, '\d{{1,12}},00?') THEN split_part(count, ',', 1)::BIGINT
+            WHEN regexp_full_match(count, {grouped})
+            THEN regexp_replace(count, '\D', '', 'g')::BIGINT
+            ELSE {fault(text("the count '"), "count", text("' is not a whole number in digits"))}
+            END"""
+    ends = ["hyponym", "hypernym", *(["count"] if layout.has_counts else [])]
+    filled = " OR ".join(f"{name} <> ''" for name in ends)
+    wanted = "true"
+    if patterns is not None:
+        names = ", ".join(text(pattern.lower()) for pattern in patterns)
+        listed = "string_split(replace(lower(pattern), '; ', ';'), ';')"
+        wanted = f"list_has_any({listed}, [{names}]::VARCHAR[])"
+    return f"""
+        SELECT {term("hyponym", *MODIFIERS[:2])}, {term("hypernym", *MODIFIERS[2:])},
+               {count} AS count
+        FROM ({cells}) WHERE ({filled}) AND {wanted}"""
+
+
+def text(value: str) -> str:
+    """An SQL string literal.
+
+    >>> print(text("it's"))
+    'it''s'
+    """
+    return "'" + value.replace("'", "''") + "'"
+
+
+def _used(layout: Layout) -> list[tuple[int, str]]:
+    return [(column, name) for column, name in enumerate(layout.columns) if name != IGNORED]
+
+
+def _unquoted(cell: str) -> str:
+    """Between tabs, a quote is text unless it encloses the whole cell."""
+    return f"""CASE WHEN starts_with({cell}, '"') AND regexp_full_match({cell}, '"([^"]|"")*"')
+        THEN replace({cell}[2:-2], '""', '"') ELSE {cell} END"""
+
+
+def _read_csv(file: Path, layout: Layout, width: int, separator: str, skip: int) -> str:
+    # DuckDB takes a file name for a glob.
+    name = re.sub(r"[*?\[]", r"[\g<0>]", str(file.absolute()))
+    quote = text("" if separator == "\t" else '"')
+    columns = ", ".join(f"c{column}: 'VARCHAR'" for column in range(width))
+    # Only WebIsADb lists its sources in each row, and room for long rows costs time.
+    long = len(layout.columns) > 4 or "modifications" in layout.columns
+    room = f", max_line_size={MOST_ROW_BYTES}, buffer_size={2 * MOST_ROW_BYTES}" if long else ""
+    return f"""read_csv({text(name)}, auto_detect=false, header=false, hive_partitioning=false,
+        skip={skip}, delim={text(separator)}, quote={quote}, escape={quote},
+        columns={{{columns}}}{room})"""
