@@ -16,12 +16,13 @@ from fcakg.files import FilePath
 #: On a tie the earlier wins: commas are more often part of a cell than tabs or semicolons are.
 SEPARATORS = "\t;,|"
 SAMPLE_LINES = 500
+LONGEST_CELL = 1 << 28
 
 #: The line on which a row starts, and its cells without the spaces around them.
 Record = tuple[int, list[str]]
 
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,7 @@ def _scan(
 
 
 def _parse(lines: Iterable[str], separator: str, line: int, path: FilePath) -> Iterator[Record]:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     first = line
     if separator == "\t":
         lines = map(_stray_quotes_as_text, lines)
