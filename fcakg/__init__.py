@@ -18,11 +18,18 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Context": "fca.context",
+    "Endpoint": "graph.readers.endpoint",
+    "Expression": "el.expression",
     "Graph": "graph.model",
     "Lattice": "fca.lattice",
+    "attributes": "el.queries",
+    "instances": "el.queries",
+    "lcs": "el.queries",
     "load": "graph.loading",
+    "mmsc": "el.queries",
+    "parse": "el.queries",
 }
-_PACKAGES: tuple[str, ...] = ()
+_PACKAGES = ("embeddings", "hypernymy")
 
 __all__ = ["FcakgError", "InputError", "LimitError", "UnknownNameError"]
 __all__ += [*_HOMES, *_PACKAGES]

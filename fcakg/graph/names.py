@@ -56,6 +56,8 @@ class Names:
     terms: Mapping[str, Terms] = field(default_factory=dict)
     labels: Texts = field(default_factory=lambda: Texts.of({}))
     declared_prefixes: Mapping[str, str] = field(default_factory=dict)
+    #: The roles that lead to literals only.
+    data_roles: frozenset[str] = frozenset()
     _shown: dict[tuple[str, str], str] = field(default_factory=dict, repr=False)
     _by_name: dict[str, dict[str, list[str]]] = field(default_factory=dict, repr=False)
 

@@ -1,0 +1,84 @@
+"""What a tree means in a graph, read as one finite interpretation under a closed world."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from fcakg.bits import Ids, Mask
+from fcakg.el.structure import COMPARE, position
+from fcakg.el.tree import Op, Role, Tree
+from fcakg.graph.model import Graph
+
+_CACHE_BYTES = 1 << 27
+_NONE = np.zeros(0, np.int32)
+
+
+class Evaluator:
+    """Extensions of trees as masks over a graph's nodes. The latest are remembered."""
+
+    #: The nodes, literals included, that satisfy a tree. The array is shared and read-only.
+    mask: Callable[[Tree], Mask]
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        remembered = max(1024, _CACHE_BYTES // (graph.node_count + 256))
+        self.mask = lru_cache(maxsize=remembered)(self._evaluate)
+        self._role_id = lru_cache(maxsize=None)(graph.roles.find)
+
+    def __reduce__(self) -> tuple[type, tuple[Graph]]:
+        return Evaluator, (self.graph,)
+
+    def instances(self, tree: Tree) -> Ids:
+        """The entities that satisfy a tree, ascending."""
+        return np.flatnonzero(self.mask(tree)[: len(self.graph.entities)])
+
+    def edges(self, role: Role) -> tuple[Ids, Ids]:
+        """The sources and targets of a role, sorted by source; none, if the graph lacks it."""
+        index = self._role_id(role.iri)
+        return (_NONE, _NONE) if index is None else self.graph.edges(index, role.inverse)
+
+    def image(self, role: Role, nodes: Mask) -> Mask:
+        """The successors of some nodes."""
+        sources, targets = self.edges(role)
+        return self.mask_of(targets[nodes[sources]])
+
+    def mask_of(self, nodes: Ids) -> Mask:
+        mask = np.zeros(self.graph.node_count, bool)
+        mask[nodes] = True
+        return mask
+
+    def _evaluate(self, tree: Tree) -> Mask:
+        mask = self._compound(tree) if tree.parts or tree.op is Op.AND else self._leaf(tree)
+        mask.flags.writeable = False
+        return mask
+
+    def _leaf(self, tree: Tree) -> Mask:
+        graph, mask = self.graph, self.mask_of(_NONE)
+        if tree.op is Op.CLASS and (class_id := graph.classes.find(tree.name)) is not None:
+            mask[graph.extent(class_id)] = True
+        elif tree.op is Op.VALUE and (node := graph.node(tree.name)) is not None:
+            mask[node] = True
+        elif tree.op is Op.RANGE:
+            (scales, places), (scale, place) = graph.magnitudes, position(tree.name)
+            fits = (scales == scale) & COMPARE[tree.comparison](places, place)
+            mask[len(graph.entities) :] = fits
+        return mask
+
+    def _compound(self, tree: Tree) -> Mask:
+        if tree.op in (Op.AND, Op.OR):
+            combine = np.logical_and if tree.op is Op.AND else np.logical_or
+            mask = np.full(self.graph.node_count, tree.op is Op.AND)
+            for part in tree.parts:
+                combine(mask, self.mask(part), out=mask)
+            return mask
+        filler = self.mask(tree.filler)
+        if tree.op is Op.NOT:
+            return ~filler
+        sources, targets = self.edges(tree.role)
+        if tree.op is Op.SOME:
+            return self.mask_of(sources[filler[targets]])
+        if tree.op is Op.ONLY:
+            return ~self.mask_of(sources[~filler[targets]])
+        counts = np.bincount(sources[filler[targets]], minlength=self.graph.node_count)
+        return counts >= tree.count if tree.op is Op.AT_LEAST else counts <= tree.count

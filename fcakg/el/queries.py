@@ -1,0 +1,168 @@
+"""The public questions about expressions and graphs."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from typing import Any, overload
+
+import numpy as np
+
+from fcakg import bits
+from fcakg.bits import Bits, Ids
+from fcakg.el import build
+from fcakg.el.evaluation import Evaluator
+from fcakg.el.expression import NO_NAMES, Expression
+from fcakg.el.language import Language
+from fcakg.el.parser import parse_tree
+from fcakg.el.product import Product
+from fcakg.el.specific import Specifics
+from fcakg.el.tree import BOTTOM, TOP, Tree
+from fcakg.errors import InputError, LimitError
+from fcakg.graph.adjacency import sorted_set
+from fcakg.graph.loading import as_graph
+from fcakg.graph.model import Graph
+
+#: Some entities: their IRIs, prefixed names or labels, or an expression that they satisfy.
+Entities = Iterable[object] | Expression | str
+
+
+def parse(text: str, graph: Any = None) -> Expression:
+    """An expression from Manchester syntax or DL notation.
+
+    With a graph, a name is a label, a local name, a prefixed name or an IRI of that graph.
+
+    >>> print(parse("Female and sibling some (child some Thing)"))
+    Female ⊓ ∃sibling.∃child.⊤
+    """
+    if not isinstance(text, str):
+        raise InputError(f"an expression must be text, not {type(text).__name__}")
+    names = NO_NAMES if graph is None else as_graph(graph).names
+    return Expression(parse_tree(text, names), names)
+
+
+def as_expression(expression: Expression | str, graph: Graph | None = None) -> Expression:
+    return expression if isinstance(expression, Expression) else parse(expression, graph)
+
+
+def instances(graph: Any, expression: Expression | str) -> frozenset[str]:
+    """The IRIs of the entities that satisfy an expression, under a closed world."""
+    held = as_graph(graph)
+    return held.iris(Evaluator(held).instances(as_expression(expression, held).tree))
+
+
+def entity_ids(graph: Graph, entities: Entities | None) -> Ids:
+    """The distinct entities that a user means, ascending; for None, all.
+
+    One string is an entity if the graph has one of that name and no such class, and otherwise an
+    expression.
+    """
+    if entities is None:
+        return np.arange(len(graph.entities))
+    if isinstance(entities, str):
+        matches = graph.names.matches
+        if matches(entities, "class") or not matches(entities, "entity"):
+            entities = parse(entities, graph)
+    if isinstance(entities, Expression):
+        return Evaluator(graph).instances(entities.tree)
+    if not isinstance(entities, Iterable):
+        raise InputError(f"expected entities or an expression, not {entities!r}")
+    return sorted_set(graph.names.ids(entities))
+
+
+def listed_ids(graph: Graph, entities: Entities) -> Ids:
+    """As `entity_ids`, where one string can only be an entity."""
+    return entity_ids(graph, [entities] if isinstance(entities, str) else entities)
+
+
+def lcs(*expressions: Expression | str) -> Expression:
+    """The least common subsumer: the most specific expression that all of these imply.
+
+    >>> print(lcs("A and r some (B and C)", "A and D and r some B"))
+    A ⊓ ∃r.B
+    """
+    given = [as_expression(expression) for expression in expressions]
+    product = Product()
+    nothing = Expression(BOTTOM)
+    return reduce(lambda a, b: a.combined(b, product.lcs(a.tree, b.tree)), given, nothing)
+
+
+def mmsc(
+    graph: Any,
+    entities: Entities,
+    depth: int = 2,
+    *,
+    roles: Iterable[str] | None = None,
+    values: bool = False,
+    inverse: bool = False,
+    ranges: int = 0,
+) -> Expression:
+    """The most specific expression of at most this role depth that all the entities satisfy."""
+    held = as_graph(graph)
+    language = Language.of(held, depth, roles, values, inverse, ranges)
+    tree = Specifics(Evaluator(held), language).mmsc(listed_ids(held, entities), language.depth)
+    return Expression(tree, held.names)
+
+
+def attributes(
+    graph: Any,
+    depth: int = 2,
+    objects: Entities | None = None,
+    *,
+    roles: Iterable[str] | None = None,
+) -> Sequence[Expression]:
+    """The attributes as the clustering paper defines them, each built when it is first read.
+
+    They are the classes of the objects, ⊥, ⊤, and `∃r.mmsc(S, depth − 1)` for every role r and
+    non-empty set S of the graph's entities.
+    """
+    from fcakg.el.levels import Allowance, attribute_level
+    from fcakg.fca.enumeration import Budget, closed_extents
+
+    held = as_graph(graph)
+    language = Language.of(held, depth, roles)
+    classes = sorted_set(held.memberships(entity_ids(held, objects)).targets)
+    names = [*map(build.named, held.classes.take(classes)), BOTTOM, TOP]
+    evaluator, everything = Evaluator(held), entity_ids(held, None)
+    closed = np.zeros((0, 1), np.uint64)
+    if language.depth and language.roles:
+        budget = Budget(10_000_000, 10**10)
+        below = Language(language.depth - 1, language.roles)
+        try:
+            level = attribute_level(evaluator, below, everything, Allowance(budget, exact=True))
+            closed = closed_extents(level.columns, len(everything), budget, exact=True).extents
+        except LimitError as error:
+            raise LimitError(
+                f"at depth {depth} there are too many attributes to list; lower the depth or "
+                "choose fewer roles. cluster() needs only a few of them, and always answers"
+            ) from error
+        sizes = bits.count(closed)
+        closed = closed[np.lexsort((*closed.T, -sizes))[: np.count_nonzero(sizes)]]
+    return _Attributes(evaluator, language, names, closed)
+
+
+class _Attributes(Sequence[Expression]):
+    def __init__(
+        self, evaluator: Evaluator, language: Language, names: list[Tree], closed: Bits
+    ) -> None:
+        self._specifics = Specifics(evaluator, language)
+        self._names, self._closed = names, closed
+
+    def __len__(self) -> int:
+        return len(self._names) + len(self._specifics.language.roles) * len(self._closed)
+
+    @overload
+    def __getitem__(self, index: int) -> Expression: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Expression]: ...
+    def __getitem__(self, index: int | slice) -> Expression | list[Expression]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        specifics, index = self._specifics, range(len(self))[index]
+        if index < len(self._names):
+            return Expression(self._names[index], specifics.graph.names)
+        role, closed = divmod(index - len(self._names), len(self._closed))
+        specifics.product.renew()
+        filler = specifics.mmsc(bits.ids(self._closed[closed]), specifics.language.depth - 1)
+        return Expression(build.some(specifics.language.roles[role], filler), specifics.graph.names)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} attributes>"

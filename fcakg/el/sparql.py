@@ -1,0 +1,196 @@
+"""Trees as SPARQL 1.1 queries that need no reasoner: they spell the graph's hierarchies out."""
+
+from collections.abc import Iterable
+from itertools import count
+
+import numpy as np
+
+from fcakg.el import build
+from fcakg.el.notation import check_printable
+from fcakg.el.spelling import quote
+from fcakg.el.structure import position
+from fcakg.el.tree import BOTTOM, Op, Role, Tree
+from fcakg.errors import InputError
+from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDFS, TYPE, XSD, as_iri
+from fcakg.graph.literals import DATE, STRING, Literal, is_literal
+from fcakg.graph.model import Graph
+from fcakg.graph.predicates import LANGUAGES
+
+_ZONE = "(Z|[+-][0-9]{2}:[0-9]{2})?$"
+#: Rewritings that complete a date of each type to the next, and finally give it a time zone.
+_COMPLETIONS = {
+    XSD + "gYear": ("^(-?[0-9]{4,})" + _ZONE, "$1-01$2"),
+    XSD + "gYearMonth": ("^(-?[0-9]{4,}-[0-9]{2})" + _ZONE, "$1-01$2"),
+    XSD + "date": ("^(-?[0-9]{4,}-[0-9]{2}-[0-9]{2})" + _ZONE, "$1T00:00:00$2"),
+    XSD + "dateTime": ("(T[0-9:.]+)$", "$1Z"),
+}
+_INDIVIDUALS = (INDIVIDUAL, OWL + "Thing")
+
+Lines = list[str]
+
+
+def select(tree: Tree, graph: Graph) -> str:
+    """A query whose one variable, `?x`, takes the instances of the tree."""
+    check_printable(tree)
+    writer = _Writer(graph)
+    body = writer.group(tree, "?x")
+    if any(part.op is Op.SOME and part.role.inverse for part in tree.conjuncts) or not _binds(tree):
+        body.append("FILTER(!isLiteral(?x))")
+    prefixes = [
+        f"PREFIX {name}: <{graph.names.prefixes[name]}>" for name in sorted(writer.prefixes)
+    ]
+    return "\n".join([*prefixes, *_block("SELECT DISTINCT ?x WHERE", body)])
+
+
+def _block(head: str, lines: Lines, tail: str = "") -> Lines:
+    return [f"{head} {{".lstrip(), *(f"  {line}" for line in lines), f"}} {tail}".rstrip()]
+
+
+def _either(groups: Iterable[Lines]) -> Lines:
+    return [line for n, group in enumerate(groups) for line in _block("UNION" * (n > 0), group)]
+
+
+def _binds(tree: Tree) -> bool:
+    """Whether a tree's patterns give their variable its values, and not only filter them."""
+    return any(part.op in (Op.CLASS, Op.SOME, Op.AT_LEAST, Op.VALUE) for part in tree.conjuncts)
+
+
+class _Writer:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.prefixes: set[str] = set()
+        self._numbers = count(1)
+
+    def group(self, tree: Tree, x: str) -> Lines:
+        """Patterns that bind x to the nodes that satisfy the tree."""
+        bound = _binds(tree) or any(part.op in (Op.OR, Op.BOTTOM) for part in tree.conjuncts)
+        return ([] if bound else self._anything(x)) + self._patterns(tree, x)
+
+    def _patterns(self, tree: Tree, x: str) -> Lines:
+        parts = tree.conjuncts
+        branching = sum(part.op is Op.SOME and part.filler.op is not Op.VALUE for part in parts)
+        lines = []
+        # MINUS takes from what stands before it, so it comes last.
+        for part in sorted(parts, key=lambda part: part.op in (Op.NOT, Op.ONLY, Op.AT_MOST)):
+            own = self._conjunct(part, x)
+            # Side by side, branches would multiply their rows.
+            if branching > 1 and part.op is Op.SOME and part.filler.op is not Op.VALUE:
+                own = _block("", _block(f"SELECT DISTINCT {x} WHERE", own))
+            lines += own
+        return lines
+
+    def _conjunct(self, tree: Tree, x: str) -> Lines:
+        if tree is BOTTOM:
+            return [f"{x} {self._iri(TYPE)} {self._iri(OWL + 'Nothing')} .", "FILTER(1 = 0)"]
+        if tree.op is Op.CLASS:
+            return [f"{x} {self._type_path(tree.name)} {self._iri(tree.name)} ."]
+        if tree.op is Op.VALUE:
+            return [f"VALUES {x} {{ {self._term(tree.name)} }}"]
+        if tree.op is Op.RANGE:
+            return [f"FILTER({self._comparison(tree, x)})"]
+        if tree.op is Op.OR:
+            return _either(self.group(part, x) for part in tree.parts)
+        if tree.op in (Op.NOT, Op.ONLY, Op.AT_MOST):
+            return _block("MINUS", self.group(_opposite(tree), x))
+        if tree.op is Op.SOME and tree.filler.op is Op.VALUE:
+            return self._edge(x, tree.role, self._term(tree.filler.name))
+        y = self._variable()
+        lines = self._edge(x, tree.role, y) + self._patterns(tree.filler, y)
+        if tree.op is Op.SOME:
+            return lines
+        having = f"GROUP BY {x} HAVING(COUNT(DISTINCT {y}) >= {tree.count})"
+        return _block("", _block(f"SELECT {x} WHERE", lines, having))
+
+    def _edge(self, x: str, role: Role, y: str) -> Lines:
+        graph, iris = self.graph, [role.iri]
+        if (index := graph.roles.find(role.iri)) is not None:
+            subroles = graph.superroles.reversed(len(graph.roles)).reach(np.array([index]))
+            iris = graph.roles.take(subroles)
+        subject, value = (y, x) if role.inverse else (x, y)
+        variables = [end for end in (subject, value) if end.startswith("?")]
+        return [f"{subject} {self._path(iris)} {value} .", *self._not_structural(*variables)]
+
+    def _not_structural(self, *variables: str) -> Lines:
+        """An ontology's own nodes have statements too, but they are not entities."""
+        kinds = [self._iri(kind) for kind in self.graph.vocabulary.structural]
+        return [f"FILTER NOT EXISTS {{ {x} a {kind} }}" for x in variables for kind in kinds]
+
+    def _type_path(self, iri: str) -> str:
+        vocabulary, index = self.graph.vocabulary, self.graph.classes.find(iri)
+        path = self._path(vocabulary.types or [TYPE])
+        if index is None or len(self.graph.subclasses[index]) == 0:
+            return path
+        steps = [self._iri(step) for step in vocabulary.subclasses + vocabulary.equivalences]
+        steps += [f"^{self._iri(step)}" for step in vocabulary.equivalences]
+        return f"{path}/({'|'.join(steps or [self._iri(RDFS + 'subClassOf')])})*"
+
+    def _anything(self, x: str) -> Lines:
+        """Every node: whatever has a type, or is at either end of an edge."""
+        kind, role, other = self._variable(), self._variable(), self._variable()
+        declared = ", ".join(map(self._iri, _INDIVIDUALS))
+        real = " && ".join(f'!STRSTARTS(STR({kind}), "{space}")' for space in LANGUAGES)
+        typed = [
+            f"{x} {self._path(self.graph.vocabulary.types or [TYPE])} {kind} .",
+            f"FILTER(isBlank({kind}) || {kind} IN ({declared}) || {real})",
+            *self._not_structural(x),
+        ]
+        roles = f"VALUES {role} {{ {' '.join(map(self._iri, self.graph.roles))} }}"
+        linked = [
+            [roles, f"{subject} {role} {value} .", *self._not_structural(x, other)]
+            for subject, value in [(x, other), (other, x)]
+        ]
+        branches = _either([typed, *linked] if len(self.graph.roles) else [typed])
+        return _block("", _block(f"SELECT DISTINCT {x} WHERE", branches))
+
+    def _comparison(self, bound: Tree, x: str) -> str:
+        limit = Literal.from_term(bound.name)
+        if position(bound.name)[0] != DATE:
+            return f"isNumeric({x}) && {x} {bound.comparison} {limit.text}"
+        # Engines differ on dates without a time or a zone, so both sides get them.
+        dates = self.graph.literals.take(np.flatnonzero(self.graph.magnitudes.scales == DATE))
+        datatypes = sorted({Literal.from_term(term).datatype for term in dates} | {limit.datatype})
+        left = self._moment(f"STR({x})", datatypes)
+        right = self._moment(quote(limit.text, '"'), [limit.datatype])
+        kinds = ", ".join(map(self._iri, datatypes))
+        return f"DATATYPE({x}) IN ({kinds}) && {left} {bound.comparison} {right}"
+
+    def _moment(self, text: str, datatypes: list[str]) -> str:
+        needed = False
+        for datatype, (pattern, replacement) in _COMPLETIONS.items():
+            if needed := needed or datatype in datatypes:
+                text = f'REPLACE({text}, "{pattern}", "{replacement}")'
+        return f"{self._iri(XSD + 'dateTime')}({text})"
+
+    def _variable(self) -> str:
+        return f"?x{next(self._numbers)}"
+
+    def _path(self, iris: Iterable[str]) -> str:
+        steps = [self._iri(iri) for iri in iris]
+        return steps[0] if len(steps) == 1 else f"({'|'.join(steps)})"
+
+    def _iri(self, term: str) -> str:
+        if term.startswith(BLANK):
+            raise InputError(f"SPARQL cannot name the blank node {term}")
+        written = self.graph.names.abbreviate(as_iri(term))
+        if not written.startswith("<"):
+            self.prefixes.add(written.partition(":")[0])
+        return written
+
+    def _term(self, term: str) -> str:
+        if not is_literal(term):
+            return self._iri(term)
+        text, datatype, language = Literal.from_term(term)
+        # SPARQL decodes \u before it reads strings, so a backslash must not stand before a u.
+        quoted = quote(text, '"').replace("\\u", "\\\\u0075").replace("\\U", "\\\\u0055")
+        if language:
+            return f"{quoted}@{language}"
+        return quoted if datatype == STRING else f"{quoted}^^{self._iri(datatype)}"
+
+
+def _opposite(tree: Tree) -> Tree:
+    """What a node must not satisfy, for a negation, an `only` or an upper count."""
+    if tree.op is Op.NOT:
+        return tree.filler
+    if tree.op is Op.ONLY:
+        return build.some(tree.role, build.negation(tree.filler))
+    return build.at_least(tree.count + 1, tree.role, tree.filler)

@@ -1,0 +1,123 @@
+"""Structural subsumption (Baader, Küsters and Molitor, IJCAI 1999): a homomorphism of trees.
+
+It never claims a subsumption that does not hold, and it finds every one in ℰℒ⊥.
+"""
+
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any
+
+from fcakg.el.tree import BOTTOM, TOP, Op, Tree
+from fcakg.graph.literals import UNORDERED, Literal, is_literal, magnitude
+
+COMPARE: dict[str, Callable[[Any, Any], Any]] = {
+    ">=": operator.ge,
+    ">": operator.gt,
+    "<=": operator.le,
+    "<": operator.lt,
+}
+_FEW = 8
+
+
+@lru_cache(maxsize=1 << 12)
+def position(term: str) -> tuple[int, float]:
+    """The scale of a value or bound, and its place on it."""
+    return magnitude(Literal.from_term(term)) if is_literal(term) else (UNORDERED, 0.0)
+
+
+@lru_cache(maxsize=1 << 17)
+def implies(sub: Tree, sup: Tree) -> bool:
+    """Whether the shapes of the trees show that `sub ⊑ sup`."""
+    if sub is sup or sub is BOTTOM or sup is TOP:
+        return True
+    if sub.op is Op.OR:
+        return all(implies(part, sup) for part in sub.parts)
+    if sup.op is Op.AND:
+        shared = set(sub.conjuncts)
+        return all(part in shared or implies(sub, part) for part in sup.parts)
+    if sup.op is Op.OR and any(implies(sub, part) for part in sup.parts):
+        return True
+    if sub.op is Op.AND:
+        related = (p for p in sub.parts if p.name == sup.name or Op.RANGE is sup.op or not p.name)
+        return any(implies(part, sup) for part in related)
+    return _root_implies(sub, sup)
+
+
+def _root_implies(sub: Tree, sup: Tree) -> bool:
+    if sup.op is Op.RANGE:
+        return _within(sub, sup)
+    if sub.op is sup.op is Op.NOT:
+        return implies(sup.filler, sub.filler)
+    if not (sub.detail and sup.detail) or sub.op is Op.RANGE or sub.role != sup.role:
+        return False
+    if {sub.op, sup.op} <= {Op.SOME, Op.AT_LEAST}:
+        return sub.count >= sup.count and implies(sub.filler, sup.filler)
+    if sub.op is sup.op is Op.AT_MOST:
+        return sub.count <= sup.count and implies(sup.filler, sub.filler)
+    return sub.op is sup.op is Op.ONLY and implies(sub.filler, sup.filler)
+
+
+def _within(sub: Tree, bound: Tree) -> bool:
+    if sub.op not in (Op.VALUE, Op.RANGE):
+        return False
+    (scale, place), (bound_scale, bound_place) = position(sub.name), position(bound.name)
+    if scale != bound_scale or (sub.op is Op.RANGE and sub.detail[0] != bound.detail[0]):
+        return False
+    touches = sub.op is Op.RANGE and sub.detail[1] >= bound.detail[1] and place == bound_place
+    return touches or bool(COMPARE[bound.comparison](place, bound_place))
+
+
+def most_specific(trees: Iterable[Tree]) -> list[Tree]:
+    """The trees that no other one implies, in a fixed order."""
+    candidates = sorted(set(trees), key=operator.attrgetter("order"))
+    if len(candidates) <= _FEW or not all(tree.conjunctive for tree in candidates):
+        rivals = [(1 << len(candidates)) - 1] * len(candidates)
+    else:
+        rivals = _rivals(candidates)
+    alive = (1 << len(candidates)) - 1
+    for index in reversed(range(len(candidates))):
+        others = rivals[index] & alive & ~(1 << index)
+        while others:
+            other = others.bit_length() - 1
+            if implies(candidates[other], candidates[index]):
+                alive ^= 1 << index
+                break
+            others ^= 1 << other
+    return [tree for index, tree in enumerate(candidates) if alive >> index & 1]
+
+
+def _rivals(trees: list[Tree]) -> list[int]:
+    """For each tree, as a bitset, those that hold all its marks. Only they can imply it."""
+    marks = [_marks(tree) for tree in trees]
+    holders: dict[object, int] = defaultdict(int)
+    for index, own in enumerate(marks):
+        bit = 1 << index
+        for mark in own:
+            holders[mark] |= bit
+    rivals = []
+    for own in marks:
+        common = (1 << len(trees)) - 1
+        for mark in own:
+            common &= holders[mark]
+        rivals.append(common)
+    return rivals
+
+
+def _marks(tree: Tree) -> set[object]:
+    """The names at the root of a tree, and one role below it."""
+    marks: set[object] = set()
+    for part in tree.conjuncts:
+        if part.op is Op.SOME:
+            marks |= _restriction_marks(part)
+        elif part.op is not Op.RANGE:
+            marks.add(part)
+    return marks
+
+
+@lru_cache(maxsize=1 << 14)
+def _restriction_marks(tree: Tree) -> frozenset[object]:
+    role = tree.role
+    below = (part.name for part in tree.filler.conjuncts if part.op is not Op.RANGE)
+    return frozenset([role, *((role, name) for name in below)])

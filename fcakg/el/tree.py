@@ -1,0 +1,156 @@
+"""Description trees, hash-consed: equal trees are one object, so a tree is really a DAG.
+
+A tree holds IRIs and no labels. Build trees with `fcakg.el.build`, which keeps them reduced.
+"""
+
+import threading
+import zlib
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+from fcakg.errors import LimitError
+
+MAX_DEPTH = 64
+MAX_NESTING = 150
+
+
+class Op(IntEnum):
+    """What stands at the root of a tree. Conjuncts of one depth are written in this order."""
+
+    BOTTOM = 0
+    VALUE = 1  # {name}: an entity or a literal
+    CLASS = 2  # name
+    RANGE = 3  # [comparison name], where the name is a literal
+    SOME = 4  # ∃role.filler
+    AT_LEAST = 5  # ≥count role.filler
+    AT_MOST = 6  # ≤count role.filler
+    ONLY = 7  # ∀role.filler
+    NOT = 8  # ¬filler
+    OR = 9
+    AND = 10  # of no parts, it is ⊤
+
+
+class Role(NamedTuple):
+    """A property, read forwards or backwards."""
+
+    iri: str
+    inverse: bool = False
+
+
+RESTRICTIONS = frozenset({Op.SOME, Op.AT_LEAST, Op.AT_MOST, Op.ONLY})
+_BEYOND_EL = frozenset({Op.AT_LEAST, Op.AT_MOST, Op.ONLY, Op.NOT, Op.OR})
+
+
+class Tree:
+    """One node and all below it. Never changed, and compared by identity."""
+
+    __slots__ = (
+        *("op", "name", "detail", "parts"),
+        *("depth", "length", "nesting", "conjunctive", "order", "__weakref__"),
+    )
+
+    op: Op
+    #: The IRI of a class or role, or the term of a value or bound.
+    name: str
+    #: (inverse, count) for a restriction, and (upper, strict) for a range.
+    detail: tuple[int, ...]
+    parts: tuple["Tree", ...]
+    #: Roles on the longest path; names and operators when written out; nodes on the longest path.
+    depth: int
+    length: int
+    nesting: int
+    #: Built from ⊓ and ∃ alone.
+    conjunctive: bool
+    #: Sorts trees the same way in every process.
+    order: tuple[Any, ...]
+
+    @property
+    def role(self) -> Role:
+        return Role(self.name, bool(self.detail[0]))
+
+    @property
+    def count(self) -> int:
+        return self.detail[1]
+
+    @property
+    def comparison(self) -> str:
+        """Of a range: `>=`, `>`, `<=` or `<`."""
+        upper, strict = self.detail
+        return ("<" if upper else ">") + ("" if strict else "=")
+
+    @property
+    def filler(self) -> "Tree":
+        return self.parts[0]
+
+    @property
+    def conjuncts(self) -> tuple["Tree", ...]:
+        return self.parts if self.op is Op.AND else (self,)
+
+    @property
+    def disjuncts(self) -> tuple["Tree", ...]:
+        return self.parts if self.op is Op.OR else (self,)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return intern, (self.op, self.name, self.detail, self.parts)
+
+    def __repr__(self) -> str:
+        return f"<Tree {self.op.name} {self.name} of depth {self.depth}>"
+
+
+_interned: WeakValueDictionary[tuple[Any, ...], Tree] = WeakValueDictionary()
+_interning = threading.Lock()
+
+
+def intern(
+    op: Op, name: str = "", detail: tuple[int, ...] = (), parts: tuple[Tree, ...] = ()
+) -> Tree:
+    """The one tree with this root and these parts, taken as they are."""
+    key = (op, name, detail, parts)
+    tree = _interned.get(key)
+    if tree is not None:
+        return tree
+    tree = Tree()
+    tree.op, tree.name, tree.detail, tree.parts = key
+    tree.nesting = 1 + max([part.nesting for part in parts], default=0)
+    if tree.nesting > MAX_NESTING:
+        raise too_nested()
+    tree.depth = max([part.depth for part in parts], default=0) + (op in RESTRICTIONS)
+    tree.length = _own_length(tree) + sum([part.length for part in parts])
+    tree.conjunctive = op not in _BEYOND_EL and all([part.conjunctive for part in parts])  # noqa: C419
+    checksum = zlib.crc32(name.encode(errors="replace"))
+    digest = hash((int(op), checksum, *detail, *[part.order[-1] for part in parts]))
+    leading = detail if op is Op.RANGE else ()
+    below = parts[0].name if parts else ""
+    tree.order = (tree.depth, op, leading, name, detail, tree.length, below, digest)
+    with _interning:
+        return _interned.setdefault(key, tree)
+
+
+def too_nested() -> LimitError:
+    return LimitError(f"the expression is nested more than {MAX_NESTING} levels deep")
+
+
+def _own_length(tree: Tree) -> int:
+    if tree.op in RESTRICTIONS:
+        return 2 + tree.detail[0] + (tree.op in (Op.AT_LEAST, Op.AT_MOST))
+    return max(1, len(tree.parts) - 1)
+
+
+def subtrees(*roots: Tree) -> Iterator[Tree]:
+    """Each distinct tree in the roots once, parts before the trees that hold them."""
+    seen: set[Tree] = set()
+    stack = [(root, False) for root in reversed(roots)]
+    while stack:
+        tree, opened = stack.pop()
+        if opened:
+            yield tree
+        elif tree not in seen:
+            seen.add(tree)
+            stack.append((tree, True))
+            stack.extend((part, False) for part in reversed(tree.parts))
+
+
+TOP = intern(Op.AND)
+BOTTOM = intern(Op.BOTTOM)
