@@ -1,0 +1,92 @@
+"""Sets of items as the search leaves them: chains of links that share their beginnings."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fcakg import bits, workers
+from fcakg.bits import Bits, Ids, Mask
+
+_UNIT_WORDS = 1 << 21
+
+
+@dataclass(frozen=True)
+class Chains:
+    """Set i is the chain that ends at link `ends[i]`. It costs a few bytes, whatever its size.
+
+    Link k holds `items[k]` and goes on at link `k - steps[k]`; a step of 0 ends a chain. An item is
+    a *cut* if it removed rows, and is otherwise stored as its complement, `~item`.
+    """
+
+    steps: Ids
+    items: Ids
+    ends: Ids
+    sizes: Ids
+    keys: Bits
+    margins: Ids
+
+    @classmethod
+    def single(cls, items: Ids, size: int, weights: Bits) -> "Chains":
+        """One set, which every tolerance keeps."""
+        return cls(
+            np.minimum(np.arange(len(items) + 1, dtype=np.int32), 1),
+            np.concatenate([[0], items]).astype(np.int32),
+            np.array([len(items)], np.int32),
+            np.array([size], np.int32),
+            weights[items].sum(keepdims=True),
+            np.array([np.iinfo(np.int32).max], np.int32),
+        )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Chains"]) -> "Chains":
+        """The sets of all the parts, in order."""
+        firsts = np.cumsum([0, *(len(part.steps) for part in parts)]).tolist()
+        return cls(
+            np.concatenate([part.steps for part in parts]),
+            np.concatenate([part.items for part in parts]),
+            np.concatenate([part.ends + first for part, first in zip(parts, firsts, strict=False)]),
+            np.concatenate([part.sizes for part in parts]),
+            np.concatenate([part.keys for part in parts]),
+            np.concatenate([part.margins for part in parts]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.ends)
+
+    def take(self, chosen: Ids | Mask | slice) -> "Chains":
+        """Some of the sets, without their margins."""
+        ends, sizes, keys = self.ends[chosen], self.sizes[chosen], self.keys[chosen]
+        return replace(self, ends=ends, sizes=sizes, keys=keys, margins=self.margins[:0])
+
+    def item_sets(self, width: int) -> Bits:
+        """The items of each set."""
+        if width <= 64:
+            return self.keys[:, None].copy()
+        from fcakg.fca.set_kernels import chain_items
+
+        sets = np.zeros((len(self), bits.words(width)), np.uint64)
+        return self._fill(sets, lambda ends, part: chain_items(self.steps, self.items, ends, part))
+
+    def covers(self, columns: Bits, height: int) -> Bits:
+        """The rows that have all items of each set."""
+        from fcakg.fca.set_kernels import chain_covers
+
+        top, columns = bits.full(height), writable(columns)
+        return self._fill(
+            np.empty((len(self), len(top)), np.uint64),
+            lambda ends, part: chain_covers(self.steps, self.items, ends, columns, top, part),
+        )
+
+    def _fill(self, sets: Bits, kernel: Callable[[Ids, Bits], None]) -> Bits:
+        ends = np.ascontiguousarray(self.ends)
+        step = max(1, _UNIT_WORDS // (sets.shape[1] + 16))
+        parts = [slice(first, first + step) for first in range(0, len(sets), step)]
+        for _ in workers.each(lambda _, part: kernel(ends[part], sets[part]), None, parts):
+            pass
+        return sets
+
+
+def writable(rows: Bits) -> Bits:
+    """The rows in the one layout that kernels are compiled for."""
+    return np.require(rows, np.uint64, ["C", "W"])

@@ -1,0 +1,108 @@
+"""One concept of a lattice, as a view that computes what is asked for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from fcakg import bits
+from fcakg.bits import Bits
+from fcakg.fca.generators import generators
+from fcakg.fca.stability import stability_bounds
+
+if TYPE_CHECKING:
+    from bitarray import bitarray
+
+    from fcakg.fca.lattice import Lattice
+
+_NAMES_SHOWN = 6
+
+
+@dataclass(frozen=True, repr=False)
+class Concept:
+    """The concept at `index`. `a <= b` says that the extent of a is part of that of b."""
+
+    lattice: "Lattice"
+    index: int
+
+    def __index__(self) -> int:
+        return self.index
+
+    @property
+    def size(self) -> int:
+        """The number of objects."""
+        return int(self.lattice.sizes[self.index])
+
+    @property
+    def extent(self) -> tuple[str, ...]:
+        """The names of the objects, in the order of the context."""
+        return tuple(self.lattice.context.objects[g] for g in bits.ids(self._extent).tolist())
+
+    @property
+    def intent(self) -> tuple[str, ...]:
+        """The names of the attributes that they all have."""
+        return tuple(self.lattice.context.attributes[m] for m in bits.ids(self._intent).tolist())
+
+    @property
+    def extent_bits(self) -> "bitarray":
+        """The extent, with one bit for each object."""
+        return bits.view(self._extent, len(self.lattice.context.objects))
+
+    @property
+    def intent_bits(self) -> "bitarray":
+        """The intent, with one bit for each attribute."""
+        return bits.view(self._intent, len(self.lattice.context.attributes))
+
+    @property
+    def parents(self) -> tuple["Concept", ...]:
+        """The concepts directly above."""
+        return tuple(self.lattice[i] for i in self.lattice.parents(self.index))
+
+    @property
+    def children(self) -> tuple["Concept", ...]:
+        """The concepts directly below."""
+        return tuple(self.lattice[i] for i in self.lattice.children(self.index))
+
+    @property
+    def stability(self) -> float:
+        """The share of the extent's subsets that have the same intent."""
+        return self.lattice.stability(self.index)
+
+    @property
+    def stability_bounds(self) -> tuple[float, float]:
+        """Bounds on the stability; they are equal where it is exact."""
+        return stability_bounds(self.lattice.context, self._extent)
+
+    def generators(self) -> Iterator[tuple[str, ...]]:
+        """The minimal sets of attributes that imply the whole intent."""
+        context = self.lattice.context
+        for generator in generators(context.rows, self._intent):
+            yield tuple(context.attributes[m] for m in generator)
+
+    def __le__(self, other: "Concept") -> bool:
+        return not (self._extent & ~other._extent).any()
+
+    def __lt__(self, other: "Concept") -> bool:
+        return self.size < other.size and self <= other
+
+    def __repr__(self) -> str:
+        return f"<Concept {self.index}: {' | '.join(self.sides())}>"
+
+    def sides(self) -> tuple[str, str]:
+        """The extent and the intent as text, cut short."""
+        context = self.lattice.context
+        return _listed(context.objects, self._extent), _listed(context.attributes, self._intent)
+
+    @property
+    def _extent(self) -> Bits:
+        return self.lattice.extents([self.index]).reshape(-1)
+
+    @property
+    def _intent(self) -> Bits:
+        return self.lattice.intents([self.index]).reshape(-1)
+
+
+def _listed(names: Sequence[str], members: Bits) -> str:
+    ids = bits.ids(members)
+    shown = [str(names[i]) for i in ids[:_NAMES_SHOWN].tolist()]
+    more = [f"… {len(ids) - len(shown):,} more"] if len(ids) > len(shown) else []
+    return "{" + ", ".join(shown + more) + "}"

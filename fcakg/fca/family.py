@@ -1,0 +1,122 @@
+"""Concepts in arrays, in the two forms that they come in: listed extents, and a search's chains."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fcakg import bits
+from fcakg.bits import Bits, Ids
+from fcakg.errors import LimitError
+from fcakg.fca import keys, order
+from fcakg.fca.chains import Chains
+from fcakg.fca.enumeration import ARRAY_BYTES
+
+if TYPE_CHECKING:
+    from fcakg.fca.context import Context
+
+Choice = Ids | slice
+_CACHED_WORDS = 1 << 20
+
+
+@dataclass(frozen=True)
+class Listed:
+    """Concepts given by their extents. If `by_intent`, their keys and order come from intents."""
+
+    context: "Context"
+    rows: Bits
+    sizes: Ids
+    keys: Bits
+    by_intent: bool
+
+    @classmethod
+    def of(cls, context: "Context", extents: Bits, *, by_intent: bool = False) -> "Listed":
+        """These extents, in the order given."""
+        marks = intents_of(context, extents) if by_intent else extents
+        return cls(context, extents, bits.count(extents), keys.of(marks), by_intent)
+
+    def take(self, chosen: Choice) -> "Listed":
+        """Some of the concepts."""
+        rows, sizes, keys = self.rows[chosen], self.sizes[chosen], self.keys[chosen]
+        return Listed(self.context, rows, sizes, keys, self.by_intent)
+
+    def extents(self) -> Bits:
+        """A row of objects for each concept."""
+        return self.rows.copy()
+
+    def intents(self) -> Bits:
+        """A row of attributes for each concept."""
+        return intents_of(self.context, self.rows)
+
+
+@dataclass(frozen=True)
+class Searched:
+    """Concepts as the search found them, along the objects if `transposed`."""
+
+    context: "Context"
+    chains: Chains
+    transposed: bool
+
+    @property
+    def by_intent(self) -> bool:
+        """Whether keys and order come from intents."""
+        return narrow_intents(self.context)
+
+    @property
+    def sizes(self) -> Ids:
+        """The number of objects of each concept."""
+        return self.chains.sizes
+
+    @property
+    def keys(self) -> Bits:
+        """The key of each concept. The search has them, unless it went along the wider side."""
+        if self.transposed or self.by_intent:
+            return self.chains.keys
+        step = 1 + _CACHED_WORDS // bits.words(len(self.context.objects))
+        parts = (self.take(slice(i, i + step)) for i in range(0, len(self.chains), step))
+        return np.concatenate([keys.of(part.extents()) for part in parts])
+
+    def take(self, chosen: Choice) -> "Searched":
+        """Some of the concepts."""
+        return Searched(self.context, self.chains.take(chosen), self.transposed)
+
+    def extents(self) -> Bits:
+        """A row of objects for each concept."""
+        height = _checked(len(self.chains), len(self.context.objects), "extents")
+        if self.transposed:
+            return self.chains.item_sets(height)
+        return self.chains.covers(self.context.columns, height)
+
+    def intents(self) -> Bits:
+        """A row of attributes for each concept."""
+        width = _checked(len(self.chains), len(self.context.attributes), "intents")
+        if self.transposed:
+            return self.chains.covers(self.context.rows, width)
+        return self.chains.item_sets(width)
+
+
+Family = Listed | Searched
+
+
+def narrow_intents(context: "Context") -> bool:
+    """Whether intents are the narrower side, by which a context's concepts are ordered."""
+    return len(context.objects) > len(context.attributes)
+
+
+def intents_of(context: "Context", extents: Bits) -> Bits:
+    """What the objects of each extent have in common."""
+    width = _checked(len(extents), len(context.attributes), "intents")
+    intents = np.empty((len(extents), bits.words(width)), np.uint64)
+    for position, extent in enumerate(extents):
+        intents[position] = bits.from_ids(order.supersets(context.columns, extent), width)
+    return intents
+
+
+def _checked(count: int, width: int, what: str) -> int:
+    size = 8 * count * bits.words(width)
+    if size > ARRAY_BYTES:
+        raise LimitError(
+            f"the {what} of {count:,} concepts would take {size / 2**30:.1f} GiB, and the limit is "
+            f"{ARRAY_BYTES >> 30} GiB; ask for some of them at a time, or raise min_size"
+        )
+    return width

@@ -1,0 +1,380 @@
+"""The one search: closed sets of items, depth first, with a tolerance.
+
+After Boley, Horváth and Wrobel, "Efficient discovery of interesting patterns based on strong
+closedness" (2009). Items are attributes and rows are objects, or the other way round.
+
+A node is a closed set of items and its *cover*, the rows that have them all. It lists each other
+item that still matters as an *entry*, `count << 32 | item`, where count is the item's rows in the
+cover. The entries in `low:middle` are excluded, and their counts are upper bounds. Those in
+`middle:high` are candidates, with exact counts, ascending.
+
+Invariant: the subtree of a node holds exactly the closed supersets with no excluded item. The child
+for a candidate excludes the candidates before it, so each closed set is reached once.
+
+Counts are popcounts of columns. When a cover has become sparse, the search *zooms*: it builds
+shorter columns, for the rows of that cover only. Work is in rough nanoseconds.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fcakg.bits import Bits, Ids
+from fcakg.fca.compiling import bare_kernel, signed, step, unsigned
+from fcakg.jit import inline, lowest_bit, popcount
+
+ITEM = 0xFFFFFFFF
+ONE = unsigned(1)
+OUT_OF_ROOM = -1
+
+#: `cover`, `rows` and `free` are places in the arena; `level` counts the zooms above the node.
+NODE = np.dtype(
+    [(name, np.int64) for name in ("low", "middle", "high", "next", "stop", "size", "length")]
+    + [(name, np.int64) for name in ("level", "words", "cover", "rows", "free", "link")]
+    + [("key", np.uint64)]
+)
+TALLY = np.dtype([(name, np.int64) for name in ("sets", "links", "work", "indexed")])
+
+
+class Matrix(NamedTuple):
+    """The table twice: dense columns end to end, and the non-zero words of each row."""
+
+    columns: Bits
+    offsets: Ids
+    entries: Ids
+    row_starts: Ids
+    row_blocks: Ids
+    row_words: Bits
+    weights: Bits
+    row_cost: int
+
+
+class Rules(NamedTuple):
+    """Sets need `floor` rows and `least_items` items; items with `negligible` rows are dropped."""
+
+    tolerance: int
+    floor: int
+    negligible: int
+    least_items: int
+    graded: bool
+    transposed: bool
+
+
+class Scratch(NamedTuple):
+    """Stacks of nodes, entries and words; column offsets by level; the rest serves zooming."""
+
+    nodes: Any
+    entries: Ids
+    arena: Bits
+    offsets: Ids
+    positions: Ids
+    counts: Ids
+    touched: Ids
+    listed: Bits
+    tally: Any
+
+
+class Output(NamedTuple):
+    """Sets as chains of links, as `chains.Chains` describes them."""
+
+    steps: Ids
+    items: Ids
+    ends: Ids
+    sizes: Ids
+    margins: Ids
+    keys: Bits
+
+
+@step
+def _common(cover: Bits, column: Bits) -> int:
+    count = 0
+    for word in range(len(cover)):
+        count += popcount(cover[word] & column[word])
+    return count
+
+
+@inline
+def _column(matrix: Matrix, scratch: Scratch, node: Any, item: int) -> Bits:
+    columns = scratch.arena if node.level else matrix.columns
+    return columns[unsigned(scratch.offsets[unsigned(node.level), unsigned(item)]) :]
+
+
+@step
+def _count_cost(words: int) -> int:
+    return 3 + words // 5
+
+
+@step
+def _sort(entries: Ids) -> int:
+    """Shell sort: most lists are short or nearly in order. Returns its work."""
+    gap, passes = 1, 0
+    while 9 * gap < len(entries):
+        gap = 3 * gap + 1
+    while gap:
+        for last in range(gap, len(entries)):
+            entry, place = entries[last], last
+            while place >= gap and entries[place - gap] > entry:
+                entries[place] = entries[place - gap]
+                place -= gap
+            entries[place] = entry
+        gap //= 3
+        passes += 1
+    return 4 * passes * len(entries)
+
+
+@step
+def _add(matrix: Matrix, out: Output, tally: Any, node: Any, item: int, cuts: bool) -> None:
+    out.steps[tally.links] = tally.links - node.link
+    out.items[tally.links] = item if cuts else ~item
+    node.link = tally.links
+    tally.links += 1
+    node.length += 1
+    node.key += matrix.weights[item]
+
+
+@step
+def _sift(
+    matrix: Matrix, rules: Rules, scratch: Scratch, out: Output, node: Any, source: Any, every: bool
+) -> bool:
+    """One pass of the closure, from the entries in the two `source` ranges to the node's own.
+
+    It counts the items that may remove too few rows (or `every` candidate), and absorbs those that
+    do. False if one of them is excluded, or if the cover falls below the floor.
+    """
+    low, before, after, high = source
+    entries, tally = scratch.entries, scratch.tally[0]
+    cover = scratch.arena[node.cover : node.cover + node.words]
+    cost, most = _count_cost(node.words), node.size - rules.tolerance
+    work, place = 0, node.middle
+    for position in range(before - 1, low - 1, -1):
+        count, item = entries[unsigned(position)] >> 32, entries[unsigned(position)] & ITEM
+        if count > most:
+            count = _common(cover, _column(matrix, scratch, node, item))
+            work += cost
+            if count > most:
+                tally.work += work + before - position
+                return False
+        entries[unsigned(place - 1)] = count << 32 | item
+        place -= count > rules.negligible
+    node.low, place = place, node.middle
+    for position in range(after, high):
+        count, item = entries[unsigned(position)] >> 32, entries[unsigned(position)] & ITEM
+        if count > most or every:
+            column = _column(matrix, scratch, node, item)
+            count = _common(cover, column)
+            work += cost
+            if count > most:
+                _add(matrix, out, tally, node, item, count < node.size)
+                if count < node.size:
+                    for word in range(len(cover)):
+                        cover[word] &= column[word]
+                    node.size, most = count, count - rules.tolerance
+                    work += cost
+                    if count < rules.floor:
+                        break
+                continue
+        entries[unsigned(place)] = count << 32 | item
+        place += count > rules.negligible
+    node.high = place
+    tally.work += work + high - low
+    return bool(node.size >= rules.floor)
+
+
+@step
+def _close(
+    matrix: Matrix, rules: Rules, scratch: Scratch, out: Output, node: Any, source: Any
+) -> bool:
+    """Sift until the cover stays the same and the candidates' counts are exact."""
+    stale = every = False
+    while True:
+        size = node.size
+        if not _sift(matrix, rules, scratch, out, node, source, every):
+            return False
+        if node.size < size:
+            stale = True
+        elif every or not stale:
+            return True
+        else:
+            every = True
+        source = (node.low, node.middle, node.middle, node.high)
+
+
+@step
+def _margin(matrix: Matrix, scratch: Scratch, node: Any, most: int) -> int:
+    """The fewest rows that a further item removes: the largest tolerance that keeps this set."""
+    cover = scratch.arena[node.cover : node.cover + node.words]
+    for position in range(node.high - 1, node.low - 1, -1):
+        count, item = scratch.entries[position] >> 32, scratch.entries[position] & ITEM
+        if count > most and position < node.middle:
+            count = _common(cover, _column(matrix, scratch, node, item))
+            scratch.entries[position] = count << 32 | item
+            scratch.tally[0].work += _count_cost(node.words)
+        most = max(most, count)
+    return int(node.size - most)
+
+
+@step
+def _zoom_pays(matrix: Matrix, scratch: Scratch, node: Any, listed: int, counts: int) -> bool:
+    """Whether shorter columns for `listed` items fit, and save more on `counts` than they cost."""
+    words = (node.size + 63) >> 6
+    return bool(
+        2 * words <= node.words
+        and counts * (node.words - words) > 5 * node.size * matrix.row_cost
+        and 2 * (node.free + node.size + (listed + 1) * words) < len(scratch.arena)
+    )
+
+
+@step
+def _zoom(matrix: Matrix, scratch: Scratch, node: Any, depth: int, limits: Any) -> None:
+    """Give a node columns of its own, for the entries of the node at `depth`.
+
+    Those below position `before` are excluded, and those from `after` on are candidates.
+    """
+    before, after, negligible = limits
+    entries, arena, counts, tally = scratch.entries, scratch.arena, scratch.counts, scratch.tally[0]
+    source = scratch.nodes[depth]
+    if tally.indexed != depth:
+        tally.indexed = depth
+        tally.work += 2 * (source.high - source.low)
+        for block in range(len(scratch.listed)):
+            scratch.listed[block] = 0
+        for position in range(source.low, source.high):
+            item = entries[position] & ITEM
+            scratch.positions[item] = position
+            scratch.listed[item >> 6] |= ONE << unsigned(item & 63)
+    words, offsets = (node.size + 63) >> 6, scratch.offsets[node.level + 1]
+    rows, cover = node.free, node.free + node.size
+    free, local, touched, work = cover + words, 0, 0, node.words
+    for word in range(words):
+        arena[cover + word] = 0
+    for word in range(node.words):
+        members = arena[node.cover + word]
+        while members:
+            row = 64 * word + lowest_bit(members)
+            members &= members - ONE
+            row = signed(arena[node.rows + row]) if node.level else row
+            arena[rows + local] = row
+            bit = ONE << unsigned(local & 63)
+            arena[cover + (local >> 6)] |= bit
+            for cell in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
+                block = unsigned(matrix.row_blocks[unsigned(cell)])
+                present = matrix.row_words[unsigned(cell)] & scratch.listed[block]
+                work += 3 + 2 * popcount(present)
+                while present:
+                    held = unsigned(64) * block + unsigned(lowest_bit(present))
+                    present &= present - ONE
+                    if counts[held] == 0:
+                        scratch.touched[touched] = held
+                        touched += 1
+                        offsets[held] = free
+                        for place in range(free, free + words):
+                            arena[unsigned(place)] = 0
+                        free += words
+                    counts[held] += 1
+                    arena[unsigned(offsets[held] + (local >> 6))] |= bit
+            local += 1
+    node.low = node.high = node.middle
+    for index in range(touched):
+        item = scratch.touched[index]
+        excluded = scratch.positions[item] < before
+        if counts[item] > negligible and (excluded or scratch.positions[item] >= after):
+            node.low -= excluded
+            entries[node.low if excluded else node.high] = counts[item] << 32 | item
+            node.high += not excluded
+        counts[item] = 0
+    node.level += 1
+    node.words, node.cover, node.rows, node.free = words, cover, rows, free
+    tally.work += work + 5 * touched + _sort(entries[node.low : node.middle])
+
+
+@step
+def _open(matrix: Matrix, rules: Rules, scratch: Scratch, out: Output, depth: int) -> bool:
+    """Make the next child of the node at `depth`. False if it belongs to another subtree."""
+    parent, node, tally = scratch.nodes[depth], scratch.nodes[depth + 1], scratch.tally[0]
+    position = parent.next
+    parent.next += 1
+    node.size, item = scratch.entries[position] >> 32, scratch.entries[position] & ITEM
+    node.length, node.link, node.key = parent.length, parent.link, parent.key
+    node.level, node.words, node.rows = parent.level, parent.words, parent.rows
+    node.cover, node.free = parent.free, parent.free + parent.words
+    node.middle = parent.high + position + 1 - parent.low
+    tally.work += 30 + _count_cost(node.words)
+    cover, above = scratch.arena[node.cover : node.free], scratch.arena[parent.cover :]
+    column = _column(matrix, scratch, node, item) if depth else above
+    for word in range(len(cover)):
+        cover[word] = above[word] & column[word]
+    source = (parent.low, position, position + 1, parent.high)
+    if _zoom_pays(matrix, scratch, node, parent.high - parent.low, parent.high - position):
+        _zoom(matrix, scratch, node, depth, (position, position + 1, rules.negligible))
+        source = (node.low, node.middle, node.middle, node.high)
+    if depth:
+        _add(matrix, out, tally, node, item, True)
+    if not _close(matrix, rules, scratch, out, node, source):
+        return False
+    if tally.indexed > depth:
+        tally.indexed = -1
+    listed, candidates = node.high - node.low, node.high - node.middle
+    if _zoom_pays(matrix, scratch, node, listed, candidates * min(listed, 4 * candidates)):
+        _zoom(matrix, scratch, node, depth + 1, (node.middle, node.middle, rules.negligible))
+        tally.indexed = -1
+    tally.work += _sort(scratch.entries[node.middle : node.high])
+    while node.middle < node.high and scratch.entries[node.middle] >> 32 < rules.floor:
+        node.middle += 1
+    node.next = node.middle
+    node.stop = min(node.high, node.high + node.length + 1 - rules.least_items)
+    return True
+
+
+@bare_kernel
+def explore(
+    matrix: Matrix, rules: Rules, scratch: Scratch, out: Output, path: Ids, bounds: Any
+) -> int:
+    """Search from `path`, the rank of a candidate at each depth, until `quota` work is done.
+
+    The search ends before rank `end` at depth `top`. Returns the depth at which it pauses, 0 when
+    it is complete, or OUT_OF_ROOM. The set that covers every row is left out.
+    """
+    top, end, quota = bounds
+    nodes, entries, tally = scratch.nodes, scratch.entries, scratch.tally[0]
+    depth, reached = 0, 0
+    while True:
+        parent = nodes[depth]
+        if parent.next >= parent.stop:
+            if depth <= top:
+                return 0
+            depth -= 1
+            continue
+        listed = parent.high - parent.low
+        resumed = reached >= len(path)
+        full = tally.sets == len(out.ends) or tally.links + listed > len(out.items)
+        if resumed and (full or tally.work > quota):
+            return depth
+        if (
+            depth + 2 > len(nodes)
+            or parent.high + listed + 2 > len(entries)
+            or parent.free + parent.words > len(scratch.arena)
+        ):
+            return OUT_OF_ROOM
+        links = tally.links
+        if not _open(matrix, rules, scratch, out, depth):
+            tally.links = links
+            if rules.tolerance == 1 and not rules.graded:
+                # Whatever absorbs this item absorbs an excluded one, so it need not be listed.
+                entries[parent.next - 1] &= ITEM
+            continue
+        depth += 1
+        node = nodes[depth]
+        if not resumed:
+            node.next += path[reached]
+            reached += 1
+            if depth == top:
+                node.stop = min(node.stop, node.middle + end)
+            if reached == len(path):
+                quota = tally.work + max(quota, 16 * tally.work)
+        elif node.length >= rules.least_items and node.size < nodes[0].size:
+            found = tally.sets
+            tally.sets += 1
+            out.ends[found], out.keys[found] = node.link, node.key
+            out.sizes[found] = node.length if rules.transposed else node.size
+            if rules.graded:
+                out.margins[found] = _margin(matrix, scratch, node, rules.negligible)

@@ -1,0 +1,114 @@
+"""Run the same work units on this machine's threads or on the workers of a Dask client.
+
+A job is a module-level function `work(shared, unit)`. It must give the same result when it runs
+twice, since Dask repeats the units of a worker that dies. `shared` travels to each worker once.
+"""
+
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+from fcakg.errors import InputError, require
+from fcakg.threads import thread_count
+
+S = TypeVar("S")
+U = TypeVar("U")
+R = TypeVar("R")
+
+#: Units under way for each thread: enough to keep it busy, and few enough to bound memory.
+_AHEAD = 4
+
+
+def each(
+    work: Callable[[S, U], R], shared: S, units: Iterable[U], client: Any = None
+) -> Iterator[R]:
+    """`work(shared, unit)` for each unit, in order. Keep units short: Ctrl-C waits for them.
+
+    >>> list(each(pow, 2, range(4)))
+    [1, 2, 4, 8]
+    """
+    return unfold(partial(_leaving_nothing, work), shared, units, client)
+
+
+def unfold(
+    work: Callable[[S, U], tuple[R, Iterable[U]]], shared: S, units: Iterable[U], client: Any = None
+) -> Iterator[R]:
+    """Like `each`, for work that returns its result and the units that it leaves undone.
+
+    These join the end of the queue, so the order of the results does not depend on timing.
+    """
+    waiting = deque(units)
+    if client is None:
+        while len(waiting) == 1 or (waiting and thread_count() == 1):
+            result, more = work(shared, waiting.popleft())
+            waiting.extend(more)
+            yield result
+    if not waiting:
+        return
+    running: deque[Any] = deque()
+    pool = _threads(work, shared) if client is None else _cluster(work, shared, client)
+    with pool as (submit, threads):
+        while waiting or running:
+            while waiting and len(running) < _AHEAD * threads:
+                running.append(submit(waiting.popleft()))
+            result, more = running.popleft().result()
+            waiting.extend(more)
+            yield result
+
+
+@contextmanager
+def connected(scheduler: str | None) -> Iterator[Any]:
+    """A Dask client for the scheduler at this address, or None for no address."""
+    if scheduler is None:
+        yield None
+        return
+    distributed = require("distributed", "dask")
+    try:
+        client = distributed.Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {scheduler}: {error}") from error
+    with client:
+        yield client
+
+
+def _leaving_nothing(work: Callable[[S, U], R], shared: S, unit: U) -> tuple[R, tuple[U, ...]]:
+    return work(shared, unit), ()
+
+
+@contextmanager
+def _threads(work: Any, shared: Any) -> Iterator[tuple[Callable[[Any], Any], int]]:
+    pool = ThreadPoolExecutor(thread_count())
+    try:
+        yield partial(pool.submit, work, shared), thread_count()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _cluster(work: Any, shared: Any, client: Any) -> Iterator[tuple[Callable[[Any], Any], int]]:
+    if not isinstance(client, require("distributed", "dask").Client):
+        raise InputError(f"client must be a dask.distributed.Client, not {client!r}")
+    # Scattered data dies with its workers, while the scheduler can run a task again.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        job = client.submit(partial(partial, work, shared), key=_key("job"))
+
+    def submit(unit: Any) -> Any:
+        # Inside a partial, a unit is safe from Dask's search of arguments for keys and tasks.
+        return client.submit(partial(_apply, unit), job, key=_key("unit"))
+
+    yield submit, max(1, sum(client.nthreads().values()))
+
+
+def _apply(unit: U, job: Callable[[U], R]) -> R:
+    return job(unit)
+
+
+def _key(kind: str) -> str:
+    from uuid import uuid4
+
+    return f"fcakg-{kind}-{uuid4().hex}"

@@ -1,0 +1,96 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fcakg import LimitError, bits, workers
+from fcakg.fca.chains import Chains
+from fcakg.fca.enumeration import Budget, closed_extents, irreducible
+from fcakg.fca.search import Search, prepare
+from tests.fca import lattice_oracle as oracle
+
+SHAPES = [
+    (9, 9, 0.5, None),
+    (40, 11, 0.75, None),
+    (11, 150, 0.5, None),
+    (3000, 12, 0.3, 20),
+    (2500, 130, 0.012, None),
+    (70, 1500, 0.012, None),
+    (1200, 14, 0.15, None),
+]
+
+
+def searched(context, min_size, tolerance, quota):
+    search = prepare(context.rows, len(context.attributes), min_size, tolerance)
+    search = replace(search, quota=quota)
+    parts = [part for part, _ in workers.unfold(Search.run, search, search.units())]
+    chains, count = Chains.joined([search.extremes(), *parts]), len(context.objects)
+    if search.table.transposed:
+        return oracle.numbers(chains.item_sets(count))
+    return oracle.numbers(chains.covers(context.columns, count))
+
+
+@given(oracle.contexts(20, 12), st.integers(0, 5), st.integers(1, 5), st.sampled_from([0, 10**6]))
+def test_the_search_finds_each_extent_once(context, min_size, tolerance, quota):
+    found = searched(context, min_size, tolerance, quota)
+    assert sorted(found) == sorted(oracle.extents(context, min_size, tolerance))
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(("min_size", "tolerance"), [(0, 1), (4, 1), (0, 2), (5, 3), (0, 12)])
+def test_shapes_that_zoom_transpose_and_split(shape, min_size, tolerance):
+    context = oracle.random_context(1, *shape)
+    expected = sorted(oracle.extents(context, min_size, tolerance))
+    assert sorted(searched(context, min_size, tolerance, 0)) == expected
+    assert sorted(searched(context, min_size, tolerance, 10**9)) == expected
+
+
+@given(oracle.contexts(60, 10), st.integers(2, 40))
+def test_the_tolerance_is_the_smallest_that_fits(context, most):
+    closed = closed_extents(context.columns, len(context.objects), Budget(most))
+    expected = oracle.extents(context, 0, closed.tolerance)
+    assert sorted(oracle.numbers(closed.extents)) == sorted(expected)
+    assert len(expected) <= most
+    assert closed.tolerance == 1 or len(oracle.extents(context, 0, closed.tolerance - 1)) > most
+
+
+def test_a_search_deeper_than_its_first_stack():
+    context = oracle.context_of(~np.eye(70, dtype=bool))
+    search = replace(prepare(context.rows, 70, 0, 1), capacity=200)
+    (found, _), _ = search.run(search.units()[0])
+    assert found.sizes.max() == 69
+    assert len(set(oracle.numbers(found.item_sets(70)))) == 200
+
+
+@pytest.mark.parametrize("budget", [Budget(3000), Budget(work=40_000_000)])
+def test_results_and_work_do_not_depend_on_threads(budget, monkeypatch):
+    context = oracle.random_context(2, 3000, 60, 0.4)
+    results = []
+    for threads in "1", "3":
+        monkeypatch.setenv("FCAKG_THREADS", threads)
+        closed = closed_extents(context.columns, 3000, budget)
+        results.append((closed.extents.tobytes(), closed.tolerance, closed.work))
+    assert results[0] == results[1]
+    assert results[0][1] > 1
+
+
+@pytest.mark.parametrize("budget", [Budget(concepts=1000), Budget(work=10**6)])
+def test_an_exact_search_past_its_budget_is_refused(budget):
+    with pytest.raises(LimitError, match="min_size"):
+        closed_extents(bits.pack(~np.eye(50, dtype=bool)), 50, budget, exact=True)
+
+
+@given(st.one_of(oracle.contexts(6, 200), oracle.contexts(1500, 8)))
+def test_irreducible_columns(context):
+    columns = context.columns
+    columns = np.concatenate([columns[1:] & columns[:-1], columns, columns[:2]])
+    sets, expected = oracle.numbers(columns), []
+    for position, column in enumerate(sets):
+        meet = (1 << len(context.objects)) - 1
+        for other in set(sets) - {column}:
+            meet &= other if not column & ~other else -1
+        if meet != column and sets.index(column) == position:
+            expected.append(position)
+    assert irreducible(columns, len(context.objects)).tolist() == expected
