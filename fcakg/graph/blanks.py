@@ -83,4 +83,5 @@ def _mix(colours: Colours, salt: Ids | int) -> Colours:
     mixed: Colours = colours + np.array(salt + 1, np.uint64, ndmin=1) * 0x9E3779B97F4A7C15
     mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9
     mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB
-    return mixed ^ mixed >> 31
+    mixed ^= mixed >> 31
+    return mixed

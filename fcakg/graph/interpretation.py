@@ -12,9 +12,9 @@ from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, RDFS, SWRL, TYPE
 from fcakg.graph.model import Graph, Vocabulary
 from fcakg.graph.names import local_name
 from fcakg.graph.options import Options
-from fcakg.graph.predicates import LANGUAGES, Predicates, classify, declared, hierarchy
+from fcakg.graph.predicates import LANGUAGES, Predicates, classify, hierarchy
 from fcakg.graph.qualifiers import Qualifiers
-from fcakg.graph.statements import Table
+from fcakg.graph.table import Table
 
 #: The types of an ontology's own nodes, which are no entities whatever is said about them.
 STRUCTURAL = (
@@ -30,7 +30,7 @@ def interpret(table: Table, options: Options, prefixes: dict[str, str]) -> Graph
     """The graph that the triples describe."""
     predicates = classify(table, options, prefixes)
     unnamed = table.under(*LANGUAGES, BLANK, '"')
-    structural = declared(table, *STRUCTURAL)
+    structural = table.declared(*STRUCTURAL)
 
     is_edge = predicates.roles[table.predicates]
     is_edge &= (table.predicates != table.find(TYPE)) | ~unnamed[table.objects]
@@ -45,10 +45,10 @@ def interpret(table: Table, options: Options, prefixes: dict[str, str]) -> Graph
     superroles = _among(predicates.roles, predicates.above)
 
     is_node = table.set_of(edges.subjects, edges.objects, types.sources)
-    is_node |= declared(table, INDIVIDUAL, OWL + "Thing") & ~structural
+    is_node |= table.declared(INDIVIDUAL, OWL + "Thing") & ~structural
     is_class = table.set_of(types.targets, above.sources, above.targets)
-    is_class |= declared(table, OWL + "Class", RDFS + "Class")
-    is_role = declared(table, OWL + "ObjectProperty", OWL + "DatatypeProperty")
+    is_class |= table.declared(OWL + "Class", RDFS + "Class")
+    is_role = table.declared(OWL + "ObjectProperty", OWL + "DatatypeProperty")
     is_role |= table.set_of(predicates.above.reach(np.flatnonzero(table.set_of(edges.predicates))))
     is_role |= table.set_of(predicates.above.reach(np.flatnonzero(is_role)))
     is_role &= predicates.roles
@@ -75,7 +75,7 @@ def interpret(table: Table, options: Options, prefixes: dict[str, str]) -> Graph
         types=tuple(table.spelled(predicates.types & table.used_predicates)),
         subclasses=tuple(table.spelled(predicates.subclasses & table.used_predicates)),
         equivalences=tuple(table.spelled(predicates.equivalences & table.used_predicates)),
-        structural=tuple(kind for kind in STRUCTURAL if (declared(table, kind) & spoken_of).any()),
+        structural=tuple(kind for kind in STRUCTURAL if (table.declared(kind) & spoken_of).any()),
         prefixes=dict(sorted(prefixes.items())),
     )
     return replace(
@@ -125,7 +125,7 @@ def _notes(table: Table, predicates: Predicates, is_node: Mask) -> list[str]:
     notes = []
     _, imported = table.pairs(table.named(OWL + "imports"))
     _, versions = table.pairs(table.named(OWL + "versionIRI"))
-    loaded = declared(table, OWL + "Ontology") | table.set_of(versions)
+    loaded = table.declared(OWL + "Ontology") | table.set_of(versions)
     for ontology in table.spelled(table.set_of(imported) & ~loaded):
         notes.append(f"owl:imports <{ontology}> was not followed; to use it, load its file as well")
     _, classes = table.pairs(predicates.types)

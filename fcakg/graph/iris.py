@@ -11,8 +11,10 @@ SWRL = "http://www.w3.org/2003/11/swrl#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 SCHEMA = "https://schema.org/"
 OLD_SCHEMA = "http://schema.org/"
-WD = "http://www.wikidata.org/entity/"
-WDT = "http://www.wikidata.org/prop/direct/"
+WIKIDATA = "http://www.wikidata.org/"
+WD = WIKIDATA + "entity/"
+WDT = WIKIDATA + "prop/direct/"
+WIKIDATA_PREFIXES = {"wd": WD, "wdt": WDT}
 
 TYPE = RDF + "type"
 SUBCLASS = RDFS + "subClassOf"

@@ -77,7 +77,7 @@ _DATES = {
     XSD + "dateTime": re.compile(f"{_TIME}{_ZONE}?"),
     XSD + "dateTimeStamp": re.compile(f"{_TIME}{_ZONE}"),
 }
-_DAYS_IN_400_YEARS = 146_097
+DAYS_IN_400_YEARS = 146_097
 
 
 def magnitude(literal: Literal) -> tuple[int, float]:
@@ -107,7 +107,7 @@ def _seconds(parts: dict[str, str]) -> float:
     # The calendar repeats every 400 years, which brings any year into the range of `date`.
     cycles, year = divmod(int(parts["year"]) - 2000, 400)
     day = date(2000 + year, int(parts.get("month", 1)), int(parts.get("day", 1)))
-    days = (day - date(1970, 1, 1)).days + cycles * _DAYS_IN_400_YEARS
+    days = (day - date(1970, 1, 1)).days + cycles * DAYS_IN_400_YEARS
     hours, minutes, seconds = map(float, parts.get("time", "0:0:0").split(":"))
     zone = parts["zone"] or "+00:00"
     ahead = 60 * int(zone[:3]) + int(zone[0] + zone[4:])

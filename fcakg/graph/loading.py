@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from fcakg.errors import InputError
@@ -13,8 +12,9 @@ from fcakg.graph.iris import SUBCLASS, TYPE
 from fcakg.graph.model import Graph
 from fcakg.graph.options import Options
 from fcakg.graph.predicates import SUBCLASSES, TYPES
-from fcakg.graph.readers import formats, objects
+from fcakg.graph.readers import formats
 from fcakg.graph.readers.source import opened
+from fcakg.graph.reification import folded
 from fcakg.graph.statements import Statements
 from fcakg.graph.store import is_store, open_store
 from fcakg.progress import task
@@ -39,7 +39,8 @@ def load(*sources: Any, **options: Any) -> Graph:
     if not parts:
         raise InputError("nothing to load; give at least one file")
     statements = Statements()
-    for statements.source, part in enumerate(parts):
+    for part in parts:
+        statements.source += 1
         finished = _read(part, chosen, statements)
         if finished is None:
             continue
@@ -72,12 +73,11 @@ def _parts(source: Any) -> list[Any]:
     if isinstance(source, list | tuple):
         return [part for inner in source for part in _parts(inner)]
     if isinstance(source, str) and source.startswith(("http://", "https://")):
-        if not Path(source).exists():
-            raise InputError(
-                "files are not downloaded; save it first, or for a SPARQL endpoint use "
-                "--endpoint (fcakg.Endpoint)",
-                file=source,
-            )
+        raise InputError(
+            "files are not downloaded; save it first, or for a SPARQL endpoint use "
+            "--endpoint (fcakg.Endpoint)",
+            file=source,
+        )
     return [source]
 
 
@@ -86,6 +86,8 @@ def _read(part: Any, options: Options, into: Statements) -> Graph | None:
     if isinstance(held := getattr(part, "graph", part), Graph):
         return held
     if not isinstance(part, str | os.PathLike):
+        from fcakg.graph.readers import objects
+
         objects.read(part, options, into)
         return None
     with opened(part, options) as source:
@@ -108,5 +110,5 @@ def _reopen(graph: Graph, into: Statements) -> None:
 
 def _graph(statements: Statements, options: Options) -> Graph:
     with task("Indexing the graph"):
-        graph = interpret(statements.table(), options, statements.prefixes)
+        graph = interpret(folded(statements.table()), options, statements.prefixes)
     return replace(graph, notes=(*statements.notes, *graph.notes))

@@ -103,13 +103,21 @@ class Graph:
     def names(self) -> Names:
         """What things are called, for reading and writing."""
         kinds = {"entity": self.entities, "role": self.roles, "class": self.classes}
-        return Names(kinds, self.labels, self.vocabulary.prefixes)
+        # Literals are the last nodes, so a role has no other targets if its least is one.
+        used = np.flatnonzero(np.diff(self.backward.offsets))
+        valued = used[self.backward.sources[self.backward.offsets[used]] >= len(self.entities)]
+        return Names(
+            kinds | {"literal": self.literals},
+            self.labels,
+            self.vocabulary.prefixes,
+            frozenset(self.roles.take(valued)),
+        )
 
     @cached_property
     def magnitudes(self) -> Magnitudes:
         """Where each literal lies among the numbers or the dates."""
         found = (magnitude(Literal.from_term(term)) for term in self.literals)
-        pairs = np.fromiter(found, np.dtype((np.float64, 2)), len(self.literals))
+        pairs: NDArray[Any] = np.fromiter(found, np.dtype((np.float64, 2)), len(self.literals))
         return Magnitudes(pairs[:, 0].astype(np.int8), pairs[:, 1].copy())
 
     @property

@@ -23,7 +23,7 @@ from fcakg.graph.iris import (
 )
 from fcakg.graph.names import Names
 from fcakg.graph.options import Options
-from fcakg.graph.statements import Table
+from fcakg.graph.table import Table
 from fcakg.graph.terms import Texts
 from fcakg.graph.texts import DESCRIPTIONS, LABELS, best_texts
 
@@ -39,16 +39,6 @@ _DATA = (
     *(SKOS + name for name in ["topConceptOf", "hasTopConcept"]),
     *(home + end for home in [SCHEMA, OLD_SCHEMA] for end in ["domainIncludes", "rangeIncludes"]),
 )
-
-
-def declared(table: Table, *classes: str) -> Mask:
-    """The terms that `rdf:type` puts directly in one of these classes."""
-    wanted = table.named(*classes)
-    if not wanted.any():
-        return wanted
-    return table.set_of(
-        table.subjects[wanted[table.objects] & (table.predicates == table.find(TYPE))]
-    )
 
 
 def hierarchy(table: Table, inclusions: Mask, equivalences: Mask) -> Adjacency:
@@ -86,7 +76,7 @@ def classify(table: Table, options: Options, prefixes: dict[str, str]) -> Predic
 
     labelling, describing = family(*LABELS), family(*DESCRIPTIONS)
     labels = best_texts(table, labelling, LABELS, options.language)
-    properties = declared(table, OWL + "ObjectProperty", OWL + "DatatypeProperty")
+    properties = table.declared(OWL + "ObjectProperty", OWL + "DatatypeProperty")
     candidates = table.used_predicates | properties | table.set_of(above.targets)
     names = Names({"role": table.subset(candidates)[0]}, labels, prefixes)
     chosen = [names.resolve(name, "role") for name in options.type_predicates]
@@ -96,7 +86,7 @@ def classify(table: Table, options: Options, prefixes: dict[str, str]) -> Predic
     subclasses, equivalences = family(*SUBCLASSES), family(OWL + "equivalentClass")
     roles = ~(table.under(*LANGUAGES, BLANK, '"') & ~table.named(TYPE))
     roles &= ~(types | subclasses | equivalences | labelling | describing | excluded)
-    annotations = roles & declared(table, OWL + "AnnotationProperty")
+    annotations = roles & table.declared(OWL + "AnnotationProperty")
     annotations &= ~properties & ~table.named(*_DATA)
     return Predicates(
         types=types & ~excluded,

@@ -7,7 +7,7 @@ import numpy as np
 
 from fcakg.bits import Mask
 from fcakg.graph.iris import COMMENT, LABEL, OLD_SCHEMA, SCHEMA, SKOS, WD, WDT
-from fcakg.graph.statements import Table
+from fcakg.graph.table import Table
 from fcakg.graph.terms import Strings, Terms, Texts
 
 _DC = "http://purl.org/dc/elements/1.1/"

@@ -1,5 +1,6 @@
-"""Which reader a file needs."""
+"""Which reader a file needs. Its content decides, and its suffix where the content cannot."""
 
+import codecs
 import re
 from importlib import import_module
 
@@ -14,20 +15,62 @@ READERS = {
     "trig": ("rdf", "read_turtle"),
     "ntriples": ("rdf", "read_lines"),
     "nquads": ("rdf", "read_lines"),
-    "rdfxml": ("rdf", "read_xml"),
-    "jsonld": ("rdf", "read_json"),
+    "rdfxml": ("rdfxml", "read"),
+    "jsonld": ("jsonld", "read"),
+    "wikidata": ("wikidata", "read"),
+    "table": ("tabular", "read"),
+}
+_SUFFIXES = {
+    **dict.fromkeys([".ttl", ".turtle", ".n3", ".trig", ".owl", ".rdf"], "turtle"),
+    **dict.fromkeys([".nt", ".nq"], "nquads"),
+}
+_TABLES = (".csv", ".tsv", ".tab")
+
+_COMMENTS = rb"(?:\s|#[^\r\n]*)*+"
+_NODE = rb"(?:<[^>\n]*>|_:\S+)[ \t]*"
+_LITERAL = rb'"(?:[^"\\\n]|\\.)*+"(?:@\S+|\^\^<[^>\n]*>)?[ \t]*'
+_DIRECTIVE = re.compile(_COMMENTS + rb"(?:@prefix|@base|@version|(?i:prefix\s+\S*:|base)\s*<)")
+_QUAD = re.compile(rb"%b(?:%b){2}(?:%b|%b)(?:%b)?\." % (_COMMENTS, _NODE, _NODE, _LITERAL, _NODE))
+_TURTLE = re.compile(_COMMENTS + rb"(?:<[^>\n]*>|_:\S+|\[\])\s+(?:<[^>\n]*>|a\s|\{)")
+_XML = re.compile(rb"\s*<(?:\?xml|!--|!DOCTYPE|[\w.-]+(?::[\w.-]+)?\s+[\w:.-]+\s*=)")
+_JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*"|\s*(?:\[\s*\]|\{\s*\})\s*\Z')
+_WIKIDATA = re.compile(rb'"(?:id|title)"\s*:\s*"(?:\w+:)?[QPLM]\d+"')
+_OTHERS = {
+    rb"\s*<(?i:!doctype html|html)": "this is a web page; download the raw file",
+    _COMMENTS
+    + rb"(?:Prefix|Ontology)(?:\s*\(|: )": "this OWL syntax is not RDF; save it as Turtle",
+    rb"PK\x03\x04": "this is a ZIP archive or a workbook; unpack it, or save it as CSV",
+    rb"\x1f\x8b": "this is compressed; end its name with .gz",
+    b"|".join([codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE]): "this is UTF-16; save it as UTF-8",
 }
 
 
 def read(source: Source, into: Statements) -> None:
     """Add a file's statements."""
+    for pattern, cause in _OTHERS.items():
+        if re.match(pattern, source.head):
+            raise source.error(cause)
     module, function = READERS[one_of("format", source.options.format or _guess(source), READERS)]
     getattr(import_module(f"{__package__}.{module}"), function)(source, into)
     into.notes += source.notes
 
 
 def _guess(source: Source) -> str:
-    if re.match(rb"\s*<(\?xml|!|[\w:]+\s)", source.head):
+    head, ending = source.head, suffix(source.path)
+    if ending in _TABLES:
+        return "table"
+    if _XML.match(head):
         return "rdfxml"
-    known = {".nt": "ntriples", ".nq": "nquads", ".jsonld": "jsonld"}
-    return known.get(suffix(source.path), "turtle")
+    if _JSON.match(head) or ending in (".json", ".jsonld"):
+        if re.search(rb'"@(?:context|id|graph|type)"', head) or ending == ".jsonld":
+            return "jsonld"
+        if _WIKIDATA.search(head) or b'"labels"' in head or b'"claims"' in head:
+            return "wikidata"
+        raise source.error("this JSON looks like neither JSON-LD nor Wikidata's; give --format")
+    if _DIRECTIVE.match(head):
+        return "turtle"
+    if ending in _SUFFIXES:
+        return _SUFFIXES[ending]
+    if _QUAD.match(head):
+        return "nquads"
+    return "turtle" if _TURTLE.match(head) else "table"

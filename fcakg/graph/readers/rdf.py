@@ -8,17 +8,22 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import attrgetter
-from typing import Any
+from typing import Any, NoReturn
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QuadParser, RdfFormat, parse
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QuadParser, RdfFormat, Triple, parse
 
 from fcakg.graph import literals
 from fcakg.graph.iris import BLANK
-from fcakg.graph.readers.source import Source
-from fcakg.graph.statements import Statements
+from fcakg.graph.readers.source import WAY_OUT, Source, too_deep
+from fcakg.graph.readers.streams import stream_of, whole_lines
+from fcakg.graph.statements import Statements, plain_name
 from fcakg.progress import task
 
-_CHUNK_BYTES = 1 << 18
+#: The parser recurses into triple terms, and some thousands of levels would end the process.
+DEEPEST_TRIPLE_TERM = 100
+
+_CLOSER = b")>>"
+_CLOSERS = re.compile(rb"(?:\)>>(?:\s|#[^\r\n]*)*+)++")
 _NO_STATEMENT = re.compile(rb"^[ \t\r]*(?:#.*)?\n", re.MULTILINE)
 _ends = attrgetter("subject", "predicate", "object")
 
@@ -33,40 +38,65 @@ def spell(node: Any) -> str:
     return BLANK + (node.value if kind is BlankNode else str(node))
 
 
-def plain_name(name: str) -> str:
-    """A name as a term. A space keeps one that starts with a quote from passing as a literal."""
-    return " " + name if name[:1] == '"' else name
-
-
 def add_quads(into: Statements, quads: Iterable[Quad]) -> None:
     """Add statements, whatever named graph they are in."""
-    into.add(map(_ends, quads), spell)
+    quoted: list[Triple] = []
+
+    def noting(node: Any) -> str:
+        if type(node) is Triple:
+            quoted.append(node)
+        return spell(node)
+
+    into.add(map(_ends, quads), noting)
+    rows = chain.from_iterable((triple, *_ends(triple)) for triple in quoted)
+    into.reifiers.append(into.intern(rows, spell).reshape(-1, 4))
 
 
 def cause_of(error: SyntaxError) -> str:
     """The parser's message, without the place, which our errors give in their own way."""
-    return re.sub(r"^Parser error [^:]*: ", "", error.msg)[:300]
+    return " ".join(re.sub(r"^Parser error [^:]*: ", "", error.msg)[:200].split())
+
+
+def shallow(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:
+    """Chunks of whole lines, provided that their triple terms are not nested too deeply.
+
+    A triple term nests in its last place only, so the depth is the length of a run of closers.
+    """
+    open_run = 0
+    for chunk in chunks:
+        if open_run or (b")" in chunk and _CLOSER in chunk):
+            text, open_run = _CLOSER * open_run + chunk, 0
+            for run in _CLOSERS.finditer(text):
+                depth = run[0].count(_CLOSER)
+                if depth > DEEPEST_TRIPLE_TERM:
+                    raise too_deep(name, "triple terms", DEEPEST_TRIPLE_TERM)
+                open_run = depth if run.end() == len(text) else 0
+        yield chunk
+
+
+def _chunks(source: Source) -> Iterator[bytes]:
+    with source.open() as raw, task(f"Reading {source.name}: MB") as progress:
+        for chunk in shallow(whole_lines(raw), source.name):
+            yield chunk
+            progress.done = raw.tell() >> 20
 
 
 def read_lines(source: Source, into: Statements) -> None:
     """N-Triples or N-Quads."""
-    add_quads(into, chain.from_iterable(_chunks(source)))
+    add_quads(into, chain.from_iterable(_quads_by_chunk(source)))
 
 
-def _chunks(source: Source) -> Iterator[list[Quad]]:
-    with source.open() as raw, task(f"Reading {source.name}: line") as progress:
-        while chunk := raw.read(_CHUNK_BYTES) + raw.readline():
-            chunk = chunk if chunk.endswith(b"\n") else chunk + b"\n"
-            lines = chunk.count(b"\n")
-            try:
-                quads = list(parse(chunk, RdfFormat.N_QUADS, lenient=True))
-                whole = (
-                    len(quads) >= lines or len(quads) + len(_NO_STATEMENT.findall(chunk)) >= lines
-                )
-            except SyntaxError:
-                whole = False
-            yield quads if whole else _line_by_line(source, chunk, progress.done + 1)
-            progress.done += lines
+def _quads_by_chunk(source: Source) -> Iterator[list[Quad]]:
+    first = 1
+    for chunk in _chunks(source):
+        lines = chunk.count(b"\n")
+        try:
+            quads = list(parse(chunk, RdfFormat.N_QUADS, lenient=True))
+            whole = len(quads) >= lines or len(quads) + len(_NO_STATEMENT.findall(chunk)) >= lines
+        except SyntaxError:
+            whole = False
+        yield quads if whole else _line_by_line(source, chunk, first)
+        first += lines
 
 
 def _line_by_line(source: Source, chunk: bytes, first: int) -> list[Quad]:
@@ -79,26 +109,52 @@ def _line_by_line(source: Source, chunk: bytes, first: int) -> list[Quad]:
     return quads
 
 
-def read_turtle(source: Source, into: Statements, syntax: RdfFormat = RdfFormat.TRIG) -> None:
+def read_turtle(source: Source, into: Statements) -> None:
     """Turtle, or TriG, which contains it."""
-    with source.open() as raw, task(f"Reading {source.name}"):
-        parser = parse(raw, syntax, lenient=True)
-        add_quads(into, _resuming(source, parser))
-        into.prefixes |= parser.prefixes
+    first = len(into.terms)
+    parser = parse(stream_of(_chunks(source)), RdfFormat.TRIG, lenient=True)
+    if source.options.skip_errors:
+        add_quads(into, _skipping(source, parser))
+    else:
+        try:
+            add_quads(into, parser)
+        except SyntaxError as error:
+            _refuse(source, cause_of(error), error.lineno)
+        if any(map(_is_unclosed, into.terms[first:])):
+            _refuse(source, "an IRI lacks its closing '>'", None)
+    into.prefixes |= parser.prefixes
 
 
-def _resuming(source: Source, parser: QuadParser) -> Iterator[Quad]:
+def _is_unclosed(term: str) -> bool:
+    return "\n" in term and term[0] != '"' and not term.startswith(BLANK)
+
+
+def _skipping(source: Source, parser: QuadParser) -> Iterator[Quad]:
     while True:
         try:
-            yield from parser
+            for quad in parser:
+                if any(_is_unclosed(spell(node)) for node in _ends(quad)):
+                    source.broken("an IRI lacks its closing '>'", None)
+                else:
+                    yield quad
             return
         except SyntaxError as error:
             source.broken(cause_of(error), error.lineno)
 
 
-def read_xml(source: Source, into: Statements) -> None:
-    read_turtle(source, into, RdfFormat.RDF_XML)
-
-
-def read_json(source: Source, into: Statements) -> None:
-    read_turtle(source, into, RdfFormat.JSON_LD)
+def _refuse(source: Source, cause: str, line: int | None) -> NoReturn:
+    """Report a fault where it starts. The strict parser sees that; the lenient one runs on."""
+    strict = parse(stream_of(_chunks(source)), RdfFormat.TRIG, base_iri="file:///")
+    while True:
+        try:
+            next(strict)
+        except StopIteration:
+            break
+        except SyntaxError as error:
+            start = error.lineno or 0
+            if line is not None and start >= line:
+                break
+            if start != error.end_lineno:
+                cause, line = "an IRI or a string is not closed", start
+                break
+    raise source.error(f"{cause.rstrip('.')}; {WAY_OUT}", line)

@@ -1,6 +1,7 @@
 """A file being read: its bytes as often as a reader needs them, and its broken lines."""
 
 import codecs
+import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,13 +9,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO
+from typing import IO, Any
 
-from fcakg.errors import InputError
+from fcakg.errors import InputError, LimitError
 from fcakg.files import STANDARD_INPUT, FilePath, reading
 from fcakg.graph.options import Options
 
+WAY_OUT = "mend it, or skip broken lines with --skip-errors (skip_errors=True)"
+#: The JSON-LD parser recurses into values, and into terms that are defined by other terms.
+DEEPEST_VALUE = 200
 _HEAD_BYTES = 1 << 16
+
+
+def too_deep(name: str, what: str, limit: int) -> LimitError:
+    return LimitError(f"{name}: {what} are nested more than {limit:,} deep, which is the limit")
 
 
 @dataclass
@@ -45,10 +53,22 @@ class Source:
     def broken(self, cause: str, line: int | None) -> None:
         """Stop at a broken line, or count it if such lines are to be skipped."""
         if not self.options.skip_errors:
-            way_out = "mend it, or skip broken lines with --skip-errors (skip_errors=True)"
-            raise self.error(f"{cause.rstrip('.')}; {way_out}", line)
+            raise self.error(f"{cause.rstrip('.')}; {WAY_OUT}", line)
         self.skipped += 1
         self.first_skipped = self.first_skipped or line
+
+    def json(self, text: bytes, line: int | None = None) -> Any:
+        """The value of the whole file, or of one line: an empty list if that line is skipped."""
+        try:
+            return json.loads(text.decode())
+        except RecursionError:
+            raise too_deep(self.name, "values", DEEPEST_VALUE) from None
+        except ValueError as error:
+            cause = f"not valid JSON: {getattr(error, 'msg', error)}"
+            if line is None:
+                raise self.error(cause, getattr(error, "lineno", None)) from None
+            self.broken(cause, line)
+            return []
 
     @property
     def notes(self) -> list[str]:

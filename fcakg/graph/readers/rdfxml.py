@@ -1,0 +1,139 @@
+"""RDF/XML.
+
+The RDF parser reads UTF-8 only, gives no line numbers, takes a file that is cut short for a
+whole one, and expands entities without bounds. So Expat checks each file first, and the RDF
+parser gets the root element under a document type that holds nothing but the checked entities.
+"""
+
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from xml.parsers import expat
+
+from pyoxigraph import RdfFormat, parse
+
+from fcakg.errors import FcakgError, LimitError
+from fcakg.graph.iris import OWL
+from fcakg.graph.readers.rdf import add_quads, cause_of
+from fcakg.graph.readers.source import Source, too_deep
+from fcakg.graph.readers.streams import CHUNK_BYTES, stream_of
+from fcakg.graph.statements import Statements
+from fcakg.progress import task
+
+DEEPEST_ELEMENT = 10_000
+LONGEST_ENTITY = 2_000
+
+_REFERENCE = re.compile(r"&([^&;\s]+);")
+_AMPLIFIED = "limit on input amplification"
+
+
+@dataclass
+class _Prolog:
+    """What stands before the root element, which starts at byte `end`, on line `line`."""
+
+    encoding: str = "utf-8"
+    entities: dict[str, str] = field(default_factory=dict)
+    end: int = 0
+    line: int = 1
+
+
+def read(source: Source, into: Statements) -> None:
+    with task(f"Reading {source.name}"):
+        prolog = _checked(source)
+        parser = parse(stream_of(_document(source, prolog)), RdfFormat.RDF_XML, lenient=True)
+        try:
+            add_quads(into, parser)
+        except SyntaxError as error:
+            raise source.error(cause_of(error), _faulty_line(source, prolog)) from None
+    into.prefixes |= parser.prefixes
+
+
+def _checked(source: Source) -> _Prolog:
+    prolog, checker, depth = _Prolog(), expat.ParserCreate(), 0
+
+    def on_declaration(_version: str, encoding: str | None, _standalone: int) -> None:
+        prolog.encoding = encoding or prolog.encoding
+
+    def on_entity(name: str, _parameter: bool, value: str | None, *_: object) -> None:
+        line = checker.CurrentLineNumber
+        if value is None:
+            raise source.error(f"the entity {name!r} is in another file, which is not read", line)
+        sizes = (len(prolog.entities.get(inner, "")) for inner in _REFERENCE.findall(value))
+        if len(value) + sum(sizes) > LONGEST_ENTITY:
+            raise LimitError(
+                f"{source.name}, line {line}: the entity {name!r} expands to more than "
+                f"{LONGEST_ENTITY:,} characters, which is the limit; write its text out"
+            )
+        prolog.entities[name] = _REFERENCE.sub(lambda at: prolog.entities.get(at[1], at[0]), value)
+
+    def on_root(name: str, attributes: dict[str, str]) -> None:
+        if name.rpartition(":")[2] == "Ontology" and OWL in attributes.values():
+            raise source.error("this is OWL/XML, which is not RDF; save it as RDF/XML or Turtle")
+        prolog.end, prolog.line = checker.CurrentByteIndex, checker.CurrentLineNumber
+        checker.StartElementHandler = on_start
+
+    def on_start(_name: str, _attributes: object) -> None:
+        nonlocal depth
+        depth += 1
+        if depth >= DEEPEST_ELEMENT:
+            raise too_deep(source.name, "elements", DEEPEST_ELEMENT)
+
+    def on_end(_name: str) -> None:
+        nonlocal depth
+        depth -= 1
+
+    checker.XmlDeclHandler, checker.EntityDeclHandler = on_declaration, on_entity
+    checker.StartElementHandler, checker.EndElementHandler = on_root, on_end
+    with source.open() as raw:
+        try:
+            for chunk in iter(partial(raw.read, CHUNK_BYTES), b""):
+                checker.Parse(chunk)
+            checker.Parse(b"", True)
+        except expat.ExpatError as error:
+            cause = expat.ErrorString(error.code)
+            if _AMPLIFIED in cause:
+                raise LimitError(
+                    f"{source.name}: entities make the text 100 times longer"
+                ) from None
+            raise source.error(f"not well-formed XML: {cause}", error.lineno) from None
+        except (LookupError, ValueError) as error:
+            if isinstance(error, FcakgError):
+                raise
+            raise source.error(f"{error}; save it as UTF-8") from None
+    return prolog
+
+
+def _document(source: Source, prolog: _Prolog) -> Iterator[bytes]:
+    """The root element in UTF-8, after the entities that it may use."""
+    declarations = "".join(
+        f'<!ENTITY {name} "{_escaped(value)}">' for name, value in prolog.entities.items()
+    )
+    yield f"<!DOCTYPE RDF [{declarations}]>".encode()
+    with source.open() as raw:
+        raw.read(prolog.end)
+        chunks = iter(partial(raw.read, CHUNK_BYTES), b"")
+        yield from map(str.encode, codecs.iterdecode(chunks, prolog.encoding))
+
+
+def _escaped(value: str) -> str:
+    return re.sub(r"""["<>]|&(?!(?:amp|lt|gt|apos|quot);)""", lambda at: f"&#{ord(at[0])};", value)
+
+
+def _faulty_line(source: Source, prolog: _Prolog) -> int:
+    """The line that the parser has reached when it fails, found by feeding it one at a time."""
+    line, ended = prolog.line, False
+
+    def lines() -> Iterator[bytes]:
+        nonlocal line, ended
+        for chunk in _document(source, prolog):
+            for piece in chunk.splitlines(keepends=True):
+                line, ended = line + ended, piece.endswith(b"\n")
+                yield piece
+
+    with suppress(SyntaxError):
+        for _ in parse(stream_of(lines()), RdfFormat.RDF_XML, lenient=True):
+            pass
+    return line

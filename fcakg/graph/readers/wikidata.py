@@ -1,0 +1,138 @@
+"""Wikidata's JSON: an entity, an answer of its API, or a dump with an entity on each line.
+
+Values are spelled as in Wikidata's RDF, so that both can be loaded together.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from itertools import count
+from typing import Any
+from urllib.parse import quote
+
+from fcakg.graph.iris import BLANK, COMMENT, LABEL, WD, WDT, WIKIDATA_PREFIXES, XSD
+from fcakg.graph.literals import DAYS_IN_400_YEARS, Literal
+from fcakg.graph.readers.source import Source
+from fcakg.graph.statements import Statements, plain_name
+from fcakg.graph.texts import language_rank
+from fcakg.progress import track
+
+_TIME = re.compile(r"([+-]?\d+)(?:-(\d\d)(?:-(\d\d)(?:T(\d\d:\d\d:\d\d))?)?)?Z?")
+_YEAR, _DAY = 9, 11
+_JULIAN = WD + "Q1985786"
+_COMMONS = "http://commons.wikimedia.org/wiki/Special:FilePath/"
+#: A dump opens with a bracket on a line of its own, and JSON Lines with a whole entity.
+_LINE_BY_LINE = re.compile(rb'\s*(\[\s*\n)?\{"[^\n]*(\},?\s*(\n\{|\n\]|\n?\Z)|[^\n]{9999}\Z)')
+
+Row = tuple[str, ...]
+
+
+def time_term(time: str, precision: int = _DAY, julian: bool = False) -> str | None:
+    """A Wikidata time as an `xsd:dateTime`, which has no month 0 and does have a year 0.
+
+    >>> Literal.from_term(time_term("-0044-03-15T00:00:00Z", julian=True)).text
+    '-0043-03-13T00:00:00Z'
+    """
+    if not (parts := _TIME.fullmatch(time)):
+        return None
+    year, month, day = (int(part or 0) for part in parts.groups()[:3])
+    year, month, day = year + (year < 0 and precision >= _YEAR), month or 1, day or 1
+    if julian and precision >= _DAY:
+        year, month, day = _gregorian(year, month, day)
+    text = f"{year:0{4 + (year < 0)}}-{month:02}-{day:02}T{parts[4] or '00:00:00'}Z"
+    return Literal(text, XSD + "dateTime").term
+
+
+def _gregorian(year: int, month: int, day: int) -> tuple[int, int, int]:
+    # With years that start in March, the leap day comes last. Julian 1 March 0 is ordinal -307.
+    years, months = divmod(12 * year + month - 3, 12)
+    ordinal = 365 * years + years // 4 + (153 * months + 2) // 5 + day - 308
+    cycles, rest = divmod(ordinal - 1, DAYS_IN_400_YEARS)
+    moved = date.fromordinal(rest + 1)
+    return moved.year + 400 * cycles, moved.month, moved.day
+
+
+def point_term(latitude: object, longitude: object) -> str:
+    well_known_text = "http://www.opengis.net/ont/geosparql#wktLiteral"
+    return Literal(f"Point({longitude} {latitude})", well_known_text).term
+
+
+def read(source: Source, into: Statements) -> None:
+    qualifiers: list[Row] = []
+    unknowns = (f"{BLANK}{number}" for number in count())
+
+    def triples() -> Iterator[Row]:
+        for line, document in track(_documents(source), f"Reading {source.name}: entity"):
+            try:
+                rows = [row for it in _entities(document) for row in _rows(it, source, unknowns)]
+                "".join(map("".join, rows)).encode()  # JSON can spell halves of characters.
+            except (LookupError, TypeError, AttributeError, ValueError) as error:
+                source.broken(f"not a Wikidata entity ({type(error).__name__}: {error})", line)
+                continue
+            qualifiers.extend(row for row in rows if len(row) > 3)
+            yield from (row for row in rows if len(row) == 3)
+
+    into.add(triples())
+    into.qualify(qualifiers)
+    into.prefixes |= WIKIDATA_PREFIXES
+
+
+def _documents(source: Source) -> Iterator[tuple[int | None, Any]]:
+    with source.open() as raw:
+        if not _LINE_BY_LINE.match(source.head):
+            yield None, source.json(raw.read())
+            return
+        for number, line in enumerate(raw, 1):
+            if (text := line.strip().rstrip(b",")) not in (b"", b"[", b"]"):
+                yield number, source.json(text, number)
+
+
+def _entities(document: Any) -> list[Any]:
+    if isinstance(document, list):
+        return document
+    entities = document["entities"].values() if "entities" in document else [document]
+    return [entity for entity in entities if "missing" not in entity]
+
+
+def _rows(entity: Any, source: Source, unknowns: Iterator[str]) -> Iterator[Row]:
+    """An entity's label, description and best-rank statements, and the qualifiers of those."""
+    subject = WD + entity["id"]
+    labels = entity.get("labels") or entity.get("lemmas")
+    for predicate, texts in [(LABEL, labels), (COMMENT, entity.get("descriptions"))]:
+        if texts:
+            tag = min(texts, key=lambda tag: (language_rank(tag, source.options.language), tag))
+            yield subject, predicate, Literal(texts[tag]["value"], language=tag).term
+    for name, claims in (entity.get("claims") or entity.get("statements") or {}).items():
+        ranks = [claim.get("rank", "normal") for claim in claims]
+        best = "preferred" if "preferred" in ranks else "normal"
+        for claim, rank in zip(claims, ranks, strict=True):
+            if rank == best and (value := _value(claim["mainsnak"], unknowns)):
+                yield subject, WDT + name, value
+                for qualifier, snaks in (claim.get("qualifiers") or {}).items():
+                    values = filter(None, (_value(snak, unknowns) for snak in snaks))
+                    yield from ((subject, WDT + name, value, WDT + qualifier, v) for v in values)
+
+
+def _value(snak: Any, unknowns: Iterator[str]) -> str | None:
+    """The term of a value: a blank node if it is unknown, and None if there is none."""
+    if snak["snaktype"] != "value":
+        return next(unknowns) if snak["snaktype"] == "somevalue" else None
+    value = snak["datavalue"]["value"]
+    match snak["datavalue"]["type"], snak.get("datatype"):
+        case "wikibase-entityid", _:
+            letter = "P" if value.get("entity-type") == "property" else "Q"
+            return WD + str(value.get("id") or f"{letter}{value['numeric-id']}")
+        case "time", _:
+            julian = value.get("calendarmodel") == _JULIAN
+            return time_term(value["time"], value["precision"], julian)
+        case "quantity", _:
+            return Literal(value["amount"], XSD + "decimal").term
+        case "monolingualtext", _:
+            return Literal(value["text"], language=value["language"].lower()).term
+        case "globecoordinate", _:
+            return point_term(value["latitude"], value["longitude"])
+        case _, "url":
+            return plain_name(value)
+        case _, "commonsMedia":
+            return _COMMONS + quote(value, safe="")
+    return Literal(str(value)).term

@@ -1,0 +1,96 @@
+"""Statements about statements, folded into plain statements and their qualifiers."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fcakg.bits import Ids, Mask
+from fcakg.graph.adjacency import Adjacency
+from fcakg.graph.iris import OLD_SCHEMA, RDF, TYPE, WD, WDT, WIKIDATA
+from fcakg.graph.table import Table
+
+WIKIBASE = "http://wikiba.se/ontology#"
+PROPERTY = WIKIDATA + "prop/"
+_VALUE = PROPERTY + "statement/"
+_QUALIFIER = PROPERTY + "qualifier/"
+_NODES = ("entity/statement/", "reference/", "value/", "wiki/Special:EntityData/")
+
+DEPRECATED, NORMAL, PREFERRED = range(3)
+RANKS = {"deprecated": DEPRECATED, "normal": NORMAL, "preferred": PREFERRED}
+
+
+def best_ranked(subjects: Ids, predicates: Ids, ranks: Ids) -> Mask:
+    """Which statements count: the preferred ones of a subject and predicate, or else the normal."""
+    keys = subjects.astype(np.int64) << 32 | predicates
+    outranked = np.isin(keys, keys[ranks == PREFERRED])
+    return np.asarray((ranks == PREFERRED) | ((ranks == NORMAL) & ~outranked))
+
+
+def folded(table: Table) -> Table:
+    """The table without the nodes that stand for statements."""
+    if table.under(_VALUE, WIKIBASE).any():
+        table = _truthy(table)
+    if not len(table.reifiers):
+        return table
+    # In RDF 1.2, a node stands for the triple term that it reifies.
+    nodes, terms = table.pairs(table.named(RDF + "reifies"))
+    which, statements = _lookup(table, terms, table.reifiers)
+    reifiers = np.concatenate([table.reifiers, np.column_stack([nodes[which], statements])])
+    is_about = table.set_of(reifiers[:, 0])[table.subjects]
+    about = table.where(is_about & (table.predicates != table.find(RDF + "reifies")))
+    which, statements = _lookup(table, about.subjects, reifiers)
+    rows = np.column_stack([statements, about.predicates[which], about.objects[which]])
+    return replace(table.where(~is_about), qualifiers=np.concatenate([table.qualifiers, rows]))
+
+
+def _lookup(table: Table, keys: Ids, rows: Ids) -> tuple[Ids, Ids]:
+    """The rows that start with each key: the key's position, and the rest of the row."""
+    index = Adjacency.of(rows[:, 0], np.arange(len(rows)), len(table.terms))
+    which, found = index.gather(keys)
+    return which, rows[found, 1:]
+
+
+def _truthy(table: Table) -> Table:
+    """Wikidata's full RDF as its best-rank statements and their qualifiers, under `wdt:`."""
+    spellings = (PROPERTY + "P", _VALUE + "P", _QUALIFIER + "P")
+    twins = {term: WDT + term.rpartition("/")[2] for term in table.spelled(table.under(*spellings))}
+    table, _ = table.with_terms(twins.values())
+    direct = np.arange(len(table.terms), dtype=np.int32)
+    direct[list(map(table.find, twins))] = list(map(table.find, twins.values()))
+
+    rank = np.full(len(table.terms), NORMAL)
+    ranked, stated = table.pairs(table.named(WIKIBASE + "rank"))
+    for name, level in RANKS.items():
+        rank[ranked[stated == table.find(f"{WIKIBASE}{name.title()}Rank")]] = level
+    claims = table.where(table.under(PROPERTY + "P")[table.predicates])
+    best = claims.where(best_ranked(claims.subjects, claims.predicates, rank[claims.objects]))
+    values = np.column_stack(table.pairs(table.under(_VALUE + "P")))
+    which, value = _lookup(table, best.objects, values)
+    statements = np.column_stack([best.subjects[which], direct[best.predicates[which]], value])
+    reifiers = np.column_stack([best.objects[which], statements])
+
+    qualifying = table.where(table.under(_QUALIFIER + "P")[table.predicates])
+    which, qualified = _lookup(table, qualifying.subjects, reifiers)
+    rows = [qualified, direct[qualifying.predicates[which]], qualifying.objects[which]]
+    qualifiers = np.concatenate([table.qualifiers, np.column_stack(rows)])
+
+    plain = table.where(~_machinery(table, claims.objects))
+    # A dump states each best value twice, and an unknown one as two different blank nodes.
+    known = plain.subjects.astype(np.int64) << 32 | plain.predicates
+    missing = ~np.isin(statements[:, 0].astype(np.int64) << 32 | statements[:, 1], known)
+    return replace(plain.with_triples(statements[missing]), qualifiers=qualifiers)
+
+
+def _machinery(table: Table, statements: Ids) -> Mask:
+    """The triples about statements, references, values, site links and the dump itself."""
+    words = (table.under(PROPERTY) & ~table.under(WDT)) | table.under(WIKIBASE)
+    nodes = words | table.set_of(statements)
+    nodes |= table.under(*(WIKIDATA + folder for folder in _NODES))
+    pages, topics = table.pairs(table.named(OLD_SCHEMA + "about"))
+    is_page = table.set_of(pages[table.under(WD)[topics]])
+    nodes |= is_page & table.declared(OLD_SCHEMA + "Article", OLD_SCHEMA + "Dataset")
+    nodes |= table.declared(*(WIKIBASE + kind for kind in ["Statement", "Reference"]))
+    upkeep = table.named(OLD_SCHEMA + "version", OLD_SCHEMA + "dateModified")
+    is_upkeep = upkeep[table.predicates] & table.under(WIKIDATA)[table.subjects]
+    is_declaration = (table.predicates == table.find(TYPE)) & words[table.objects]
+    return np.asarray(nodes[table.subjects] | words[table.predicates] | is_declaration | is_upkeep)
