@@ -1,0 +1,335 @@
+"""Trees as shapes of SHACL Core (W3C, 2017), in Turtle.
+
+The shapes need no reasoner. They run on the graph's own source, and spell out as paths how it
+states types, subclasses, equivalences and subproperties.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fcakg.el import build
+from fcakg.el.notation import check_printable
+from fcakg.el.spelling import quote
+from fcakg.el.structure import COMPARE, position
+from fcakg.el.tree import BOTTOM, Op, Role, Tree
+from fcakg.errors import InputError
+from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDFS, SUBCLASS, TYPE, XSD, as_iri
+from fcakg.graph.literals import NUMBER, STRING, Literal, is_literal
+from fcakg.graph.model import Graph
+from fcakg.graph.predicates import LANGUAGES
+
+SH = "http://www.w3.org/ns/shacl#"
+_ENTITY = "<urn:fcakg:shape:entity>"
+_WIDTH = 90
+
+_LIMITS = {">=": "minInclusive", ">": "minExclusive", "<=": "maxInclusive", "<": "maxExclusive"}
+_DAY = "^[12][0-9]{3}-[0-9]{2}-[0-9]{2}"
+_MOMENT = _DAY + "T([01][0-9]|2[0-3]):[0-9:.]+"
+#: The dates that every validator compares, if only with their like: datatype, spelling and zone.
+_COMPARABLE = (
+    (XSD + "date", _DAY + "$", ""),
+    (XSD + "dateTime", _MOMENT + "$", ""),
+    (XSD + "dateTime", _MOMENT + "(Z|[+-][0-9:]+)$", "Z"),
+)
+_EARLIEST, _LATEST = (datetime(year, 1, 1, tzinfo=UTC).timestamp() for year in (999, 3001))
+
+#: Predicates with their objects. A node satisfies a list of them if it satisfies each.
+Constraints = list[str]
+
+
+class Inclusion(NamedTuple):
+    """A shape that the instances of the premise violate unless they satisfy the conclusion."""
+
+    name: str
+    label: str
+    premise: Tree
+    conclusion: Tree
+    comment: str = ""
+
+
+def definition_shapes(
+    definitions: Iterable[tuple[str, str, Tree]], graph: Graph, comment: str = ""
+) -> str:
+    """For each (IRI, label, tree), a shape to which exactly the tree's instances conform.
+
+    The shapes have no targets, so they report nothing until the user gives them some.
+    """
+    writer = _Writer(graph)
+    shapes = [
+        writer.shape(name, [f"rdfs:label {_text(label)}", *writer.instance(tree)])
+        for name, label, tree in definitions
+    ]
+    return writer.document(shapes, comment)
+
+
+def inclusion_shapes(inclusions: Iterable[Inclusion], graph: Graph, comment: str = "") -> str:
+    """For each inclusion, a shape that reports each of its exceptions once, and nothing else."""
+    writer, shapes = _Writer(graph), []
+    for name, label, premise, conclusion, remark in inclusions:
+        texts = {"rdfs:label": label, "sh:message": label, "rdfs:comment": remark}
+        constraints = [f"{predicate} {_text(text)}" for predicate, text in texts.items() if text]
+        constraints += writer.targets(premise)
+        constraints += _any([_not(writer.instance(premise)), writer.constraints(conclusion)])
+        shapes.append(writer.shape(name, constraints))
+    return writer.document(shapes, comment)
+
+
+def _text(text: str) -> str:
+    return quote(text, '"')
+
+
+def _enclosed(opening: str, items: Sequence[str], separator: str, closing: str) -> str:
+    """On one line if that fits. Only layout breaks lines, since strings escape theirs."""
+    if sum(map(len, items)) < _WIDTH and not any("\n" in item for item in items):
+        return f"{opening} {f'{separator} '.join(items)} {closing}"
+    body = f"{separator}\n".join(items).replace("\n", "\n  ")
+    return f"{opening}\n  {body}\n{closing}"
+
+
+def _node(constraints: Constraints) -> str:
+    return _enclosed("[", constraints or ["a sh:NodeShape"], " ;", "]")
+
+
+def _list(items: Iterable[str]) -> str:
+    return _enclosed("(", list(items), "", ")")
+
+
+def _not(constraints: Constraints) -> Constraints:
+    return [f"sh:not {_node(constraints)}"]
+
+
+def _any(choices: Sequence[Constraints]) -> Constraints:
+    if not choices:
+        return _not([])
+    return choices[0] if len(choices) == 1 else [f"sh:or {_list(map(_node, choices))}"]
+
+
+def _alternatives(paths: Sequence[str]) -> str:
+    return paths[0] if len(paths) == 1 else _node([f"sh:alternativePath {_list(paths)}"])
+
+
+def _backwards(path: str) -> str:
+    return _node([f"sh:inversePath {path}"])
+
+
+def _along(path: str, *constraints: str) -> Constraints:
+    return [f"sh:property {_node([f'sh:path {path}', *constraints])}"]
+
+
+def _counted(path: str, side: str, count: int, filler: Constraints) -> Constraints:
+    """At least ("Min") or at most ("Max") so many nodes at the path's end satisfy the filler."""
+    if not filler:
+        return _along(path, f"sh:{side.lower()}Count {count}")
+    return _along(
+        path, f"sh:qualified{side}Count {count}", f"sh:qualifiedValueShape {_node(filler)}"
+    )
+
+
+def _may_hold_anything(tree: Tree) -> bool:
+    """Whether no conjunct needs a statement that only an entity, or a literal, can be in."""
+    return not any(part.op in (Op.CLASS, Op.SOME, Op.AT_LEAST, Op.VALUE) for part in tree.conjuncts)
+
+
+class _Writer:
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.vocabulary = graph, graph.vocabulary
+        self._prefixes = {"sh": SH, "rdfs": RDFS}
+        self._written: dict[Tree, Constraints] = {}
+        self._subroles = graph.superroles.reversed(len(graph.roles))
+        self._types = self.vocabulary.types or (TYPE,)
+        self._needs_entity = False
+        #: Whether `sh:class` and `sh:targetClass` read the source as the graph does.
+        self._plain = (
+            self._types == (TYPE,)
+            and set(self.vocabulary.subclasses) <= {SUBCLASS}
+            and not self.vocabulary.equivalences
+        )
+
+    def shape(self, name: str, constraints: Constraints) -> str:
+        return self._described(self._term(name), constraints)
+
+    def document(self, shapes: list[str], comment: str) -> str:
+        if self._needs_entity:
+            shapes = [*shapes, self._described(_ENTITY, self._entity())]
+        head = [f"# {line}\n" for line in comment.splitlines()]
+        head += [f"@prefix {name}: <{iri}> .\n" for name, iri in sorted(self._prefixes.items())]
+        return "\n".join(["".join(head), *shapes])
+
+    def instance(self, tree: Tree) -> Constraints:
+        """What holds for the entities that satisfy the tree, and for no other term."""
+        check_printable(tree)
+        if _may_hold_anything(tree):
+            self._needs_entity = True
+            return [f"sh:node {_ENTITY}", *self.constraints(tree)]
+        forwards = any(p.op is Op.SOME and not p.role.inverse for p in tree.conjuncts)
+        subject = forwards or any(part.op is Op.CLASS for part in tree.conjuncts)
+        kind = [] if subject else ["sh:nodeKind sh:BlankNodeOrIRI"]
+        return [*kind, *self._not_structural, *self.constraints(tree)]
+
+    def targets(self, tree: Tree) -> Constraints:
+        """Targets that take in all the instances of the tree."""
+        classes = [part.name for part in tree.conjuncts if part.op is Op.CLASS]
+        if classes and self._plain:
+            return [f"sh:targetClass {self._term(classes[0])}"]
+        roles = [part.role for part in tree.conjuncts if part.op in (Op.SOME, Op.AT_LEAST)]
+        if roles:
+            ends = {"Objects" if roles[0].inverse else "Subjects": self._family(roles[0].iri)}
+        elif classes:
+            ends = {"Subjects": [*self._types]}
+        else:
+            ends = {
+                "Subjects": [*self._any_types, *self.graph.roles],
+                "Objects": [*self.graph.roles],
+            }
+        return [f"sh:target{end}Of {self._term(iri)}" for end in ends for iri in ends[end]]
+
+    def constraints(self, tree: Tree) -> Constraints:
+        """What holds for the nodes that satisfy the tree, given that they are nodes."""
+        if tree not in self._written:
+            check_printable(tree)
+            self._written[tree] = self._compose(tree)
+        return self._written[tree]
+
+    def _compose(self, tree: Tree) -> Constraints:
+        if tree.op is Op.AND:
+            # A shape may have each limit once, so ranges stand in shapes of their own.
+            return [
+                constraint
+                for part in tree.parts
+                for constraint in (
+                    [f"sh:node {_node(self.constraints(part))}"]
+                    if part.op in (Op.RANGE, Op.OR)
+                    else self.constraints(part)
+                )
+            ]
+        if tree.op is Op.OR or tree is BOTTOM:
+            return _any([self.constraints(part) for part in tree.parts])
+        if tree.op is Op.NOT:
+            return _not(self.constraints(tree.filler))
+        if tree.op is Op.CLASS:
+            return self._class(tree.name)
+        if tree.op is Op.VALUE:
+            return [f"sh:hasValue {self._term(tree.name)}"]
+        if tree.op is Op.RANGE:
+            numeric = position(tree.name)[0] == NUMBER
+            return _any(self._numbers(tree) if numeric else self._dates(tree))
+        return self._restriction(tree)
+
+    def _class(self, iri: str) -> Constraints:
+        if self._plain:
+            return [f"sh:class {self._term(iri)}"]
+        return _along(self._class_path, f"sh:hasValue {self._term(iri)}")
+
+    def _restriction(self, tree: Tree) -> Constraints:
+        path = self._role_path(tree.role)
+        if tree.op is Op.SOME and tree.filler.op is Op.VALUE:
+            return _along(path, *self.constraints(tree.filler))
+        filler = build.negation(tree.filler) if tree.op is Op.ONLY else tree.filler
+        side = "Max" if tree.op in (Op.ONLY, Op.AT_MOST) else "Min"
+        return _counted(path, side, tree.count, [*self._not_structural, *self.constraints(filler)])
+
+    def _numbers(self, bound: Tree) -> list[Constraints]:
+        """A branch for each datatype: validators do not agree that 0.3 equals 0.3e0."""
+        text, branches = Literal.from_term(bound.name).text, []
+        for datatype in sorted({literal.datatype for literal, _ in self._on_scale(bound)}):
+            binary = datatype in (XSD + "double", XSD + "float")
+            limit = Literal(text, datatype if binary else XSD + "decimal")
+            branches.append(self._limited(datatype, bound, limit))
+        return branches
+
+    def _dates(self, bound: Tree) -> list[Constraints]:
+        """Dates that validators cannot compare, such as bare years, are listed instead."""
+        place, left = position(bound.name)[1], self._on_scale(bound)
+        since = timedelta(seconds=min(max(place, _EARLIEST), _LATEST))
+        moment, branches = datetime(1970, 1, 1) + since, []
+        for datatype, pattern, zone in _COMPARABLE:
+            rest = [(d, at) for d, at in left if d[1] != datatype or not re.match(pattern, d.text)]
+            if len(rest) < len(left):
+                text = moment.isoformat() + zone
+                if datatype == XSD + "date":
+                    rounds_up = bound.comparison in (">=", "<") and since % timedelta(1)
+                    text = (moment + timedelta(bool(rounds_up))).date().isoformat()
+                limited = self._limited(datatype, bound, Literal(text, datatype))
+                branches.append([*limited, f"sh:pattern {_text(pattern)}"])
+            left = rest
+        listed = [self._term(d.term) for d, at in left if COMPARE[bound.comparison](at, place)]
+        return branches + [[f"sh:in {_list(listed)}"]] * bool(listed)
+
+    def _limited(self, datatype: str, bound: Tree, limit: Literal) -> Constraints:
+        limited = f"sh:{_LIMITS[bound.comparison]} {self._term(limit.term)}"
+        return [f"sh:datatype {self._term(datatype)}", limited]
+
+    def _on_scale(self, bound: Tree) -> list[tuple[Literal, float]]:
+        scales, places = self.graph.magnitudes
+        found = np.flatnonzero(scales == position(bound.name)[0])
+        literals = map(Literal.from_term, self.graph.literals.take(found))
+        return list(zip(literals, places[found].tolist(), strict=True))
+
+    def _entity(self) -> Constraints:
+        """Whatever has a class, is declared an individual, or is at either end of an edge."""
+        spaces = _text(f"^({'|'.join(LANGUAGES).replace('.', '[.]')})")
+        real = ["sh:nodeKind sh:IRI", *_not([f"sh:pattern {spaces}"])]
+        declared = [f"sh:in {_list(map(self._term, (INDIVIDUAL, OWL + 'Thing')))}"]
+        ways = [_counted(self._class_path, "Min", 1, real)]
+        ways.append(_counted(self._term(TYPE), "Min", 1, declared))
+        if roles := [self._term(iri) for iri in self.graph.roles]:
+            either = _alternatives([*roles, *map(_backwards, roles)])
+            ways.append(_counted(either, "Min", 1, self._not_structural))
+        return ["sh:nodeKind sh:BlankNodeOrIRI", *self._not_structural, *_any(ways)]
+
+    @property
+    def _any_types(self) -> list[str]:
+        return sorted({TYPE, *self._types})
+
+    @cached_property
+    def _not_structural(self) -> Constraints:
+        """An ontology's own nodes have statements too, but they are not entities."""
+        kinds = [self._term(kind) for kind in self.vocabulary.structural]
+        return _counted(self._term(TYPE), "Max", 0, [f"sh:in {_list(kinds)}"]) if kinds else []
+
+    @cached_property
+    def _class_path(self) -> str:
+        equivalences = [self._term(iri) for iri in self.vocabulary.equivalences]
+        steps = [*map(self._term, self.vocabulary.subclasses), *equivalences]
+        steps += map(_backwards, equivalences)
+        stated = _alternatives([self._term(iri) for iri in self._types])
+        if not steps:
+            return stated
+        return _list([stated, _node([f"sh:zeroOrMorePath {_alternatives(steps)}"])])
+
+    def _family(self, iri: str) -> list[str]:
+        """A role and its subroles."""
+        index = self.graph.roles.find(iri)
+        if index is None:
+            return [iri]
+        return self.graph.roles.take(self._subroles.reach(np.array([index])))
+
+    def _role_path(self, role: Role) -> str:
+        steps = [self._term(iri) for iri in self._family(role.iri)]
+        return _alternatives([*map(_backwards, steps)] if role.inverse else steps)
+
+    @staticmethod
+    def _described(subject: str, constraints: Constraints) -> str:
+        body = " ;\n".join(["a sh:NodeShape", *constraints]).replace("\n", "\n  ")
+        return f"{subject} {body} .\n"
+
+    def _term(self, term: str) -> str:
+        if is_literal(term):
+            text, datatype, language = Literal.from_term(term)
+            if language:
+                return f"{_text(text)}@{language}"
+            return _text(text) + ("" if datatype == STRING else f"^^{self._term(datatype)}")
+        if term.startswith(BLANK):
+            raise InputError(f"SHACL cannot name the blank node {term}")
+        iri = as_iri(term)
+        written = self.graph.names.abbreviate(iri)
+        if written.startswith("<"):
+            return written
+        prefix = written.partition(":")[0]
+        namespace = self.graph.names.prefixes[prefix]
+        return written if self._prefixes.setdefault(prefix, namespace) == namespace else f"<{iri}>"
