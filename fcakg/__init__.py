@@ -23,13 +23,16 @@ _HOMES = {
     "Graph": "graph.model",
     "Lattice": "fca.lattice",
     "attributes": "el.queries",
+    "cluster": "clustering.pipeline",
+    "describe": "clustering.commonality",
     "instances": "el.queries",
     "lcs": "el.queries",
     "load": "graph.loading",
+    "load_clustering": "clustering.saved",
     "mmsc": "el.queries",
     "parse": "el.queries",
 }
-_PACKAGES = ("embeddings", "hypernymy")
+_PACKAGES = ("analogy", "embeddings", "hypernymy")
 
 __all__ = ["FcakgError", "InputError", "LimitError", "UnknownNameError"]
 __all__ += [*_HOMES, *_PACKAGES]

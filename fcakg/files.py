@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, AnyStr
 
 from fcakg.errors import InputError, OutputError, unknown
 
@@ -92,11 +92,26 @@ def replacing(path: FilePath) -> Iterator[Path]:
             scratch.unlink()
 
 
-def write(path: FilePath, content: str | bytes) -> None:
-    """Write a whole file atomically: text as UTF-8, compressed as the suffix says."""
+@contextmanager
+def writing(path: FilePath) -> Iterator[IO[bytes]]:
+    """A stream that replaces the file once it is complete, compressed as the suffix says."""
     opener = _OPENERS.get(Path(path).suffix.lower(), open)
     with replacing(path) as scratch, opener(scratch, "wb") as raw:
+        yield raw
+
+
+def write(path: FilePath, content: str | bytes) -> None:
+    """Write a whole file atomically; text as UTF-8."""
+    with writing(path) as raw:
         raw.write(content.encode() if isinstance(content, str) else content)
+
+
+def deliver(content: AnyStr, path: FilePath | None) -> AnyStr | None:
+    """What every `to_…` method does: write to the path, or without one give the content."""
+    if path is None:
+        return content
+    write(path, content)
+    return None
 
 
 def csv_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:

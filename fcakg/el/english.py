@@ -22,6 +22,11 @@ def english(tree: Tree, names: Names) -> str:
     return _Phrases(names).thing(tree, "anything")
 
 
+def clause(tree: Tree, names: Names) -> str:
+    """A verb phrase for one conjunct, such as "has a child"."""
+    return _Phrases(names).clause(tree)
+
+
 class _Phrases:
     def __init__(self, names: Names) -> None:
         self.names = names
@@ -40,7 +45,7 @@ class _Phrases:
 
     def _head(self, tree: Tree) -> str:
         if tree.op is Op.CLASS:
-            return _with_article(self.names.show(tree.name, "class"))
+            return with_article(self.names.show(tree.name, "class"))
         if not is_literal(tree.name):
             return self.names.show(tree.name)
         literal = Literal.from_term(tree.name)
@@ -53,12 +58,12 @@ class _Phrases:
         return " and ".join(f"{words[b.comparison]} {self._head(b)}" for b in tree.conjuncts)
 
     def _that(self, parts: tuple[Tree, ...]) -> str:
-        clauses = [self._clause(part) for part in parts]
+        clauses = [self.clause(part) for part in parts]
         if len(clauses) > 1:
             return f" that {', '.join(clauses[:-1])} and {clauses[-1]}"
         return f" that {clauses[0]}" if clauses else ""
 
-    def _clause(self, tree: Tree) -> str:
+    def clause(self, tree: Tree) -> str:
         """What follows "that"."""
         if tree.op is Op.NOT and tree.filler.op is Op.SOME:
             return self._restriction(tree.filler, "no")
@@ -91,7 +96,7 @@ class _Phrases:
             return f"has as {words} {other}"
         if filler.op is Op.VALUE and not amount:
             return f"has {words} {other}"
-        subject = f"{amount} {words}" if amount else _with_article(words)
+        subject = f"{amount} {words}" if amount else with_article(words)
         if is_interval(filler):
             return f"has {subject} that is {self._interval(filler)}"
         if len(filler.conjuncts) > 1:
@@ -121,6 +126,6 @@ def _reading(role: str) -> tuple[str, bool]:
     )
 
 
-def _with_article(noun: str) -> str:
+def with_article(noun: str) -> str:
     vowel = re.match(r"(?i)(?!uni|use|eu|one)[aeiou]", noun)
     return f"{'an' if vowel else 'a'} {noun}"

@@ -49,18 +49,21 @@ def instances(graph: Any, expression: Expression | str) -> frozenset[str]:
     return held.iris(Evaluator(held).instances(as_expression(expression, held).tree))
 
 
-def entity_ids(graph: Graph, entities: Entities | None) -> Ids:
-    """The distinct entities that a user means, ascending; for None, all.
+def selection(graph: Graph, entities: Entities | None) -> Entities | None:
+    """One string names a class or else an entity of the graph, or else it is an expression."""
+    if not isinstance(entities, str):
+        return entities
+    names = graph.names
+    if names.matches(entities, "class"):
+        return Expression(build.named(names.resolve(entities, "class")), names)
+    return [entities] if names.matches(entities, "entity") else parse(entities, graph)
 
-    One string is an entity if the graph has one of that name and no such class, and otherwise an
-    expression.
-    """
+
+def entity_ids(graph: Graph, entities: Entities | None) -> Ids:
+    """The distinct entities that a user means, ascending; for None, all."""
+    entities = selection(graph, entities)
     if entities is None:
         return np.arange(len(graph.entities))
-    if isinstance(entities, str):
-        matches = graph.names.matches
-        if matches(entities, "class") or not matches(entities, "entity"):
-            entities = parse(entities, graph)
     if isinstance(entities, Expression):
         return Evaluator(graph).instances(entities.tree)
     if not isinstance(entities, Iterable):

@@ -75,6 +75,11 @@ class Names:
         """The label or else the local name, which other things may share."""
         return _plain(term, self.labels.get(term))
 
+    def is_opaque(self, term: str) -> bool:
+        """Whether a term has no label and its local name is a mere number, such as Q42."""
+        numbered = not term.startswith('"') and re.fullmatch(r"\w{0,4}?\d{2,}", local_name(term))
+        return bool(numbered) and self.labels.get(term) is None
+
     def abbreviate(self, term: str) -> str:
         """A prefixed name if a prefix fits, or else the IRI in angle brackets."""
         for prefix, namespace in sorted(self.prefixes.items()):

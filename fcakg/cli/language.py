@@ -1,0 +1,36 @@
+"""The options that say which entities to look at, and what may be said of them."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Depth = Annotated[int, typer.Option("--depth", "-d", metavar="N", help="How deeply roles nest.")]
+Objects = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FILE|EXPRESSION",
+        help="Only these entities: a file with one a line, or those that fit an expression.",
+    ),
+]
+Roles = Annotated[
+    list[str] | None, typer.Option("--role", metavar="NAME", help="Use only this role; repeatable.")
+]
+Values = Annotated[bool, typer.Option("--values", help="Allow named values: ∃r.{a}.")]
+Inverse = Annotated[bool, typer.Option("--inverse", help="Allow roles read backwards: ∃r⁻.C.")]
+Ranges = Annotated[
+    int, typer.Option(metavar="N", help="Allow N thresholds on each role with numbers or dates.")
+]
+
+
+def chosen(objects: str | None) -> list[str] | str | None:
+    """What `--objects` means to the library."""
+    import os
+
+    from fcakg.files import read_lines
+
+    if objects is None:
+        return None
+    is_list = objects == "-" or Path(objects).suffix in (".txt", ".csv", ".tsv")
+    # Unlike Path.is_file, this takes an expression that is too long for a file name.
+    return read_lines(objects) if is_list or os.path.isfile(objects) else objects  # noqa: PTH113

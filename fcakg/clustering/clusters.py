@@ -1,0 +1,125 @@
+"""One cluster: a set of objects that an expression picks out."""
+
+from functools import cached_property
+from html import escape
+from typing import TYPE_CHECKING
+
+from fcakg import bits
+from fcakg.bits import Bits, Ids
+from fcakg.clustering.scope import Scope
+from fcakg.el.expression import Expression
+from fcakg.el.specific import Specifics
+from fcakg.fca import order
+from fcakg.fca.stability import stability
+
+if TYPE_CHECKING:
+    from fcakg.clustering.result import Clustering
+
+
+class Cluster:
+    """The members of a cluster are exactly the objects that satisfy its description.
+
+    `index` is its position in its clustering, or None if `find` had to go beyond that. `extent`
+    has the members as a packed row.
+    """
+
+    def __init__(
+        self, clustering: "Clustering", index: int | None, extent: Bits, scope: Scope
+    ) -> None:
+        self.clustering, self.index = clustering, index
+        self.extent, self._scope = extent, scope
+
+    @property
+    def size(self) -> int:
+        """The number of members."""
+        return int(bits.count(self.extent))
+
+    @cached_property
+    def members(self) -> frozenset[str]:
+        """The members' full IRIs."""
+        return self._scope.graph.iris(self._scope.entities(self.extent))
+
+    def examples(self, count: int = 5) -> list[str]:
+        """The names of the best-known members."""
+        return self._scope.examples(self.extent, count)
+
+    @cached_property
+    def description(self) -> Expression:
+        """A short expression that the members satisfy, and no other object."""
+        if self.index is None:
+            return self._scope.expression(self._scope.describe(self.extent))
+        return self._scope.expression(self.clustering.tree(self.index))
+
+    @cached_property
+    def added(self) -> Expression:
+        """What sets the members apart from the other objects that are in all the parents."""
+        return self.beyond(*self.parents)
+
+    def beyond(self, *larger: "Cluster") -> Expression:
+        """What sets the members apart from the other objects that are in all these clusters."""
+        scope, within = self._scope, bits.full(self._scope.width)
+        for other in larger:
+            within &= scope.extent(other._scope.mask(other.extent))
+        return scope.expression(scope.describe(self.extent, within, self.description.tree))
+
+    @cached_property
+    def mmsc(self) -> Expression:
+        """The most specific expression of the language that all the members satisfy."""
+        scope = self._scope
+        specifics = Specifics(scope.evaluator, scope.language)
+        return scope.expression(specifics.mmsc(scope.entities(self.extent), scope.language.depth))
+
+    @cached_property
+    def parents(self) -> list["Cluster"]:
+        """The clusters directly above this one in its clustering."""
+        if self.index is not None:
+            return self._at(self.clustering.lattice.parents(self.index))
+        if self._scope.width > self.clustering.scope.width:
+            return []
+        extents = self.clustering.lattice.extents()
+        above = order.supersets(extents, self.extent)
+        return self._at(order.nearest(extents, above[::-1], order.supersets))
+
+    @cached_property
+    def children(self) -> list["Cluster"]:
+        """The clusters directly below this one in its clustering."""
+        if self.index is not None:
+            return self._at(self.clustering.lattice.children(self.index))
+        extents = self.clustering.lattice.extents()
+        below = order.subsets(extents, self.clustering.scope.extent(self._scope.mask(self.extent)))
+        return self._at(order.nearest(extents, below, order.subsets))
+
+    @cached_property
+    def stability(self) -> float:
+        """The share of the subsets of the members that have no further attribute in common."""
+        return stability(self._scope.context, self.extent)
+
+    def _at(self, indices: Ids) -> list["Cluster"]:
+        return [self.clustering[index] for index in sorted(indices.tolist())]
+
+    def __eq__(self, other: object) -> bool:
+        return self.members == other.members if isinstance(other, Cluster) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.members)
+
+    def __repr__(self) -> str:
+        return f"<Cluster of {self.size:,}: {self.description}>"
+
+    def _repr_html_(self) -> str:
+        rows = {
+            "description": self.description,
+            "in English": self.description.english(),
+            "size": f"{self.size:,}",
+            "members": listing(self.examples(20), self.size),
+        }
+        cells = (
+            f'<tr><th>{name}</th><td style="text-align:left">{escape(str(text))}</td></tr>'
+            for name, text in rows.items()
+        )
+        return f"<table>{''.join(cells)}</table>"
+
+
+def listing(names: list[str], size: int) -> str:
+    """Some names, and a sign if there are more."""
+    return ", ".join(names + ["…"] * (size > len(names)))

@@ -1,0 +1,87 @@
+"""What some entities have in common, and who else fits. It needs no lattice."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fcakg.el import build
+from fcakg.el.evaluation import Evaluator
+from fcakg.el.expression import Expression
+from fcakg.el.language import Language
+from fcakg.el.queries import Entities, entity_ids, listed_ids
+from fcakg.el.shortening import shorten
+from fcakg.el.specific import Specifics
+from fcakg.el.tree import Op, Tree
+from fcakg.errors import InputError
+from fcakg.graph.loading import as_graph
+
+
+@dataclass(frozen=True)
+class Commonality:
+    """The smallest cluster around some entities."""
+
+    entities: frozenset[str]
+    #: The objects that share with the entities all that they share with each other.
+    others: frozenset[str]
+    #: A short expression that picks the members out of the objects.
+    description: Expression
+    #: Facts of depth 1 at most that hold for all the entities, rarest first, each with the number
+    #: of objects that it holds for.
+    shared: tuple[tuple[Expression, int], ...]
+
+    @property
+    def members(self) -> frozenset[str]:
+        return self.entities | self.others
+
+    def __repr__(self) -> str:
+        return f"<Commonality of {len(self.members):,}: {self.description}>"
+
+
+def describe(
+    graph: Any,
+    entities: Entities,
+    depth: int = 2,
+    objects: Entities | None = None,
+    roles: Iterable[str] | None = None,
+    values: bool = False,
+    inverse: bool = False,
+    ranges: int = 0,
+) -> Commonality:
+    """What the entities have in common, exactly, with the options of `cluster`."""
+    held = as_graph(graph)
+    language = Language.of(held, depth, roles, values, inverse, ranges)
+    given, evaluator = listed_ids(held, entities), Evaluator(held)
+    if len(given) == 0:
+        raise InputError("name at least one entity to describe")
+    chosen = evaluator.mask_of(given)
+    among = evaluator.mask_of(entity_ids(held, objects)) | chosen
+    specifics = Specifics(evaluator, language)
+    near = specifics.mmsc(given, min(1, language.depth))
+    facts = [_brief(evaluator, part) for part in near.conjuncts]
+    deeper, others = specifics.separating(given, among & ~chosen & evaluator.mask(near))
+    draft = build.reduced_conjunction({*facts, *deeper})
+    description = shorten(evaluator, draft, among & ~chosen & ~others)
+    # Of facts that hold for the same objects, one says it all.
+    by_extent = {}
+    for fact in sorted(facts, key=lambda fact: (fact.length, fact.order), reverse=True):
+        holders = np.packbits(evaluator.mask(fact) & among)
+        by_extent[holders.tobytes()] = fact, int(np.bitwise_count(holders).sum())
+    ranked = sorted(by_extent.values(), key=lambda pair: (pair[1], pair[0].order))
+    return Commonality(
+        held.iris(given),
+        held.iris(np.flatnonzero(others)),
+        Expression(description, held.names),
+        tuple((Expression(fact, held.names), count) for fact, count in ranked),
+    )
+
+
+def _brief(evaluator: Evaluator, fact: Tree) -> Tree:
+    """The fact with only those names of its filler that matter in this graph."""
+    if fact.op is not Op.SOME or len(fact.filler.conjuncts) < 2:
+        return fact
+    if fact.filler.conjuncts[0].op is Op.VALUE:
+        return build.some(fact.role, fact.filler.conjuncts[0])
+    others = evaluator.image(fact.role, ~evaluator.mask(fact))
+    return build.some(fact.role, shorten(evaluator, fact.filler, others))

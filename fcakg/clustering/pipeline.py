@@ -1,0 +1,116 @@
+"""From a graph to its lattice of clusters, within a budget."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from fcakg.clustering.completion import completed
+from fcakg.clustering.result import Clustering
+from fcakg.clustering.scope import Scope
+from fcakg.el.evaluation import Evaluator
+from fcakg.el.expression import Expression
+from fcakg.el.language import Language
+from fcakg.el.levels import Allowance, attribute_level
+from fcakg.el.queries import Entities, entity_ids, selection
+from fcakg.el.tree import BOTTOM, TOP
+from fcakg.errors import LimitError, one_of, whole_number
+from fcakg.fca.enumeration import Budget
+from fcakg.fca.lattice import ENGINES, build
+from fcakg.graph.loading import as_graph
+from fcakg.graph.model import Graph
+
+#: Without `max_clusters`: the most clusters of an exact result, of one with `exact=True`, and of
+#: one that cannot be exact, where more would only be near-copies.
+DEFAULT_CLUSTERS, EXACT_CLUSTERS, TOLERANT_CLUSTERS = 2_000_000, 20_000_000, 5_000
+#: Work, in the units of `Budget`: for any graph, for each of its edges, and for each cluster
+#: that the user asks for.
+_BASE_WORK, _EDGE_WORK, _CLUSTER_WORK = 800_000_000, 1_000, 100_000
+_MOST_WORK = 30_000_000_000
+_EXACT_FACTOR = 8
+
+
+def cluster(
+    graph: Any,
+    depth: int = 2,
+    objects: Entities | None = None,
+    roles: Iterable[str] | None = None,
+    values: bool = False,
+    inverse: bool = False,
+    ranges: int = 0,
+    min_size: int = 0,
+    max_clusters: int | None = None,
+    exact: bool = False,
+    engine: str = "auto",
+) -> Clustering:
+    """The sets of objects that an ℰℒ⊥ expression of at most this role depth picks out.
+
+    The result has them all if they fit the budget, and otherwise the most distinct ones.
+
+    graph: a `Graph`, or anything that `load` takes.
+    objects: the entities to cluster, by name or as an expression; all of them by default.
+    roles: the roles that descriptions may use; all of them by default.
+    values, inverse: also allow `∃r.{a}`, and `∃r⁻.C`.
+    ranges: also allow up to so many thresholds on each role with numbers or dates.
+    min_size: leave smaller clusters out.
+    max_clusters: the most clusters to return.
+    exact: raise `LimitError` rather than return less than the whole lattice.
+    engine: "compiled", "concepts" (the library of that name), or "auto".
+
+    >>> graph = Graph.from_triples([("ann", "child", "bob"), ("bob", "child", "cy")])
+    >>> [str(found.description) for found in cluster(graph)]
+    ['⊤', '∃child.⊤', '∃child.∃child.⊤', '⊥']
+    """
+    min_size = whole_number("min_size", min_size)
+    most = None if max_clusters is None else whole_number("max_clusters", max_clusters, 2)
+    one_of("engine", engine, ENGINES)
+    held = as_graph(graph)
+    language = Language.of(held, depth, roles, values, inverse, ranges)
+    allowance, budget = _budgets(held, most, exact)
+    scope = _scope(held, language, selection(held, objects), allowance)
+    if exact and not scope.level.exact:
+        raise _not_exact(language, "has more attributes than the budget allows")
+    search = partial(build, scope.context, min_size=min_size, engine=engine)
+    try:
+        if scope.level.exact and (exact or most is None):
+            return Clustering(scope, search(budget=budget))
+    except LimitError as error:
+        if exact:
+            cause = f"does not fit a budget of {budget.concepts:,} clusters and their work"
+            raise _not_exact(language, cause) from error
+    budget = replace(budget, concepts=most or TOLERANT_CLUSTERS)
+    lattice = search(tolerance=None, budget=budget)
+    if lattice.tolerance == 1 and not scope.level.exact:
+        # Tolerance 1 promises the whole lattice, which needs all the attributes.
+        lattice = search(tolerance=2)
+    return Clustering(scope, lattice)
+
+
+def _budgets(graph: Graph, most: int | None, exact: bool) -> tuple[Allowance, Budget]:
+    """What the attributes may cost, and what the lattice may."""
+    usual = EXACT_CLUSTERS if exact else DEFAULT_CLUSTERS
+    # Asking for few clusters does not make their attributes any coarser.
+    factor = max(_EXACT_FACTOR if exact else 1, (most or 0) // DEFAULT_CLUSTERS)
+    work = min(_MOST_WORK, factor * (_BASE_WORK + _EDGE_WORK * len(graph.forward.sources)))
+    allowance = Allowance(Budget(max(usual, most or 0), work))
+    allowance = replace(allowance, cells=allowance.cells * min(factor, _EXACT_FACTOR))
+    asked = min(_MOST_WORK, _CLUSTER_WORK * (most or 0))
+    return allowance, Budget(most or usual, max(work, asked))
+
+
+def _scope(
+    graph: Graph, language: Language, objects: Entities | None, allowance: Allowance
+) -> Scope:
+    evaluator = Evaluator(graph)
+    level = attribute_level(evaluator, language, entity_ids(graph, objects), allowance)
+    chosen_by = objects.tree if isinstance(objects, Expression) else TOP
+    scope = Scope(evaluator, language, level, chosen_by).extended([BOTTOM])
+    return scope if level.exact else completed(scope)
+
+
+def _not_exact(language: Language, cause: str) -> LimitError:
+    return LimitError(
+        f"the exact lattice at depth {language.depth} {cause}; lower the depth, choose fewer "
+        "objects or roles, raise min_size or max_clusters, or leave exact out to get the most "
+        "distinct clusters"
+    )

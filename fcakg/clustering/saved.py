@@ -1,0 +1,198 @@
+"""The JSON form of a clustering. See docs/formats.md."""
+
+import base64
+import json
+import zlib
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from fcakg import bits, files, progress
+from fcakg.bits import Bits
+from fcakg.clustering.excerpt import excerpt, from_excerpt, indices, texts
+from fcakg.clustering.result import Clustering
+from fcakg.clustering.scope import Scope
+from fcakg.el import build
+from fcakg.el.evaluation import Evaluator
+from fcakg.el.language import Language
+from fcakg.el.level import Level
+from fcakg.el.tree import BOTTOM, MAX_DEPTH, Op, Role, Tree, intern, subtrees
+from fcakg.errors import FcakgError, InputError, whole_number
+from fcakg.fca.family import Listed, narrow_intents
+from fcakg.fca.lattice import Lattice
+from fcakg.files import FilePath
+from fcakg.graph.model import Graph, Vocabulary
+
+FORMAT, VERSION = "fcakg-clustering", 1
+#: Past either number, clusters are written as packed bits and not one by one.
+_LISTED_CLUSTERS, _LISTED_MEMBERS = 5_000, 5_000_000
+_MOST_PACKED_BYTES = 4 << 30
+
+
+def dumps(result: Clustering) -> str:
+    scope, level = result.scope, result.scope.level
+    listed = len(result) <= _LISTED_CLUSTERS and result.lattice.sizes.sum() <= _LISTED_MEMBERS
+    described = range(len(result) if listed else 0)
+    descriptions = [result.tree(index) for index in progress.track(described, "Describing")]
+    attributes = [level.tree(index) for index in range(len(level.columns))]
+    trees = list(subtrees(scope.chosen_by, *attributes, *descriptions))
+    number = {tree: index for index, tree in enumerate(trees)}
+    saved = {
+        "format": FORMAT,
+        "version": VERSION,
+        "status": result.status,
+        "exact": result.exact,
+        **{
+            name: getattr(result, name) for name in ("tolerance", "min_size", "total", "is_summary")
+        },
+        "language": asdict(scope.language),
+        "objects": result.graph.entities.take(level.nodes),
+        "chosen_by": number[scope.chosen_by],
+        "clusters": _packed(result.lattice.extents())
+        if not listed
+        else [
+            {
+                "description": str(found.description),
+                "tree": number[tree],
+                "members": bits.ids(found.extent).tolist(),
+            }
+            for found, tree in zip(result, descriptions, strict=True)
+        ],
+        "attributes": {
+            "exact": level.exact,
+            "trees": [number[tree] for tree in attributes],
+            "costs": level.costs.tolist(),
+        },
+        "trees": [_entry(tree, number) for tree in trees],
+        "vocabulary": asdict(result.graph.vocabulary),
+        "graph": excerpt(scope),
+    }
+    return json.dumps(saved, ensure_ascii=False, separators=(",", ":"))
+
+
+def _packed(extents: Bits) -> dict[str, Any]:
+    packed = base64.b64encode(zlib.compress(extents.astype("<u8").tobytes(), 1)).decode()
+    return {"count": len(extents), "packed": packed}
+
+
+def _entry(tree: Tree, number: dict[Tree, int]) -> list[Any]:
+    return [tree.op.name.lower(), tree.name, tree.detail, [number[part] for part in tree.parts]]
+
+
+def load_clustering(path: FilePath) -> Clustering:
+    """A result that `to_json` wrote. It needs no graph, since the file holds the part it uses."""
+    try:
+        saved = json.loads(files.read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"not JSON: {error.msg}", file=path, line=error.lineno) from error
+    except RecursionError as error:
+        raise InputError("not a saved clustering: it is nested too deeply", file=path) from error
+    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+        raise InputError("not a clustering that to_json wrote", file=path)
+    if saved.get("version") != VERSION:
+        raise InputError(
+            f"a clustering of version {saved.get('version')!r}, and this fcakg reads version "
+            f"{VERSION}; upgrade fcakg",
+            file=path,
+        )
+    try:
+        return _clustering(saved)
+    except (
+        *(FcakgError, ValueError, TypeError, LookupError),
+        *(AttributeError, OverflowError, zlib.error),
+    ) as error:
+        cause = f"{error} is missing" if type(error) is KeyError else error
+        raise InputError(f"the saved clustering is damaged: {cause}", file=path) from error
+
+
+def _clustering(saved: dict[str, Any]) -> Clustering:
+    trees: list[Tree] = []
+    for op, name, detail, parts in saved["trees"]:
+        below = [trees[index] for index in indices(parts, len(trees))]
+        trees.append(_tree(Op[op.upper()], texts([name])[0], detail, below))
+    scope = _scope(saved, trees)
+    clusters, described = saved["clusters"], []
+    if isinstance(clusters, list):
+        described = [trees[i] for i in indices([one["tree"] for one in clusters], len(trees))]
+        members = (indices(one["members"], scope.width) for one in clusters)
+        extents = np.stack([bits.from_ids(ids, scope.width) for ids in members])
+    else:
+        extents = _unpacked(clusters, scope.width)
+    for extent, tree in zip(extents, described, strict=False):
+        if not np.array_equal(scope.extent(scope.evaluator.mask(tree)), extent):
+            raise ValueError("a cluster's members do not fit its description")
+    if not np.array_equal(extents[0], bits.full(scope.width)) or (extents & ~extents[0]).any():
+        raise ValueError("the first cluster does not hold all the objects")
+    min_size = whole_number("min_size", saved["min_size"])
+    tolerance = whole_number("tolerance", saved["tolerance"], 1)
+    if saved["is_summary"]:
+        lattice = Lattice.of_extents(scope.context, extents, "summary")
+    else:
+        family = Listed.of(scope.context, extents, by_intent=narrow_intents(scope.context))
+        lattice = Lattice(family, min_size, tolerance)
+    known = {lattice.index(e) or 0: tree for e, tree in zip(extents, described, strict=False)}
+    result = Clustering(scope, lattice, known)
+    result.min_size, result.tolerance = min_size, tolerance
+    result.total, result.is_summary = (
+        whole_number("total", saved["total"]),
+        bool(saved["is_summary"]),
+    )
+    return result
+
+
+def _tree(op: Op, name: str, detail: list[int], parts: list[Tree]) -> Tree:
+    """Through the constructors, which check what the file says."""
+    if op is Op.RANGE:
+        upper, strict = map(bool, detail)
+        return build.bound(intern(op, name, (upper, strict)).comparison, name)
+    if op in (Op.AND, Op.OR):
+        return build.conjunction(parts) if op is Op.AND else build.union(parts)
+    if not parts:
+        return {Op.BOTTOM: BOTTOM, Op.CLASS: build.named(name), Op.VALUE: build.value(name)}[op]
+    if op is Op.NOT:
+        return build.negation(*parts)
+    role, count = Role(name, bool(detail[0])), whole_number("a count", detail[1])
+    if op is Op.ONLY:
+        return build.only(role, *parts)
+    return (build.at_most if op is Op.AT_MOST else build.at_least)(count, role, *parts)
+
+
+def _scope(saved: dict[str, Any], trees: list[Tree]) -> Scope:
+    graph = _graph(saved)
+    evaluator, nodes = Evaluator(graph), graph.names.ids(texts(saved["objects"]))
+    if (np.diff(nodes) <= 0).any():
+        raise ValueError("the objects are out of order")
+    chosen = [trees[index] for index in indices(saved["attributes"]["trees"], len(trees))]
+    columns = np.stack([bits.pack(evaluator.mask(tree)[nodes]) for tree in chosen])
+    costs = np.array(saved["attributes"]["costs"], float).reshape(len(chosen))
+    if not ((costs > 0) & (costs < 1e9)).all():
+        raise ValueError("an attribute's cost is out of range")
+    level = Level(nodes, columns, costs, chosen, exact=bool(saved["attributes"]["exact"]))
+    given = saved["language"]
+    language = Language(
+        int(indices([given["depth"]], MAX_DEPTH + 1)[0]),
+        tuple(Role(texts([iri])[0], bool(inverse)) for iri, inverse in given["roles"]),
+        bool(given["values"]),
+        {iri: tuple(texts(terms)) for iri, terms in given["thresholds"].items()},
+    )
+    chosen_by = trees[indices([saved["chosen_by"]], len(trees))[0]]
+    return Scope(evaluator, language, level, chosen_by, is_excerpt=True)
+
+
+def _graph(saved: dict[str, Any]) -> Graph:
+    prefixes = dict(saved["vocabulary"]["prefixes"])
+    texts(list(prefixes.values()))
+    kinds = ("types", "subclasses", "equivalences", "structural")
+    lists = {kind: tuple(texts(saved["vocabulary"][kind])) for kind in kinds}
+    return replace(from_excerpt(saved["graph"]), vocabulary=Vocabulary(**lists, prefixes=prefixes))
+
+
+def _unpacked(clusters: dict[str, Any], width: int) -> Bits:
+    shape = whole_number("count", clusters["count"], 1), bits.words(width)
+    size = min(8 * shape[0] * shape[1], _MOST_PACKED_BYTES)
+    inflater = zlib.decompressobj()
+    raw = inflater.decompress(base64.b64decode(clusters["packed"], validate=True), size + 1)
+    if not inflater.eof:
+        raise ValueError("the packed clusters are cut short")
+    return np.frombuffer(raw, "<u8").reshape(shape).astype(np.uint64)

@@ -1,0 +1,148 @@
+"""The objects of a clustering with their attributes: all that is needed to describe a set."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+
+from fcakg import bits
+from fcakg.bits import Bits, Ids, Mask
+from fcakg.el.evaluation import Evaluator
+from fcakg.el.expression import Expression
+from fcakg.el.language import Language
+from fcakg.el.level import Level
+from fcakg.el.shortening import shorten
+from fcakg.el.specific import Specifics
+from fcakg.el.tree import BOTTOM, TOP, Tree
+from fcakg.errors import InputError
+from fcakg.fca.context import Context
+from fcakg.graph.adjacency import sorted_set
+from fcakg.graph.iris import BLANK
+from fcakg.graph.model import Graph
+
+_SAMPLE_POOL = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """Sets of objects are packed rows over `level.nodes`."""
+
+    evaluator: Evaluator
+    language: Language
+    level: Level
+    #: The expression that chose the objects, if one did.
+    chosen_by: Tree = TOP
+    #: Whether the graph is only what a saved result keeps: the surroundings of the objects.
+    is_excerpt: bool = False
+
+    @property
+    def graph(self) -> Graph:
+        return self.evaluator.graph
+
+    @property
+    def width(self) -> int:
+        return len(self.level.nodes)
+
+    @cached_property
+    def context(self) -> Context:
+        objects = _OnDemand(self.width, self._object_name)
+        attributes = _OnDemand(len(self.level.columns), self._attribute_name)
+        return Context(objects, attributes, self.level.rows)
+
+    def _object_name(self, index: int) -> str:
+        return self.graph.entities[int(self.level.nodes[index])]
+
+    def _attribute_name(self, index: int) -> str:
+        return str(self.expression(self.level.tree(index)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            name: part for name, part in vars(self).items() if name not in ("context", "_degrees")
+        }
+
+    def expression(self, tree: Tree) -> Expression:
+        return Expression(tree, self.graph.names)
+
+    def entities(self, extent: Bits) -> Ids:
+        return self.level.nodes[bits.ids(extent)]
+
+    def extent(self, nodes: Mask) -> Bits:
+        """The objects among some nodes."""
+        return bits.pack(nodes[self.level.nodes])
+
+    def mask(self, extent: Bits) -> Mask:
+        return self.evaluator.mask_of(self.entities(extent))
+
+    def describe(self, extent: Bits, within: Bits | None = None, hint: Tree | None = None) -> Tree:
+        """A short tree that picks a cluster out of the objects, or out of a larger cluster.
+
+        `hint` is a tree that is known to do so.
+        """
+        if not extent.any() and self.width:
+            return BOTTOM
+        outsiders = (bits.full(self.width) if within is None else within) & ~extent
+        drafts = [self.level.describe(extent, outsiders), *([] if hint is None else [hint])]
+        short = (shorten(self.evaluator, draft, self.mask(outsiders)) for draft in drafts)
+        return min(short, key=lambda tree: tree.length)
+
+    def closed(self, members: Bits) -> tuple["Scope", Bits]:
+        """The smallest cluster around some objects, and a scope whose attributes describe it."""
+        extent = self.level.closure(members)
+        if self.level.exact or not members.any():
+            return self, extent
+        specifics = Specifics(self.evaluator, self.language)
+        found, rivals = specifics.separating(self.entities(members), self.mask(extent & ~members))
+        return self.extended(found), members | self.extent(rivals)
+
+    def extended(self, trees: Sequence[Tree]) -> "Scope":
+        """The scope with more attributes."""
+        if not trees:
+            return self
+        columns = np.stack([self.extent(self.evaluator.mask(tree)) for tree in trees])
+        return replace(self, level=self.level.extended(trees, columns))
+
+    def widened(self, entities: Ids) -> "Scope":
+        """A scope with more objects, and no attributes yet."""
+        if self.is_excerpt:
+            raise InputError(
+                "a saved result knows its own objects only; use describe() on the graph"
+            )
+        nodes = sorted_set(np.concatenate([self.level.nodes, entities]))
+        nothing = np.zeros((1, bits.words(len(nodes))), np.uint64)
+        return replace(self, level=Level(nodes, nothing, np.ones(1), [BOTTOM], exact=False))
+
+    def examples(self, extent: Bits, count: int) -> list[str]:
+        """The names of the best-known members: those with a label and many statements."""
+        graph, members = self.graph, self.entities(extent)
+        order = np.argsort(-self._degrees[members], kind="stable")[: _SAMPLE_POOL * count]
+        terms = graph.entities.take(members[order])
+        terms.sort(key=lambda term: (graph.labels.get(term) is None, term.startswith(BLANK)))
+        return [graph.names.show(term) for term in terms[:count]]
+
+    @cached_property
+    def _degrees(self) -> Ids:
+        edges, count = self.graph.forward, self.graph.node_count
+        return np.bincount(edges.sources, minlength=count) + np.bincount(
+            edges.targets, minlength=count
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class _OnDemand(Sequence[str]):
+    """Names that are made when they are read."""
+
+    length: int
+    name: Callable[[int], str]
+
+    def __len__(self) -> int:
+        return self.length
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        chosen = range(self.length)[index]
+        return self.name(chosen) if isinstance(chosen, int) else [*map(self.name, chosen)]

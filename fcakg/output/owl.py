@@ -1,0 +1,315 @@
+"""Trees as an OWL 2 ontology, by the W3C's mapping to RDF graphs."""
+
+import io
+import re
+from collections.abc import Mapping, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+from pyoxigraph import BlankNode, NamedNode, RdfFormat, Triple, serialize
+from pyoxigraph import Literal as RdfLiteral
+
+from fcakg import files
+from fcakg.bits import Ids
+from fcakg.el import build
+from fcakg.el.notation import check_printable, is_interval
+from fcakg.el.structure import position
+from fcakg.el.tree import BOTTOM, TOP, Op, Tree
+from fcakg.errors import InputError, one_of
+from fcakg.files import FilePath
+from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, OWL, RDF, RDFS, SUBCLASS, TYPE, XSD, as_iri
+from fcakg.graph.literals import NUMBER, Literal, is_literal
+from fcakg.graph.model import Graph
+
+Node = NamedNode | BlankNode | RdfLiteral
+Annotations = Mapping[str, str | int | float]
+
+DEFAULT_BASE = "http://example.org/fcakg#"
+FORMATS = {"xml": RdfFormat.RDF_XML, "turtle": RdfFormat.TURTLE, "nt": RdfFormat.N_TRIPLES}
+_SUFFIXES = {".ttl": "turtle", ".turtle": "turtle", ".n3": "turtle", ".nt": "nt"}
+
+#: OWL 2 Profiles, section 2.2.1.
+_EL_DATATYPES = {RDF + "langString", RDF + "XMLLiteral", OWL + "real", OWL + "rational"} | {
+    XSD + name
+    for name in [
+        *("decimal", "integer", "nonNegativeInteger", "string", "normalizedString", "token"),
+        *("Name", "NCName", "NMTOKEN", "hexBinary", "base64Binary", "anyURI"),
+        *("dateTime", "dateTimeStamp"),
+    ]
+}
+_BEYOND_EL = {
+    Op.RANGE: "ranges",
+    Op.OR: "unions",
+    Op.NOT: "negation",
+    Op.ONLY: "'only'",
+    Op.AT_LEAST: "counts",
+    Op.AT_MOST: "counts",
+}
+_FACETS = {">=": "minInclusive", ">": "minExclusive", "<=": "maxInclusive", "<": "maxExclusive"}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def checked_base(base: str) -> str:
+    """A namespace for new names, ready to have one appended."""
+    closed = base if base.endswith(("#", "/", ":")) or "#" in base else base + "#"
+    if as_iri(closed + "name") != closed + "name":
+        raise InputError(f"the base must be an IRI such as {DEFAULT_BASE}, not {base!r}")
+    return closed
+
+
+class Ontology:
+    """Axioms about a graph's classes and roles, with their declarations and labels.
+
+    >>> from fcakg.el.tree import Role
+    >>> ontology = Ontology(Graph.from_triples([("ann", "child", "bob")]))
+    >>> parent = ontology.define("Parent", build.some(Role("child")), label="parent")
+    >>> ontology.profile
+    'The ontology is in the OWL 2 EL profile.'
+    """
+
+    def __init__(self, graph: Graph, comment: str = "", base: str = DEFAULT_BASE) -> None:
+        self.graph, self.comment, self.base = graph, comment, checked_base(base)
+        #: What the axioms use that OWL 2 EL lacks.
+        self.beyond_el: set[str] = set()
+        self._triples: list[Triple] = []
+        self._declared: dict[tuple[str, str], NamedNode] = {}
+        self._blanks = count()
+
+    @property
+    def profile(self) -> str:
+        """A sentence that says whether the ontology is in OWL 2 EL, and if not, why."""
+        if not self.beyond_el:
+            return "The ontology is in the OWL 2 EL profile."
+        return f"The ontology leaves OWL 2 EL, because it uses {', '.join(sorted(self.beyond_el))}."
+
+    def define(
+        self, name: str, tree: Tree, label: str = "", annotations: Annotations | None = None
+    ) -> Tree:
+        """Add a class under the base, equivalent to the tree. Gives it as a tree for later axioms.
+
+        An annotation's key is `comment`, or a name under the base.
+        """
+        check_printable(tree)
+        own = self._declare(self.base + name, OWL + "Class")
+        self._add(own, OWL + "equivalentClass", self._class(tree))
+        self._annotate(own, {"label": label} if label else {}, annotations or {})
+        return build.named(own.value)
+
+    def include(self, sub: Tree, sup: Tree, annotations: Annotations | None = None) -> None:
+        """Add the axiom `sub ⊑ sup`."""
+        check_printable(sub)
+        check_printable(sup)
+        source, target = self._class(sub), self._class(sup)
+        self._add(source, SUBCLASS, target)
+        if annotations:
+            axiom = self._blank(
+                OWL + "Axiom",
+                annotatedSource=source,
+                annotatedProperty=NamedNode(SUBCLASS),
+                annotatedTarget=target,
+            )
+            self._annotate(axiom, annotations)
+
+    def add_members(self, named: Tree, entities: Sequence[str]) -> None:
+        """State that some entities are instances of a class."""
+        own = self._class(named)
+        for entity in entities:
+            self._add(self._declare(entity, INDIVIDUAL), TYPE, own)
+
+    def text(self, format: str = "xml") -> str:
+        """The ontology as RDF/XML (`xml`), `turtle` or N-Triples (`nt`)."""
+        header = NamedNode(self.base.rstrip("#"))
+        triples = [
+            Triple(header, NamedNode(TYPE), NamedNode(OWL + "Ontology")),
+            Triple(header, NamedNode(COMMENT), _text(f"{self.comment} {self.profile}".strip())),
+        ]
+        by_subject: dict[object, list[Triple]] = {}
+        for triple in self._triples:
+            by_subject.setdefault(triple.subject, []).append(triple)
+        triples += [triple for own in by_subject.values() for triple in own]
+        prefixes = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD, "own": self.base}
+        chosen = FORMATS[one_of("format", format, FORMATS)]
+        text = (serialize(triples, format=chosen, prefixes=prefixes) or b"").decode()
+        if format != "xml":
+            return text
+        if _NOT_IN_XML.search(text):
+            raise InputError("a value has a control character that XML cannot hold; write Turtle")
+        # An XML parser would read a bare carriage return as a line feed.
+        return text.replace("\r", "&#13;")
+
+    def deliver(self, path: FilePath | None = None, format: str | None = None) -> str | None:
+        """Write the file, as Turtle if it ends in `.ttl`; or with no path, give the text."""
+        return files.deliver(
+            self.text(format or _SUFFIXES.get(files.suffix(path or ""), "xml")), path
+        )
+
+    def to_owlready(self) -> Any:
+        """An owlready2 ontology, in a world of its own."""
+        import owlready2
+
+        source = io.BytesIO(self.text().encode())
+        return owlready2.World().get_ontology(self.base).load(fileobj=source)
+
+    def _class(self, tree: Tree) -> Node:
+        if tree is TOP or tree is BOTTOM:
+            return NamedNode(OWL + ("Thing" if tree is TOP else "Nothing"))
+        if tree.op is Op.CLASS:
+            return self._declare(tree.name, OWL + "Class")
+        if _is_data(tree) and not tree.parts:
+            return self._class(BOTTOM)
+        self._note(tree)
+        if tree.op is Op.VALUE:
+            return self._blank(OWL + "Class", oneOf=self._list([self._value(tree.name)]))
+        if tree.op is Op.NOT:
+            return self._blank(OWL + "Class", complementOf=self._class(tree.filler))
+        if tree.op in (Op.AND, Op.OR):
+            return self._junction(OWL + "Class", tree.op, [self._class(p) for p in tree.parts])
+        return self._restriction(tree)
+
+    def _restriction(self, tree: Tree) -> Node:
+        role, filler = tree.role, tree.filler
+        is_data = not role.inverse and (role.iri in self.graph.names.data_roles or _is_data(filler))
+        kind = "DatatypeProperty" if is_data else "ObjectProperty"
+        link: Node = self._declare(role.iri, OWL + kind)
+        if role.inverse:
+            self.beyond_el.add("inverse roles")
+            link = self._blank(None, inverseOf=link)
+        if role.iri not in self.graph.names.data_roles and len(self._literals(role.iri)):
+            self.beyond_el.add("a role that leads to both entities and literals")
+        if tree.op is Op.SOME and filler.op is Op.VALUE:
+            parts = {"hasValue": self._value(filler.name)}
+        else:
+            inner = self._data(filler, role.iri) if is_data else self._class(filler)
+            parts = {"someValuesFrom" if tree.op is Op.SOME else "allValuesFrom": inner}
+            if tree.op in (Op.AT_LEAST, Op.AT_MOST):
+                number = RdfLiteral(str(tree.count), datatype=NamedNode(XSD + "nonNegativeInteger"))
+                side = "min" if tree.op is Op.AT_LEAST else "max"
+                parts = {f"{side}QualifiedCardinality": number}
+                parts["onDataRange" if is_data else "onClass"] = inner
+        return self._blank(OWL + "Restriction", onProperty=link, **parts)
+
+    def _data(self, tree: Tree, role: str) -> Node:
+        kind = RDFS + "Datatype"
+        if tree is TOP:
+            return NamedNode(RDFS + "Literal")
+        if is_interval(tree):
+            self._note(tree.conjuncts[0])
+            spaces = self._value_spaces(tree.conjuncts[0], role)
+            return self._junction(kind, Op.OR, [self._interval(tree, space) for space in spaces])
+        if tree.op is Op.VALUE and is_literal(tree.name):
+            return self._blank(kind, oneOf=self._list([self._value(tree.name)]))
+        if tree.op in (Op.AND, Op.OR):
+            self._note(tree)
+            return self._junction(kind, tree.op, [self._data(part, role) for part in tree.parts])
+        # What is left is a negation, or something that no literal satisfies.
+        self.beyond_el.add(_BEYOND_EL[Op.NOT])
+        inner = tree.filler if tree.op is Op.NOT else TOP
+        return self._blank(kind, datatypeComplementOf=self._data(inner, role))
+
+    def _value_spaces(self, bound: Tree, role: str) -> list[str]:
+        """The datatypes to restrict. In OWL no double is a float, and neither is a decimal."""
+        if position(bound.name)[0] != NUMBER:
+            return [Literal.from_term(bound.name).datatype]
+        literals = self._literals(role)
+        numbers = self.graph.literals.take(
+            literals[self.graph.magnitudes.scales[literals] == NUMBER]
+        )
+        used = {Literal.from_term(term).datatype for term in numbers}
+        floating = used & {XSD + "double", XSD + "float"}
+        return sorted(floating) + [XSD + "decimal"] * (used != floating or not used)
+
+    def _interval(self, tree: Tree, space: str) -> Node:
+        facets: list[Node] = []
+        for bound in tree.conjuncts:
+            text, datatype, _ = Literal.from_term(bound.name)
+            is_number = position(bound.name)[0] == NUMBER
+            limit = RdfLiteral(text, datatype=NamedNode(space if is_number else datatype))
+            facets.append(self._blank(None))
+            self._add(facets[-1], XSD + _FACETS[bound.comparison], limit)
+        restrictions = self._list(facets)
+        return self._blank(
+            RDFS + "Datatype", onDatatype=NamedNode(space), withRestrictions=restrictions
+        )
+
+    def _literals(self, role: str) -> Ids:
+        index, first = self.graph.roles.find(role), len(self.graph.entities)
+        if index is None:
+            return np.zeros(0, np.int32)
+        targets, _ = self.graph.edges(index, inverse=True)
+        return targets[targets.searchsorted(np.int32(first)) :] - first
+
+    def _value(self, term: str) -> Node:
+        if not is_literal(term):
+            return self._declare(term, INDIVIDUAL)
+        text, datatype, language = Literal.from_term(term)
+        if datatype not in _EL_DATATYPES:
+            self.beyond_el.add(f"the datatype {self.graph.names.abbreviate(datatype)}")
+        if not language:
+            return RdfLiteral(text, datatype=NamedNode(as_iri(datatype)))
+        try:
+            return RdfLiteral(text, language=language)
+        except ValueError as error:
+            raise InputError(f"the language tag of {term} is not valid") from error
+
+    def _junction(self, kind: str, op: Op, parts: list[Node]) -> Node:
+        link = "intersectionOf" if op is Op.AND else "unionOf"
+        return parts[0] if len(parts) == 1 else self._blank(kind, **{link: self._list(parts)})
+
+    def _note(self, tree: Tree) -> None:
+        if tree.op in _BEYOND_EL:
+            self.beyond_el.add(_BEYOND_EL[tree.op])
+
+    def _declare(self, term: str, kind: str) -> NamedNode:
+        if (term, kind) not in self._declared:
+            node = self._declared[term, kind] = NamedNode(as_iri(term))
+            self._add(node, TYPE, NamedNode(kind))
+            if label := self.graph.labels.get(term) or (term if node.value != term else ""):
+                self._add(node, LABEL, _text(label))
+        return self._declared[term, kind]
+
+    def _annotate(self, subject: Node, *annotations: Annotations) -> None:
+        for key, said in (item for group in annotations for item in group.items()):
+            link = RDFS + key if key in ("label", "comment") else self.base + key
+            if link.startswith(self.base):
+                self._declare(link, OWL + "AnnotationProperty")
+            self._add(subject, link, _text(said) if isinstance(said, str) else _number(said))
+
+    def _list(self, items: list[Node]) -> Node:
+        rest: Node = NamedNode(RDF + "nil")
+        for item in reversed(items):
+            cell = self._blank(None)
+            self._add(cell, RDF + "first", item)
+            self._add(cell, RDF + "rest", rest)
+            rest = cell
+        return rest
+
+    def _blank(self, kind: str | None, **links: Node) -> Node:
+        node = BlankNode(f"n{next(self._blanks)}")
+        if kind:
+            self._add(node, TYPE, NamedNode(kind))
+        for link, target in links.items():
+            self._add(node, OWL + link, target)
+        return node
+
+    def _add(self, subject: Node, predicate: str, target: Node) -> None:
+        assert not isinstance(subject, RdfLiteral)
+        self._triples.append(Triple(subject, NamedNode(predicate), target))
+
+
+def _is_data(tree: Tree) -> bool:
+    """Whether a tree speaks of literals at its root."""
+    if tree.op in (Op.AND, Op.OR, Op.NOT):
+        return any(map(_is_data, tree.parts))
+    return tree.op is Op.RANGE or (tree.op is Op.VALUE and is_literal(tree.name))
+
+
+def _text(text: str) -> RdfLiteral:
+    return RdfLiteral(_NOT_IN_XML.sub(" ", text))
+
+
+def _number(number: int | float) -> RdfLiteral:
+    """As an integer or a decimal, since OWL 2 EL has no doubles."""
+    if isinstance(number, float):
+        return RdfLiteral(f"{number:.6f}", datatype=NamedNode(XSD + "decimal"))
+    return RdfLiteral(int(number))
