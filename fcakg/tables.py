@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
@@ -55,7 +55,11 @@ def read_table(path: FilePath, separator: str | None = None) -> Table:
     table = Table(path, [row for _, row in numbered], [n for n, _ in numbered], dialect.separator)
     if not table.rows:
         return table
-    width = len(table.rows[0])
+    header, *body = table.rows
+    if len(body) > 1 and all(len(row) == len(header) + 1 and row[-1] for row in body):
+        # R writes no heading above its row names.
+        header.insert(0, "")
+    width = len(header)
     while width and not any(len(row) >= width and row[width - 1] for row in table.rows):
         width -= 1
     for position, row in enumerate(table.rows):
@@ -78,6 +82,14 @@ def sniff(path: FilePath, separator: str | None = None) -> Dialect:
     """The layout of a file, from its first lines, for a faster reader to go on with."""
     with files.reading(path) as raw:
         return _scan(io.TextIOWrapper(raw, "utf-8-sig", newline=""), path, separator)[0]
+
+
+def table_text(rows: Iterable[Sequence[object]], separator: str) -> str:
+    """Rows as text that reads back: if another separator would fit too, a first line names ours."""
+    text = files.csv_text(rows, separator)
+    sample = list(islice(io.StringIO(text, newline=""), SAMPLE_LINES))
+    rival = _separator(sample)
+    return f"sep={separator}\r\n{text}" if rival != separator and rival in text else text
 
 
 def _scan(

@@ -59,7 +59,7 @@ def _within(inner: Bits, inner_row: int, outer: Bits, outer_row: int) -> bool:
     word = 0
     while word < inner.shape[1] and not inner[inner_row, word] & ~outer[outer_row, word]:
         word += 1
-    return word == inner.shape[1]
+    return bool(word == inner.shape[1])
 
 
 @step

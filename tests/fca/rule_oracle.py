@@ -4,6 +4,8 @@ from itertools import combinations
 
 from hypothesis import strategies as st
 
+from fcakg import Context
+
 
 @st.composite
 def tables(draw, most_objects=8, most_attributes=6):
@@ -12,6 +14,15 @@ def tables(draw, most_objects=8, most_attributes=6):
     row = st.lists(st.booleans(), min_size=width, max_size=width)
     cells = draw(st.lists(row, max_size=most_objects))
     return [frozenset(m for m in range(width) if row[m]) for row in cells], width
+
+
+def named(rows, width):
+    """The context whose objects and attributes are named by their numbers."""
+    return Context.from_dict({g: sorted(row) for g, row in enumerate(rows)}, range(width))
+
+
+def numbers(names):
+    return frozenset(map(int, names))
 
 
 def subsets(width, most=None):

@@ -1,0 +1,84 @@
+"""The Luxenburger base (1991): a rule for each cover edge of the iceberg lattice.
+
+With the canonical base, it determines the support and confidence of every rule that reaches the
+thresholds: a rule's confidence is the product of those along a path.
+
+>>> print(Context.from_dict({"a": "x", "b": ["x", "y"], "c": ["x", "y"], "d": []}).associations())
+∅ → x  [3, 75%, lift 1.00]
+x → y  [2, 67%, lift 1.33]
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fcakg.bits import Bits, Ids
+from fcakg.errors import InputError, whole_number
+from fcakg.fca.context import Context
+from fcakg.fca.rules import Rules, arrow
+
+if TYPE_CHECKING:
+    from fcakg.fca.lattice import Lattice
+
+
+@dataclass(frozen=True)
+class Association:
+    """`support` objects have both sides: the share `confidence` of those with the premise.
+
+    `lift` is how many times more common the conclusion is among those than among all objects.
+    """
+
+    premise: tuple[str, ...]
+    conclusion: tuple[str, ...]
+    support: int
+    confidence: float
+    lift: float
+
+    def __str__(self) -> str:
+        # A rule with exceptions must not read as 100%.
+        share = f"{self.confidence:.0%}" if self.confidence < 0.995 else ">99%"
+        figures = f"{self.support:,}, {share}, lift {self.lift:.2f}"
+        return f"{arrow(self.premise, self.conclusion)}  [{figures}]"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Associations(Rules[Association]):
+    """Rules as (parent, child) edges of a lattice, the most confident first."""
+
+    lattice: "Lattice"
+    edges: Ids
+
+    _kind = Association
+
+    def __len__(self) -> int:
+        return len(self.edges)
+
+    @cached_property
+    def _intents(self) -> Bits:
+        return self.lattice.intents()
+
+    def _rule(self, position: int) -> Association:
+        context, edge = self.lattice.context, self.edges[position]
+        (premise, both), (reach, support) = self._intents[edge], self.lattice.sizes[edge].tolist()
+        conclusion = both & ~premise
+        share = int(context.supports(conclusion[None])[0]) / len(context.objects)
+        names = map(context.attribute_names.unpack, (premise, conclusion))
+        return Association(
+            next(names), next(names), support, support / reach, support / reach / share
+        )
+
+
+def mine(context: Context, min_support: int, min_confidence: float) -> Associations:
+    """The base that `Context.associations` describes."""
+    if not isinstance(min_confidence, Real) or not 0 <= float(min_confidence) <= 1:
+        raise InputError(f"min_confidence must be from 0 to 1, not {min_confidence!r}")
+    lattice = context.lattice(min_size=whole_number("min_support", min_support, 1))
+    reach, support = lattice.sizes[lattice.edges].T
+    confidence = support / reach
+    kept = np.flatnonzero(confidence >= min_confidence)
+    return Associations(
+        lattice, lattice.edges[kept[np.lexsort((-support[kept], -confidence[kept]))]]
+    )

@@ -1,0 +1,114 @@
+"""Attribute exploration (Ganter, 1984): the fewest questions that settle every implication."""
+
+from collections.abc import Callable, Iterable
+from typing import Self
+
+from fcakg.errors import InputError
+from fcakg.fca.context import Context
+from fcakg.fca.implications import Implication, Implications, Stated, holding
+from fcakg.fca.naming import Names, counted
+from fcakg.fca.next_closure import Walk, as_rows
+from fcakg.fca.order import numbers
+
+#: Answers True to accept, an object's name and all its attributes to refute, or None to stop.
+Expert = Callable[[Implication], bool | tuple[str, Names] | None]
+
+
+class Exploration:
+    """An exploration under way. A refused answer changes nothing, so it can be given again.
+
+    >>> exploration = Context.from_dict({"duck": ["bird", "swims"]}).explore()
+    >>> print(exploration.question)
+    ∅ → bird, swims  [1]
+    >>> exploration.refute("owl", ["bird"])
+    >>> exploration.accept()
+    >>> print(exploration.complete, exploration.implications)
+    True ∅ → bird  [2]
+    """
+
+    def __init__(self, context: Context, background: Iterable[Stated] = ()) -> None:
+        known = holding(background, context)
+        self._objects, self._attributes = list(context.objects), context.attribute_names
+        self._walk = Walk(context.rows, len(context.attributes), known.premises, known.conclusions)
+        self._skip_intents()
+
+    @property
+    def question(self) -> Implication | None:
+        """The next implication that the examples suggest; None when all is settled."""
+        premise = self._walk.current
+        if premise is None:
+            return None
+        support = sum(not premise & ~row for row in self._walk.rows)
+        return Implication(self._names(premise), self._names(self._walk.conclusion()), support)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every implication is either refuted or follows from the accepted ones."""
+        return self._walk.current is None
+
+    @property
+    def context(self) -> Context:
+        """The first examples, and the counterexamples."""
+        rows = as_rows(self._walk.rows, self._walk.width)
+        return Context(tuple(self._objects), self._attributes.names, rows)
+
+    @property
+    def implications(self) -> Implications:
+        """The accepted implications, in the order asked."""
+        premises, conclusions = self._walk.accepted()
+        return Implications(
+            self._attributes, premises, conclusions, self.context.supports(premises)
+        )
+
+    def accept(self) -> None:
+        """The question holds for all objects, known or not."""
+        self._premise()
+        self._walk.accept()
+        self._skip_intents()
+
+    def refute(self, name: str, attributes: Names) -> None:
+        """Add an object that has the question's premise but not all of its conclusion."""
+        name, premise = str(name), self._premise()
+        (row,) = numbers(self._attributes.pack(attributes)[None])
+        if not name or name in self._objects:
+            raise InputError(f"a counterexample needs a new name, not {name!r}")
+        if lacking := premise & ~row:
+            raise InputError(f"{name!r} is no counterexample: it lacks {self._listed(lacking)}")
+        if not self._walk.conclusion() & ~row:
+            raise InputError(f"{name!r} is no counterexample: it has all of the conclusion")
+        if implied := self._walk.close(row) & ~row:
+            raise InputError(f"by what is accepted, {name!r} also has {self._listed(implied)}")
+        self._objects.append(name)
+        self._walk.rows.append(row)
+        self._skip_intents()
+
+    def run(self, expert: Expert) -> Self:
+        """Ask the expert until all is settled, or the expert stops."""
+        while (question := self.question) and (answer := expert(question)) is not None:
+            if isinstance(answer, tuple | list) and len(answer) == 2:
+                self.refute(*answer)
+            elif answer in (True,):
+                self.accept()
+            else:
+                raise InputError(f"an expert answers True, (name, attributes) or None: {answer!r}")
+        return self
+
+    def __repr__(self) -> str:
+        state = "complete" if self.complete else "open"
+        accepted = counted(len(self.implications), "implication")
+        return f"<Exploration, {state}: {accepted}, {counted(len(self._objects), 'object')}>"
+
+    def _premise(self) -> int:
+        if self._walk.current is None:
+            raise InputError("the exploration is complete; no question is open")
+        return self._walk.current
+
+    def _skip_intents(self) -> None:
+        while not self.complete and not self._walk.conclusion():
+            self._walk.accept()
+
+    def _names(self, attributes: int) -> tuple[str, ...]:
+        return self._attributes.unpack(as_rows([attributes], self._walk.width)[0])
+
+    def _listed(self, attributes: int) -> str:
+        return ", ".join(self._names(attributes))

@@ -1,0 +1,183 @@
+"""Contexts in CSV and its kin: cross tables, many-valued tables and lists of pairs.
+
+A cross table is a many-valued table whose columns all hold truth values, so one reader serves both.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from fcakg import bits, tables
+from fcakg.errors import InputError, unknown
+from fcakg.fca import values
+from fcakg.fca.context import Context
+from fcakg.fca.naming import Numbered, checked, numbered
+from fcakg.fca.scaling import Scales, scale
+from fcakg.fca.values import Column
+from fcakg.files import FilePath
+from fcakg.tables import Table
+
+_OBJECT_HEADING = re.compile(
+    r"(objects?|names?|id|title|label|entity|subject|source|user|transaction|.+[ _](id|name))?",
+    re.I,
+)
+_ATTRIBUTE_HEADING = re.compile(r"(attribute|property|feature|item|tag|target)s?([ _]?id)?", re.I)
+#: The apostrophe that keeps a spreadsheet from evaluating a cell.
+_GUARD = re.compile(r"^'(?=[=+@-])")
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user says about a file. None leaves it to the reader."""
+
+    separator: str | None = None
+    header: bool | None = None
+    names: bool | str | None = None
+    scales: Scales | None = None
+
+
+def read(path: FilePath, format: str | None, options: Options) -> Context:
+    """Read a table or a list of pairs; unless `format` says which, the content does."""
+    table = tables.read_table(path, options.separator)
+    if not table.rows:
+        raise InputError("the file is empty", file=path)
+    for_tables = options.names is not None or options.scales
+    if format == "pairs" or (format is None and not for_tables and _holds_pairs(table.rows)):
+        return _read_pairs(table, options.header)
+    return _read_table(table, options)
+
+
+def _holds_pairs(rows: list[list[str]]) -> bool:
+    """Two columns are pairs, unless they are objects and the crosses of one attribute."""
+    if len(rows[0]) != 2 or not rows[0][0]:
+        return False
+    if _ATTRIBUTE_HEADING.fullmatch(rows[0][1]):
+        return True
+    marks = {mark for _, mark in rows[1:]}
+    crosses = values.are_truths(marks) and rows[0][1] not in marks
+    return not (crosses and (_OBJECT_HEADING.fullmatch(rows[0][0]) or len(rows) > 2))
+
+
+def _read_pairs(table: Table, header: bool | None) -> Context:
+    if len(table.rows[0]) != 2:
+        raise table.error(0, f"a list of pairs has two columns, not {len(table.rows[0])}")
+    body = table.rows[_pairs_have_header(table) if header is None else header :]
+    objects, attributes = (_unguarded([row[side] for row in body]) for side in (0, 1))
+    pairs = filter(all, zip(objects, attributes, strict=True))
+    return Context.from_pairs(pairs, filter(None, objects), filter(None, attributes))
+
+
+def _pairs_have_header(table: Table) -> bool:
+    first, *rest = table.rows
+    if _ATTRIBUTE_HEADING.fullmatch(first[1]) or _OBJECT_HEADING.fullmatch(first[0]):
+        return True
+    objects, attributes = (Counter(row[side] for row in rest) for side in (0, 1))
+    if first[0] in objects or first[1] in attributes:
+        return False
+    if any(map(_heads, first, (list(objects), list(attributes)))):
+        return True
+    isolated = sum(objects[name] == attributes[attribute] == 1 for name, attribute in rest)
+    if rest and isolated <= len(rest) / 10:
+        raise table.error(
+            0,
+            f"{first[0]!r} and {first[1]!r} occur nowhere else, so this row may be a header or a"
+            " pair; say which with header=True or False (--header, --no-header)",
+        )
+    return False
+
+
+def _read_table(table: Table, options: Options) -> Context:
+    first = table.rows[0]
+    below = [numbered(cells) for cells in zip(*table.rows[1:], strict=True)]
+    below = below or [numbered([]) for _ in first]
+    header = options.header
+    if header is None:
+        header = _has_header(first, [distinct for distinct, _ in below])
+    if not header:
+        below = [numbered(cells) for cells in zip(*table.rows, strict=True)]
+    headings = _unguarded(first) if header else list(Numbered(len(first)))
+    lines = table.lines[header:]
+    columns = [
+        Column(heading, distinct, codes, file=table.file, lines=lines)
+        for heading, (distinct, codes) in zip(headings, below, strict=True)
+    ]
+
+    names = options.names
+    if names is None:
+        names = headings[0] not in (options.scales or ()) and _names_objects(columns, header)
+    objects: Sequence[str] = Numbered(len(lines))
+    if names is not False:
+        if names is not True and names not in headings:
+            raise unknown("column", names, headings)
+        column = columns.pop(0 if names is True else headings.index(names))
+        objects = checked("object", _unguarded(column.cells()), table.file, lines)
+    checked("column", [c.name for c in columns], table.file, table.lines[:1] * len(columns))
+    return scale(objects, columns, options.scales)
+
+
+def _has_header(first: list[str], columns: list[list[str]]) -> bool:
+    """A first row is data if most of its cells look like those below them."""
+    if _OBJECT_HEADING.fullmatch(first[0]) or any(map(_heads, first, columns)):
+        return True
+    if len(first) > 2 and all(map(values.are_truths, columns[1:])):
+        return not all(
+            values.are_truths([*column, cell])
+            for cell, column in zip(first[1:], columns[1:], strict=True)
+        )
+    counting = [int(cell) for cell in first[1:] if re.fullmatch("[0-9]{1,9}", cell)]
+    if len(counting) == len(first) - 1 > 2 and all(a + 1 == b for a, b in pairwise(counting)):
+        return True
+    alike = sum(
+        cell in column or (values.is_number(cell) and any(map(values.is_number, column)))
+        for cell, column in zip(first, columns, strict=True)
+    )
+    return 2 * alike <= len(first) and not values.are_truths(first[1:] or ["a name"])
+
+
+def _heads(cell: str, column: list[str]) -> bool:
+    """Whether a cell cannot belong to the truth values or numbers below it."""
+    present = [value for value in column if not values.is_missing(value)]
+    if not present or values.is_missing(cell):
+        return False
+    if all(map(values.is_number, present)):
+        return not values.is_number(cell)
+    return len(column) > 1 and values.are_truths(present) and not values.are_truths([cell])
+
+
+def _names_objects(columns: list[Column], header: bool) -> bool:
+    """Whether the first column is meant as names. If so, a repeated one is a fault to report."""
+    first, height = columns[0], len(columns[0].codes)
+    if header and _OBJECT_HEADING.fullmatch(first.name):
+        return len(first.values) > height / 2 or first.name.lower() in ("", "object", "name", "id")
+    if values.are_truths(first.values):
+        return False
+    if len(columns) > 1 and all(values.are_truths(column.values) for column in columns[1:]):
+        return len(first.values) > height / 2
+    if all(map(values.is_number, first.values)):
+        return first.cells() in ([str(n + start) for n in range(height)] for start in (0, 1))
+    return len(first.values) > 0.9 * height
+
+
+def _unguarded(names: list[str]) -> list[str]:
+    return [_GUARD.sub("", name) if name.startswith("'") else name for name in names]
+
+
+def cross_rows(context: Context) -> Iterator[list[str]]:
+    """The rows of a cross table."""
+    yield ["object", *context.attributes]
+    for name, row in zip(context.objects, context.to_array(), strict=True):
+        yield [name, *("X" if cross else "" for cross in row.tolist())]
+
+
+def pair_rows(context: Context) -> Iterator[Sequence[str]]:
+    """The rows of a list of pairs. A name with no cross stands beside an empty cell."""
+    yield "object", "attribute"
+    yield from context.to_pairs()
+    for name, row in zip(context.objects, bits.count(context.rows), strict=True):
+        if not row:
+            yield name, ""
+    for name, column in zip(context.attributes, bits.count(context.columns), strict=True):
+        if not column:
+            yield "", name

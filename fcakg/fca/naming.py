@@ -1,0 +1,110 @@
+"""The names of objects and attributes."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fcakg import bits
+from fcakg.bits import Bits, Ids
+from fcakg.errors import InputError, unknown
+
+#: One name, or several. A number stands for the name that it prints as.
+Names = str | int | Iterable[Any]
+
+
+@dataclass(frozen=True)
+class Numbered(Sequence[str]):
+    """The names "1", "2", ... of things that have none, made on demand."""
+
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, position: Any) -> Any:
+        found = range(1, self.size + 1)[position]
+        return tuple(map(str, found)) if isinstance(found, range) else str(found)
+
+
+@dataclass(frozen=True)
+class Universe:
+    """The objects or the attributes of a context: converts between their names and packed sets."""
+
+    kind: str
+    names: Sequence[str]
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
+    def ids(self, names: Names) -> Ids:
+        """The positions of the names, in the order given."""
+        try:
+            return np.array([self._positions[name] for name in listed(names)], np.int64)
+        except KeyError as missing:
+            raise unknown(self.kind, missing.args[0], self.names) from None
+
+    def pack(self, names: Names) -> Bits:
+        """The names as a set."""
+        return bits.from_ids(self.ids(names), len(self.names))
+
+    def unpack(self, members: Bits) -> tuple[str, ...]:
+        """The names in a set, in the context's order."""
+        return self.at(bits.ids(members))
+
+    def at(self, ids: Ids) -> tuple[str, ...]:
+        """The names at these positions."""
+        return tuple(self.names[position] for position in ids.tolist())
+
+
+def listed(names: Names) -> list[str]:
+    """One name or several, as a list of text."""
+    several = isinstance(names, Iterable) and not isinstance(names, str)
+    return list(map(str, names)) if several else [str(names)]  # type: ignore[arg-type]
+
+
+def checked(
+    kind: str, names: Iterable[object], file: object = None, lines: Sequence[int] | None = None
+) -> tuple[str, ...]:
+    """The names as text, none twice. `lines` says where each stands in the file."""
+    texts = tuple(map(str, names))
+    if len(set(texts)) == len(texts) and all(texts):
+        return texts
+    first: dict[str, int] = {}
+    for position, name in enumerate(texts):
+        if not name or first.setdefault(name, position) != position:
+            break
+    line = lines and lines[position]
+    if not name:
+        raise InputError(f"{kind} {position + 1} has no name", file=file, line=line or None)
+    earlier = f"as {kind} {first[name] + 1}"
+    if lines and lines[first[name]] != line:
+        earlier = f"on line {lines[first[name]]}"
+    cause = f"the {kind} {name!r} already occurs {earlier}; give each {kind} its own name"
+    raise InputError(cause, file=file, line=line or None)
+
+
+def numbered(values: Sequence[Hashable]) -> tuple[list[Any], Ids]:
+    """The distinct values in order of appearance, and for each value its place among them."""
+    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
+    return list(places), np.fromiter(map(places.__getitem__, values), np.int64, len(values))
+
+
+def abridged(names: Sequence[str], most: int, total: int | None = None) -> str:
+    """The first names, and how many more there are.
+
+    >>> abridged("abcde", 2)
+    'a, b and 3 more'
+    """
+    total = len(names) if total is None else total
+    if total <= most + 1 and total == len(names):
+        return ", ".join(names)
+    return f"{', '.join(names[:most])} and {total - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    """A number with its noun, such as "1 object" or "8,124 objects"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,71 @@
+"""Ganter's Next Closure (1984) through intents and pseudo-intents, on Python integers.
+
+It is slower than the compiled search, but starts at once and takes new objects on the way.
+"""
+
+import numpy as np
+
+from fcakg import bits
+from fcakg.bits import Bits
+from fcakg.fca.order import numbers
+
+
+def as_rows(sets: list[int], width: int) -> Bits:
+    """Numbers as packed sets."""
+    across = bits.words(width)
+    octets = bytearray().join(members.to_bytes(8 * across, "little") for members in sets)
+    return np.frombuffer(octets, np.uint64).reshape(len(sets), across)
+
+
+class Walk:
+    """Visits in lectic order the sets that are closed under the implications so far.
+
+    `current` is None at the end. `rows` may grow, by objects that respect those implications.
+    """
+
+    def __init__(self, rows: Bits, width: int, premises: Bits, conclusions: Bits) -> None:
+        self.rows, self.width = numbers(rows), width
+        self._implications = list(zip(numbers(premises), numbers(conclusions), strict=True))
+        self._given = len(self._implications)
+        self.current: int | None = self.close(0)
+
+    def close(self, attributes: int) -> int:
+        """The attributes, and what the implications add."""
+        before = -1
+        while attributes != before:
+            before = attributes
+            for premise, conclusion in self._implications:
+                if not premise & ~attributes:
+                    attributes |= conclusion
+        return attributes
+
+    def conclusion(self) -> int:
+        """What all rows with the current set have besides; 0 at an intent and at the end."""
+        if self.current is None:
+            return 0
+        shared = (1 << self.width) - 1
+        for row in self.rows:
+            if not self.current & ~row:
+                shared &= row
+        return shared & ~self.current
+
+    def accept(self) -> None:
+        """Keep the current set's implication, if it has one, and move to the next set."""
+        current, conclusion, self.current = self.current, self.conclusion(), None
+        if current is None:
+            return
+        if conclusion:
+            self._implications.append((current, conclusion))
+        for attribute in range(self.width):
+            higher = current >> attribute
+            if not higher & 1:
+                following = self.close((higher | 1) << attribute)
+                if following >> attribute == higher | 1:
+                    self.current = following
+                    return
+
+    def accepted(self) -> tuple[Bits, Bits]:
+        """The premises and conclusions found on the walk."""
+        found = self._implications[self._given :]
+        premises, conclusions = [given for given, _ in found], [then for _, then in found]
+        return as_rows(premises, self.width), as_rows(conclusions, self.width)

@@ -1,0 +1,98 @@
+"""The line diagram of a lattice."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fcakg import bits
+from fcakg.bits import Bits, Ids
+from fcakg.drawing.diagram import MOST_NODES, Diagram, Node
+from fcakg.errors import LimitError, one_of, whole_number
+from fcakg.fca.naming import Universe, abridged, counted
+
+if TYPE_CHECKING:
+    from fcakg.fca.lattice import Lattice
+
+LABELS = ("reduced", "full", "none")
+#: More dots than this are a tangle, and so are more cards than that.
+READABLE = 70
+SUMMARY_SIZE = 20
+_OBJECTS_SHOWN = 4
+_TOOLTIP_NAMES = 30
+
+
+def picture(
+    lattice: "Lattice",
+    labels: str = "reduced",
+    max_concepts: int | None = None,
+    look: str | None = None,
+) -> Diagram:
+    """The lattice as dots, or if it has more than `max_concepts` its summary as cards.
+
+    With reduced labels, a concept shows the attributes that no concept above it has, and a dot the
+    objects that no concept below it has. Full labels show the intent and the extent.
+    """
+    one_of("labels", labels, LABELS)
+    most = READABLE if max_concepts is None else whole_number("max_concepts", max_concepts, 1)
+    shown = lattice
+    if len(lattice) > most:
+        shown = lattice.summary(SUMMARY_SIZE if max_concepts is None else most)
+    if len(shown) > MOST_NODES:
+        raise LimitError(f"a picture holds up to {MOST_NODES:,} concepts; lower max_concepts")
+    look = look or ("cards" if shown.part == "summary" else "dots")
+    cards = one_of("look", look, ("dots", "cards")) == "cards"
+
+    objects, attributes = shown.context.object_names, shown.context.attribute_names
+    extents, intents, (uppers, lowers) = shown.extents(), shown.intents(), shown.edges.T
+    above, below = intents, extents
+    if labels == "reduced":
+        above = _without(intents, lowers, uppers)
+        below = extents if cards else _without(extents, uppers, lowers)
+    elif labels == "none":
+        above, below = np.zeros_like(intents), np.zeros_like(extents)
+    # Where not every object is named, sizes cannot be read off the diagram.
+    sized = cards or bits.count(below).max(initial=0) > _OBJECTS_SHOWN + 1 or not shown.whole
+    shown_objects = _TOOLTIP_NAMES if labels == "full" and not cards else _OBJECTS_SHOWN
+    sized = sized and labels != "none"
+    nodes = [
+        Node(
+            title=f"{size:,}" if sized else "",
+            lines=attributes.unpack(above[index]),
+            footer=_some(objects, below[index], shown_objects),
+            tooltip=f"{counted(size, 'object')}: {_some(objects, extents[index], _TOOLTIP_NAMES)}"
+            f"\nAttributes: {_some(attributes, intents[index], _TOOLTIP_NAMES) or 'none'}",
+            weight=size / max(1, len(objects.names)) if sized else 0,
+        )
+        for index, size in enumerate(shown.sizes.tolist())
+    ]
+    caption = _caption(lattice, shown, cards and labels == "reduced")
+    return Diagram(nodes, shown.edges.tolist(), caption, "cards" if cards else "dots")
+
+
+def _without(sets: Bits, heirs: Ids, givers: Ids) -> Bits:
+    """Each set, less what it inherits along the edges."""
+    own = sets.copy()
+    for heir, giver in zip(heirs, givers, strict=True):
+        own[heir] &= ~sets[giver]
+    return own
+
+
+def _some(universe: Universe, members: Bits, most: int) -> str:
+    ids = bits.ids(members)
+    return abridged(universe.at(ids[: most + 1]), most, len(ids))
+
+
+def _caption(lattice: "Lattice", shown: "Lattice", explained: bool) -> str:
+    which = counted(len(lattice), "concept")
+    if lattice.min_size:
+        which += f" with at least {counted(lattice.min_size, 'object')}"
+    if lattice.tolerance > 1:
+        which += f" at tolerance {lattice.tolerance:,}"
+    if lattice.part:
+        which += f" ({lattice.part})"
+    if shown is not lattice:
+        which = f"A summary: {len(shown):,} of {which}"
+    elif lattice.whole:
+        which = ""
+    key = "A card gives its size, the attributes that it adds to those above, and some objects"
+    return " ".join(f"{sentence}." for sentence in (which, key * explained) if sentence)

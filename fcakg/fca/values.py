@@ -1,0 +1,153 @@
+"""What the cells of a many-valued table hold: truth values, numbers, dates, or nothing."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+
+import numpy as np
+
+from fcakg.bits import Ids
+from fcakg.errors import InputError
+
+TRUE = frozenset(["x", "×", "✓", "✔", "1", "1.0", "true", "t", "yes", "y"])
+FALSE = frozenset(["", ".", "-", "0", "0.0", "false", "f", "no", "n"])
+_LETTERS = ({"x"}, {"y", "n"}, {"t", "f"})
+#: Missing in any column. The others only among numbers, dates and truth values: NA is Namibia too.
+MISSING = frozenset(["", "?", "n/a", "#n/a", "nan", "null", "<na>"])
+_MISSING_IF_TYPED = MISSING | {"na", "none", "-", "."}
+
+_NUMBER = re.compile(
+    r"[+-]?([0-9]+([.,][0-9]{3})*([.,][0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?|[+-]?inf", re.I
+)
+_PLAIN = re.compile(r"[^,.]*\.?[^,.]*")
+_COMMA_GROUPS = re.compile(r"[+-]?([1-9][0-9]{,2}(,[0-9]{3})+|[0-9]+)(\.[0-9]*)?")
+_DECIMAL_COMMA = re.compile(
+    r"[+-]?([1-9][0-9]{,2}(\.[0-9]{3})+|[0-9]+)(,[0-9]*)?(e[+-]?[0-9]+)?", re.I
+)
+_DATE = re.compile(r"[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([T ].*)?|([0-9]{1,2}[-./]){2}[0-9]{4}")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell among numbers, dates or truth values stands for no value."""
+    return cell.lower() in _MISSING_IF_TYPED
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number in some common spelling."""
+    return len(cell) < 100 and bool(_NUMBER.fullmatch(cell))
+
+
+def are_truths(cells: Iterable[str]) -> bool:
+    """Whether the cells are crosses and blanks, however spelt. X with Y is just letters."""
+    spellings = {cell.lower() for cell in cells}
+    systems = [system for system in _LETTERS if spellings & system]
+    return spellings <= TRUE | FALSE and len(systems) <= 1
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Object g has the value `values[codes[g]]`. If `ordered`, the values ascend."""
+
+    name: str
+    values: list[str]
+    codes: Ids
+    ordered: bool = False
+    file: object = None
+    lines: Sequence[int] = ()
+
+    def cells(self) -> list[str]:
+        """The value of each object."""
+        return [self.values[code] for code in self.codes.tolist()]
+
+    def error(self, cause: str, value: str | None = None) -> InputError:
+        """The error for a fault in the column, at the first line with this value."""
+        line = None
+        if self.lines and value is not None:
+            line = self.lines[int(np.argmax(self.codes == self.values.index(value)))]
+        return InputError(f"column {self.name!r}: {cause}", file=self.file, line=line)
+
+    @cached_property
+    def present(self) -> list[str]:
+        """The values that do not stand for a missing one."""
+        typed = [value for value in self.values if not is_missing(value)]
+        if typed and (are_truths(typed) or self._are_magnitudes(typed)):
+            return typed
+        return [value for value in self.values if value.lower() not in MISSING]
+
+    @cached_property
+    def magnitudes(self) -> dict[str, float] | None:
+        """For a column of numbers or dates, each value's place on the number line."""
+        if not self.present or not self._are_magnitudes(self.present):
+            return None
+        read = self._numbers() if is_number(self.present[0]) else self._dates()
+        return dict(zip(self.present, read, strict=True))
+
+    @cached_property
+    def holds_dates(self) -> bool:
+        """Whether every value is spelt like a date."""
+        return bool(self.present) and all(map(_DATE.fullmatch, self.present))
+
+    def magnitude(self, cut: object) -> float:
+        """The place of a cut point that the user names: a number, or an ISO date."""
+        try:
+            return _seconds(str(cut), "iso") if self.holds_dates else float(str(cut))
+        except ValueError:
+            kind = "date (YYYY-MM-DD)" if self.holds_dates else "number"
+            raise self.error(f"the cut point {cut!r} is not a {kind}") from None
+
+    def label(self, magnitude: float) -> str:
+        """A number or date in one spelling, whichever the file uses."""
+        if self.holds_dates:
+            moment = _EPOCH + timedelta(seconds=magnitude)
+            return moment.replace(tzinfo=None).isoformat(" ").removesuffix(" 00:00:00")
+        return repr(float(magnitude) + 0.0).removesuffix(".0")
+
+    @staticmethod
+    def _are_magnitudes(values: list[str]) -> bool:
+        # Codes such as 007, and identifiers too long for a float, are names.
+        numbers = (is_number(v) and not re.match(r"0[0-9]|[0-9]{16,}$", v) for v in values)
+        return all(numbers) or all(map(_DATE.fullmatch, values))
+
+    def _numbers(self) -> list[float]:
+        odd = next((value for value in self.present if not _PLAIN.fullmatch(value)), None)
+        if odd is None:
+            return list(map(float, self.present))
+        grouped, decimal = (
+            all(map(spelling.fullmatch, self.present))
+            for spelling in (_COMMA_GROUPS, _DECIMAL_COMMA)
+        )
+        if grouped == decimal:
+            raise self.error(
+                f"cannot tell the decimal mark in {odd!r}; save numbers with a decimal point and"
+                " no thousands separator, or scale the column as nominal",
+                odd,
+            )
+        marks = str.maketrans("", "", ",") if grouped else str.maketrans(",", ".", ".")
+        return [float(value.translate(marks)) for value in self.present]
+
+    def _dates(self) -> list[float]:
+        readings = set()
+        for order in ("day first",) if "." in self.present[0] else ("day first", "month first"):
+            with suppress(ValueError):
+                readings.add(tuple(_seconds(value, order) for value in self.present))
+        if len(readings) != 1:
+            cause = "day and month cannot be told apart" if readings else "not all dates are valid"
+            way_out = "write them as YYYY-MM-DD, or scale the column as nominal"
+            raise self.error(f"{cause}; {way_out}", self.present[0])
+        return list(readings.pop())
+
+
+def _seconds(date: str, order: str) -> float:
+    """Seconds since 1970. `order` counts only where the year comes last."""
+    day, _, time = date.replace("T", " ").partition(" ")
+    parts = re.split("[-./]", day)
+    if len(parts[0]) != 4 and order != "iso":
+        parts = parts[::-1] if order == "day first" else [parts[2], *parts[:2]]
+    moment = datetime.fromisoformat(f"{'-'.join(p.zfill(2) for p in parts)} {time or '00:00'}")
+    if not 1 < moment.year < 9999:
+        raise ValueError(date)
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH).total_seconds()

@@ -1,0 +1,96 @@
+import pandas as pd
+import pytest
+
+from fcakg import Context, InputError
+from fcakg.fca.scaling import Scale
+
+
+def extents(context):
+    return {name: "".join(context.extent(name)) for name in context.attributes}
+
+
+@pytest.fixture
+def scaled(tmp_path):
+    """Scale one column `v`, whose objects are named a, b, c and so on."""
+
+    def scaled(cells, scale=None):
+        rows = [f"{name};{cell}" for name, cell in zip("abcdefgh", cells.split("|"), strict=False)]
+        (tmp_path / "a.csv").write_text("\n".join([";v", *rows]))
+        return extents(Context.read(tmp_path / "a.csv", scales=scale and {"v": scale}))
+
+    return scaled
+
+
+@pytest.mark.parametrize(
+    ("cells", "scale", "expected"),
+    [
+        ("red|blue||?|red|NA", None, {"v=NA": "f", "v=blue": "b", "v=red": "ae"}),
+        ("y|n|?", None, {"v=n": "b", "v=y": "a"}),
+        ("y|n|?", "boolean", {"v": "a"}),
+        ("F|F", None, {"v=F": "ab"}),
+        ("10|9|9.0|NA", None, {"v=9": "bc", "v=10": "a"}),
+        ("007|008|010", None, {"v=007": "a", "v=008": "b", "v=010": "c"}),
+        ("2|30|4|", None, {"v<4": "a", "v<30": "ac", "v≥4": "bc", "v≥30": "b"}),
+        ("2|30|4|n/a", "ordinal", {"v≥2": "abc", "v≥4": "bc", "v≥30": "b"}),
+        ("2|30|4", "ordinal:4,10", {"v≥4": "bc", "v≥10": "b"}),
+        ("2|30|4|10", Scale("binned", [10, 3]), {"v<3": "a", "3≤v<10": "c", "v≥10": "bd"}),
+        ("1|2|3|4|5|6", "binned/3", {"v<3": "ab", "3≤v<5": "cd", "v≥5": "ef"}),
+        ("0|0|0|0|0|7|9", "binned/2", {"v<7": "abcde", "v≥7": "fg"}),
+        ("M|S|?|L", "ordinal:S,M,L", {"v≥S": "abd", "v≥M": "ad", "v≥L": "d"}),
+        ("M|S|L", "interordinal:S,M,L", {"v<M": "b", "v<L": "ab", "v≥M": "ac", "v≥L": "c"}),
+        ("1|2|more", "ordinal:1,2,more", {"v≥1": "abc", "v≥2": "bc", "v≥more": "c"}),
+        ("1,5|1.000,25|3", "ordinal", {"v≥1.5": "abc", "v≥3": "bc", "v≥1000.25": "b"}),
+        ("1,500.5|3", "ordinal", {"v≥3": "ab", "v≥1500.5": "a"}),
+        ("1,500|2,500", "nominal", {"v=1,500": "a", "v=2,500": "b"}),
+        ("2020-03-01|2019-12-31", "ordinal:2020-01-01", {"v≥2020-01-01": "a"}),
+        ("1.3.2020|2.1.2020", "ordinal", {"v≥2020-01-02": "ab", "v≥2020-03-01": "a"}),
+        ("3/1/2020|1/20/2020", "ordinal", {"v≥2020-01-20": "ab", "v≥2020-03-01": "a"}),
+        ("a|b", "drop", {}),
+    ],
+)
+def test_scales(scaled, cells, scale, expected):
+    assert list(scaled(cells, scale).items()) == list(expected.items())
+
+
+@pytest.mark.parametrize(
+    ("cells", "scale", "message"),
+    [
+        ("S|M", "ordinal", "line 2: column 'v': .* give their order"),
+        ("S|XL", "ordinal:S,M", "line 3: column 'v': 'XL' is not among"),
+        ("1|2", "binned:low", "'low' is not a number"),
+        ("3|1,500|2,500", None, "line 3: .* decimal mark"),
+        ("1/2/2020|3/4/2020", None, "day and month"),
+        ("y|maybe", "boolean", "line 3: .* not a truth value"),
+        ("1|2", "linear", "one of boolean, nominal"),
+        ("1|2", "binned/0", "1 or more"),
+        ("1|2", "nominal/2", "takes no levels"),
+    ],
+)
+def test_faults(scaled, cells, scale, message):
+    with pytest.raises(InputError, match=message):
+        scaled(cells, scale)
+
+
+def test_dataframe_types_choose_the_scales():
+    frame = pd.DataFrame(
+        {
+            "ok": pd.array([True, None, False], "boolean"),
+            "size": pd.Categorical(["L", "S", None], ["S", "L"], ordered=True),
+            "kg": [1.5, float("nan"), 2.0],
+            "born": pd.to_datetime(["2020-01-01", None, "2020-01-01"]),
+            7: ["u", None, "u"],
+        },
+        index=list("abc"),
+    )
+    assert extents(Context.from_dataframe(frame)) == {
+        "ok": "a",
+        "size≥S": "ab",
+        "size≥L": "a",
+        "kg=1.5": "a",
+        "kg=2": "c",
+        "born=2020-01-01": "ac",
+        "7=u": "ac",
+    }
+    assert Context.from_dataframe(frame, {"*": "drop", 7: "nominal"}).attributes == ("7=u",)
+    with pytest.raises(InputError, match="did you mean 'size'"):
+        Context.from_dataframe(frame, {"sizes": "drop"})
