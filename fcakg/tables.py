@@ -5,9 +5,9 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise
+from itertools import chain, compress, islice, pairwise
 
 from fcakg import files
 from fcakg.errors import InputError
@@ -48,9 +48,9 @@ class Table:
 
 
 def read_table(path: FilePath, separator: str | None = None) -> Table:
-    """A whole file. Empty columns at either side are dropped, and a ragged row is an error."""
-    with files.reading(path) as raw:
-        dialect, found = _scan(io.TextIOWrapper(raw, "utf-8-sig", newline=""), path, separator)
+    """A whole file. Empty columns are dropped, and a ragged row is an error."""
+    with _opened(path) as lines:
+        dialect, found = _scan(lines, path, separator)
         numbered = list(found)
     table = Table(path, [row for _, row in numbered], [n for n, _ in numbered], dialect.separator)
     if not table.rows:
@@ -67,21 +67,21 @@ def read_table(path: FilePath, separator: str | None = None) -> Table:
             raise table.error(
                 position, f"this row has {len(row)} cells, but line {table.lines[0]} has {width}"
             )
-    start = next(column for column in range(width) if any(row[column] for row in table.rows))
-    table.rows[:] = [row[start:width] for row in table.rows]
+    used = [any(row[column] for row in table.rows) for column in range(width)]
+    table.rows[:] = [list(compress(row, used)) for row in table.rows]
     return table
 
 
 def records(path: FilePath, separator: str | None = None) -> Iterator[Record]:
     """The rows of a file one by one, header included, whatever their widths."""
-    with files.reading(path) as raw:
-        yield from _scan(io.TextIOWrapper(raw, "utf-8-sig", newline=""), path, separator)[1]
+    with _opened(path) as lines:
+        yield from _scan(lines, path, separator)[1]
 
 
 def sniff(path: FilePath, separator: str | None = None) -> Dialect:
     """The layout of a file, from its first lines, for a faster reader to go on with."""
-    with files.reading(path) as raw:
-        return _scan(io.TextIOWrapper(raw, "utf-8-sig", newline=""), path, separator)[0]
+    with _opened(path) as lines:
+        return _scan(lines, path, separator)[0]
 
 
 def table_text(rows: Iterable[Sequence[object]], separator: str) -> str:
@@ -90,6 +90,12 @@ def table_text(rows: Iterable[Sequence[object]], separator: str) -> str:
     sample = list(islice(io.StringIO(text, newline=""), SAMPLE_LINES))
     rival = _separator(sample)
     return f"sep={separator}\r\n{text}" if rival != separator and rival in text else text
+
+
+@contextmanager
+def _opened(path: FilePath) -> Iterator[Iterator[str]]:
+    with files.reading(path) as raw, io.TextIOWrapper(raw, "utf-8-sig", newline="") as lines:
+        yield lines
 
 
 def _scan(

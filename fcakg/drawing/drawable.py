@@ -1,12 +1,10 @@
 """The picture methods that every drawable result shares."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from fcakg import files
 from fcakg.drawing.diagram import Diagram
 from fcakg.files import FilePath
-
-Content = TypeVar("Content", str, bytes)
 
 
 class Drawable:
@@ -21,30 +19,23 @@ class Drawable:
 
     def to_svg(self, path: FilePath | None = None, **options: Any) -> str | None:
         """The picture as SVG."""
-        return _deliver(self.diagram(**options).svg(), path)
+        return files.deliver(self.diagram(**options).svg(), path)
 
     def to_png(self, path: FilePath | None = None, **options: Any) -> bytes | None:
         """The picture as PNG."""
-        return _deliver(self.diagram(**options).png(), path)
+        return files.deliver(self.diagram(**options).png(), path)
 
     def to_pdf(self, path: FilePath | None = None, **options: Any) -> bytes | None:
         """The picture as PDF."""
-        return _deliver(self.diagram(**options).pdf(), path)
+        return files.deliver(self.diagram(**options).pdf(), path)
 
     def to_dot(self, path: FilePath | None = None, **options: Any) -> str | None:
         """The picture as Graphviz source."""
-        return _deliver(self.diagram(**options).dot(), path)
+        return files.deliver(self.diagram(**options).dot(), path)
 
     def to_tikz(self, path: FilePath | None = None, **options: Any) -> str | None:
         """The picture as a `tikzpicture` for LaTeX."""
-        return _deliver(self.diagram(**options).tikz(), path)
+        return files.deliver(self.diagram(**options).tikz(), path)
 
     def _repr_svg_(self) -> str:
         return self.diagram().svg()
-
-
-def _deliver(content: Content, path: FilePath | None) -> Content | None:
-    if path is None:
-        return content
-    files.write(path, content)
-    return None

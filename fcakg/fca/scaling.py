@@ -85,6 +85,7 @@ def scale(objects: Sequence[str], columns: Sequence[Column], scales: Scales | No
         str(name): given if isinstance(given, Scale) else Scale.parse(str(given))
         for name, given in (scales or {}).items()
     }
+    columns = [column.tidied() for column in columns]
     headings = [column.name for column in columns]
     for name in chosen:
         if name not in (*headings, OTHERS):
@@ -133,6 +134,9 @@ def _default(column: Column, table: Sequence[Column]) -> Scale:
             return Scale("boolean")
     if column.magnitudes and len(set(column.magnitudes.values())) > 2:
         return Scale("interordinal", DEFAULT_RANGES)
+    words = [value for value in column.present if not values.is_number(value)]
+    if words and len(column.present) > 6 * len(words):
+        raise column.error(f"{words[0]!r} stands among numbers; mend it, or name a scale", words[0])
     return Scale("nominal")
 
 

@@ -1,9 +1,10 @@
 """What the cells of a many-valued table hold: truth values, numbers, dates, or nothing."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
@@ -17,7 +18,17 @@ FALSE = frozenset(["", ".", "-", "0", "0.0", "false", "f", "no", "n"])
 _LETTERS = ({"x"}, {"y", "n"}, {"t", "f"})
 #: Missing in any column. The others only among numbers, dates and truth values: NA is Namibia too.
 MISSING = frozenset(["", "?", "n/a", "#n/a", "nan", "null", "<na>"])
-_MISSING_IF_TYPED = MISSING | {"na", "none", "-", "."}
+_MISSING_IF_TYPED = MISSING | {
+    "na",
+    "none",
+    "-",
+    ".",
+    "#div/0!",
+    "#value!",
+    "#ref!",
+    "#num!",
+    "#name?",
+}
 
 _NUMBER = re.compile(
     r"[+-]?([0-9]+([.,][0-9]{3})*([.,][0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?|[+-]?inf", re.I
@@ -28,6 +39,8 @@ _DECIMAL_COMMA = re.compile(
     r"[+-]?([1-9][0-9]{,2}(\.[0-9]{3})+|[0-9]+)(,[0-9]*)?(e[+-]?[0-9]+)?", re.I
 )
 _DATE = re.compile(r"[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([T ].*)?|([0-9]{1,2}[-./]){2}[0-9]{4}")
+_SPACED = re.compile(r"[+-]?[0-9]{1,3}([ '’][0-9]{3})+([.,][0-9]+)?")
+_POINT_GROUPS = re.compile(r"[+-]?([0-9]{1,3}|[1-9][0-9]{,2}\.[0-9]{3})")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -63,6 +76,22 @@ class Column:
         """The value of each object."""
         return [self.values[code] for code in self.codes.tolist()]
 
+    def tidied(self) -> "Column":
+        """The column with each value in its most common spelling, and numbers in plain digits.
+
+        Letter case counts only in codes of one or two letters, such as Aa and aa.
+        """
+        counts = np.bincount(self.codes % max(1, len(self.values)), minlength=len(self.values))
+        spellings: dict[str, str] = {}
+        tidy = self.values.copy()
+        for place in np.argsort(-counts, kind="stable").tolist():
+            plain = " ".join(unicodedata.normalize("NFKC", tidy[place]).replace("−", "-").split())
+            if _SPACED.fullmatch(plain):
+                plain = re.sub("[ '’]", "", plain)
+            key = plain.casefold() if len(plain) > 2 else plain
+            tidy[place] = spellings.setdefault(key, plain if is_number(plain) else tidy[place])
+        return self if self.ordered else replace(self, values=tidy)
+
     def error(self, cause: str, value: str | None = None) -> InputError:
         """The error for a fault in the column, at the first line with this value."""
         line = None
@@ -73,10 +102,11 @@ class Column:
     @cached_property
     def present(self) -> list[str]:
         """The values that do not stand for a missing one."""
-        typed = [value for value in self.values if not is_missing(value)]
+        distinct = dict.fromkeys(self.values)
+        typed = [value for value in distinct if not is_missing(value)]
         if typed and (are_truths(typed) or self._are_magnitudes(typed)):
             return typed
-        return [value for value in self.values if value.lower() not in MISSING]
+        return [value for value in distinct if value.lower() not in MISSING]
 
     @cached_property
     def magnitudes(self) -> dict[str, float] | None:
@@ -115,19 +145,24 @@ class Column:
     def _numbers(self) -> list[float]:
         odd = next((value for value in self.present if not _PLAIN.fullmatch(value)), None)
         if odd is None:
+            # Beside 780, 1.650 may well be the larger.
+            odd = next((value for value in self.present if "." in value), None)
+            hundreds = any(len(value) == 3 for value in self.present)
+            if odd and hundreds and all(map(_POINT_GROUPS.fullmatch, self.present)):
+                raise self._unclear_mark(odd)
             return list(map(float, self.present))
         grouped, decimal = (
             all(map(spelling.fullmatch, self.present))
             for spelling in (_COMMA_GROUPS, _DECIMAL_COMMA)
         )
         if grouped == decimal:
-            raise self.error(
-                f"cannot tell the decimal mark in {odd!r}; save numbers with a decimal point and"
-                " no thousands separator, or scale the column as nominal",
-                odd,
-            )
+            raise self._unclear_mark(odd)
         marks = str.maketrans("", "", ",") if grouped else str.maketrans(",", ".", ".")
         return [float(value.translate(marks)) for value in self.present]
+
+    def _unclear_mark(self, number: str) -> InputError:
+        way_out = "write all its numbers like 1650.0, or scale the column as nominal"
+        return self.error(f"cannot tell the decimal mark in {number!r}; {way_out}", number)
 
     def _dates(self) -> list[float]:
         readings = set()

@@ -40,6 +40,8 @@ def read(folder):
         ("a.tsv", "name\tflies\tswims\nduck\tTRUE\tTrue\nowl\ttrue\tFalse\ncat\tFALSE\t\n"),
         ("a.txt", "kind,flies,swims\nduck,yes,Y\nowl,Yes,n\ncat,no,N\n"),
         ("a.csv", '"flies","swims"\n"duck",TRUE,TRUE\n"owl",TRUE,FALSE\n"cat",FALSE,FALSE\n'),
+        ("a.csv", "flies,,who,swims\nX,,duck,X\nX,,owl,\n,,cat,\n"),
+        ("a.csv", ",flies,swims\nduck,1,1\nowl,1,0\ncat,0,0\nTotal,2,1\n"),
         ("a.csv", "duck,flies\nduck,swims\nowl,flies\nowl,flies\ncat,\n"),
         ("a.csv", "Animal;Feature\nduck;flies\nduck;swims\nowl;flies\ncat;\n"),
     ],

@@ -45,6 +45,9 @@ def scaled(tmp_path):
         ("2020-03-01|2019-12-31", "ordinal:2020-01-01", {"v≥2020-01-01": "a"}),
         ("1.3.2020|2.1.2020", "ordinal", {"v≥2020-01-02": "ab", "v≥2020-03-01": "a"}),
         ("3/1/2020|1/20/2020", "ordinal", {"v≥2020-01-20": "ab", "v≥2020-03-01": "a"}),
+        ("red|Red |red|Aa|aa", None, {"v=Aa": "d", "v=aa": "e", "v=red": "abc"}),
+        ("caf\u00e9|cafe\u0301", None, {"v=café": "ab"}),
+        ("1 500|７|−2|#DIV/0!", "ordinal", {"v≥-2": "abc", "v≥7": "ab", "v≥1500": "a"}),
         ("a|b", "drop", {}),
     ],
 )
@@ -60,6 +63,8 @@ def test_scales(scaled, cells, scale, expected):
         ("1|2", "binned:low", "'low' is not a number"),
         ("3|1,500|2,500", None, "line 3: .* decimal mark"),
         ("1/2/2020|3/4/2020", None, "day and month"),
+        ("780|1.650|2.100", None, "line 3: .* decimal mark"),
+        ("1|2|3|4|5|6|about 7", None, "line 8: .* among numbers"),
         ("y|maybe", "boolean", "line 3: .* not a truth value"),
         ("1|2", "linear", "one of boolean, nominal"),
         ("1|2", "binned/0", "1 or more"),

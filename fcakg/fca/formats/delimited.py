@@ -3,11 +3,13 @@
 A cross table is a many-valued table whose columns all hold truth values, so one reader serves both.
 """
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from fcakg import bits, tables
 from fcakg.errors import InputError, unknown
@@ -24,6 +26,7 @@ _OBJECT_HEADING = re.compile(
     re.I,
 )
 _ATTRIBUTE_HEADING = re.compile(r"(attribute|property|feature|item|tag|target)s?([ _]?id)?", re.I)
+_TOTAL_HEADING = re.compile(r"(grand )?(totals?|sum):?", re.I)
 #: The apostrophe that keeps a spreadsheet from evaluating a cell.
 _GUARD = re.compile(r"^'(?=[=+@-])")
 
@@ -53,7 +56,7 @@ def _holds_pairs(rows: list[list[str]]) -> bool:
     """Two columns are pairs, unless they are objects and the crosses of one attribute."""
     if len(rows[0]) != 2 or not rows[0][0]:
         return False
-    if _ATTRIBUTE_HEADING.fullmatch(rows[0][1]):
+    if rows[0][1].lower() == "attribute":
         return True
     marks = {mark for _, mark in rows[1:]}
     crosses = values.are_truths(marks) and rows[0][1] not in marks
@@ -89,6 +92,8 @@ def _pairs_have_header(table: Table) -> bool:
 
 
 def _read_table(table: Table, options: Options) -> Context:
+    if _is_total(table.rows[-1], table.rows[1:-1]):
+        del table.rows[-1], table.lines[-1]
     first = table.rows[0]
     below = [numbered(cells) for cells in zip(*table.rows[1:], strict=True)]
     below = below or [numbered([]) for _ in first]
@@ -106,7 +111,9 @@ def _read_table(table: Table, options: Options) -> Context:
 
     names = options.names
     if names is None:
-        names = headings[0] not in (options.scales or ()) and _names_objects(columns, header)
+        names = _names_objects(columns, header) or _later_names(columns)
+        if (headings[0] if names is True else names) in (options.scales or ()):
+            names = False
     objects: Sequence[str] = Numbered(len(lines))
     if names is not False:
         if names is not True and names not in headings:
@@ -158,6 +165,31 @@ def _names_objects(columns: list[Column], header: bool) -> bool:
     if all(map(values.is_number, first.values)):
         return first.cells() in ([str(n + start) for n in range(height)] for start in (0, 1))
     return len(first.values) > 0.9 * height
+
+
+def _later_names(columns: list[Column]) -> str | Literal[False]:
+    """A column of distinct words that is headed like names, or is the only one without crosses."""
+    texts = [column for column in columns if not values.are_truths(column.values)]
+    for column in texts:
+        distinct = len(column.values) == len(column.codes) and all(column.values)
+        meant = _OBJECT_HEADING.fullmatch(column.name) or len(texts) == 1 < len(columns)
+        if distinct and meant and not all(map(values.is_number, column.values)):
+            return column.name
+    return False
+
+
+def _is_total(last: list[str], above: list[list[str]]) -> bool:
+    """Whether a table's last row is headed like a total, and one of its cells is the sum."""
+
+    def adds_up(column: int) -> bool:
+        try:
+            total = sum(float(row[column]) for row in above if not values.is_missing(row[column]))
+            return total != 0 and math.isclose(total, float(last[column]))
+        except ValueError:
+            return False
+
+    headed = len(above) > 1 and _TOTAL_HEADING.fullmatch(last[0])
+    return bool(headed) and any(map(adds_up, range(1, len(last))))
 
 
 def _unguarded(names: list[str]) -> list[str]:
