@@ -23,6 +23,7 @@ _HOMES = {
     "Graph": "graph.model",
     "Lattice": "fca.lattice",
     "attributes": "el.queries",
+    "axioms": "learning.mining.pipeline",
     "cluster": "clustering.pipeline",
     "describe": "clustering.commonality",
     "instances": "el.queries",

@@ -1,0 +1,90 @@
+"""`fcakg axioms`: mine the axioms that a graph obeys, and the entities that break them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fcakg.cli.common import Csv, Json, Top, note, say, say_json, say_table
+from fcakg.cli.graphs import reads_graph
+from fcakg.cli.language import Depth, Inverse, Ranges, Roles, Values
+from fcakg.errors import InputError
+
+if TYPE_CHECKING:
+    from fcakg.graph.model import Graph
+    from fcakg.learning.mining.listing import Table
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+@reads_graph
+def command(
+    graph: "Graph",
+    depth: Depth = 1,
+    min_support: Annotated[int, _option("N", "Leave out axioms about fewer entities.")] = 1,
+    min_confidence: Annotated[
+        float, _option("SHARE", "Below 1, also find axioms that nearly hold, and suspects.")
+    ] = 1.0,
+    disjoint: Annotated[
+        bool, typer.Option("--disjoint", help="Also say what has no instances.")
+    ] = False,
+    max_premise: Annotated[int | None, _option("N", "The most conjuncts in a premise.")] = None,
+    roles: Roles = None,
+    values: Values = False,
+    inverse: Inverse = False,
+    ranges: Ranges = 0,
+    max_axioms: Annotated[int | None, _option("N", "The most axioms to find.")] = None,
+    exact: Annotated[bool, typer.Option("--exact", help="Find all axioms, or fail.")] = False,
+    top: Top = 20,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Print every axiom and suspect. Files always have all.")
+    ] = False,
+    owl: Annotated[Path | None, _option("FILE", "Write OWL: RDF/XML, or Turtle for .ttl.")] = None,
+    shacl: Annotated[Path | None, _option("FILE", "Write SHACL shapes.")] = None,
+    base: Annotated[str | None, _option("IRI", "The namespace of shapes and annotations.")] = None,
+    csv: Csv = None,
+    suspects_csv: Annotated[
+        Path | None, _option("FILE", "Write the probable errors and gaps as CSV.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Mine the axioms that a graph obeys, and print the ones worth reading."""
+    from fcakg.learning.mining.pipeline import axioms
+
+    if suspects_csv and min_confidence == 1:
+        raise InputError("--suspects-csv needs a --min-confidence below 1, such as 0.95")
+    language = {"roles": roles, "values": values, "inverse": inverse, "ranges": ranges}
+    limits = {"disjoint": disjoint, "max_premise": max_premise, "max_axioms": max_axioms}
+    options: dict[str, Any] = language | limits
+    result = axioms(graph, depth, min_support, min_confidence, exact=exact, **options)
+    suspects = result.suspects()
+    count, suspected = (len(result), len(suspects)) if everything else (top, top)
+    if json:
+        facts = {"status": result.status, "complete": result.complete, "coverage": result.coverage}
+        lists = {"axioms": result.summary(count).records(), "suspects": suspects.records(suspected)}
+        say_json({**facts, "total": len(result), **lists})
+    else:
+        _show(result.table(count))
+        if suspects:
+            say()
+            _show(suspects.table(suspected))
+        elif min_confidence == 1 and not result.complete:
+            note("Real data has gaps: --min-confidence 0.95 finds the axioms that they hide.")
+    if owl:
+        ontology = result.ontology(base)
+        ontology.deliver(owl)
+        note(f"{owl}: {ontology.profile}")
+    if shacl:
+        result.to_shacl(shacl, base=base)
+    if csv:
+        result.to_csv(csv)
+    if suspects_csv:
+        suspects.to_csv(suspects_csv)
+
+
+def _show(table: "Table") -> None:
+    say(table.title)
+    if table.rows:
+        say_table(table.header, table.rows)

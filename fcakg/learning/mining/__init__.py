@@ -1,0 +1,1 @@
+"""The axioms that a graph obeys, or nearly obeys."""
