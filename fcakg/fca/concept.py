@@ -1,12 +1,13 @@
 """One concept of a lattice, as a view that computes what is asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from fcakg import bits
 from fcakg.bits import Bits
 from fcakg.fca.generators import generators
+from fcakg.fca.naming import Universe, abridged
 from fcakg.fca.stability import stability_bounds
 
 if TYPE_CHECKING:
@@ -35,12 +36,12 @@ class Concept:
     @property
     def extent(self) -> tuple[str, ...]:
         """The names of the objects, in the order of the context."""
-        return tuple(self.lattice.context.objects[g] for g in bits.ids(self._extent).tolist())
+        return self.lattice.context.object_names.unpack(self._extent)
 
     @property
     def intent(self) -> tuple[str, ...]:
         """The names of the attributes that they all have."""
-        return tuple(self.lattice.context.attributes[m] for m in bits.ids(self._intent).tolist())
+        return self.lattice.context.attribute_names.unpack(self._intent)
 
     @property
     def extent_bits(self) -> "bitarray":
@@ -85,12 +86,9 @@ class Concept:
         return self.size < other.size and self <= other
 
     def __repr__(self) -> str:
-        return f"<Concept {self.index}: {' | '.join(self.sides())}>"
-
-    def sides(self) -> tuple[str, str]:
-        """The extent and the intent as text, cut short."""
-        context = self.lattice.context
-        return _listed(context.objects, self._extent), _listed(context.attributes, self._intent)
+        extent = _some(self.lattice.context.object_names, self._extent)
+        intent = _some(self.lattice.context.attribute_names, self._intent)
+        return f"<Concept {self.index}: {{{extent}}} | {{{intent}}}>"
 
     @property
     def _extent(self) -> Bits:
@@ -101,8 +99,6 @@ class Concept:
         return self.lattice.intents([self.index]).reshape(-1)
 
 
-def _listed(names: Sequence[str], members: Bits) -> str:
+def _some(universe: Universe, members: Bits) -> str:
     ids = bits.ids(members)
-    shown = [str(names[i]) for i in ids[:_NAMES_SHOWN].tolist()]
-    more = [f"… {len(ids) - len(shown):,} more"] if len(ids) > len(shown) else []
-    return "{" + ", ".join(shown + more) + "}"
+    return abridged(universe.at(ids[: _NAMES_SHOWN + 1]), _NAMES_SHOWN, len(ids))

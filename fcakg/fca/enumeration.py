@@ -84,7 +84,8 @@ def find(rows: Bits, width: int, min_size: int, tolerance: int | None, budget: B
 
     The exact attempt and the search for a tolerance may each use the budget's work.
     """
-    from fcakg.fca.search import Search, Table, prepare
+    from fcakg.fca.search import Search, prepare
+    from fcakg.fca.table import Table
 
     search = prepare(rows, width, min_size, tolerance or 1)
     found = _attempt(search, budget)

@@ -82,14 +82,14 @@ class Searched:
 
     def extents(self) -> Bits:
         """A row of objects for each concept."""
-        height = _checked(len(self.chains), len(self.context.objects), "extents")
+        height = check_room(len(self.chains), len(self.context.objects), "extents")
         if self.transposed:
             return self.chains.item_sets(height)
         return self.chains.covers(self.context.columns, height)
 
     def intents(self) -> Bits:
         """A row of attributes for each concept."""
-        width = _checked(len(self.chains), len(self.context.attributes), "intents")
+        width = check_room(len(self.chains), len(self.context.attributes), "intents")
         if self.transposed:
             return self.chains.covers(self.context.rows, width)
         return self.chains.item_sets(width)
@@ -105,14 +105,15 @@ def narrow_intents(context: "Context") -> bool:
 
 def intents_of(context: "Context", extents: Bits) -> Bits:
     """What the objects of each extent have in common."""
-    width = _checked(len(extents), len(context.attributes), "intents")
+    width = check_room(len(extents), len(context.attributes), "intents")
     intents = np.empty((len(extents), bits.words(width)), np.uint64)
     for position, extent in enumerate(extents):
         intents[position] = bits.from_ids(order.supersets(context.columns, extent), width)
     return intents
 
 
-def _checked(count: int, width: int, what: str) -> int:
+def check_room(count: int, width: int, what: str) -> int:
+    """The width, if that many rows of it may be put in one array."""
     size = 8 * count * bits.words(width)
     if size > ARRAY_BYTES:
         raise LimitError(

@@ -23,12 +23,14 @@ from numpy.typing import ArrayLike
 from fcakg import bits
 from fcakg.bits import Bits, Ids
 from fcakg.drawing.drawable import Drawable
-from fcakg.errors import InputError, LimitError, one_of, require, unknown, whole_number
+from fcakg.errors import InputError, LimitError, one_of, require, whole_number
 from fcakg.fca import interchange, keys, order
 from fcakg.fca.concept import Concept
 from fcakg.fca.enumeration import Budget, find
 from fcakg.fca.family import Family, Listed, Searched, intents_of, narrow_intents
+from fcakg.fca.naming import counted
 from fcakg.fca.stability import stability
+from fcakg.fca.summary import aoc_poset, summary_extents
 
 if TYPE_CHECKING:
     import pandas
@@ -144,9 +146,10 @@ class Lattice(Drawable):
     def edges(self) -> Ids:
         """The cover relation, as sorted rows (parent, child)."""
         pairs = order.covers(self._marks)
-        packed = pairs.min(axis=1) << 32 | pairs.max(axis=1)
-        packed.sort()
-        return np.stack([packed >> 32, packed & 0xFFFFFFFF], axis=1)
+        # Read as one word, a row (child, parent) sorts by its parent.
+        pairs = np.ascontiguousarray(pairs[:, ::-1] if self._family.by_intent else pairs, np.int32)
+        pairs.view(np.int64).reshape(-1).sort()
+        return pairs[:, ::-1]
 
     def parents(self, index: SupportsIndex) -> Ids:
         """The positions of the concepts directly above."""
@@ -180,17 +183,22 @@ class Lattice(Drawable):
 
     def object_concept(self, name: str) -> Concept | None:
         """The least concept that holds this object."""
-        objects = self.context.objects
-        if name not in objects:
-            raise unknown("object", name, objects)
-        return self._least_around(bits.from_ids([objects.index(name)], len(objects)))
+        return self._least_around(self.context.object_names.pack(name))
 
     def attribute_concept(self, name: str) -> Concept | None:
         """The greatest concept that has this attribute."""
-        attributes = self.context.attributes
-        if name not in attributes:
-            raise unknown("attribute", name, attributes)
-        return self._greatest_within(self.context.columns[attributes.index(name)])
+        return self._greatest_within(self.context.having(self.context.attribute_names.ids(name)))
+
+    def summary(self, k: int = 20) -> "Lattice":
+        """The top and up to `k - 1` varied concepts that explain most of the table."""
+        if whole_number("k", k, 1) >= len(self):
+            return self
+        chosen = Listed.of(self.context, summary_extents(self, k))
+        return Lattice(chosen, self.min_size, self.tolerance, "summary")
+
+    def aoc_poset(self) -> "Lattice":
+        """The object concepts and the attribute concepts of the context."""
+        return aoc_poset(self.context)
 
     def stability(self, index: SupportsIndex) -> float:
         """The share of the extent's subsets that have the same intent."""
@@ -220,7 +228,7 @@ class Lattice(Drawable):
         return frame
 
     def __repr__(self) -> str:
-        facts = [f"{len(self):,} concept{'s' * (len(self) != 1)}", self.part]
+        facts = [counted(len(self), "concept"), self.part]
         facts.append(f"min_size {self.min_size:,}" if self.min_size else "")
         facts.append(f"tolerance {self.tolerance:,}" if self.tolerance > 1 else "")
         shape = f"{len(self.context.objects):,} × {len(self.context.attributes):,}"

@@ -59,7 +59,7 @@ def covers(sets: Bits) -> Ids:
     order = np.argsort(sets[:, 0]) if sets.shape[1] == 1 else np.lexsort(sets.T)
     index = cover_kernel.index_of(sets[order])
     units = [range(i, min(i + _UNIT_SETS, len(sets))) for i in range(0, len(sets), _UNIT_SETS)]
-    parts = []
+    order, parts = order.astype(np.int32), []
     with progress.task("Cover edges of concepts", len(sets)) as task:
         for pairs in workers.each(cover_kernel.covers_of, index, units):
             parts.append(order[pairs])

@@ -5,7 +5,7 @@ So the units, their order and the total work do not depend on threads, workers o
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fcakg import bits
-from fcakg.bits import Bits, Ids
-from fcakg.fca import keys
+from fcakg.bits import Bits
 from fcakg.fca import search_kernel as kernel
 from fcakg.fca.chains import Chains
-from fcakg.fca.set_kernels import spread
+from fcakg.fca.table import Table
 
 _PIECES = 3
-_CACHED_WORDS = 1 << 17
+#: The quota starts here and doubles with each generation of units, so that all workers start soon.
+_FIRST_QUOTA = 3_000_000
 
 
 class Unit(NamedTuple):
@@ -29,68 +29,7 @@ class Unit(NamedTuple):
     path: tuple[int, ...] = ()
     top: int = 1
     end: int = kernel.ITEM
-
-
-@dataclass(frozen=True)
-class Table:
-    """A cross table as the search sees it. If `transposed`, its items are the objects."""
-
-    height: int
-    width: int
-    transposed: bool
-    starts: Ids
-    blocks: Ids
-    words: Bits
-    #: Items with no more rows than this get no column.
-    negligible: int = 0
-
-    @classmethod
-    def of(cls, rows: Bits, width: int, *, transposed: bool = False) -> "Table":
-        """The table with these rows of `width` items."""
-        flat, across = rows.reshape(-1), rows.shape[1]
-        firsts = range(0, max(1, len(flat)), _CACHED_WORDS)
-        cells = np.concatenate(
-            [(flat[i : i + _CACHED_WORDS] != 0).nonzero()[0] + i for i in firsts]
-        )
-        starts = np.searchsorted(cells, np.arange(len(rows) + 1) * across)
-        blocks = (cells % across).astype(np.int32)
-        return cls(len(rows), width, transposed, starts, blocks, flat[cells])
-
-    @cached_property
-    def supports(self) -> Ids:
-        """The number of rows with each item."""
-        return self._spread(np.full(self.width, -1), np.zeros(0, np.uint64))
-
-    @cached_property
-    def full_rows(self) -> int:
-        """The number of rows with every item."""
-        if not self.width:
-            return self.height
-        if self.supports.min() == 0:
-            return 0
-        totals = np.concatenate([[0], np.bitwise_count(self.words).cumsum(dtype=np.int64)])
-        return int(np.count_nonzero(np.diff(totals[self.starts]) == self.width))
-
-    @cached_property
-    def matrix(self) -> kernel.Matrix:
-        """What the kernel reads."""
-        supports, across = self.supports, bits.words(self.height)
-        kept = np.flatnonzero(supports > self.negligible)
-        offsets = np.full(self.width, -1)
-        offsets[kept] = across * np.arange(len(kept))
-        columns = np.zeros(across * len(kept), np.uint64)
-        self._spread(offsets, columns)
-        row_cost = 4 + (3 * len(self.words) + 2 * int(supports[kept].sum())) // max(1, self.height)
-        entries = np.sort(supports[kept] << 32 | kept)
-        weights = keys.weights(self.width)
-        return kernel.Matrix(
-            columns, offsets, entries, self.starts, self.blocks, self.words, weights, row_cost
-        )
-
-    def _spread(self, offsets: Ids, columns: Bits) -> Ids:
-        counts = np.zeros(self.width, np.int64)
-        spread(self.starts, self.blocks, self.words, counts, offsets, columns)
-        return counts
+    generation: int = 0
 
 
 @dataclass(frozen=True)
@@ -107,6 +46,8 @@ class Search:
     #: A unit ends after this much work, or with this many concepts.
     quota: int = 6_000_000
     capacity: int = 1 << 17
+    #: Further work for each object and each attribute of a concept.
+    tolls: tuple[int, int] = (0, 0)
 
     @cached_property
     def rules(self) -> kernel.Rules:
@@ -115,14 +56,15 @@ class Search:
         least_rows, least_items = (0, self.min_size) if table.transposed else (self.min_size, 0)
         floor = max(least_rows, self.tolerance + table.full_rows)
         negligible = table.full_rows if self.graded else floor - self.tolerance
+        tolls = self.tolls[::-1] if table.transposed else self.tolls
         return kernel.Rules(
-            self.tolerance, floor, negligible, least_items, self.graded, table.transposed
+            self.tolerance, floor, negligible, least_items, self.graded, table.transposed, *tolls
         )
 
     def extremes(self) -> Chains:
         """The top, and the bottom if it differs and is large enough. No unit reports these."""
         table = self.table
-        weights, everything = keys.weights(table.width), np.arange(table.width)
+        weights, everything = table.matrix.weights, np.arange(table.width)
         common = np.flatnonzero(table.supports == table.height)
         ends = [(common, table.height), (everything, table.full_rows)]
         if table.transposed:
@@ -133,7 +75,6 @@ class Search:
 
     def units(self) -> list[Unit]:
         """Where the search starts."""
-        _ = self.table.matrix  # Built once here, and not by each thread or worker.
         return [Unit()] if self.rules.floor <= self.table.height else []
 
     def run(self, unit: Unit) -> tuple[tuple[Chains, int], list[Unit]]:
@@ -142,7 +83,7 @@ class Search:
         room, depth = 24 + 2 * len(path), kernel.OUT_OF_ROOM
         while depth == kernel.OUT_OF_ROOM:
             scratch, out = self._scratch(room), self._output()
-            bounds = (unit.top, unit.end, self.quota)
+            bounds = (unit.top, unit.end, min(self.quota, _FIRST_QUOTA << unit.generation))
             depth = kernel.explore(matrix, self.rules, scratch, out, path, bounds)
             room *= 4
         sets, links, work, _ = scratch.tally[0].item()
@@ -154,13 +95,15 @@ class Search:
             keys=out.keys[:sets].copy(),
             margins=out.margins[:sets].copy(),
         )
-        return (found, work), list(_remains(scratch.nodes[1 : depth + 1], unit.top))
+        return (found, work), list(_remains(scratch.nodes[1 : depth + 1], unit))
 
     def _scratch(self, depth: int) -> kernel.Scratch:
         """Room for a search this deep, with the whole table as the one child of a first node."""
         table, matrix = self.table, self.table.matrix
-        across, listed = bits.words(table.height), len(matrix.entries)
-        zooms = 4 * table.height + min(len(matrix.columns), (1 << 21) + len(matrix.columns) // 2)
+        across, listed = len(table.cover), len(matrix.entries)
+        zooms = 256 * (across + matrix.planes) + min(
+            len(matrix.columns), (1 << 21) + len(matrix.columns) // 2
+        )
         scratch = kernel.Scratch(
             nodes=np.zeros(depth, kernel.NODE),
             entries=np.empty(depth * (listed + 3), np.int64),
@@ -168,17 +111,16 @@ class Search:
             offsets=np.empty((across.bit_length() + 1, table.width), np.int64),
             positions=np.empty(table.width, np.int64),
             counts=np.zeros(table.width, np.int64),
-            touched=np.empty(table.width, np.int64),
-            listed=np.empty(bits.words(table.width), np.uint64),
+            touched=np.empty(table.width + 1, np.int64),
             tally=np.array([(0, 1, 0, -1)], kernel.TALLY),
         )
         scratch.entries[0] = table.height << 32
         scratch.entries[1 : listed + 1] = matrix.entries
-        scratch.arena[:across] = bits.full(table.height)
+        scratch.arena[:across], scratch.arena[across : 2 * across] = table.cover, table.shifts
         scratch.offsets[0] = matrix.offsets
         first: Any = scratch.nodes[0]
         first["high"], first["stop"], first["size"] = listed + 1, 1, table.height
-        first["words"] = first["free"] = across
+        first["words"], first["shifts"], first["free"] = across, across, 2 * across
         return scratch
 
     def _output(self) -> kernel.Output:
@@ -193,25 +135,31 @@ class Search:
 
 
 def prepare(rows: Bits, width: int, min_size: int, tolerance: int) -> Search:
-    """The search of a context at one tolerance, along whichever side has fewer items."""
+    """The search of a context at one tolerance, along whichever side has fewer items.
+
+    Along the objects, a search must pass through the small extents to reach the large ones. That
+    pays only if `min_size` objects, drawn at random, tend to share an attribute.
+    """
     if tolerance == 1 and len(rows) <= width:
         columns = bits.transpose(rows, width)
-        if min_size <= 1 or len(rows) <= np.count_nonzero(bits.count(columns) >= min_size):
+        shares = bits.count(columns) / max(1, len(rows))
+        if min_size <= 1 or (shares[shares < 1] ** min_size).sum() >= 1:
             return Search(Table.of(columns, len(rows), transposed=True), min_size)
-    table = replace(Table.of(rows, width), negligible=max(0, min_size - tolerance))
-    return Search(table, min_size, tolerance)
+    return Search(
+        Table.of(rows, width, negligible=max(0, min_size - tolerance)), min_size, tolerance
+    )
 
 
-def _remains(stack: Any, top: int) -> Iterator[Unit]:
+def _remains(stack: Any, unit: Unit) -> Iterator[Unit]:
     """What a paused search has left: its shallowest open node in pieces, and all below that."""
     nexts, stops = ((stack[field] - stack["middle"]).tolist() for field in ("next", "stop"))
     path = [rank - 1 for rank in nexts]
-    unfinished = [level for level in range(top - 1, len(path)) if nexts[level] < stops[level]]
+    unfinished = [level for level in range(unit.top - 1, len(path)) if nexts[level] < stops[level]]
     if len(unfinished) > 1:
         second, last = unfinished[1], unfinished[-1]
-        yield Unit((*path[:last], nexts[last]), second + 1, stops[second])
+        yield Unit((*path[:last], nexts[last]), second + 1, stops[second], unit.generation + 1)
     for level in unfinished[:1]:
         left = stops[level] - nexts[level]
         cuts = {nexts[level] + left * piece // _PIECES for piece in range(_PIECES + 1)}
         for first, end in pairwise(sorted(cuts)):
-            yield Unit((*path[:level], first), level + 1, end)
+            yield Unit((*path[:level], first), level + 1, end, unit.generation + 1)

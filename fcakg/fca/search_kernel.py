@@ -25,28 +25,30 @@ from fcakg.jit import inline, lowest_bit, popcount
 
 ITEM = 0xFFFFFFFF
 ONE = unsigned(1)
+NO_ROW, ROW = ~unsigned(0), unsigned(ITEM)
 OUT_OF_ROOM = -1
+_FEW = 8
 
 #: `cover`, `rows` and `free` are places in the arena; `level` counts the zooms above the node.
 NODE = np.dtype(
     [(name, np.int64) for name in ("low", "middle", "high", "next", "stop", "size", "length")]
-    + [(name, np.int64) for name in ("level", "words", "cover", "rows", "free", "link")]
+    + [(name, np.int64) for name in ("level", "words", "cover", "shifts", "rows", "free", "link")]
     + [("key", np.uint64)]
 )
 TALLY = np.dtype([(name, np.int64) for name in ("sets", "links", "work", "indexed")])
 
 
 class Matrix(NamedTuple):
-    """The table twice: dense columns end to end, and the non-zero words of each row."""
+    """The table twice: dense columns end to end, and the items of each row."""
 
     columns: Bits
     offsets: Ids
     entries: Ids
     row_starts: Ids
-    row_blocks: Ids
-    row_words: Bits
+    row_items: Ids
     weights: Bits
     row_cost: int
+    planes: int
 
 
 class Rules(NamedTuple):
@@ -58,6 +60,9 @@ class Rules(NamedTuple):
     least_items: int
     graded: bool
     transposed: bool
+    #: The work that the caller will spend on each row and on each item of a set.
+    row_toll: int
+    item_toll: int
 
 
 class Scratch(NamedTuple):
@@ -70,7 +75,6 @@ class Scratch(NamedTuple):
     positions: Ids
     counts: Ids
     touched: Ids
-    listed: Bits
     tally: Any
 
 
@@ -86,10 +90,10 @@ class Output(NamedTuple):
 
 
 @step
-def _common(cover: Bits, column: Bits) -> int:
+def _common(cover: Bits, shifts: Bits, column: Bits) -> int:
     count = 0
     for word in range(len(cover)):
-        count += popcount(cover[word] & column[word])
+        count += popcount(cover[word] & column[word]) << signed(shifts[word])
     return count
 
 
@@ -144,12 +148,16 @@ def _sift(
     low, before, after, high = source
     entries, tally = scratch.entries, scratch.tally[0]
     cover = scratch.arena[node.cover : node.cover + node.words]
+    shifts = scratch.arena[node.shifts :]
     cost, most = _count_cost(node.words), node.size - rules.tolerance
     work, place = 0, node.middle
+    # Where columns are too short to zoom, a node tightens its bounds for its many children.
+    tighten = low < node.low and node.words <= _FEW < high - after
+    loose = min(most, rules.floor - 1) if tighten else most
     for position in range(before - 1, low - 1, -1):
         count, item = entries[unsigned(position)] >> 32, entries[unsigned(position)] & ITEM
-        if count > most:
-            count = _common(cover, _column(matrix, scratch, node, item))
+        if count > loose:
+            count = _common(cover, shifts, _column(matrix, scratch, node, item))
             work += cost
             if count > most:
                 tally.work += work + before - position
@@ -161,7 +169,7 @@ def _sift(
         count, item = entries[unsigned(position)] >> 32, entries[unsigned(position)] & ITEM
         if count > most or every:
             column = _column(matrix, scratch, node, item)
-            count = _common(cover, column)
+            count = _common(cover, shifts, column)
             work += cost
             if count > most:
                 _add(matrix, out, tally, node, item, count < node.size)
@@ -203,10 +211,11 @@ def _close(
 def _margin(matrix: Matrix, scratch: Scratch, node: Any, most: int) -> int:
     """The fewest rows that a further item removes: the largest tolerance that keeps this set."""
     cover = scratch.arena[node.cover : node.cover + node.words]
+    shifts = scratch.arena[node.shifts :]
     for position in range(node.high - 1, node.low - 1, -1):
         count, item = scratch.entries[position] >> 32, scratch.entries[position] & ITEM
         if count > most and position < node.middle:
-            count = _common(cover, _column(matrix, scratch, node, item))
+            count = _common(cover, shifts, _column(matrix, scratch, node, item))
             scratch.entries[position] = count << 32 | item
             scratch.tally[0].work += _count_cost(node.words)
         most = max(most, count)
@@ -216,12 +225,67 @@ def _margin(matrix: Matrix, scratch: Scratch, node: Any, most: int) -> int:
 @step
 def _zoom_pays(matrix: Matrix, scratch: Scratch, node: Any, listed: int, counts: int) -> bool:
     """Whether shorter columns for `listed` items fit, and save more on `counts` than they cost."""
-    words = (node.size + 63) >> 6
+    if node.words < 2 * matrix.planes:
+        return False
+    rows = node.size
+    if matrix.planes > 1:
+        rows = 0
+        for word in scratch.arena[node.cover : node.cover + node.words]:
+            rows += popcount(word)
+    words = (rows >> 6) + matrix.planes
     return bool(
         2 * words <= node.words
-        and counts * (node.words - words) > 5 * node.size * matrix.row_cost
-        and 2 * (node.free + node.size + (listed + 1) * words) < len(scratch.arena)
+        and counts * (node.words - words) > 2 * rows * matrix.row_cost
+        and 2 * (node.free + (listed + 67) * words) < len(scratch.arena)
     )
+
+
+@step
+def _gather_rows(scratch: Scratch, node: Any) -> None:
+    """Number the rows of the cover afresh. Rows of another weight start a new word."""
+    arena, rows, local = scratch.arena, node.free, 0
+    for word in range(node.words):
+        members, shift = arena[node.cover + word], arena[node.shifts + word]
+        if members and local and arena[rows + local - 1] >> unsigned(32) != shift:
+            while local & 63:
+                arena[rows + local] = NO_ROW
+                local += 1
+        while members:
+            row = unsigned(64 * word + lowest_bit(members))
+            members &= members - ONE
+            row = arena[unsigned(node.rows) + row] if node.level else shift << unsigned(32) | row
+            arena[unsigned(rows + local)] = row
+            local += 1
+    words = (local + 63) >> 6
+    for place in range(rows + local, rows + 64 * words):
+        arena[place] = NO_ROW
+    node.level, node.words, node.rows = node.level + 1, words, rows
+    node.cover, node.shifts, node.free = rows + 64 * words, rows + 65 * words, rows + 66 * words
+    for word in range(words):
+        members = unsigned(0)
+        for bit in range(64):
+            members |= unsigned(arena[unsigned(rows + 64 * word + bit)] != NO_ROW) << unsigned(bit)
+        arena[node.cover + word] = members
+        arena[node.shifts + word] = arena[rows + 64 * word] >> unsigned(32)
+
+
+@step
+def _count_items(matrix: Matrix, scratch: Scratch, node: Any) -> int:
+    """Count the items of the node's rows, and list in `touched` those that occur."""
+    counts, touched, work = scratch.counts, 0, 0
+    for local in range(64 * node.words):
+        row = scratch.arena[unsigned(node.rows + local)]
+        if row != NO_ROW:
+            weight = 1 << signed(row >> unsigned(32))
+            first, last = matrix.row_starts[row & ROW], matrix.row_starts[(row & ROW) + ONE]
+            work += 8 + 2 * (last - first)
+            for cell in range(first, last):
+                item = unsigned(matrix.row_items[unsigned(cell)])
+                scratch.touched[unsigned(touched)] = item
+                touched += counts[item] == 0
+                counts[item] += weight
+    scratch.tally[0].work += work + 4 * touched
+    return touched
 
 
 @step
@@ -232,59 +296,42 @@ def _zoom(matrix: Matrix, scratch: Scratch, node: Any, depth: int, limits: Any) 
     """
     before, after, negligible = limits
     entries, arena, counts, tally = scratch.entries, scratch.arena, scratch.counts, scratch.tally[0]
-    source = scratch.nodes[depth]
+    low, high = scratch.nodes[depth].low, scratch.nodes[depth].high
     if tally.indexed != depth:
         tally.indexed = depth
-        tally.work += 2 * (source.high - source.low)
-        for block in range(len(scratch.listed)):
-            scratch.listed[block] = 0
-        for position in range(source.low, source.high):
-            item = entries[position] & ITEM
-            scratch.positions[item] = position
-            scratch.listed[item >> 6] |= ONE << unsigned(item & 63)
-    words, offsets = (node.size + 63) >> 6, scratch.offsets[node.level + 1]
-    rows, cover = node.free, node.free + node.size
-    free, local, touched, work = cover + words, 0, 0, node.words
-    for word in range(words):
-        arena[cover + word] = 0
-    for word in range(node.words):
-        members = arena[node.cover + word]
-        while members:
-            row = 64 * word + lowest_bit(members)
-            members &= members - ONE
-            row = signed(arena[node.rows + row]) if node.level else row
-            arena[rows + local] = row
-            bit = ONE << unsigned(local & 63)
-            arena[cover + (local >> 6)] |= bit
-            for cell in range(matrix.row_starts[row], matrix.row_starts[row + 1]):
-                block = unsigned(matrix.row_blocks[unsigned(cell)])
-                present = matrix.row_words[unsigned(cell)] & scratch.listed[block]
-                work += 3 + 2 * popcount(present)
-                while present:
-                    held = unsigned(64) * block + unsigned(lowest_bit(present))
-                    present &= present - ONE
-                    if counts[held] == 0:
-                        scratch.touched[touched] = held
-                        touched += 1
-                        offsets[held] = free
-                        for place in range(free, free + words):
-                            arena[unsigned(place)] = 0
-                        free += words
-                    counts[held] += 1
-                    arena[unsigned(offsets[held] + (local >> 6))] |= bit
-            local += 1
+        tally.work += high - low
+        for position in range(low, high):
+            scratch.positions[entries[position] & ITEM] = position
+    tally.work += node.words
+    _gather_rows(scratch, node)
+    # The items that are dropped share the first column, which nobody reads.
+    offsets, words, kept = scratch.offsets[node.level], node.words, 0
+    for index in range(_count_items(matrix, scratch, node)):
+        item = unsigned(scratch.touched[index])
+        count, counts[item], offsets[item] = counts[item], 0, node.free
+        if count > negligible:
+            position = scratch.positions[item]
+            listed = low <= position < before or after <= position < high
+            if listed and entries[position] & ITEM == signed(item):
+                scratch.touched[kept] = count << 32 | signed(item)
+                kept += 1
+                offsets[item] += kept * words
+    for place in range(node.free, node.free + (kept + 1) * words):
+        arena[unsigned(place)] = 0
+    node.free += (kept + 1) * words
     node.low = node.high = node.middle
-    for index in range(touched):
-        item = scratch.touched[index]
-        excluded = scratch.positions[item] < before
-        if counts[item] > negligible and (excluded or scratch.positions[item] >= after):
-            node.low -= excluded
-            entries[node.low if excluded else node.high] = counts[item] << 32 | item
-            node.high += not excluded
-        counts[item] = 0
-    node.level += 1
-    node.words, node.cover, node.rows, node.free = words, cover, rows, free
-    tally.work += work + 5 * touched + _sort(entries[node.low : node.middle])
+    for entry in scratch.touched[:kept]:
+        excluded = scratch.positions[entry & ITEM] < before
+        node.low -= excluded
+        entries[node.low if excluded else node.high] = entry
+        node.high += not excluded
+    for local in range(64 * words if kept else 0):
+        row, bit = arena[unsigned(node.rows + local)], ONE << unsigned(local & 63)
+        if row != NO_ROW:
+            for cell in range(matrix.row_starts[row & ROW], matrix.row_starts[(row & ROW) + ONE]):
+                item = unsigned(matrix.row_items[unsigned(cell)])
+                arena[unsigned(offsets[item] + (local >> 6))] |= bit
+    tally.work += _sort(entries[node.low : node.middle])
 
 
 @step
@@ -296,15 +343,17 @@ def _open(matrix: Matrix, rules: Rules, scratch: Scratch, out: Output, depth: in
     node.size, item = scratch.entries[position] >> 32, scratch.entries[position] & ITEM
     node.length, node.link, node.key = parent.length, parent.link, parent.key
     node.level, node.words, node.rows = parent.level, parent.words, parent.rows
-    node.cover, node.free = parent.free, parent.free + parent.words
-    node.middle = parent.high + position + 1 - parent.low
+    node.cover, node.shifts, node.free = parent.free, parent.shifts, parent.free + parent.words
+    node.low = node.middle = parent.high + position + 1 - parent.low
     tally.work += 30 + _count_cost(node.words)
     cover, above = scratch.arena[node.cover : node.free], scratch.arena[parent.cover :]
     column = _column(matrix, scratch, node, item) if depth else above
     for word in range(len(cover)):
         cover[word] = above[word] & column[word]
     source = (parent.low, position, position + 1, parent.high)
-    if _zoom_pays(matrix, scratch, node, parent.high - parent.low, parent.high - position):
+    # With a tolerance most children fail early, before they have counted their candidates.
+    counts = (parent.high - position) >> (3 if rules.tolerance > 1 else 0)
+    if _zoom_pays(matrix, scratch, node, parent.high - parent.low, counts):
         _zoom(matrix, scratch, node, depth, (position, position + 1, rules.negligible))
         source = (node.low, node.middle, node.middle, node.high)
     if depth:
@@ -360,7 +409,10 @@ def explore(
             tally.links = links
             if rules.tolerance == 1 and not rules.graded:
                 # Whatever absorbs this item absorbs an excluded one, so it need not be listed.
-                entries[parent.next - 1] &= ITEM
+                entries[parent.next - 1] = moved = entries[parent.low]
+                parent.low += 1
+                if tally.indexed == depth:
+                    scratch.positions[moved & ITEM] = parent.next - 1
             continue
         depth += 1
         node = nodes[depth]
@@ -374,6 +426,7 @@ def explore(
         elif node.length >= rules.least_items and node.size < nodes[0].size:
             found = tally.sets
             tally.sets += 1
+            tally.work += rules.row_toll * node.size + rules.item_toll * node.length
             out.ends[found], out.keys[found] = node.link, node.key
             out.sizes[found] = node.length if rules.transposed else node.size
             if rules.graded:
