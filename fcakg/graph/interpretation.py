@@ -1,6 +1,6 @@
 """From triples to a graph: which terms are entities, classes and roles."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,8 +11,7 @@ from fcakg.graph.assembly import Pairs, assemble
 from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, RDFS, SWRL, TYPE
 from fcakg.graph.model import Graph, Vocabulary
 from fcakg.graph.names import local_name
-from fcakg.graph.options import Options
-from fcakg.graph.predicates import LANGUAGES, Predicates, classify, hierarchy
+from fcakg.graph.predicates import LANGUAGES, Predicates
 from fcakg.graph.qualifiers import Qualifiers
 from fcakg.graph.table import Table
 
@@ -26,65 +25,88 @@ STRUCTURAL = (
 )
 
 
-def interpret(table: Table, options: Options, prefixes: dict[str, str]) -> Graph:
-    """The graph that the triples describe."""
-    predicates = classify(table, options, prefixes)
-    unnamed = table.under(*LANGUAGES, BLANK, '"')
-    structural = table.declared(*STRUCTURAL)
+@dataclass(frozen=True, eq=False)
+class Data:
+    """The statements about entities, as ids of a table's terms."""
 
+    edges: Table
+    #: Types as stated, and with what is no named class replaced by the named classes above it.
+    stated: Pairs
+    types: Pairs
+    #: The entities, and the literals that edges lead to.
+    nodes: Mask
+    #: The ontology's own nodes that had statements, which were left out.
+    left_out: Mask
+
+
+def data_of(table: Table, predicates: Predicates) -> Data:
+    """Tell the data from the ontology."""
+    unnamed, structural = _unnamed(table), table.declared(*STRUCTURAL)
     is_edge = predicates.roles[table.predicates]
     is_edge &= (table.predicates != table.find(TYPE)) | ~unnamed[table.objects]
     is_data = ~structural[table.subjects] & ~structural[table.objects]
-    edges = table.where(is_edge & is_data)
+    edges, others = table.where(is_edge & is_data), table.where(is_edge & ~is_data)
 
-    above = hierarchy(table, predicates.subclasses, predicates.equivalences)
-    typed, stated = table.pairs(predicates.types)
-    is_meta = structural[typed]
-    types = _past(unnamed, typed[~is_meta], stated[~is_meta], above)
-    superclasses = _among(~unnamed, above)
-    superroles = _among(predicates.roles, predicates.above)
+    typed, classes = table.pairs(predicates.types)
+    is_own = structural[typed]
+    stated = Pairs(typed[~is_own], classes[~is_own])
+    types = _past(unnamed, stated.sources, stated.targets, predicates.superclasses)
+    nodes = table.set_of(edges.subjects, edges.objects, types.sources)
+    nodes |= table.declared(INDIVIDUAL, OWL + "Thing") & ~structural
+    left_out = table.set_of(others.subjects, others.objects, typed[is_own & ~unnamed[classes]])
+    return Data(edges, stated, types, nodes, left_out & structural)
 
-    is_node = table.set_of(edges.subjects, edges.objects, types.sources)
-    is_node |= table.declared(INDIVIDUAL, OWL + "Thing") & ~structural
-    is_class = table.set_of(types.targets, above.sources, above.targets)
+
+def interpret(table: Table, predicates: Predicates, prefixes: dict[str, str]) -> Graph:
+    """The graph that the triples describe."""
+    data = data_of(table, predicates)
+    vocabulary = Vocabulary(
+        types=tuple(table.spelled(predicates.types & table.used_predicates)),
+        subclasses=tuple(table.spelled(predicates.subclasses & table.used_predicates)),
+        equivalences=tuple(table.spelled(predicates.equivalences & table.used_predicates)),
+        structural=tuple(it for it in STRUCTURAL if (table.declared(it) & data.left_out).any()),
+        prefixes=dict(sorted(prefixes.items())),
+    )
+    return replace(
+        _assembled(table, predicates, data),
+        labels=predicates.labels,
+        descriptions=predicates.descriptions,
+        vocabulary=vocabulary,
+        notes=tuple(_notes(table, predicates, data.nodes)),
+        qualifiers=_qualifiers(table, predicates.excluded),
+    )
+
+
+def _unnamed(table: Table) -> Mask:
+    """The terms that cannot be classes."""
+    return table.under(*LANGUAGES, BLANK, '"')
+
+
+def _assembled(table: Table, predicates: Predicates, data: Data) -> Graph:
+    named, above, edges = ~_unnamed(table), predicates.superclasses, data.edges
+    is_class = table.set_of(data.types.targets, above.sources, above.targets)
     is_class |= table.declared(OWL + "Class", RDFS + "Class")
     is_role = table.declared(OWL + "ObjectProperty", OWL + "DatatypeProperty")
-    is_role |= table.set_of(predicates.above.reach(np.flatnonzero(table.set_of(edges.predicates))))
-    is_role |= table.set_of(predicates.above.reach(np.flatnonzero(is_role)))
+    is_role = table.set_of(
+        predicates.superroles.reach(np.flatnonzero(is_role | edges.used_predicates))
+    )
     is_role &= predicates.roles
 
-    entities, entity = table.subset(is_node & ~table.literals)
-    literals, literal = table.subset(is_node & table.literals)
-    classes, class_id = table.subset(is_class & ~unnamed)
+    entities, entity = table.subset(data.nodes & ~table.literals)
+    literals, literal = table.subset(data.nodes & table.literals)
+    classes, class_id = table.subset(is_class & named)
     roles, role = table.subset(is_role)
     node = np.where(table.literals, literal + np.int32(len(entities)), entity)
-    of_roles = is_role[superroles.sources]
-    graph = assemble(
+    superclasses, superroles = _among(named, above), _among(is_role, predicates.superroles)
+    return assemble(
         entities,
         roles,
         _by_role(role[edges.predicates], node[edges.subjects], node[edges.objects], len(roles)),
         literals=literals,
         classes=classes,
-        types=Pairs(entity[types.sources], class_id[types.targets]),
+        types=Pairs(entity[data.types.sources], class_id[data.types.targets]),
         superclasses=Pairs(class_id[superclasses.sources], class_id[superclasses.targets]),
-        superroles=Pairs(role[superroles.sources[of_roles]], role[superroles.targets[of_roles]]),
-    )
-    left_out = table.where(is_edge & ~is_data)
-    spoken_of = table.set_of(left_out.subjects, left_out.objects, typed[is_meta & ~unnamed[stated]])
-    vocabulary = Vocabulary(
-        types=tuple(table.spelled(predicates.types & table.used_predicates)),
-        subclasses=tuple(table.spelled(predicates.subclasses & table.used_predicates)),
-        equivalences=tuple(table.spelled(predicates.equivalences & table.used_predicates)),
-        structural=tuple(kind for kind in STRUCTURAL if (table.declared(kind) & spoken_of).any()),
-        prefixes=dict(sorted(prefixes.items())),
-    )
-    return replace(
-        graph,
-        labels=predicates.labels,
-        descriptions=predicates.descriptions,
-        vocabulary=vocabulary,
-        notes=tuple(_notes(table, predicates, is_node)),
-        qualifiers=_qualifiers(table, predicates.excluded),
+        superroles=Pairs(role[superroles.sources], role[superroles.targets]),
     )
 
 

@@ -24,6 +24,8 @@ COMMENT = RDFS + "comment"
 INDIVIDUAL = OWL + "NamedIndividual"
 
 BLANK = "_:"
+#: How the labels start of the blank nodes that inference adds.
+WITNESS = BLANK + "w"
 _FORBIDDEN = re.compile(r'[\x00-\x20<>"{}|\\^`\x7f-\x9f]|%(?![0-9A-Fa-f]{2})')
 
 

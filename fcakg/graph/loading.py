@@ -7,16 +7,17 @@ from typing import Any
 
 from fcakg.errors import InputError
 from fcakg.graph.export import triples
-from fcakg.graph.interpretation import interpret
+from fcakg.graph.interpretation import data_of, interpret
 from fcakg.graph.iris import SUBCLASS, TYPE
 from fcakg.graph.model import Graph
 from fcakg.graph.options import Options
-from fcakg.graph.predicates import SUBCLASSES, TYPES
+from fcakg.graph.predicates import SUBCLASSES, TYPES, classify
 from fcakg.graph.readers import formats
 from fcakg.graph.readers.source import opened
 from fcakg.graph.reification import folded
 from fcakg.graph.statements import Statements
 from fcakg.graph.store import is_store, open_store
+from fcakg.graph.table import Table
 from fcakg.progress import task
 
 
@@ -33,6 +34,7 @@ def load(*sources: Any, **options: Any) -> Graph:
     columns: the source, role and target columns of an edge list, or its source and target.
     skip_errors: skip broken lines, and count them in `graph.notes`.
     infer: "owl" applies an ontology's axioms, beyond its hierarchies.
+    verify: False opens a store without reading it, and leaves the checks to `graph.verify()`.
     """
     chosen = Options.of(**options)
     parts = [part for source in sources for part in _parts(source)]
@@ -99,6 +101,7 @@ def _read(part: Any, options: Options, into: Statements) -> Graph | None:
 
 def _reopen(graph: Graph, into: Statements) -> None:
     """Turn a finished graph back into statements, to join it with others or to filter it."""
+    graph.verify()
     words = graph.vocabulary
     type_predicate = next((name for name in TYPES if name in words.types), TYPE)
     subclass_predicate = next((name for name in SUBCLASSES if name in words.subclasses), SUBCLASS)
@@ -110,5 +113,20 @@ def _reopen(graph: Graph, into: Statements) -> None:
 
 def _graph(statements: Statements, options: Options) -> Graph:
     with task("Indexing the graph"):
-        graph = interpret(folded(statements.table()), options, statements.prefixes)
+        table = folded(statements.table())
+        if options.infer == "owl":
+            table = _inferred(table, options, statements)
+        graph = interpret(table, classify(table, options, statements.prefixes), statements.prefixes)
     return replace(graph, notes=(*statements.notes, *graph.notes))
+
+
+def _inferred(table: Table, options: Options, statements: Statements) -> Table:
+    from fcakg.graph.inference.entailment import entailed
+    from fcakg.graph.inference.sharing import shared
+
+    with task("Inferring"):
+        table, _ = shared(table).with_terms([TYPE])
+        predicates = classify(table, options, statements.prefixes)
+        table, notes = entailed(table, predicates, data_of(table, predicates))
+    statements.notes += notes
+    return table

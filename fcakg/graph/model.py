@@ -4,7 +4,7 @@ Entities, literals, roles and classes each have their own ids, so one IRI may be
 A *node* is what an edge points at: entity i is node i, and literal j is node `len(entities) + j`.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -65,6 +65,8 @@ class Graph:
     #: What the reader skipped or did not follow, in sentences for the user.
     notes: tuple[str, ...] = ()
     qualifiers: Qualifiers = field(default_factory=Qualifiers.none)
+    #: What is left to check of a store that was opened with `verify=False`.
+    checks: list[Callable[[], None]] = field(default_factory=list)
 
     @staticmethod
     def from_triples(triples: Iterable[tuple[str, str, str]], **options: Any) -> "Graph":
@@ -83,6 +85,15 @@ class Graph:
 
         save(self, path)
 
+    def verify(self) -> None:
+        """Read all of a store that was opened unverified, and raise `InputError` if it is damaged.
+
+        Kernels trust ids, so call this before one runs. It does nothing the second time.
+        """
+        for check in self.checks:
+            check()
+        self.checks.clear()
+
     def to_rdflib(self) -> "rdflib.Graph":
         """The graph in RDF, with types as `rdf:type` and every term as `as_iri` spells it."""
         from fcakg.graph.export import to_rdflib
@@ -91,6 +102,7 @@ class Graph:
 
     def __getstate__(self) -> dict[str, Any]:
         """What pickles: the fields, without the caches."""
+        self.verify()
         return {part.name: getattr(self, part.name) for part in fields(self)}
 
     def __repr__(self) -> str:
@@ -151,6 +163,17 @@ class Graph:
         positions = (self._arriving if inverse else self._leaving)[node]
         return edges.offsets.searchsorted(positions, "right") - 1, edges.targets[positions]
 
+    def statements_of(self, nodes: Ids, inverse: bool = False) -> tuple[Ids, Ids, Ids]:
+        """The same for many nodes: each edge's position in `nodes`, its role and its target."""
+        edges = self.backward if inverse else self.forward
+        owners, positions = (self._arriving if inverse else self._leaving).gather(nodes)
+        return owners, edges.offsets.searchsorted(positions, "right") - 1, edges.targets[positions]
+
+    def degrees(self, nodes: Ids, inverse: bool = False) -> Ids:
+        """How many edges leave each of the nodes, or arrive at it."""
+        offsets = (self._arriving if inverse else self._leaving).offsets
+        return offsets[nodes + 1] - offsets[nodes]
+
     @cached_property
     def _leaving(self) -> Adjacency:
         return self._by_source(self.forward)
@@ -160,8 +183,7 @@ class Graph:
         return self._by_source(self.backward)
 
     def _by_source(self, edges: Edges) -> Adjacency:
-        positions: NDArray[np.int32] = np.argsort(edges.sources, kind="stable").astype(np.int32)
-        return Adjacency(offsets_of(edges.sources, self.node_count), positions)
+        return Adjacency.of(edges.sources, np.arange(len(edges.sources)), self.node_count)
 
     @cached_property
     def subclasses(self) -> Adjacency:

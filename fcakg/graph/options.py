@@ -21,6 +21,7 @@ class Options:
     columns: tuple[str, ...] = ()
     skip_errors: bool = False
     infer: str = INFERENCES[0]
+    verify: bool = True
 
     @classmethod
     def of(cls, **given: Any) -> Self:

@@ -41,7 +41,7 @@ _DATA = (
 )
 
 
-def hierarchy(table: Table, inclusions: Mask, equivalences: Mask) -> Adjacency:
+def _hierarchy(table: Table, inclusions: Mask, equivalences: Mask) -> Adjacency:
     """From each term to those stated to be above it or equivalent to it."""
     lower, upper = table.pairs(inclusions)
     left, right = table.pairs(equivalences)
@@ -60,14 +60,16 @@ class Predicates:
     excluded: Mask
     #: Declared annotation properties that would otherwise be roles.
     annotations: Mask
-    above: Adjacency
+    #: The hierarchies, over all terms.
+    superclasses: Adjacency
+    superroles: Adjacency
     labels: Texts
     descriptions: Texts
 
 
 def classify(table: Table, options: Options, prefixes: dict[str, str]) -> Predicates:
     """Sort the predicates by their jobs. A subproperty has the job of the property above it."""
-    above = hierarchy(table, table.named(SUBPROPERTY), table.named(OWL + "equivalentProperty"))
+    above = _hierarchy(table, table.named(SUBPROPERTY), table.named(OWL + "equivalentProperty"))
     below = above.reversed(len(table.terms))
 
     def family(*heads: str) -> Mask:
@@ -88,14 +90,16 @@ def classify(table: Table, options: Options, prefixes: dict[str, str]) -> Predic
     roles &= ~(types | subclasses | equivalences | labelling | describing | excluded)
     annotations = roles & table.declared(OWL + "AnnotationProperty")
     annotations &= ~properties & ~table.named(*_DATA)
+    subclasses, equivalences = subclasses & ~types & ~excluded, equivalences & ~excluded
     return Predicates(
         types=types & ~excluded,
-        subclasses=subclasses & ~types & ~excluded,
-        equivalences=equivalences & ~excluded,
+        subclasses=subclasses,
+        equivalences=equivalences,
         roles=roles & ~annotations,
         excluded=excluded,
         annotations=annotations,
-        above=above,
+        superclasses=_hierarchy(table, subclasses, equivalences),
+        superroles=above,
         labels=labels,
         descriptions=best_texts(table, describing, DESCRIPTIONS, options.language),
     )

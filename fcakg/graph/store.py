@@ -4,6 +4,8 @@ import json
 import mmap
 import struct
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from operator import attrgetter
 from pathlib import Path
@@ -28,6 +30,7 @@ VERSION = 1
 #: The magic, the version, and the header's CRC-32 and length.
 _PREAMBLE = struct.Struct("<8sIIQ")
 _ALIGNMENT = 64
+_WAY_OUT = "save it again from its sources"
 
 _STRINGS = {"text": "|u1", "offsets": "<i8"}
 _EDGES = {"offsets": "<i8", "sources": "<i4", "targets": "<i4", "weights": "<i8"}
@@ -52,6 +55,7 @@ def is_store(source: Source) -> bool:
 
 def save(graph: Graph, path: FilePath) -> None:
     """Write a store atomically. The same graph gives the same bytes."""
+    graph.verify()
     arrays = {
         name: np.ascontiguousarray(attrgetter(name)(graph), kind).ravel()
         for name, kind in _ARRAYS.items()
@@ -82,25 +86,42 @@ def _check_target(path: Path) -> None:
 
 
 def open_store(source: Source) -> Graph:
-    """The graph in a store, after checking that all of it is intact."""
-    way_out = "save it again from its sources"
+    """The graph in a store, after checking that all of it is intact, unless told not to."""
     if len(source.head) < _PREAMBLE.size or not source.head.startswith(MAGIC):
-        raise source.error(f"not a store, or a damaged one; {way_out}")
+        raise source.error(f"not a store, or a damaged one; {_WAY_OUT}")
     _, version, checksum, size = _PREAMBLE.unpack_from(source.head)
     if version > VERSION:
         raise source.error(
             f"a store of version {version}, and this fcakg reads up to {VERSION}; upgrade fcakg"
         )
     content = _content(source)
-    try:
+    with _suspecting(source):
         header = content[_PREAMBLE.size : _PREAMBLE.size + size]
         _expect(version == VERSION and zlib.crc32(header) == checksum, "its header is not whole")
         described = json.loads(bytes(header))
-        graph = _graph(_arrays(content[_PREAMBLE.size + size :], described["arrays"]), described)
-        _check_ids(graph)
-    except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
-        raise source.error(f"the store is damaged: {error}; {way_out}") from error
+        arrays = _arrays(content[_PREAMBLE.size + size :], described["arrays"])
+        graph = _graph(arrays, described)
+        _check_lengths(graph)
+
+    def check() -> None:
+        with _suspecting(source):
+            for name, found in zip(arrays, _checksums(arrays), strict=True):
+                _expect(found == described["arrays"][name]["crc32"], f"{name} fails its checksum")
+            _check_offsets(arrays)
+            _check_ids(graph)
+
+    graph.checks.append(check)
+    if source.options.verify:
+        graph.verify()
     return graph
+
+
+@contextmanager
+def _suspecting(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+        raise source.error(f"the store is damaged: {error}; {_WAY_OUT}") from error
 
 
 def _content(source: Source) -> memoryview:
@@ -124,22 +145,16 @@ def _arrays(body: memoryview, entries: dict[str, dict[str, int]]) -> Arrays:
     arrays = {}
     for name, kind in _ARRAYS.items():
         offset, length = entries[name]["offset"], entries[name]["length"]
+        _expect(min(offset, length) >= 0, f"{name} is out of place")
         _expect(offset + length * np.dtype(kind).itemsize <= len(body), "it is cut short")
         _expect(offset % _ALIGNMENT == 0, f"{name} is out of place")
         arrays[name] = np.frombuffer(body, kind, length, offset)
-    for name, checksum in zip(arrays, _checksums(arrays), strict=True):
-        _expect(checksum == entries[name]["crc32"], f"{name} fails its checksum")
     return arrays
 
 
 def _graph(arrays: Arrays, described: dict[str, Any]) -> Graph:
     def part(kind: Any, name: str) -> Any:
-        own = [arrays[f"{name}.{array}"] for array in _PARTS[name]]
-        offsets = arrays[f"{name}.offsets"]
-        last = len(own[0] if _PARTS[name] is _STRINGS else own[1])
-        ascending = (offsets[1:] >= offsets[:-1]).all()
-        _expect(ascending and (offsets[0], offsets[-1]) == (0, last), f"{name} has bad offsets")
-        return kind(*own)
+        return kind(**{array: arrays[f"{name}.{array}"] for array in _PARTS[name]})
 
     def texts(name: str) -> Texts:
         return Texts(part(Terms, f"{name}.terms"), part(Strings, f"{name}.texts"))
@@ -161,8 +176,7 @@ def _graph(arrays: Arrays, described: dict[str, Any]) -> Graph:
     )
 
 
-def _check_ids(graph: Graph) -> None:
-    """Kernels index without bounds checks, so a checksum alone is not enough to trust an id."""
+def _check_lengths(graph: Graph) -> None:
     entities, roles, classes = len(graph.entities), len(graph.roles), len(graph.classes)
     edges = len(graph.forward.sources)
     sizes = [
@@ -177,6 +191,20 @@ def _check_ids(graph: Graph) -> None:
         {len(graph.descriptions.terms), len(graph.descriptions.texts)},
     ]
     _expect(all(len(size) == 1 for size in sizes), "its arrays disagree in length")
+
+
+def _check_offsets(arrays: Arrays) -> None:
+    for part, own in _PARTS.items():
+        if "offsets" in own:
+            offsets = arrays[f"{part}.offsets"]
+            last = len(arrays[f"{part}.text" if "text" in own else f"{part}.targets"])
+            ascending = (offsets[1:] >= offsets[:-1]).all()
+            _expect(ascending and (offsets[0], offsets[-1]) == (0, last), f"{part} has bad offsets")
+
+
+def _check_ids(graph: Graph) -> None:
+    """Kernels index without bounds checks, so a checksum alone is not enough to trust an id."""
+    entities, roles, classes = len(graph.entities), len(graph.roles), len(graph.classes)
     for ids, count in [
         (graph.forward.sources, entities),
         (graph.forward.targets, graph.node_count),
