@@ -1,6 +1,5 @@
 """`fcakg lattice`: from a table to its concepts, rules and picture."""
 
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
     from fcakg.fca.lattice import Lattice
     from fcakg.fca.rules import Rules
 
-LISTED = 20
+RULES_LISTED = 40
 
 
 def _flag(name: str, help: str) -> Any:
@@ -53,9 +52,7 @@ def command(
     associations: Annotated[bool, _flag("--associations", "Print the Luxenburger base.")] = False,
     min_confidence: Annotated[float | None, _value("SHARE", "For associations (0.5).")] = None,
     explore: Annotated[bool, _flag("--explore", "Explore the attributes by questions.")] = False,
-    top: Annotated[
-        int | None, _value("N", "How many to print (20); 0 is all.", "--top", "-k")
-    ] = None,
+    top: Annotated[int | None, _value("N", "How many to print; 0 is all.", "--top", "-k")] = None,
     svg: Svg = None,
     picture: Annotated[
         Path | None, _value("FILE", "Draw as .svg, .png, .pdf, .tex or .dot.")
@@ -63,6 +60,9 @@ def command(
     labels: Annotated[str, _value("KIND", "In pictures: reduced, full or none.")] = "reduced",
     csv: Annotated[Path | None, _value("FILE", "Write all concepts, or all rules, as CSV.")] = None,
     save: Annotated[Path | None, _value("FILE", "Write the context as .cxt, .csv or .dat.")] = None,
+    parquet: Annotated[Path | None, _value("FOLDER", "Stream all concepts to Parquet.")] = None,
+    extents: Annotated[bool, _flag("--extents/--no-extents", "In Parquet files.")] = True,
+    scheduler: Annotated[str | None, _value("ADDRESS", "Run --parquet on Dask.")] = None,
     json: Json = False,
 ) -> None:
     """Find the concepts and rules of a table."""
@@ -72,8 +72,12 @@ def command(
 
     implications = implications or (max_premise is not None and not explore)
     associations = associations or min_confidence is not None
-    if implications + associations + explore > 1:
-        raise InputError("choose one of --implications, --associations and --explore")
+    if implications + associations + explore + bool(parquet) > 1:
+        raise InputError("choose one of --implications, --associations, --explore and --parquet")
+    if parquet and (svg or picture or csv or aoc):
+        raise InputError("--parquet keeps no lattice; run it without pictures, --csv and --aoc")
+    if scheduler and not parquet:
+        raise InputError("--scheduler needs --parquet")
     one_of("--labels", labels, LABELS)
     top = None if top is None else whole_number("--top", top)
     if picture:
@@ -86,6 +90,11 @@ def command(
     context = context.reduce() if reduce else context.clarify() if clarify else context
     if save:
         context.write(save)
+    if parquet:
+        options = {"min_size": min_size, "tolerance": tolerance, "extents": extents}
+        _stream(context, parquet, scheduler, options, json)
+        return
+
     rules: Rules[Any] | None = None
     if explore:
         exploration = context.explore()
@@ -99,12 +108,11 @@ def command(
 
     if rules is None or svg or picture:
         lattice = context.aoc_poset() if aoc else context.lattice(min_size, tolerance=tolerance)
-        diagram = (
-            lattice.diagram(labels=labels, max_concepts=top or None) if svg or picture else None
-        )
-        if diagram and svg:
+    if svg or picture:
+        diagram = lattice.diagram(labels=labels, max_concepts=top or None)
+        if svg:
             files.write(svg, diagram.svg())
-        if diagram and picture:
+        if picture:
             diagram.save(picture)
     if rules is None:
         _print_concepts(lattice, top, csv, json)
@@ -119,14 +127,28 @@ def _scales(options: list[str] | None) -> dict[str, str] | None:
     return dict(option.split("=", 1) for option in options) if options else None
 
 
+def _stream(
+    context: "Context", folder: Path, scheduler: str | None, options: dict[str, Any], json: bool
+) -> None:
+    from fcakg import workers
+    from fcakg.fca.naming import counted
+
+    with workers.connected(scheduler) as client:
+        count = context.to_parquet(folder, client=client, **options)
+    if json:
+        say_json(_shape(context) | {"concepts": count, "folder": str(folder)})
+    else:
+        say(f"{_title(context)}, {counted(count, 'concept')} in {folder}")
+
+
 def _print_concepts(lattice: "Lattice", top: int | None, csv: Path | None, json: bool) -> None:
+    from fcakg.fca.display import write_concepts
     from fcakg.fca.naming import abridged, counted
+    from fcakg.fca.picture import readable
 
     if csv:
-        rows = ((c.size, ", ".join(c.intent), ", ".join(c.extent)) for c in lattice)
-        files.write(csv, files.csv_text(chain([("size", "intent", "extent")], rows)))
-    most = LISTED if top is None else top or len(lattice)
-    shown = lattice if len(lattice) <= most else lattice.summary(most)
+        write_concepts(lattice, csv)
+    shown = lattice if top == 0 else readable(lattice, top)
     if json:
         listed = [{"size": c.size, "intent": c.intent, "extent": c.extent} for c in shown]
         whole = {"concepts": len(lattice), "exact": lattice.exact, "summary": shown is not lattice}
@@ -148,7 +170,7 @@ def _print_rules(
 ) -> None:
     if csv:
         rules.to_csv(csv)
-    shown = rules[: LISTED if top is None else top or None]
+    shown = rules[: RULES_LISTED if top is None else top or None]
     if json:
         say_json(_shape(context) | {"rules": len(rules), "listed": list(map(vars, shown))})
         return

@@ -8,7 +8,7 @@ one of its ends. Graphviz orders and aligns the rows. It sees only widths, never
 import json
 import math
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -69,7 +69,7 @@ def arrange(sizes: Sequence[Size], edges: Sequence[Edge], bundled: bool) -> Layo
     room = max(PAGE_WIDTH, 1.4 * math.sqrt(area))
     row = rows(sizes, edges, room)
     paths = _add_waypoints(row, edges, bundled)
-    steps = list(dict.fromkeys(step for path in paths for step in pairwise(path)))
+    steps = _steps(paths, len(sizes))
     widths = [size.width for size in sizes] + [0.0] * (len(row) - len(sizes))
     x, width = _squeezed(_aligned(widths, steps), widths, row, room)
 
@@ -106,14 +106,28 @@ def _add_waypoints(row: list[int], edges: Sequence[Edge], bundled: bool) -> list
     return paths
 
 
+def _steps(paths: list[list[int]], nodes: int) -> list[Edge]:
+    """The links between rows. Graphviz breaks ties by this order, so trunks go in the middle."""
+    following: dict[int, list[int]] = defaultdict(list)
+    for upper, lower in dict.fromkeys(step for path in paths for step in pairwise(path)):
+        following[upper].append(lower)
+    steps = []
+    for upper, lowers in following.items():
+        ordered = [lower for lower in lowers if lower < nodes]
+        middle = (len(ordered) + 1) // 2
+        ordered[middle:middle] = [lower for lower in lowers if lower >= nodes]
+        steps += [(upper, lower) for lower in ordered]
+    return steps
+
+
 def _aligned(widths: list[float], steps: list[Edge]) -> list[float]:
     """The x of each place, with few crossings and short edges."""
     effort = "mclimit=4" if len(steps) < 400 else "nslimit=1 mclimit=0.5"
     source = [
         f"digraph {{ nodesep={GAP / POINTS_PER_INCH:.3f} splines=none {effort}",
         'node [shape=box fixedsize=true label=""]',
-        *(f"{place} [width={width / POINTS_PER_INCH:.3f}]" for place, width in enumerate(widths)),
         *(f"{a} -> {b} [weight={1 if widths[a] or widths[b] else 4}]" for a, b in steps),
+        *(f"{place} [width={width / POINTS_PER_INCH:.3f}]" for place, width in enumerate(widths)),
         "}",
     ]
     placed = json.loads(run_graphviz("\n".join(source), "dot", "json0"))["objects"]

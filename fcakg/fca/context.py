@@ -1,6 +1,6 @@
 """Formal contexts: which objects have which attributes."""
 
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -257,6 +257,26 @@ class Context:
         from fcakg.fca.lattice import build
 
         return build(self, min_size=min_size, **options)
+
+    def aoc_poset(self) -> "Lattice":
+        """The object concepts and the attribute concepts, found without the lattice."""
+        from fcakg.fca.summary import aoc_poset
+
+        return aoc_poset(self)
+
+    def iter_concepts(
+        self, min_size: int = 0, tolerance: int = 1
+    ) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
+        """The extent and intent of each concept in turn, with no budget and in little memory."""
+        from fcakg.fca.streaming import concepts
+
+        return concepts(self, min_size=min_size, tolerance=tolerance)
+
+    def to_parquet(self, folder: FilePath, **options: Any) -> int:
+        """Stream the concepts to Parquet and count them. See `fcakg.fca.parquet.write_parquet`."""
+        from fcakg.fca.parquet import write_parquet
+
+        return write_parquet(self, folder, **options)
 
     def implications(
         self,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from fcakg.fca.lattice import Lattice
 
 LABELS = ("reduced", "full", "none")
-#: More dots than this are a tangle, and so are more cards than that.
+#: More dots than this are a tangle.
 READABLE = 70
 SUMMARY_SIZE = 20
 _OBJECTS_SHOWN = 4
@@ -33,10 +33,7 @@ def picture(
     objects that no concept below it has. Full labels show the intent and the extent.
     """
     one_of("labels", labels, LABELS)
-    most = READABLE if max_concepts is None else whole_number("max_concepts", max_concepts, 1)
-    shown = lattice
-    if len(lattice) > most:
-        shown = lattice.summary(SUMMARY_SIZE if max_concepts is None else most)
+    shown = readable(lattice, max_concepts)
     if len(shown) > MOST_NODES:
         raise LimitError(f"a picture holds up to {MOST_NODES:,} concepts; lower max_concepts")
     look = look or ("cards" if shown.part == "summary" else "dots")
@@ -67,6 +64,13 @@ def picture(
     ]
     caption = _caption(lattice, shown, cards and labels == "reduced")
     return Diagram(nodes, shown.edges.tolist(), caption, "cards" if cards else "dots")
+
+
+def readable(lattice: "Lattice", max_concepts: int | None) -> "Lattice":
+    """The lattice if it is small enough to read, or else its summary."""
+    if max_concepts is not None:
+        return lattice.summary(whole_number("max_concepts", max_concepts, 1))
+    return lattice if len(lattice) <= READABLE else lattice.summary(SUMMARY_SIZE)
 
 
 def _without(sets: Bits, heirs: Ids, givers: Ids) -> Bits:

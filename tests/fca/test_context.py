@@ -76,6 +76,7 @@ def test_results_serve_as_arguments():
     part = BIRDS.subcontext(concept.extent, concept.intent)
     assert part.clarify().reduce().lattice().to_svg().startswith("<svg")
     assert len(BIRDS.implications(background=BIRDS.implications())) == 0
+    assert set(BIRDS.iter_concepts()) == {(c.extent, c.intent) for c in BIRDS.lattice()}
     assert BIRDS.counterexamples("flies", "swims") == ("owl",)
 
 

@@ -1,0 +1,75 @@
+import io
+import json
+
+import pytest
+
+from fcakg import Context
+from tests.conftest import ROOT
+
+VEHICLES = ROOT / "examples" / "tables" / "vehicles.csv"
+RENTALS = VEHICLES.with_name("rentals.csv")
+
+
+def test_concepts(command):
+    printed = command("lattice", VEHICLES).stdout
+    assert printed.startswith("9 objects, 6 attributes, 16 concepts\n")
+    assert "   2  engine, floats  " in printed
+    result = json.loads(command("lattice", VEHICLES, "--min-size", 5, "--json").stdout)
+    assert [concept["intent"] for concept in result["listed"]] == [[], ["wheels"], ["engine"]]
+    assert result["edges"] == [[0, 1], [0, 2]]
+
+
+def test_a_long_list_is_summarised_and_says_so(command, tmp_path):
+    run = command("lattice", RENTALS, "--top", 5, "--json", "--csv", tmp_path / "a.csv")
+    result = json.loads(run.stdout)
+    assert result["summary"]
+    assert len(result["listed"]) <= 5
+    assert len((tmp_path / "a.csv").read_text("utf-8").splitlines()) == 1 + result["concepts"]
+    assert "summary" in command("lattice", RENTALS, "-k", 5).stderr
+
+
+def test_parquet_and_the_aoc_poset(command, tmp_path):
+    assert "16 concepts" in command("lattice", VEHICLES, "--parquet", tmp_path / "out").stdout
+    assert list((tmp_path / "out").glob("*.parquet"))
+    assert json.loads(command("lattice", VEHICLES, "--aoc", "--json").stdout)["concepts"] == 13
+
+
+def test_rules(command):
+    assert "rails → wheels, engine  [1]" in command("lattice", VEHICLES, "--implications").stdout
+    result = json.loads(command("lattice", VEHICLES, "--min-confidence", 0.65, "--json").stdout)
+    assert [rule["premise"] for rule in result["listed"]] == [["flies"], ["flies"]]
+
+
+def test_scaling_and_files(command, tmp_path):
+    options = ["--scale", "*=drop", "--scale", "rent=binned:1000", "--save", tmp_path / "a.cxt"]
+    command("lattice", RENTALS, *options, "--svg", tmp_path / "a", "--picture", tmp_path / "a.pdf")
+    assert Context.read(tmp_path / "a.cxt").attributes == ("rent<1000", "rent≥1000")
+    assert "rent&lt;1000" in (tmp_path / "a").read_text("utf-8")
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_exploration_survives_bad_answers_and_an_early_end(command, monkeypatch, tmp_path):
+    Context.from_dict({"g": ["a", "b", "c"]}).write(tmp_path / "a.cxt")
+    answers = ["what", "n", "h", "z", "n", "h", "a", "y"]
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(answers)))
+    run = command("lattice", tmp_path / "a.cxt", "--explore", "--save", tmp_path / "b.cxt")
+    assert "unknown attribute 'z'" in run.stderr
+    assert "questions open" in run.stderr
+    assert run.stdout == "2 objects, 3 attributes, 1 implication\n\n∅ → a  [2]\n"
+    assert Context.read(tmp_path / "b.cxt").intent("h") == ("a",)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--implications", "--associations"], "choose one"),
+        (["--scale", "rent"], "COLUMN=SCALE"),
+        (["--scale", "rnt=drop"], "did you mean 'rent'"),
+        (["--picture", "a.bmp"], "must end in"),
+        (["--min-size", -1], "0 or more"),
+    ],
+)
+def test_refusals_are_one_line(command, options, message):
+    run = command("lattice", RENTALS, *options)
+    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (1, "", 1)
+    assert message in run.stderr
