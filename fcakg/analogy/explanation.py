@@ -1,0 +1,153 @@
+"""An analogy, and the expressions and the sentence that explain it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from fcakg.analogy.facts import Facts, Statement
+from fcakg.analogy.frames import Frame
+from fcakg.analogy.hierarchy import NONE
+from fcakg.bits import Ids
+from fcakg.el import build
+from fcakg.el.english import english
+from fcakg.el.evaluation import Evaluator
+from fcakg.el.expression import Expression
+from fcakg.el.language import Language
+from fcakg.el.specific import Specifics
+from fcakg.el.tree import TOP, Op, Role, Tree
+from fcakg.graph.adjacency import Adjacency
+from fcakg.graph.names import Names
+
+LEVELS = ("instance", "class")
+INSTANCE, CLASS = LEVELS
+TERMS, INSTANCES = "terms", "instances"
+
+_MOST_CONJUNCTS = 2
+_LEAST_SPECIFICITY = 0.55
+
+
+@dataclass(frozen=True)
+class Analogy:
+    """`first : first_class :: second : second_class`, and why.
+
+    At the instance level, `first` and `second` are instances of the other two; at the class level
+    they are subclasses.
+    """
+
+    level: str
+    kind: str
+    first: str
+    first_class: str
+    second: str
+    second_class: str
+    #: What both sides satisfy, and what each adds to it.
+    expression: Expression
+    first_expression: Expression
+    second_expression: Expression
+    #: "terms" if the expressions hold of `first` and `second`, "instances" if of all of theirs.
+    holds_of: str = field(repr=False)
+    sentence: str = field(repr=False)
+    score: float = field(repr=False)
+
+    @property
+    def proportion(self) -> str:
+        """The four terms by name, as `a : b :: c : d`."""
+        show = self.expression.names.show
+        ends = (self.first, self.second)
+        a, c = (show(term, "class" if self.level == CLASS else "entity") for term in ends)
+        return (
+            f"{a} : {show(self.first_class, 'class')} :: {c} : {show(self.second_class, 'class')}"
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """For JSON and CSV, with the expressions in DL notation."""
+        plain = {k: str(v) if isinstance(v, Expression) else v for k, v in vars(self).items()}
+        return {"proportion": self.proportion, **plain}
+
+    def __str__(self) -> str:
+        return self.sentence
+
+    def __repr__(self) -> str:
+        return f"<Analogy {self.proportion}>"
+
+
+def stopped(sentence: str) -> str:
+    """With one full stop, even after "Inc."."""
+    return sentence.removesuffix(".") + "."
+
+
+def restriction(statement: Statement) -> Tree:
+    """`∃predicate.{value}`."""
+    return build.some(Role(statement.predicate), build.value(statement.value))
+
+
+class Explainer:
+    """Finds what entities share, and puts it in words."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts, self.graph = facts, facts.graph
+        graph, nothing = facts.graph, np.zeros(0, np.int32)
+        # The frame supplies the class. Without types, the mmsc is spared the classes of each value.
+        untyped = replace(graph, types=Adjacency.of(nothing, nothing, len(graph.entities)))
+        roles = graph.roles.take(np.flatnonzero(facts.usable_roles))
+        language = Language(1, tuple(map(Role, roles)), values=True)
+        self._specifics = Specifics(Evaluator(untyped), language)
+        #: Bare labels, for sentences. Expressions tell namesakes apart by their identifiers.
+        self.prose = Names(labels=graph.labels)
+
+    def shared(self, entities: Ids, leading: Iterable[Tree] = ()) -> list[Tree]:
+        """The most telling conjuncts of the entities' mmsc, after those that must come first."""
+        chosen = list(leading)
+        if not len(entities):
+            return chosen
+        self._specifics.product.renew()
+        found = self._specifics.mmsc(entities, 1).conjuncts
+        specificity = {
+            part: self._facts.specificity(statement)
+            for part in found
+            if part.op is Op.SOME and part.filler.op is Op.VALUE
+            if all(
+                map(self._facts.is_readable, statement := Statement(part.name, part.filler.name))
+            )
+        }
+        for part in sorted(specificity, key=lambda part: -specificity[part]):
+            if len(chosen) >= _MOST_CONJUNCTS or specificity[part] < _LEAST_SPECIFICITY:
+                break
+            if all(part.filler is not old.filler and part.name != old.name for old in chosen):
+                chosen.append(part)
+        return chosen
+
+    def expression(self, class_id: int, parts: Iterable[Tree] = ()) -> Expression:
+        head = TOP if class_id == NONE else build.named(self.graph.classes[class_id])
+        return Expression(build.conjunction([head, *parts]), self.graph.names)
+
+    def of_instances(
+        self, pair: tuple[int, int], links: tuple[Tree, Tree], frame: Frame, score: float
+    ) -> Analogy:
+        """The analogy of two entities that reach one value by these two restrictions."""
+        graph, same_role = self.graph, links[0] is links[1]
+        shared = self.shared(np.array(pair), links[:1])[0 if same_role else 1 :]
+        both = self.expression(frame.common, shared)
+        one = self.expression(frame.first, () if same_role else links[:1])
+        other = self.expression(frame.second, () if same_role else links[1:])
+        first, second = (graph.entities[entity] for entity in pair)
+        a, b = self.prose.show(first), self.prose.show(second)
+        predicate = self.predicate
+        if one == other:
+            sentence = f"{a} is like {b}: each {predicate(both)}"
+        else:
+            joint = " and" if same_role else ", as"
+            reason = "" if both.tree is TOP else f"; each {predicate(both)}"
+            sentence = f"{a} {predicate(one)}{joint} {b} {predicate(other)}{reason}"
+        terms = first, graph.classes[frame.first], second, graph.classes[frame.second]
+        return Analogy(
+            INSTANCE, frame.kind, *terms, both, one, other, TERMS, stopped(sentence), score
+        )
+
+    def predicate(self, expression: Expression) -> str:
+        """An expression as a verb phrase: "is a building that …" or "has architect …"."""
+        phrase = english(expression.tree, self.prose)
+        verb = phrase.removeprefix("anything that ")
+        return f"is {phrase}" if verb == phrase else verb

@@ -1,0 +1,59 @@
+"""Cross-validation that keeps related quadruples on one side."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fcakg.analogy.quadruples import Quadruple
+from fcakg.bits import Ids, Mask
+from fcakg.errors import InputError, require
+from fcakg.graph.adjacency import Adjacency
+
+_FEWEST_GROUPS = 4
+
+
+def truth(quadruples: Sequence[Quadruple]) -> Mask:
+    """Which quadruples are analogous. Each must say."""
+    for number, quadruple in enumerate(quadruples, 1):
+        if quadruple.analogous is None:
+            raise InputError(f"quadruple {number} ({quadruple}) has no value for `analogous`")
+    return np.array([quadruple.analogous for quadruple in quadruples], bool)
+
+
+def groups(quadruples: Sequence[Quadruple]) -> Ids:
+    """A number for each row, the same for rows with one `group` or one first pair.
+
+    Where most rows of the second half repeat the first pair of their counterpart in the first, as
+    in the paper's data, all of them go with their counterparts.
+    """
+    from scipy.sparse.csgraph import connected_components
+
+    count, half = len(quadruples), len(quadruples) // 2
+    leads = [tuple(i.description or i.label or i.id for i in row.items[:2]) for row in quadruples]
+    firsts: dict[object, int] = {}
+    links = [(row, firsts.setdefault(lead, row)) for row, lead in enumerate(leads)]
+    links += [(n, firsts.setdefault(q.group, n)) for n, q in enumerate(quadruples) if q.group]
+    if sum(leads[row] == leads[row + half] for row in range(half)) > half / 2:
+        links += [(row, row + half) for row in range(half)]
+    sources, targets = np.array(links, np.int64).reshape(-1, 2).T
+    labels: Ids = connected_components(Adjacency.of(sources, targets, count).matrix(count))[1]
+    return labels
+
+
+def check_enough(analogous: Mask, group: Ids) -> None:
+    fewest = min(len(set(group[side].tolist())) for side in (analogous, ~analogous))
+    if fewest < _FEWEST_GROUPS:
+        raise InputError(
+            f"too few quadruples to learn from: analogies and non-analogies each need "
+            f"{_FEWEST_GROUPS} different first pairs, and one of them has {fewest}"
+        )
+
+
+def splits(analogous: Mask, group: Ids, folds: int, seed: int) -> list[tuple[Ids, Ids]]:
+    """Training and test rows for each fold; fewer folds if there are too few groups."""
+    selection = require("sklearn.model_selection", "ml")
+    fewest = min(len(set(group[side].tolist())) for side in (analogous, ~analogous))
+    splitter = selection.StratifiedGroupKFold(
+        max(2, min(folds, fewest)), shuffle=True, random_state=seed
+    )
+    return [split for split in splitter.split(group, analogous, group) if len(split[1])]

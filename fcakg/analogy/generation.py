@@ -1,0 +1,115 @@
+"""Finding the analogies in a graph, which the paper leaves as future work."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
+from typing import Any
+
+import numpy as np
+
+from fcakg.analogy.classes import ClassAnalogies
+from fcakg.analogy.explanation import CLASS, INSTANCE, LEVELS, Analogy, Explainer
+from fcakg.analogy.facts import Facts
+from fcakg.analogy.frames import KINDS, Frames
+from fcakg.analogy.hierarchy import NO_HIERARCHY, Filters
+from fcakg.analogy.instances import InstanceAnalogies
+from fcakg.analogy.listing import Listing
+from fcakg.bits import Mask
+from fcakg.errors import InputError, one_of, whole_number
+from fcakg.graph.loading import as_graph
+from fcakg.progress import track
+
+#: Up to this many analogies, the candidates are the same, so a short list starts a longer one.
+_USUAL_MOST = 2_000
+_CANDIDATES_OF_AN_ANALOGY = 20
+_CLASS_ANALOGY_EVERY = 10
+_WEAK = 0.25
+
+
+def generate(
+    graph: Any,
+    k: int = 20,
+    *,
+    filters: Filters | None = None,
+    level: str | None = None,
+    kind: str | None = None,
+    within: str | None = None,
+    roles: Iterable[str] | str | None = None,
+) -> Listing[Analogy]:
+    """Up to `k` explained analogies, specific and varied ones first.
+
+    filters: only subclass pairs that pass these are used. Without them, the paper's filters rank
+        the pairs and remove none, since few graphs have many classes of 1,000 instances.
+    level: "instance" or "class". By default both are mixed.
+    kind: "sibling", "parent-child", "distant" or "same-class".
+    within: a class that both sides belong to.
+    roles: the roles through which values may be shared.
+    """
+    k = whole_number("k", k)
+    levels = LEVELS if level is None else (one_of("level", level, LEVELS),)
+    kinds = frozenset(KINDS if kind is None else [one_of("kind", kind, KINDS)])
+    if not isinstance(filters, Filters | None):
+        raise InputError(f"filters must be fcakg.analogy.Filters(...), not {filters!r}")
+    facts = Facts(as_graph(graph), roles)
+    if not len(facts.graph.classes):
+        return Listing(notes=["the graph has no classes; name the predicate that states types"])
+    frames, explainer = Frames(facts, filters), Explainer(facts)
+    classes, entities = _eligible(frames, within)
+    limit = _CANDIDATES_OF_AN_ANALOGY * max(k, _USUAL_MOST)
+    notes = list(frames.table.notes) if frames.strict else []
+
+    def found(wanted: str) -> Iterator[Analogy]:
+        if wanted not in levels:
+            return
+        source = (
+            InstanceAnalogies(facts, frames, entities, limit)
+            if wanted == INSTANCE
+            else ClassAnalogies(facts, frames, classes, limit)
+        )
+        analogies = source.explained(explainer, kinds)
+        if (first := next(analogies, None)) is None:
+            notes.append(f"no {wanted} analogies: {_obstacle(wanted, len(source), facts, frames)}")
+        else:
+            yield from chain([first], analogies)
+
+    chosen = list(track(islice(_mixed(found(INSTANCE), found(CLASS)), k), "Explaining analogies"))
+    return Listing(chosen, notes)
+
+
+def _eligible(frames: Frames, within: str | None) -> tuple[Mask, Mask]:
+    """The classes and the entities that may take part."""
+    graph = frames.graph
+    classes = np.ones(len(graph.classes), bool)
+    entities = np.diff(graph.types.offsets) > 0
+    scopes = [] if within is None else [graph.names.ids([within], "class")]
+    for tops in scopes + [frames.table.columns.parent] * frames.strict:
+        below = np.isin(np.arange(len(classes)), graph.subclasses.reach(tops))
+        members = graph.types.sources[below[graph.types.targets]]
+        classes &= below
+        entities &= np.bincount(members, minlength=len(entities)) > 0
+    return classes, entities
+
+
+def _mixed(instances: Iterator[Analogy], classes: Iterator[Analogy]) -> Iterator[Analogy]:
+    """Now and then a class analogy, and every other one once the instance analogies are weak."""
+    best, latest = 0.0, 0.0
+    for turn in count(1):
+        period = 2 if latest < _WEAK * best else _CLASS_ANALOGY_EVERY
+        due = (instances, classes) if turn % period else (classes, instances)
+        if (analogy := next(chain(*due), None)) is None:
+            return
+        if analogy.level == INSTANCE:
+            best, latest = max(best, analogy.score), analogy.score
+        yield analogy
+
+
+def _obstacle(level: str, candidates: int, facts: Facts, frames: Frames) -> str:
+    """Why a level gave nothing."""
+    if level == INSTANCE and not len(facts.value):
+        return "the graph has no statements besides types and subclasses"
+    if not len(frames.table) and (level == CLASS or frames.strict):
+        return NO_HIERARCHY if NO_HIERARCHY in frames.table.notes else "no subclass pair is left"
+    if candidates:
+        return f"none of {candidates:,} candidates has classes that fit the filters and the kind"
+    if level == INSTANCE:
+        return "no two entities of the classes in question share a value"
+    return "no class has two subclasses left, and no two subclasses add the same thing"

@@ -1,0 +1,151 @@
+"""Two tests of the relation itself, in which similar parents give nothing away."""
+
+from collections import defaultdict
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from fcakg.analogy import learners
+from fcakg.analogy.classifier import train
+from fcakg.analogy.features import Features, Matrix, offsets
+from fcakg.analogy.folds import truth
+from fcakg.analogy.listing import Listing
+from fcakg.analogy.quadruples import Item, Quadruple, records
+from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, cosine, load
+from fcakg.errors import InputError, whole_number
+from fcakg.files import FilePath
+
+_TRIES = 20
+
+
+class Result(NamedTuple):
+    """The accuracy over the `scored` cases that the model has vectors for; None if it has none."""
+
+    model: str
+    accuracy: float | None
+    scored: int
+    total: int
+
+
+class _Compound(NamedTuple):
+    modifier: str
+    head: str
+    relation: str
+
+
+def compounds(
+    path: FilePath, embeddings: Source = DEFAULT_MODEL, *, size: int = 2000, seed: int = 0
+) -> Listing[Result]:
+    """Do two noun compounds have the same relation? Learnt on the split "train", tried on "test".
+
+    The table has the columns modifier, head, relation and split. Each split gives up to `size`
+    quadruples, half of them analogous. The two compounds of a quadruple share no word.
+    """
+    size, random = whole_number("size", size, 2), Random(whole_number("seed", seed))
+    splits = defaultdict(list)
+    for line, row in records(path):
+        if missing := [name for name in (*_Compound._fields, "split") if not row.get(name)]:
+            raise InputError(f"this row has no {missing[0]}", file=path, line=line)
+        splits[str(row["split"]).lower()].append(
+            _Compound(*(str(row[c]) for c in _Compound._fields))
+        )
+    known, new = (_contrasts(splits[name], size, random) for name in ("train", "test"))
+    if not (known and new):
+        raise InputError("the splits train and test each need two relations or more", file=path)
+    model = load(embeddings)
+    seen, unseen = (_baselines(rows, model) for rows in (known, new))
+    scores = {}
+    for name, values in seen.items():
+        usable = ~np.isnan(values)
+        scores[name] = unseen[name] - learners.best_threshold(values[usable], truth(known)[usable])
+    chances = train(known, model).probabilities(new)
+    scores["fcakg"] = np.array(chances, float) - 0.5
+    hits = {name: ((s > 0) == truth(new))[~np.isnan(s)] for name, s in scores.items()}
+    results = [_result(name, right, len(new)) for name, right in hits.items()]
+    return Listing(
+        [Result("chance", 0.5, len(new), len(new)), *results], _unknown_words(new, model)
+    )
+
+
+def questions(
+    path: FilePath, embeddings: Source = DEFAULT_MODEL, *, training: FilePath | None = None
+) -> Listing[Result]:
+    """Which choice is analogous to the stem? Our model takes part if there is a training file.
+
+    Each line is a JSON object with `stem` (two words), `choice` (pairs) and `answer` (from 0).
+    """
+    asked, model = _questions(path), load(embeddings)
+    rows = [row for choices in asked for row in choices]
+    scores = _baselines(rows, model)
+    if training is not None:
+        known = [row for choices in _questions(training) for row in choices]
+        scores["fcakg"] = np.array(train(known, model).probabilities(rows), float)
+    chance = float(np.mean([1 / len(choices) for choices in asked]))
+    results = [Result("chance", chance, len(asked), len(asked))]
+    ends = np.cumsum([len(choices) for choices in asked])[:-1]
+    for name, values in scores.items():
+        by_question = zip(np.split(values, ends), np.split(truth(rows), ends), strict=True)
+        # A tie earns its share, so that the order of the choices does not count.
+        hits = [right[s == s.max()].mean() for s, right in by_question if not np.isnan(s).any()]
+        results.append(_result(name, np.array(hits), len(asked)))
+    return Listing(results, _unknown_words(rows, model))
+
+
+def _result(name: str, hits: Matrix, total: int) -> Result:
+    return Result(name, float(hits.mean()) if len(hits) else None, len(hits), total)
+
+
+def _unknown_words(rows: list[Quadruple], model: Embedder) -> list[str]:
+    note = model.embed({item.label: None for row in rows for item in row.items}).note
+    return [note] if note else []
+
+
+def _baselines(rows: list[Quadruple], model: Embedder) -> dict[str, Matrix]:
+    vectors = Features(rows, model).labels
+    found = {"offsets": offsets(vectors), "control: parents alone": cosine(vectors[1], vectors[3])}
+    return {name: values.astype(float) for name, values in found.items()}
+
+
+def _contrasts(split: list[_Compound], size: int, random: Random) -> list[Quadruple]:
+    """For each of some compounds, one of the same relation and one of another."""
+    by_relation = defaultdict(list)
+    for compound in split:
+        by_relation[compound.relation].append(compound)
+    rows: list[Quadruple] = []
+    for one in random.sample(split, len(split)):
+        partners = []
+        for analogous, pool in ((True, by_relation[one.relation]), (False, split)):
+            drawn = (random.choice(pool) for _ in range(_TRIES))
+            apart = (other for other in drawn if set(one[:2]).isdisjoint(other[:2]))
+            fitting = (other for other in apart if (other.relation == one.relation) == analogous)
+            if other := next(fitting, None):
+                partners.append(Quadruple(*_pair(one), *_pair(other), analogous))
+        if len(partners) == 2:
+            rows += partners
+        if len(rows) + 2 > size:
+            break
+    return rows
+
+
+def _pair(compound: _Compound) -> tuple[Item, Item]:
+    return Item(f"{compound.modifier} {compound.head}"), Item(compound.head)
+
+
+def _questions(path: FilePath) -> list[list[Quadruple]]:
+    found = []
+    for line, row in records(path):
+        match row:
+            case {"stem": [str(a), str(b)], "choice": list(choices), "answer": int(answer)} if (
+                0 <= answer < len(choices) and all(map(_is_pair, choices))
+            ):
+                pairs = enumerate((Item(c), Item(d)) for c, d in choices)
+                found.append([Quadruple(Item(a), Item(b), *pair, n == answer) for n, pair in pairs])
+            case _:
+                cause = "expected a stem of two words, a choice of pairs, and the answer's position"
+                raise InputError(cause, file=path, line=line)
+    return found
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, list) and [type(word) for word in value] == [str, str]

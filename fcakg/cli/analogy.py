@@ -1,0 +1,204 @@
+"""`fcakg analogy`: the commands that read a graph."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fcakg.cli import analogy_models
+from fcakg.cli.analogy_models import Seed, remark
+from fcakg.cli.common import Csv, Json, Top, say, say_json, say_table
+from fcakg.cli.graphs import reads_graph, reads_graph_first
+from fcakg.errors import InputError, whole_number
+
+if TYPE_CHECKING:
+    from fcakg.analogy import Filters
+    from fcakg.graph.model import Graph
+
+command = typer.Typer(
+    no_args_is_help=True, help="Measure a class hierarchy; generate, solve and classify analogies."
+)
+
+
+def _bound(text: str) -> Any:
+    return typer.Option(metavar="X", help=f"{text}; implies --filter.", show_default=False)
+
+
+_Filter = Annotated[
+    bool, typer.Option("--filter", help="Use only subclass pairs within the paper's bounds.")
+]
+_MinInstances = Annotated[float | None, _bound("A child has more instances than this (1000)")]
+_MaxReduction = Annotated[float | None, _bound("Its reduction ratio is below this (0.85)")]
+_MaxOverlap = Annotated[float | None, _bound("Its class overlap is below this (0.5)")]
+_MinEntropy = Annotated[float | None, _bound("Its parent's entropy is above this (1)")]
+_Term = Annotated[str, typer.Argument(help="An entity or a class, by label or IRI.")]
+
+
+def _name(text: str) -> Any:
+    return typer.Option(metavar="NAME", help=text, show_default=False)
+
+
+def _filters(wanted: bool, *bounds: float | None) -> "Filters | None":
+    from fcakg.analogy import Filters
+
+    given = {k: x for k, x in zip(vars(Filters()), bounds, strict=True) if x is not None}
+    return Filters(**given) if wanted or given else None
+
+
+@command.command("generate")
+@reads_graph
+def _generate(
+    graph: "Graph",
+    top: Top = 20,
+    level: Annotated[str | None, _name("Only instance or only class analogies.")] = None,
+    kind: Annotated[str | None, _name("sibling, parent-child, distant or same-class.")] = None,
+    within: Annotated[str | None, _name("A class that both sides belong to.")] = None,
+    role: Annotated[list[str] | None, _name("Share values by this role; repeatable.")] = None,
+    filtered: _Filter = False,
+    min_instances: _MinInstances = None,
+    max_reduction: _MaxReduction = None,
+    max_overlap: _MaxOverlap = None,
+    min_entropy: _MinEntropy = None,
+    csv: Csv = None,
+    json: Json = False,
+) -> None:
+    """Find analogies, each with its reason."""
+    from fcakg import analogy, files
+
+    filters = _filters(filtered, min_instances, max_reduction, max_overlap, min_entropy)
+    found = analogy.generate(
+        graph, top, filters=filters, level=level, kind=kind, within=within, roles=role
+    )
+    remark(found.notes)
+    if csv is not None:
+        rows = [each.to_dict() for each in found]
+        files.write(csv, files.csv_text([*map(list, rows[:1]), *(list(r.values()) for r in rows)]))
+    if json:
+        say_json([each.to_dict() for each in found])
+        return
+    for number, each in enumerate(found, 1):
+        say(f"{number}. {each.proportion}")
+        say(f"   {each.sentence}")
+        sides = each.first_expression, each.second_expression
+        say(f"   both: {each.expression}   one: {sides[0]}   the other: {sides[1]}\n")
+
+
+@command.command("solve")
+@reads_graph_first
+def _solve(graph: "Graph", a: _Term, b: _Term, c: _Term, top: Top = 5, json: Json = False) -> None:
+    """Answer "A is to B as C is to what?" from the graph."""
+    from fcakg import analogy
+
+    found = analogy.solve(graph, a, b, c, top)
+    remark(found.notes)
+    if json:
+        say_json([vars(solution) for solution in found])
+    else:
+        say_table(["answer", "score", "reason"], [(s.name, s.score, s.sentence) for s in found])
+
+
+@command.command("metrics")
+@reads_graph
+def _metrics(
+    graph: "Graph",
+    child: Annotated[str | None, _name("Measure only this class, under --parent.")] = None,
+    parent: Annotated[str | None, _name("A direct parent of --child.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Apply no filter.")] = False,
+    min_instances: _MinInstances = None,
+    max_reduction: _MaxReduction = None,
+    max_overlap: _MaxOverlap = None,
+    min_entropy: _MinEntropy = None,
+    top: Top = 20,
+    csv: Csv = None,
+    json: Json = False,
+) -> None:
+    """List the subclass pairs that pass the filters, with the paper's four metrics."""
+    from fcakg.analogy.hierarchy import metrics, pair_table
+
+    filters = _filters(False, min_instances, max_reduction, max_overlap, min_entropy)
+    if filters and (everything or child or parent):
+        raise InputError("bounds do not go with --all or --child")
+    if child is not None or parent is not None:
+        table = pair_table(graph, child, parent)
+    else:
+        table = metrics(graph) if everything else metrics(graph).passing(filters)
+    remark(table.notes)
+    if not len(table) and len(metrics(graph)):
+        remark(["loosen a bound, such as --min-instances, or list every pair with --all"])
+    if csv is not None:
+        table.to_csv(csv)
+    rows = table[: whole_number("--top", top)]
+    if json:
+        say_json([vars(row) for row in rows])
+    elif rows:
+
+        def cell(value: object) -> object:
+            return graph.names.show(value, "class") if isinstance(value, str) else value
+
+        header = ["child", "parent", "instances", "reduction", "overlap", "entropy", "sibling"]
+        say_table(header, [["" if v is None else cell(v) for v in vars(r).values()] for r in rows])
+        if len(rows) < len(table):
+            remark([f"{len(table) - len(rows):,} more; raise --top, or write all with --csv"])
+
+
+@command.command("audit")
+@reads_graph
+def _audit(graph: "Graph", top: Top = 10, csv: Csv = None, json: Json = False) -> None:
+    """Show what the graph says about subclasses named after their parent, such as red wine."""
+    from fcakg.analogy.modelling import COLUMNS, audit
+
+    found = audit(graph)
+    rows, counts = found.table(whole_number("--top", top)), found.counts
+    if csv is not None:
+        found.to_csv(csv)
+    if json:
+        listed = [dict(zip(COLUMNS, row, strict=True)) for row in rows]
+        say_json({"pairs": found.pairs, "compounds": len(found), **counts, "rows": listed})
+        return
+    say(f"{len(found):,} of {found.pairs:,} subclass pairs have the parent's label in the child's.")
+    if len(found):
+        say(
+            f"The graph says what sets the child apart for {counts['explained']:,} "
+            f"({found.explained:.1%}): {counts['qualifiers']:,} by a qualifier and "
+            f"{counts['statements']:,} by a statement. For {counts['of_instances']:,}, "
+            "all instances share a statement."
+        )
+    for child, parent, category, *cells in rows:
+        say(f"\n{child} ⊑ {parent} ({category})")
+        for name, text in zip(COLUMNS[3:], cells, strict=True):
+            if text:
+                say(f"  {name:<11} {text}")
+
+
+@command.command("dataset")
+@reads_graph
+def _dataset(
+    graph: "Graph",
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help=".csv, .tsv or .jsonl.")
+    ] = None,
+    size: Annotated[int, typer.Option(metavar="N", help="How many quadruples.")] = 200,
+    matched: Annotated[
+        bool, typer.Option("--matched", help="Give negatives parents as close as the positives'.")
+    ] = False,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Draw a balanced data set of automatically labelled quadruples."""
+    from fcakg import analogy
+
+    rows = analogy.dataset(graph, size, seed=seed, matched=matched)
+    remark(rows.notes)
+    if output is not None:
+        rows.save(output)
+        remark([f"wrote {len(rows):,} automatically labelled quadruples to {output}"])
+    if json:
+        say_json([row.to_dict() for row in rows])
+    elif output is None:
+        header = ["quadruple", "kind", "automatic categories"]
+        say_table(header, [(row, row.kind, f"{row.category1}, {row.category2}") for row in rows])
+
+
+command.command("evaluate")(analogy_models.evaluate)
+command.command("classify")(analogy_models.classify)
+command.command("probe")(analogy_models.probe)

@@ -1,0 +1,135 @@
+"""`fcakg analogy`: the commands that classify quadruples."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fcakg.cli.common import Csv, Json, note, say_json, say_table
+from fcakg.errors import InputError
+
+Seed = Annotated[int, typer.Option(metavar="N", help="The seed of all random choices.")]
+_File = Annotated[Path, typer.Argument(metavar="FILE", help="Quadruples: CSV, TSV or JSON Lines.")]
+_Embeddings = Annotated[
+    str | None,
+    typer.Option(metavar="SOURCE", help="A sentence model's name or folder, or word vectors."),
+]
+
+
+def remark(notes: Iterable[str]) -> None:
+    """Print the notes of a result."""
+    for text in notes:
+        note(f"fcakg: {text}")
+
+
+def _figure(value: float | None, digits: int = 3) -> str:
+    return "-" if value is None else f"{value:.{digits}f}"
+
+
+def evaluate(
+    file: _File,
+    embeddings: _Embeddings = None,
+    word_vectors: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="GloVe or word2vec, for vector offsets; repeatable."),
+    ] = None,
+    figures: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Draw the paper's Figures 1 to 3 here.")
+    ] = None,
+    figure_format: Annotated[str, typer.Option(metavar="NAME", help="svg, png or pdf.")] = "svg",
+    folds: Annotated[int, typer.Option(metavar="N", help="The outer folds.")] = 10,
+    repeats: Annotated[int, typer.Option(metavar="N", help="How often to draw the folds.")] = 5,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Compare the paper's baselines and fcakg's model by nested cross-validation."""
+    from fcakg import analogy
+    from fcakg.analogy.figures import check
+    from fcakg.embeddings import DEFAULT_MODEL
+
+    if figures is not None:
+        check(figure_format)
+    found = analogy.evaluate(
+        file,
+        embeddings or DEFAULT_MODEL,
+        word_vectors=word_vectors or (),
+        folds=folds,
+        repeats=repeats,
+        seed=seed,
+    )
+    remark(found.notes)
+    if json:
+        say_json(found.to_dict())
+    else:
+        header = ["model", "supervised", "rows", "accuracy", "spread", "tuned on all", "threshold"]
+        rows = [
+            [
+                *(score.model, "yes" if score.supervised else "no", score.rows),
+                *map(_figure, (score.accuracy, score.spread, score.tuned_accuracy)),
+                _figure(score.threshold, 2),
+            ]
+            for score in found.scores
+        ]
+        say_table(header, rows)
+    if figures is not None:
+        remark(f"wrote {path}" for path in found.figures(figures, figure_format))
+
+
+def classify(
+    file: _File,
+    train: Annotated[Path, typer.Option(metavar="FILE", help="Labelled quadruples to learn from.")],
+    embeddings: _Embeddings = None,
+    csv: Csv = None,
+    json: Json = False,
+) -> None:
+    """Say how likely each quadruple is to be an analogy."""
+    from fcakg import analogy, files
+    from fcakg.embeddings import DEFAULT_MODEL
+
+    quadruples = analogy.read_quadruples(file)
+    classifier = analogy.train(train, embeddings or DEFAULT_MODEL)
+    chances = classifier.probabilities(quadruples)
+    remark([*(f"{train}: {n}" for n in classifier.notes), *(f"{file}: {n}" for n in chances.notes)])
+    header, rows = (
+        ["quadruple", "probability"],
+        list(zip(map(str, quadruples), chances, strict=True)),
+    )
+    if csv is not None:
+        files.write(csv, files.csv_text([header, *rows]))
+    if json:
+        say_json([dict(zip(header, row, strict=True)) for row in rows])
+    else:
+        say_table(header, [(text, _figure(chance)) for text, chance in rows])
+
+
+def probe(
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", help="A table of noun compounds, or questions as .jsonl."),
+    ],
+    train: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Questions for fcakg's model to learn from.")
+    ] = None,
+    embeddings: _Embeddings = None,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Test whether the models see the relation itself, and not only similar parents."""
+    from fcakg import files
+    from fcakg.analogy import probes
+    from fcakg.analogy.quadruples import JSON_LINES
+    from fcakg.embeddings import DEFAULT_MODEL
+
+    if files.suffix(file) in JSON_LINES:
+        results = probes.questions(file, embeddings or DEFAULT_MODEL, training=train)
+    elif train is None:
+        results = probes.compounds(file, embeddings or DEFAULT_MODEL, seed=seed)
+    else:
+        raise InputError("--train is for questions; compounds have their own column `split`")
+    remark(results.notes)
+    if json:
+        say_json([result._asdict() for result in results])
+    else:
+        rows = [(model, _figure(accuracy), *counts) for model, accuracy, *counts in results]
+        say_table(["model", "accuracy", "scored", "of"], rows)
