@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import sqlite3
+import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ from fcakg.errors import OutputError
 
 VERSION = 1
 _PATIENCE_SECONDS = 600
+_LAST = chr(sys.maxunicode)
 
 
 def folder() -> Path:
@@ -50,6 +52,22 @@ class VectorCache:
         with self._transaction() as database:
             rows = database.execute(query, [json.dumps(sorted(texts))])
             return {text: np.frombuffer(vector, "<f4") for text, vector in rows}
+
+    def places(self, texts: Iterable[str]) -> dict[str, int]:
+        """For those texts that have a vector, their position from 1 in the order of adding."""
+        query = "SELECT text, vectors.rowid FROM json_each(?) CROSS JOIN vectors ON text = value"
+        with self._transaction() as database:
+            return dict(database.execute(query, [json.dumps(sorted(texts))]))
+
+    def starting_with(self, prefix: str, k: int) -> list[str]:
+        """The first `k` texts that were added with this prefix."""
+        query = "SELECT text FROM vectors WHERE text BETWEEN ? AND ? ORDER BY +rowid LIMIT ?"
+        with self._transaction() as database:
+            return [text for (text,) in database.execute(query, [prefix, prefix + _LAST, k])]
+
+    def __len__(self) -> int:
+        with self._transaction() as database:
+            return int(database.execute("SELECT max(rowid) FROM vectors").fetchone()[0] or 0)
 
     def add(self, entries: Iterable[tuple[str, Vectors]]) -> None:
         """Keep all of these or, after a failure, none. A text keeps its first vector."""

@@ -57,11 +57,13 @@ class SentenceModel(Embedder):
         self.dimensions = self._cache.dimensions() or self._run([[0]]).shape[1]
 
     @classmethod
-    def from_hub(cls, name: str, *, cache: bool = True) -> Self:
+    def from_hub(cls, name: str, *, cache: bool = True, download: bool = True) -> Self:
         """The model of this name, downloaded unless Hugging Face's cache already has it."""
         hub = require("huggingface_hub", "embeddings")
         paths = [hub.try_to_load_from_cache(name, file) for file in (_TOKENIZER, _NETWORK)]
         if not all(isinstance(path, str) for path in paths):
+            if not download:
+                raise InputError(f"{name} is not downloaded yet; name it as the embeddings")
             try:
                 paths = [hub.hf_hub_download(name, file) for file in (_TOKENIZER, _NETWORK)]
             except Exception as error:  # The hub's errors have no common class.
@@ -74,6 +76,15 @@ class SentenceModel(Embedder):
         model = cls(Path(paths[0]).parent, cache=cache)
         model.name = name
         return model
+
+    def _ranks(self, texts: list[str]) -> list[int]:
+        """By the number of pieces, and then by the rarest of them."""
+        size = self._tokenizer.get_vocab_size()
+        encodings = self._tokenizer.encode_batch(texts, add_special_tokens=False)
+        pieces = (
+            [size if i == self._unknown else i for i in one.ids] or [size] for one in encodings
+        )
+        return [size * (len(ids) - 1) + max(ids) + 1 for ids in pieces]
 
     def _embed(self, texts: list[str]) -> tuple[Vectors, set[str]]:
         vectors, unknown = self._blank(len(texts)), set[str]()

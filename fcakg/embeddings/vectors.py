@@ -51,6 +51,16 @@ class Embedder(ABC):
         vectors, unknown = self._embed(list(distinct))
         return Embedded(vectors[rows], tuple(sorted(unknown)))
 
+    def ranks(self, texts: Iterable[str]) -> NDArray[np.int64]:
+        """Each text's place in the vocabulary, which lists frequent words first.
+
+        A text that is not one entry of the vocabulary comes after all that are.
+        """
+        return np.array(self._ranks([_tidy(text) for text in texts]), np.int64)
+
+    @abstractmethod
+    def _ranks(self, texts: list[str]) -> list[int]: ...
+
     @abstractmethod
     def _embed(self, texts: list[str]) -> tuple[Vectors, set[str]]:
         """The vectors of distinct texts, and their unknown words."""

@@ -36,6 +36,16 @@ class WordVectors(Embedder):
         if not self.dimensions:
             raise InputError("holds no word vectors", file=path)
 
+    def starting_with(self, prefix: str, k: int) -> list[str]:
+        """The `k` words with this prefix that come first in the file."""
+        return self._table.starting_with(prefix.encode(errors="replace").decode(), k)
+
+    def _ranks(self, texts: list[str]) -> list[int]:
+        entries = [text.replace(" ", "_") for text in texts]
+        places = self._table.places({*entries, *map(str.lower, entries)})
+        beyond = len(self._table) + 1
+        return [places.get(entry) or places.get(entry.lower(), beyond) for entry in entries]
+
     def _embed(self, texts: list[str]) -> tuple[Vectors, set[str]]:
         words = {word for text in texts for word in text.split()}
         table = self._look_up(words)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fcakg import files
-from fcakg.errors import whole_number
+from fcakg.errors import InputError, whole_number
 from fcakg.files import FilePath
 from fcakg.graph.model import Graph
 from fcakg.hypernymy.isa import IsAGraph
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 __all__ = ["IsAGraph", "build", "load", "polysemy", "top_patterns"]
 
 DEFAULT_MEMORY = "4GB"
+#: A larger store is verified when a job first needs all of it, so that it opens at once.
+_VERIFIED_BYTES = 1 << 28
 
 
 def build(
@@ -57,19 +59,28 @@ def build(
 
 def load(source: FilePath | Graph | IsAGraph) -> IsAGraph:
     """Open a store. A file of pairs is built, with the defaults."""
-    from fcakg.graph.loading import as_graph
-    from fcakg.graph.store import MAGIC, SUFFIX
+    from fcakg.graph import loading
 
     if isinstance(source, IsAGraph):
         return source
-    if not isinstance(source, Graph) and files.suffix(source) != SUFFIX:
-        if not Path(source).is_file():
-            return build(source)
-        with files.reading(source) as raw:
-            stored = raw.read(len(MAGIC)) == MAGIC
-        if not stored:
-            return build(source)
-    return IsAGraph(as_graph(source))
+    if isinstance(source, Graph):
+        return IsAGraph(source)
+    if not _is_store(Path(source)):
+        return build(source)
+    graph = loading.load(source, verify=Path(source).stat().st_size <= _VERIFIED_BYTES)
+    try:
+        return IsAGraph(graph)
+    except InputError as error:
+        raise InputError(error.cause, file=source) from None
+
+
+def _is_store(path: Path) -> bool:
+    from fcakg.graph.store import MAGIC, SUFFIX
+
+    if not path.is_file():
+        return False
+    with files.reading(path) as raw:
+        return files.suffix(path) == SUFFIX or raw.read(len(MAGIC)) == MAGIC
 
 
 def __getattr__(name: str) -> Any:

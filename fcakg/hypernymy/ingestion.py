@@ -16,12 +16,11 @@ import numpy as np
 
 from fcakg import files, progress
 from fcakg.errors import FcakgError, InputError, LimitError, OutputError
-from fcakg.files import FilePath
 from fcakg.graph.assembly import Pairs
 from fcakg.graph.model import Graph
 from fcakg.graph.terms import Terms
 from fcakg.hypernymy import rows
-from fcakg.hypernymy.isa import isa_graph
+from fcakg.hypernymy.backend import isa_graph
 from fcakg.hypernymy.layout import Layout, layout_of
 from fcakg.threads import thread_count
 
@@ -206,7 +205,7 @@ def _numbered(database: Database) -> tuple[Terms, Pairs]:
         some = database.execute(f"""
             SELECT term, strlen(term) AS length FROM terms
             WHERE rowid >= {start} AND rowid < {start + _TERMS_AT_ONCE}""").fetchnumpy()
-        text += "".join(some["term"].tolist()).encode()
+        text += "".join(np.asarray(some["term"]).tolist()).encode()
         lengths.append(np.asarray(some["length"]))
     terms = Terms(np.frombuffer(text, np.uint8), np.cumsum(np.concatenate(lengths)))
     edges = database.execute("DROP TABLE terms; FROM edges ORDER BY source, target").fetchnumpy()

@@ -1,9 +1,8 @@
 """The is-a graph and the questions that it answers."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property, reduce
-from typing import TYPE_CHECKING, Any, NamedTuple
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,71 +11,20 @@ from fcakg.bits import Ids
 from fcakg.errors import InputError, unknown, whole_number
 from fcakg.files import FilePath
 from fcakg.graph.adjacency import sorted_set
-from fcakg.graph.assembly import Pairs, assemble
 from fcakg.graph.model import Graph
-from fcakg.graph.terms import Terms
+from fcakg.hypernymy import backend
+from fcakg.hypernymy.answers import Ancestor, Path, Related, Sibling, Stats
 from fcakg.hypernymy.links import Links, Reached
 
 if TYPE_CHECKING:
     from fcakg import embeddings
-    from fcakg.drawing.diagram import Diagram
+    from fcakg.fca.context import Context
+    from fcakg.hypernymy.neighbourhood import Neighbourhood
     from fcakg.hypernymy.senses import Sense
     from fcakg.hypernymy.taxonomy import Taxonomy
     from fcakg.hypernymy.textual import Textual
 
-ROLE = "hypernym"
 _SUGGESTION_WINDOW = 500
-
-
-class Related(NamedTuple):
-    """A term in an answer, and what it is ranked by."""
-
-    term: str
-    frequency: int
-
-
-class Ancestor(NamedTuple):
-    """`frequency` is that of the weakest edge on the strongest path of length `depth`."""
-
-    term: str
-    depth: int
-    frequency: int
-
-
-class Sibling(NamedTuple):
-    """`shared` counts the hypernyms in common."""
-
-    term: str
-    shared: int
-
-
-class Path(NamedTuple):
-    """Each term is a hyponym of the next. `frequency` is that of the weakest edge."""
-
-    terms: tuple[str, ...]
-    frequency: int
-
-
-@dataclass(frozen=True)
-class Stats:
-    """Table 1 of the paper. Components are weakly connected."""
-
-    nodes: int
-    edges: int
-    components: int
-    largest_component: int
-    mean_degree: float
-
-
-def isa_graph(terms: Terms, edges: Pairs) -> Graph:
-    """The graph of these pairs. A hypernym is a class too, so that clusters can be named by it."""
-    general = np.bincount(edges.targets, minlength=len(terms)) > 0
-    lengths = np.diff(terms.offsets)
-    classes = Terms(
-        terms.text[np.repeat(general, lengths)], np.append(0, lengths[general].cumsum())
-    )
-    types = Pairs(edges.sources, (np.cumsum(general, dtype=np.int32) - 1)[edges.targets])
-    return assemble(terms, Terms.of([ROLE]), [edges], classes=classes, types=types)
 
 
 class IsAGraph:
@@ -91,17 +39,11 @@ class IsAGraph:
     """
 
     def __init__(self, graph: Graph) -> None:
-        edges = graph.forward
-        if (
-            list(graph.roles) != [ROLE]
-            or len(graph.literals)
-            or edges.weights.size != edges.targets.size
-        ):
-            raise InputError("not an is-a graph; make one with `fcakg hypernymy build`")
-        self.graph = graph
+        backend.check(graph)
+        self._graph = graph
         self.terms = graph.entities
-        self.up = Links(graph.forward, len(self.terms))
-        self.down = Links(graph.backward, len(self.terms))
+        self.up = Links(graph.forward, len(self.terms), graph.verify)
+        self.down = Links(graph.backward, len(self.terms), graph.verify)
 
     def __repr__(self) -> str:
         pairs = len(self.up.edges.targets)
@@ -114,13 +56,19 @@ class IsAGraph:
         return self.find(term) is not None
 
     @property
+    def graph(self) -> Graph:
+        """The same graph as the rest of fcakg sees it."""
+        self._graph.verify()
+        return self._graph
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """What the build dropped or assumed."""
-        return self.graph.notes
+        return self._graph.notes
 
     def find(self, term: str) -> int | None:
         """The id of a term: as written, else with `_` and spaces swapped, else in lower case."""
-        ids = (self.terms.find(spelling) for spelling in _spellings(str(term)))
+        ids = (self.terms.find(spelling) for spelling in _spellings(str(term).strip()))
         return next((found for found in ids if found is not None), None)
 
     def id(self, term: str) -> int:
@@ -139,11 +87,8 @@ class IsAGraph:
 
     def pairs(self) -> Iterator[tuple[str, str, int]]:
         """Each hyponym, hypernym and frequency, in alphabetical order."""
-        edges = self.up.edges
-        for start in range(0, len(edges.targets), 1 << 16):
-            some = slice(start, start + (1 << 16))
-            ends = self.terms.take(edges.sources[some]), self.terms.take(edges.targets[some])
-            yield from zip(*ends, edges.weights[some].tolist(), strict=True)
+        for lower, upper, frequencies in self.up.batches():
+            yield from zip(*map(self.terms.take, (lower, upper)), frequencies.tolist(), strict=True)
 
     def frequency(self, hyponym: str, hypernym: str) -> int:
         """How often a pair was seen; 0 if it, or one of its terms, is not here."""
@@ -155,10 +100,10 @@ class IsAGraph:
 
     def stats(self) -> Stats:
         """The size and connectedness of the graph."""
-        sizes = np.bincount(self.up.components(strong=False), minlength=1)
+        sizes = np.bincount(self.up.components(strong=False))
         edges = len(self.up.edges.targets)
-        degree = 2 * edges / max(1, len(self))
-        return Stats(len(self), edges, int(np.count_nonzero(sizes)), int(sizes.max()), degree)
+        degree = 2 * edges / len(self)
+        return Stats(len(self), edges, len(sizes), int(sizes.max()), degree)
 
     def hypernyms(self, term: str, k: int | None = None) -> list[Related]:
         """What the term is, most frequent first."""
@@ -223,6 +168,12 @@ class IsAGraph:
         longest = whole_number("max_length", max_length, 1)
         return self._first(self.up.cycles(self.up.components(strong=True), longest), k)
 
+    def neighbourhood(self, term: str, k: int = 4) -> "Neighbourhood":
+        """The term with `k` hypernyms, `k` hyponyms and some of theirs, to be drawn."""
+        from fcakg.hypernymy.neighbourhood import Neighbourhood
+
+        return Neighbourhood(self, self.id(term), whole_number("k", k, 1))
+
     def topology(
         self, terms: Iterable[str] | str | None = None, *, client: Any = None
     ) -> NDArray[np.int64]:
@@ -242,6 +193,32 @@ class IsAGraph:
         from fcakg.hypernymy.textual import textual
 
         return textual(self.terms, self.up, self.down, self.ids(terms), load(embeddings))
+
+    def senses(self, term: str) -> "list[Sense]":
+        """The groups that the term's hypernyms fall into, most frequent first."""
+        from fcakg.hypernymy.senses import senses
+
+        return senses(self, self.id(term))
+
+    def context(self, term: str) -> "Context":
+        """The formal context whose lattice holds the term's senses."""
+        from fcakg.hypernymy.senses import context
+
+        return context(self, self.id(term))
+
+    def taxonomy(self, max_parents: int | None = 3, root: str | None = None) -> "Taxonomy":
+        """The graph pruned until it has no cycles; with `root`, only what lies below that."""
+        from fcakg.hypernymy.taxonomy import prune
+
+        most = None if max_parents is None else whole_number("max_parents", max_parents, 1)
+        return prune(self, most, None if root is None else self.id(root))
+
+    def to_neo4j(self, folder: FilePath) -> None:
+        """Write the files for `neo4j-admin database import`, and the queries in Cypher."""
+        from fcakg.output.neo4j import write_import
+
+        batches = (np.column_stack(batch).tolist() for batch in self.up.batches())
+        write_import(folder, self.graph.entities, chain.from_iterable(batches))
 
     def save(self, path: FilePath) -> None:
         """Write a store, which `hypernymy.load` and `fcakg.load` open at once."""
@@ -272,7 +249,7 @@ class IsAGraph:
 
 
 def _spellings(term: str) -> Iterator[str]:
-    for cased in (term, term.strip().lower()):
+    for cased in (term, term.lower()):
         yield from (cased, cased.replace(" ", "_"), cased.replace("_", " "))
 
 

@@ -13,6 +13,7 @@ from fcakg.errors import LimitError
 from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, spans
 
 MOST_PARTIAL_PATHS = 20_000_000
+_BATCH = 1 << 16
 _UNLIMITED = np.iinfo(np.int64).max
 
 
@@ -34,10 +35,14 @@ class Reached(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """The weighted edges from each of `size` terms to its hypernyms, or to its hyponyms."""
+    """The weighted edges from each of `size` terms to its hypernyms, or to its hyponyms.
+
+    Look-ups read only what they need of a store. Work on all edges calls `verify` first.
+    """
 
     edges: Edges
     size: int
+    verify: Callable[[], None]
 
     def __getitem__(self, term: int) -> Reached:
         span = self.edges.span(0, term)
@@ -46,7 +51,15 @@ class Links:
     @cached_property
     def adjacency(self) -> Adjacency:
         """For work on the whole graph; making it reads every edge."""
+        self.verify()
         return Adjacency(offsets_of(self.edges.sources, self.size), self.edges.targets)
+
+    def batches(self) -> Iterator[tuple[Ids, Ids, Ids]]:
+        """The sources, targets and frequencies of all edges, some at a time."""
+        self.verify()
+        for start in range(0, len(self.edges.targets), _BATCH):
+            some = slice(start, start + _BATCH)
+            yield self.edges.sources[some], self.edges.targets[some], self.edges.weights[some]
 
     def bounds(self, terms: Ids) -> tuple[Ids, Ids]:
         """Where the edges of each term start and end."""
@@ -104,7 +117,7 @@ class Links:
         def allowed(_: Ids, terms: Ids, remaining: int) -> Mask:
             return np.asarray((rank[terms] > bool(remaining)) & (rank[terms] <= remaining + 1))
 
-        for length in range(1, min(longest, np.count_nonzero(rank)) + 1):
+        for length in range(1, min(longest, int(np.count_nonzero(rank))) + 1):
             yield self._walks(np.array([source]), length, allowed)
 
     def cycles(self, groups: Ids, longest: int) -> Iterator[Reached]:

@@ -1,5 +1,6 @@
 """The textual features of Faralli, Finocchi, Ponzetto and Velardi (2019), section 3."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,12 +8,12 @@ import numpy as np
 from fcakg import embeddings
 from fcakg.bits import Ids
 from fcakg.embeddings import Embedded, Embedder, Vectors
-from fcakg.graph.adjacency import offsets_of, sorted_set
+from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.terms import Terms
 from fcakg.hypernymy.links import Links
 
 NAMES = ("Δin", "Δout", "Gini")
-_TERMS_AT_ONCE = 1 << 18
+_EDGES_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +33,16 @@ class Textual:
         return np.column_stack([self.delta_in, self.delta_out, self.gini, self.embedded.vectors])
 
 
-def textual(names: Terms, up: Links, down: Links, terms: Ids, model: Embedder) -> Textual:
+def names(columns: int) -> list[str]:
+    """What the first columns of `Textual.matrix` are called."""
+    return [*NAMES, *(f"W{index}" for index in range(columns - len(NAMES)))]
+
+
+def textual(spellings: Terms, up: Links, down: Links, terms: Ids, model: Embedder) -> Textual:
     """The paper draws its edges downwards, so what comes *in* to a term are its hypernyms."""
-    own = model.embed(names.take(terms))
+    own = model.embed(spellings.take(terms))
     delta_in, delta_out = (
-        embeddings.cosine(own.vectors, _neighbour_sums(names, links, terms, model))
+        embeddings.cosine(own.vectors, _sums(spellings, links, terms, model))
         for links in (up, down)
     )
     return Textual(own, delta_in, delta_out, gini(own.vectors))
@@ -55,22 +61,32 @@ def gini(vectors: Vectors) -> Vectors:
         return np.asarray(balance / (length * ordered.sum(axis=1)))
 
 
-def _neighbour_sums(names: Terms, links: Links, terms: Ids, model: Embedder) -> Vectors:
-    """The sum of the known vectors around each term. Each neighbour is embedded once."""
+def neighbour_vectors(
+    spellings: Terms, neighbours: Ids, model: Embedder
+) -> Iterator[tuple[Ids, Vectors]]:
+    """Some positions in `neighbours` and their vectors, in batches. Unknown ones are left out."""
+    order = np.argsort(neighbours, kind="stable")
+    for start in range(0, len(order), _EDGES_AT_ONCE):
+        positions = order[start : start + _EDGES_AT_ONCE]
+        distinct = sorted_set(neighbours[positions])
+        embedded = model.embed(spellings.take(distinct))
+        rows = distinct.searchsorted(neighbours[positions])
+        known = embedded.known[rows]
+        yield positions[known], embedded.vectors[rows[known]]
+
+
+def add_rows(sums: Vectors, owners: Ids, vectors: Vectors) -> None:
+    """Add each vector to its owner's row, many times faster than `np.add.at`."""
     from scipy.sparse import csr_array
 
-    owners, found, _ = links.gather(terms)
-    distinct = sorted_set(found)
-    around = csr_array(
-        (
-            np.ones(len(found), np.float32),
-            distinct.searchsorted(found),
-            offsets_of(owners, len(terms)),
-        ),
-        shape=(len(terms), len(distinct)),
-    ).tocsc()
+    rows, which = np.unique(owners, return_inverse=True)
+    cells = np.ones(len(owners), np.float32), (which, np.arange(len(owners)))
+    sums[rows] += csr_array(cells, shape=(len(rows), len(owners))) @ vectors
+
+
+def _sums(spellings: Terms, links: Links, terms: Ids, model: Embedder) -> Vectors:
+    owners, neighbours, _ = links.gather(terms)
     sums = np.zeros((len(terms), model.dimensions), np.float32)
-    for start in range(0, len(distinct), _TERMS_AT_ONCE):
-        some = slice(start, start + _TERMS_AT_ONCE)
-        sums += around[:, some] @ np.nan_to_num(model.embed(names.take(distinct[some])).vectors)
+    for positions, vectors in neighbour_vectors(spellings, neighbours, model):
+        add_rows(sums, owners[positions], vectors)
     return sums

@@ -113,7 +113,7 @@ def _chains(centres: Links, members: Links, terms: Ids) -> tuple[Ids, Adjacency,
     used = np.flatnonzero(np.bincount(found))
     sizes = members.degrees(used) + 1
     by_size = np.argsort(-sizes, kind="stable")
-    used, sizes = used[by_size].astype(np.int32), sizes[by_size]
+    used, sizes = used[by_size], sizes[by_size]
     rank = np.zeros(centres.size, np.int32)
     rank[used] = np.arange(len(used))
     ranks = np.sort(owners << 32 | rank[found]).astype(np.int32)
@@ -135,4 +135,4 @@ def _chains(centres: Links, members: Links, terms: Ids) -> tuple[Ids, Adjacency,
         head = head[order]
         same &= (np.diff(head, prepend=-1) == 0) & (head >= 0)
         visits[same] -= sizes[head[same]] - 1
-    return order, Adjacency(offsets, used[ranks]), visits
+    return order, Adjacency(offsets, used[ranks].astype(np.int32)), visits

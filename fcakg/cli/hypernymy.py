@@ -1,0 +1,169 @@
+"""`fcakg hypernymy`: from is-a pairs to a graph, senses and a taxonomy."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fcakg.cli.common import Csv, Json, note, say, say_json
+from fcakg.cli.isa import (
+    EMBEDDINGS_HELP,
+    Store,
+    Terms,
+    TermsFile,
+    listed,
+    opened,
+    option,
+    remark,
+    report,
+)
+from fcakg.cli.isa_queries import queries, say_stats
+from fcakg.cli.polysemy import polysemy
+from fcakg.errors import InputError
+
+command = typer.Typer(help="Build, query and disambiguate an is-a graph.", no_args_is_help=True)
+command.add_typer(queries)
+command.add_typer(polysemy, name="polysemy")
+
+Output = Annotated[Path | None, option("FILE", "Save it as a store, NAME.fcakg.", "--output", "-o")]
+
+
+@command.command()
+def build(
+    pairs: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="TSV, CSV or WebIsADb files or folders.")
+    ],
+    output: Output = None,
+    min_frequency: Annotated[
+        int | None, option("N", "Drop rarer pairs; 3 if there are counts, else 1.")
+    ] = None,
+    pattern: Annotated[list[str] | None, option("ID", "Keep this pattern; repeatable.")] = None,
+    patterns: Annotated[
+        Path | None, option("FILE", "A list of patterns to keep, or a table of precisions.")
+    ] = None,
+    top_patterns: Annotated[int | None, option("N", "Keep the table's N most precise.")] = None,
+    columns: Annotated[
+        str | None, option("NAMES", "Such as hypernym,hyponym,-,count,pattern.")
+    ] = None,
+    header: Annotated[
+        bool | None, typer.Option("--header/--no-header", help="Row 1 names the columns.")
+    ] = None,
+    memory: Annotated[str, option("SIZE", "Beyond this, work spills to disk.")] = "4GB",
+    json: Json = False,
+) -> None:
+    """Add up pairs into a graph, and print its statistics."""
+    from fcakg import hypernymy
+
+    if pattern and patterns:
+        raise InputError("give --pattern or --patterns, not both")
+    isa = hypernymy.build(
+        *pairs,
+        min_frequency=min_frequency,
+        patterns=pattern or patterns,
+        top_patterns=top_patterns,
+        columns=columns,
+        header=header,
+        store=output,
+        memory=memory,
+    )
+    remark(isa.notes)
+    say_stats(isa, json)
+
+
+@command.command()
+def features(
+    store: Store,
+    terms: Terms = None,
+    terms_file: TermsFile = None,
+    embeddings: Annotated[str | None, option("SOURCE", EMBEDDINGS_HELP)] = None,
+    vectors: Annotated[bool, typer.Option("--vectors", help="Add the term's vector.")] = False,
+    scheduler: Annotated[str | None, option("ADDRESS", "Run on this Dask cluster.")] = None,
+    csv: Csv = None,
+    json: Json = False,
+) -> None:
+    """Compute the paper's features of some terms, or of all."""
+    from fcakg import workers
+    from fcakg.hypernymy import textual, topology
+
+    if vectors and not embeddings:
+        raise InputError("--vectors needs --embeddings")
+    isa = opened(store)
+    wanted = listed(terms, terms_file) if terms or terms_file else None
+    with workers.connected(scheduler) as client:
+        counts = isa.topology(wanted, client=client)
+    header = ["term", *topology.NAMES]
+    columns: list[Any] = [isa.terms.take(isa.ids(wanted)), *counts.T.tolist()]
+    if embeddings:
+        found = isa.textual(wanted, embeddings)
+        remark([found.embedded.note])
+        names = textual.names(found.matrix.shape[1]) if vectors else textual.NAMES
+        undefined = None if json or csv else "-"
+        header += names
+        for column in found.matrix.T[: len(names)].astype(float).round(6).tolist():
+            columns.append([value if value == value else undefined for value in column])
+    report(header, list(zip(*columns, strict=True)), json, csv)
+
+
+@command.command()
+def senses(
+    store: Store, terms: Terms = None, terms_file: TermsFile = None, json: Json = False
+) -> None:
+    """Name the senses of some terms."""
+    if not (wanted := listed(terms, terms_file)):
+        raise InputError("give the terms whose senses you want")
+    isa = opened(store)
+    found = {term: isa.senses(term) for term in wanted}
+    if json:
+        say_json({term: list(map(asdict, own)) for term, own in found.items()})
+        return
+    for term, own in found.items():
+        say(term if own else f"{term} has no hypernyms")
+        for sense in own:
+            examples = f"  (like {', '.join(sense.examples[:3])})" if sense.examples else ""
+            say(f"  {sense.share:4.0%}  {sense}{examples}")
+
+
+@command.command()
+def taxonomy(
+    store: Store,
+    max_parents: Annotated[int, option("N", "Hypernyms that a term keeps; 0 is all.")] = 3,
+    root: Annotated[str | None, option("TERM", "Keep only what lies below this.")] = None,
+    skos: Annotated[Path | None, option("FILE", "Write SKOS as .ttl, .nt or .rdf.")] = None,
+    rdfs: Annotated[Path | None, option("FILE", "Write RDFS classes likewise.")] = None,
+    base: Annotated[str | None, option("IRI", "What the terms' IRIs start with.")] = None,
+    language: Annotated[str | None, option("TAG", "The language of the labels.")] = None,
+    output: Output = None,
+    csv: Csv = None,
+    json: Json = False,
+) -> None:
+    """Prune the graph to a hierarchy without cycles."""
+    from fcakg import files
+    from fcakg.output.skos import DEFAULT_BASE
+
+    pruned = opened(store).taxonomy(max_parents or None, root)
+    remark(pruned.notes)
+    if skos:
+        pruned.to_skos(skos, base or DEFAULT_BASE, language)
+    if rdfs:
+        pruned.to_rdfs(rdfs, base or DEFAULT_BASE, language)
+    if csv:
+        files.write(csv, files.csv_text([("hyponym", "hypernym", "frequency"), *pruned.pairs()]))
+    if output:
+        pruned.save(output)
+    say_stats(pruned, json)
+
+
+@command.command()
+def neo4j(
+    store: Store, folder: Annotated[Path, typer.Argument(metavar="FOLDER")], json: Json = False
+) -> None:
+    """Write the graph for neo4j-admin, with the queries in Cypher."""
+    from fcakg.output.neo4j import IMPORT_COMMAND
+
+    opened(store).to_neo4j(folder)
+    if json:
+        say_json({"folder": str(folder), "command": IMPORT_COMMAND})
+    else:
+        note(f"wrote terms.csv, pairs.csv and queries.cypher; in {folder}, run:")
+        say(IMPORT_COMMAND)

@@ -1,0 +1,70 @@
+"""An excerpt of a term's G−+ and G+−, drawn as in Figure 1 of the paper."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from fcakg.drawing.diagram import Diagram, Node
+from fcakg.drawing.drawable import Drawable
+from fcakg.hypernymy.links import Links
+
+if TYPE_CHECKING:
+    from fcakg.hypernymy.isa import IsAGraph
+
+_ABOVE, _BELOW, _TERM = 1, 2, 3
+#: Each neighbour brings along so many terms, chosen from so many of its most frequent.
+_COMPANIONS, _CANDIDATES = 2, 12
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Neighbourhood(Drawable):
+    """The most frequent neighbours and a few of theirs. Arrows lead up to hypernyms."""
+
+    isa: "IsAGraph"
+    term: int
+    k: int
+
+    def __repr__(self) -> str:
+        return f"<Neighbourhood of {self.isa.terms[self.term]!r}>"
+
+    def diagram(self) -> Diagram:
+        up, down = self.isa.up, self.isa.down
+        above, below = (links[self.term].strongest(self.k).ids.tolist() for links in (up, down))
+        taken = {self.term, *above, *below}
+        siblings = self._companions(above, down, taken)
+        mates = self._companions(below, up, taken | {far for _, far in siblings})
+        edges = [(upper, self.term) for upper in above] + siblings
+        edges += [(self.term, lower) for lower in below] + [(far, near) for near, far in mates]
+
+        tones = dict.fromkeys((end for edge in siblings for end in edge), _ABOVE)
+        tones |= dict.fromkeys([*below, *(far for _, far in mates)], _BELOW)
+        tones |= dict.fromkeys(above, _ABOVE) | {self.term: _TERM}
+        position = {term: index for index, term in enumerate(tones)}
+        name = self.isa.terms[self.term]
+        legend = [(_ABOVE, "G−+: hypernyms and their hyponyms")] if above else []
+        legend += [(_BELOW, "G+−: hyponyms and their hypernyms")] if below else []
+        return Diagram(
+            [self._node(term, tone) for term, tone in tones.items()],
+            [(position[upper], position[lower]) for upper, lower in edges],
+            caption=f"{name}: {len(above)} of {len(up[self.term].ids):,} hypernyms, "
+            f"{len(below)} of {len(down[self.term].ids):,} hyponyms",
+            arrows="up",
+            legend=legend,
+        )
+
+    def _companions(self, near: list[int], back: Links, taken: set[int]) -> list[tuple[int, int]]:
+        """Edges from the neighbours to further terms, first to those that join several of them."""
+        offers = {
+            one: [far for far in back[one].strongest(_CANDIDATES).ids.tolist() if far not in taken]
+            for one in near
+        }
+        joins = Counter(far for offered in offers.values() for far in offered)
+        ranked = (sorted(offered, key=lambda far: -joins[far]) for offered in offers.values())
+        shown = dict.fromkeys(far for offered in ranked for far in offered[:_COMPANIONS])
+        return [(one, far) for one in near for far in shown if far in back[one].ids]
+
+    def _node(self, term: int, tone: int) -> Node:
+        name = self.isa.terms[term]
+        counts = (len(links[term].ids) for links in (self.isa.up, self.isa.down))
+        tooltip = "{}: {:,} hypernyms, {:,} hyponyms".format(name, *counts)
+        return Node(name.replace("_", " "), tooltip=tooltip, tone=tone)

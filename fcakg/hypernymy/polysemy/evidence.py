@@ -1,0 +1,132 @@
+"""What our model knows of a term: its place in the graph, its spelling, and its vectors.
+
+Nothing here comes from a sense inventory.
+"""
+
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakg.bits import Ids
+from fcakg.embeddings import Embedder, Vectors, WordVectors, cosine
+from fcakg.hypernymy.isa import IsAGraph
+from fcakg.hypernymy.links import Links
+from fcakg.hypernymy.textual import add_rows, neighbour_vectors
+
+_ENDING_BUCKETS = 256
+_RELATIVES = 8
+
+Columns = list[NDArray[Any]]
+
+
+def weights(sources: int) -> list[float]:
+    """How much each view counts: measures, endings, then a term's and its hypernyms' vectors."""
+    return [2.0, 0.3, *[1.0, 0.4] * sources]
+
+
+def views(isa: IsAGraph, terms: Sequence[str], sources: Sequence[Embedder]) -> list[Vectors]:
+    """Matrices with a row for each term. NaN is what a source does not know.
+
+    A term that the graph lacks has no neighbours.
+    """
+    found = [isa.find(term) for term in terms]
+    present = np.array([index is not None for index in found])
+    ids = np.array([index for index in found if index is not None], np.int64)
+
+    def spread(values: NDArray[Any]) -> Vectors:
+        rows = np.zeros((len(terms), values.shape[1]), np.float32)
+        rows[present] = values
+        return rows
+
+    texts = [" ".join(term.lower().replace("_", " ").split()) for term in terms]
+    measures = [spread(np.column_stack(_structure(isa, ids))), _spelling(texts)]
+    vectors = []
+    for source in sources:
+        own = source.embed(texts).vectors
+        above, upward = _surroundings(isa, isa.up, ids, own[present], source)
+        _, downward = _surroundings(isa, isa.down, ids, own[present], source)
+        measures += [spread(upward), spread(downward), *_usage(texts, own, source)]
+        vectors += [own, spread(above)]
+    return [np.column_stack(measures).astype(np.float32), _endings(texts), *vectors]
+
+
+def _structure(isa: IsAGraph, ids: Ids) -> Columns:
+    """The six topological features, and how the frequency spreads over each side's edges."""
+    columns: Columns = [np.log1p(isa.topology(isa.terms.take(ids)))]
+    for links in (isa.up, isa.down):
+        owners, neighbours, frequencies = links.gather(ids)
+        degrees, totals = links.degrees(ids), links.totals(ids)
+        shares = np.maximum(frequencies, 1) / np.maximum(totals[owners], 1)
+        largest = np.zeros(len(ids))
+        np.maximum.at(largest, owners, shares)
+        entropy = -np.bincount(owners, shares * np.log(shares), len(ids))
+        breadth = np.bincount(owners, np.log1p(isa.down.degrees(neighbours)), len(ids))
+        columns += [np.log1p(degrees), np.log1p(totals), entropy, largest]
+        columns.append(breadth / np.maximum(degrees, 1))
+    return [*columns, np.log1p(isa.up.totals(ids) + isa.down.totals(ids))]
+
+
+def _spelling(texts: list[str]) -> Vectors:
+    counts = [(len(t), t.count(" "), t.count("-"), sum(map(t.count, "aeiouy"))) for t in texts]
+    return np.array(counts, np.float32)
+
+
+def _endings(texts: list[str]) -> Vectors:
+    """The last one to four letters, hashed: -tion and -ness tend to several senses, -itis not."""
+    rows = np.zeros((len(texts), _ENDING_BUCKETS), np.float32)
+    for row, text in zip(rows, texts, strict=True):
+        for length in range(1, 5):
+            row[zlib.crc32(text[-length:].encode(errors="replace")) % _ENDING_BUCKETS] += 1
+    return rows
+
+
+def _surroundings(
+    isa: IsAGraph, links: Links, ids: Ids, own: Vectors, source: Embedder
+) -> tuple[Vectors, Vectors]:
+    """The neighbours' mean direction; how far they agree, and how near they and the nearest are."""
+    owners, neighbours, frequencies = links.gather(ids)
+    trust = np.log1p(frequencies).astype(np.float32)
+    mean, nearest = np.zeros_like(own), np.zeros(len(ids), np.float32)
+    for positions, vectors in neighbour_vectors(isa.terms, neighbours, source):
+        lengths = np.maximum(np.linalg.norm(vectors, axis=1), 1e-9)
+        add_rows(mean, owners[positions], vectors * (trust[positions] / lengths)[:, None])
+        np.fmax.at(nearest, owners[positions], cosine(own[owners[positions]], vectors))
+    mean /= np.maximum(np.bincount(owners, trust, len(ids)), 1e-9)[:, None]
+    agreement = np.linalg.norm(mean, axis=1)
+    return mean, np.column_stack([agreement, np.nan_to_num(cosine(own, mean)), nearest])
+
+
+def _usage(texts: list[str], own: Vectors, source: Embedder) -> Columns:
+    """How common the term and its words are; with word vectors, also its other forms."""
+    first, last = ([text.split(" ")[end] for text in texts] for end in (0, -1))
+    columns: Columns = [np.log(source.ranks(words)) for words in (texts, first, last)]
+    if not isinstance(source, WordVectors):
+        return columns
+    columns.append(np.linalg.norm(own, axis=1))
+    for forms in zip(*map(_inflected, texts), strict=True):
+        likeness = np.nan_to_num(cosine(own, source.embed(forms).vectors))
+        columns += [np.log(source.ranks(forms)), likeness]
+    return columns + _family(texts, own, source)
+
+
+def _inflected(text: str) -> list[str]:
+    """English plural and verb forms. They need only be right for most words."""
+    plural = text + ("es" if text.endswith(("s", "x", "h")) else "s")
+    stem = text.removesuffix("e")
+    return [text[:-1] + "ies" if text.endswith("y") else plural, stem + "ed", stem + "ing"]
+
+
+def _family(texts: list[str], own: Vectors, source: WordVectors) -> Columns:
+    """How common and how near the most frequent words with the same stem are."""
+    words = []
+    for text in texts:
+        alike = source.starting_with(text[: max(4, len(text) * 3 // 5)], _RELATIVES + 1)
+        words += ([word for word in alike if word != text] + [""] * _RELATIVES)[:_RELATIVES]
+    vectors = source.embed(words).vectors.reshape(len(texts), _RELATIVES, -1)
+    likeness = cosine(vectors, own[:, None])
+    count, likeness = (~np.isnan(likeness)).sum(axis=1), np.nan_to_num(likeness)
+    rarity = np.log(source.ranks(words[::_RELATIVES]))
+    return [rarity, count, likeness[:, 0], likeness.max(axis=1), likeness.sum(1) / count.clip(1)]

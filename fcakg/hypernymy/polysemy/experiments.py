@@ -1,0 +1,218 @@
+"""Tables 2 and 3 of Faralli, Finocchi, Ponzetto and Velardi (2019), and our model's evaluation."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fcakg import progress, workers
+from fcakg.bits import Ids, Mask
+from fcakg.embeddings import DEFAULT_MODEL, Source, Vectors
+from fcakg.errors import InputError, require, whole_number
+from fcakg.hypernymy import textual, topology
+from fcakg.hypernymy.isa import IsAGraph
+from fcakg.hypernymy.polysemy import correlation, evidence, network
+from fcakg.hypernymy.polysemy.model import Sources, opened
+from fcakg.hypernymy.polysemy.ridge import Ridge
+from fcakg.hypernymy.polysemy.truth import GroundTruth
+
+CLASSIFIERS = ("random", "neural network", "AdaBoost", "gradient boosting")
+_TOPOLOGICAL = len(topology.NAMES)
+FEATURE_SETS = {
+    "topological": slice(_TOPOLOGICAL),
+    "textual": slice(_TOPOLOGICAL, None),
+    "all": slice(None),
+}
+_SHUFFLES = 5
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A mean and its standard deviation."""
+
+    mean: float
+    deviation: float
+
+    @classmethod
+    def of(cls, values: Any) -> "Spread":
+        return cls(float(np.mean(values)), float(np.std(values)))
+
+    def __str__(self) -> str:
+        return f"{self.mean:.3f} ±{self.deviation:.3f}"
+
+
+@dataclass(frozen=True)
+class Score:
+    """Macro-averaged over the two classes, with the spread over the splits or folds."""
+
+    classifier: str
+    features: str
+    precision: Spread
+    recall: Spread
+    f1: Spread
+
+
+@dataclass(frozen=True)
+class Association:
+    """`importance` is the accuracy that the network loses when the feature is shuffled."""
+
+    feature: str
+    distance_correlation: float
+    pearson: float
+    importance: Spread
+
+
+class _Split(NamedTuple):
+    train: Ids
+    validation: Ids
+    test: Ids
+    seed: int
+
+
+def compare(
+    isa: IsAGraph,
+    truth: GroundTruth,
+    embeddings: Source = DEFAULT_MODEL,
+    *,
+    splits: int = 5,
+    seed: int = 0,
+) -> list[Score]:
+    """Table 2: four classifiers on three feature sets, over random 85/10/5 splits."""
+    ensemble = require("sklearn.ensemble", "ml")
+    # The trials fill the cores, so the libraries inside them get one thread each.
+    libraries = require("threadpoolctl", "ml").ThreadpoolController()
+    features, labels = _papers_features(isa, truth, embeddings), truth.polysemous
+
+    def trial(_: None, setting: tuple[str, str, _Split]) -> tuple[float, ...]:
+        classifier, feature_set, split = setting
+        rows = _standardised(features, split.train)[:, FEATURE_SETS[feature_set]]
+        if classifier == "random":
+            guesses = np.random.default_rng(split.seed).random(len(split.test)) < 0.5
+            return _measures(labels[split.test], guesses)
+        if classifier == "neural network":
+            model: Any = _network(rows, labels, split)
+        else:
+            model = ensemble.AdaBoostClassifier(random_state=split.seed)
+            if classifier == "gradient boosting":
+                model = ensemble.HistGradientBoostingClassifier(
+                    max_depth=3, early_stopping=False, random_state=split.seed
+                )
+            with libraries.limit(limits=1, user_api="openmp"):
+                model.fit(rows[split.train], labels[split.train])
+        return _measures(labels[split.test], model.predict(rows[split.test]))
+
+    drawn = _splits(labels, splits, seed)
+    settings = [(c, f, split) for c in CLASSIFIERS for f in FEATURE_SETS for split in drawn]
+    found = defaultdict(list)
+    with libraries.limit(limits=1, user_api="blas"):
+        results = workers.each(trial, None, settings)
+        for measures, setting in zip(results, progress.track(settings, "Training"), strict=True):
+            found[setting[:2]].append(measures)
+    return [_score(*names, measures) for names, measures in found.items()]
+
+
+def associations(
+    isa: IsAGraph, truth: GroundTruth, embeddings: Source = DEFAULT_MODEL, *, seed: int = 0
+) -> list[Association]:
+    """Table 3, with a row for each coordinate of the vector too, named W0, W1 and so on.
+
+    A correlation is taken over the terms for which its feature is defined. Importance is
+    measured on the 15% of the terms that the network was not fitted to.
+    """
+    features, labels = _papers_features(isa, truth, embeddings), truth.polysemous
+    (split,) = _splits(labels, 1, seed)
+    rows = _standardised(features, split.train)
+    model = _network(rows, labels, split)
+    held = np.concatenate([split.validation, split.test])
+    rows, random = rows[held], np.random.default_rng(seed)
+    accuracy = np.mean(model.predict(rows) == labels[held])
+
+    names = [*topology.NAMES, *textual.names(features.shape[1] - _TOPOLOGICAL)]
+    found = []
+    for column, name in enumerate(progress.track(names, "Shuffling features")):
+        original, losses = rows[:, column].copy(), []
+        for _ in range(_SHUFFLES):
+            rows[:, column] = random.permutation(original)
+            losses.append(accuracy - np.mean(model.predict(rows) == labels[held]))
+        rows[:, column] = original
+        defined = ~np.isnan(features[:, column])
+        pair = features[defined, column].astype(float), labels[defined]
+        dependence = correlation.distance_correlation(*pair), correlation.pearson(*pair)
+        found.append(Association(name, *dependence, Spread.of(losses)))
+    return found
+
+
+def cross_validate(
+    isa: IsAGraph,
+    truth: GroundTruth,
+    embeddings: Sources = DEFAULT_MODEL,
+    *,
+    folds: int = 5,
+    seed: int = 0,
+) -> list[Score]:
+    """Our model, then two controls: a term's rank in the first source, and its count of pairs."""
+    labels, sources = truth.polysemous, opened(embeddings)
+    if whole_number("folds", folds, 2) > len(truth) // 2:
+        raise InputError(f"{len(truth)} terms make at most {len(truth) // 2} folds")
+    folding = require("sklearn.model_selection", "ml").StratifiedKFold
+    logistic = require("sklearn.linear_model", "ml").LogisticRegression()
+    views, weights = evidence.views(isa, truth.terms, sources), evidence.weights(len(sources))
+    ids = isa.ids(truth.terms)
+    controls = {
+        "word frequency": np.log(sources[0].ranks(truth.terms))[:, None],
+        "frequency in the graph": np.log1p(isa.up.totals(ids) + isa.down.totals(ids))[:, None],
+    }
+    found = defaultdict(list)
+    drawn = folding(folds, shuffle=True, random_state=whole_number("seed", seed) % 2**32)
+    for train, test in progress.track(list(drawn.split(ids, labels)), "Cross-validating"):
+        ridge = Ridge.fit([view[train] for view in views], weights, truth.senses[train])
+        guesses = ridge.probabilities([view[test] for view in views]) > 0.5
+        found["fcakg", "all"].append(_measures(labels[test], guesses))
+        for name, values in controls.items():
+            guesses = logistic.fit(values[train], labels[train]).predict(values[test])
+            found["control", name].append(_measures(labels[test], guesses))
+    return [_score(*names, measures) for names, measures in found.items()]
+
+
+def _papers_features(isa: IsAGraph, truth: GroundTruth, embeddings: Source) -> Vectors:
+    parts = isa.topology(truth.terms), isa.textual(truth.terms, embeddings).matrix
+    return np.hstack(parts, dtype=np.float32, casting="unsafe")
+
+
+def _standardised(features: Vectors, train: Ids) -> Vectors:
+    """Counts as logarithms, undefined values as 0, and then each column at variance 1."""
+    rows = np.nan_to_num(features)
+    rows[:, :_TOPOLOGICAL] = np.log1p(rows[:, :_TOPOLOGICAL])
+    deviations = rows[train].std(axis=0)
+    return np.asarray((rows - rows[train].mean(axis=0)) / np.where(deviations, deviations, 1))
+
+
+def _splits(labels: Mask, count: int, seed: int) -> list[_Split]:
+    """Each has 85% of either class for training, 10% for validation and 5% for the test."""
+    random, splits = np.random.default_rng(whole_number("seed", seed)), []
+    for _ in range(whole_number("splits", count, 1)):
+        sides = [random.permutation(np.flatnonzero(side)) for side in (labels, ~labels)]
+        parts = [np.split(ids, [len(ids) * 85 // 100, len(ids) * 95 // 100]) for ids in sides]
+        train, validation, test = map(np.concatenate, zip(*parts, strict=True))
+        splits.append(_Split(train, validation, test, int(random.integers(2**31))))
+    return splits
+
+
+def _network(rows: Vectors, labels: Mask, split: _Split) -> network.Network:
+    hidden = network.TOPOLOGICAL if rows.shape[1] == _TOPOLOGICAL else network.TEXTUAL
+    model = network.Network(rows.shape[1], hidden, split.seed)
+    model.fit(
+        rows[split.train], labels[split.train], rows[split.validation], labels[split.validation]
+    )
+    return model
+
+
+def _measures(labels: Mask, guesses: Mask) -> tuple[float, ...]:
+    measure = require("sklearn.metrics", "ml").precision_recall_fscore_support
+    return tuple(measure(labels, guesses, average="macro", zero_division=0)[:3])
+
+
+def _score(classifier: str, features: str, measures: Sequence[tuple[float, ...]]) -> Score:
+    return Score(classifier, features, *map(Spread.of, zip(*measures, strict=True)))

@@ -1,0 +1,128 @@
+"""A trained polysemy model, and its file: NumPy arrays in a zip archive, with no pickle."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from fcakg import embeddings as vectors
+from fcakg import files, progress
+from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, Vectors
+from fcakg.errors import InputError
+from fcakg.files import FilePath
+from fcakg.hypernymy.isa import IsAGraph
+from fcakg.hypernymy.polysemy import evidence
+from fcakg.hypernymy.polysemy.ridge import Ridge, View
+from fcakg.hypernymy.polysemy.truth import GroundTruth
+
+#: A model of this version needs `evidence.views` exactly as it is.
+VERSION = 1
+_TERMS_AT_ONCE = 20_000
+_PROBES = 16
+_VIEW_ARRAYS = ("mean", "scale", "support")
+_MALFORMED = (ValueError, TypeError, LookupError, OSError, EOFError, RuntimeError, MemoryError)
+
+Sources = Source | Sequence[Source]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """Gives any term, in a graph or not, its probability of having several senses."""
+
+    ridge: Ridge
+    sources: Sequence[Embedder]
+    #: Some training terms, whose vectors show whether a source is still the same.
+    probes: Sequence[str]
+
+    def __repr__(self) -> str:
+        return f"<Model: trained on {len(self.ridge.coefficients):,} terms>"
+
+    def score(self, isa: IsAGraph, terms: Iterable[str] | str) -> Vectors:
+        """The probability of each term."""
+        names = [terms] if isinstance(terms, str) else list(terms)
+        scores = np.zeros(len(names), np.float32)
+        for start in progress.track(range(0, len(names), _TERMS_AT_ONCE), "Scoring batches"):
+            some = slice(start, start + _TERMS_AT_ONCE)
+            scores[some] = self.ridge.probabilities(evidence.views(isa, names[some], self.sources))
+        return scores
+
+    def save(self, path: FilePath) -> None:
+        """Write the model. It names its embeddings, and does not hold them."""
+        arrays = {
+            "fcakg_polysemy": np.array(VERSION),
+            "sources": np.array([source.name for source in self.sources]),
+            "probes": np.array(self.probes),
+            "probe_vectors": _probed(self.sources, self.probes),
+            "weights": np.array(self.ridge.weights),
+            "coefficients": self.ridge.coefficients,
+            "bias": np.array(self.ridge.bias),
+        }
+        for position, view in enumerate(self.ridge.views):
+            arrays |= {f"{name}_{position}": getattr(view, name) for name in _VIEW_ARRAYS}
+        with files.writing(path) as raw:
+            np.savez(raw, allow_pickle=False, **arrays)
+
+
+def opened(sources: Sources) -> list[Embedder]:
+    """One source of vectors or several, ready for use."""
+    if isinstance(sources, str) or not isinstance(sources, Sequence):
+        return [vectors.load(sources)]
+    if not sources:
+        raise InputError("give at least one source of embeddings")
+    return [vectors.load(source) for source in sources]
+
+
+def train(isa: IsAGraph, truth: GroundTruth, embeddings: Sources = DEFAULT_MODEL) -> Model:
+    """Learn from all of the ground truth. Word vectors and a sentence model do best together."""
+    sources = opened(embeddings)
+    with progress.task("Training the model"):
+        views = evidence.views(isa, truth.terms, sources)
+        ridge = Ridge.fit(views, evidence.weights(len(sources)), truth.senses)
+    return Model(ridge, sources, truth.terms[:: -(-len(truth) // _PROBES)])
+
+
+def load(path: FilePath, embeddings: Sources | None = None) -> Model:
+    """A saved model. Give `embeddings` if they have moved, or if they must be downloaded."""
+    with files.reading(path) as raw:
+        content = io.BytesIO(raw.read())
+    try:
+        with np.lib.npyio.NpzFile(content) as saved:
+            if (version := int(saved["fcakg_polysemy"])) > VERSION:
+                raise InputError(f"a model of version {version}; upgrade fcakg", file=path)
+            weights = saved["weights"].astype(float).tolist()
+            views = [
+                View(*(saved[f"{name}_{position}"].astype(np.float32) for name in _VIEW_ARRAYS))
+                for position in range(len(weights))
+            ]
+            ridge = Ridge(views, weights, saved["coefficients"], float(saved["bias"]))
+            ridge.probabilities([view.mean[None] for view in views])
+            names, probes = (list(map(str, saved[name])) for name in ("sources", "probes"))
+            expected = saved["probe_vectors"].astype(np.float32)
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, *_MALFORMED) as error:
+        raise InputError("not a polysemy model, or a damaged one", file=path) from error
+
+    sources = opened([_local(name, path) for name in names] if embeddings is None else embeddings)
+    found = _probed(sources, probes)
+    if found.shape != expected.shape or not np.allclose(found, expected, atol=1e-3, equal_nan=True):
+        raise InputError(f"the model needs the embeddings {' and '.join(names)}", file=path)
+    return Model(ridge, sources, probes)
+
+
+def _local(name: str, model: FilePath) -> Source:
+    """A file must not decide what gets downloaded. Vectors may have moved along with it."""
+    if name == DEFAULT_MODEL:
+        return vectors.SentenceModel.from_hub(name, download=False)
+    for place in (Path(name), Path(model).parent / Path(name).name):
+        if place.exists():
+            return place
+    raise InputError(f"the model's embeddings, {name}, are not here; name them", file=model)
+
+
+def _probed(sources: Sequence[Embedder], probes: Sequence[str]) -> Vectors:
+    return np.hstack([source.embed(probes).vectors for source in sources])

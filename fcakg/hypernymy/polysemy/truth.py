@@ -1,0 +1,154 @@
+"""Balanced sets of terms that are known to have one sense or several."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
+
+import numpy as np
+
+from fcakg import files, tables
+from fcakg.bits import Ids, Mask
+from fcakg.errors import InputError, whole_number
+from fcakg.files import FilePath
+from fcakg.hypernymy.isa import IsAGraph
+
+#: A file, each term's number of senses or whether it has several, or just the polysemous terms.
+Labels = FilePath | Mapping[str, int] | Iterable[str]
+
+LEAST_TERMS = 20
+_SEVERAL = 2
+_VERDICTS = {
+    **dict.fromkeys(["true", "yes", "polysemous", "ambiguous"], _SEVERAL),
+    **dict.fromkeys(["false", "no", "monosemous", "unambiguous"], 1),
+}
+_RESOURCE = re.compile(r"<?https?://[^/\s]+/(?:resource|wiki)/([^\s>]+)")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GroundTruth:
+    """Terms of a graph and their numbers of senses; 2 stands for any number that is not known."""
+
+    terms: tuple[str, ...]
+    senses: Ids
+    notes: tuple[str, ...] = ()
+
+    @property
+    def polysemous(self) -> Mask:
+        return self.senses > 1
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def __repr__(self) -> str:
+        return f"<GroundTruth: {len(self):,} terms, {self.polysemous.sum():,} polysemous>"
+
+
+def ground_truth(
+    isa: IsAGraph,
+    *labels: Labels,
+    monosemous: FilePath | Iterable[str] | None = None,
+    size: int | None = None,
+    single_words: bool = False,
+    seed: int = 0,
+) -> GroundTruth:
+    """As many polysemous as monosemous terms of the graph: `size` in all, or as many as there are.
+
+    A term is polysemous if any of the labels say so. If they name no monosemous term, and nor
+    does `monosemous`, the graph's other terms are taken to be so.
+    """
+    senses: dict[str, int] = {}
+    stated = [entry for source in labels for entry in _entries(source)]
+    stated += [(term, 1) for term, _ in _entries(() if monosemous is None else monosemous)]
+    for term, count in stated:
+        if (found := isa.find(term)) is not None:
+            spelled = isa.terms[found]
+            senses[spelled] = max(count, senses.get(spelled, 1))
+    notes = []
+    if senses and all(count > 1 for _, count in stated):
+        notes.append("the labels name no monosemous term, so unlisted terms stand in for those")
+        drawn = np.random.default_rng(seed).choice(len(isa), min(len(isa), 20 * len(senses)), False)
+        senses = dict.fromkeys(isa.terms.take(drawn), 1) | senses
+
+    def lot(term: str) -> bytes:
+        return hashlib.blake2b(f"{seed} {term}".encode(), digest_size=8).digest()
+
+    terms = sorted((t for t in senses if not (single_words and re.search(r"[\s_]", t))), key=lot)
+    several, one = ([t for t in terms if (senses[t] > 1) == side] for side in (True, False))
+    half = min(len(several), len(one))
+    wanted = max(LEAST_TERMS, 2 * half) if size is None else whole_number("size", size, LEAST_TERMS)
+    if half < wanted // 2:
+        raise InputError(
+            f"{wanted:,} balanced terms are needed, but of the labelled ones the graph has "
+            f"{len(several):,} polysemous and {len(one):,} monosemous"
+        )
+    chosen = sorted([*several[: wanted // 2], *one[: wanted // 2]])
+    return GroundTruth(tuple(chosen), np.array([senses[term] for term in chosen]), tuple(notes))
+
+
+def _entries(source: Labels) -> Iterable[tuple[str, int]]:
+    if isinstance(source, Mapping):
+        return _counted(list(source), [int(value) for value in source.values()])
+    if not isinstance(source, str | os.PathLike):
+        return ((_title(name), _SEVERAL) for name in source)
+    path = Path(source, "index.noun") if Path(source).is_dir() else source
+    if files.suffix(path) == ".noun":
+        return _wordnet(path)
+    if files.suffix(path) in (".nt", ".ttl"):
+        return _entries(line for line in files.read_lines(path) if _RESOURCE.match(line))
+    return _table(path)
+
+
+def _wordnet(index: FilePath) -> Iterator[tuple[str, int]]:
+    """Each line starts with a lemma, its part of speech and its number of synsets."""
+    for number, line in enumerate(files.read_text(index).splitlines(), 1):
+        if entry := re.match(r"(\S+) n (\d{1,9}) ", line):
+            yield entry[1], int(entry[2])
+        elif line[:1].strip():
+            raise InputError("not a line of WordNet's index.noun", file=index, line=number)
+
+
+def _table(path: FilePath) -> Iterable[tuple[str, int]]:
+    """A list of terms, or terms with their labels in the second column."""
+    rows = list(tables.records(path))
+    if 2 * sum(len(cells) > 1 and _label(cells[1]) is not None for _, cells in rows) < len(rows):
+        if any(any(cells[1:]) for _, cells in rows) and all(len(cells) > 1 for _, cells in rows):
+            raise InputError(
+                "the second column must hold numbers of senses, 0 and 1, or true and false",
+                file=path,
+            )
+        return _entries(files.read_lines(path))
+    terms, values = [], []
+    for position, (line, cells) in enumerate(rows):
+        if (value := _label(cells[1]) if len(cells) > 1 else None) is not None:
+            terms.append(_title(cells[0]))
+            values.append(value)
+        elif position:
+            cause = "expected a term, then its number of senses, 0 or 1, or true or false"
+            raise InputError(cause, file=path, line=line)
+    return _counted(terms, values)
+
+
+def _label(cell: str) -> int | None:
+    number = re.fullmatch(r"(\d{1,9})([.,]0)?", cell)
+    return int(number[1]) if number else _VERDICTS.get(cell.casefold())
+
+
+def _counted(terms: list[str], values: list[int]) -> Iterable[tuple[str, int]]:
+    """Zeros and ones are verdicts. Among counts, a zero says that the term is not known."""
+    if set(values) == {0, 1}:
+        return zip(terms, (value + 1 for value in values), strict=True)
+    return ((term, value) for term, value in zip(terms, values, strict=True) if value > 0)
+
+
+def _title(name: str) -> str:
+    """The term in the name of a DBpedia or Wikipedia page.
+
+    >>> _title("<http://dbpedia.org/resource/Caf%C3%A9_(disambiguation)> <p> <o> .")
+    'Café'
+    """
+    resource = _RESOURCE.match(name)
+    return re.sub(r"[ _]\(disambiguation\)$", "", unquote(resource[1]) if resource else name)
