@@ -4,13 +4,15 @@ A job is a module-level function `work(shared, unit)`. It must give the same res
 twice, since Dask repeats the units of a worker that dies. `shared` travels to each worker once.
 """
 
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
+from uuid import uuid4
 
 from fcakg.errors import InputError, require
 from fcakg.threads import thread_count
@@ -20,7 +22,9 @@ U = TypeVar("U")
 R = TypeVar("R")
 
 #: Units under way for each thread: enough to keep it busy, and few enough to bound memory.
-_AHEAD = 4
+AHEAD = 4
+#: How to start a unit, and how many threads there are now.
+_Pool = tuple[Callable[[Any], Any], Callable[[], int]]
 
 
 def each(
@@ -32,6 +36,11 @@ def each(
     [1, 2, 4, 8]
     """
     return unfold(partial(_leaving_nothing, work), shared, units, client)
+
+
+def run(action: Callable[[U], None], units: Iterable[U]) -> None:
+    """`action(unit)` for each unit, on threads; a single unit runs on the caller's."""
+    deque(each(lambda _, unit: action(unit), None, units), maxlen=0)
 
 
 def unfold(
@@ -53,7 +62,7 @@ def unfold(
     pool = _threads(work, shared) if client is None else _cluster(work, shared, client)
     with pool as (submit, threads):
         while waiting or running:
-            while waiting and len(running) < _AHEAD * threads:
+            while waiting and len(running) < AHEAD * threads():
                 running.append(submit(waiting.popleft()))
             result, more = running.popleft().result()
             waiting.extend(more)
@@ -80,16 +89,16 @@ def _leaving_nothing(work: Callable[[S, U], R], shared: S, unit: U) -> tuple[R, 
 
 
 @contextmanager
-def _threads(work: Any, shared: Any) -> Iterator[tuple[Callable[[Any], Any], int]]:
+def _threads(work: Any, shared: Any) -> Iterator[_Pool]:
     pool = ThreadPoolExecutor(thread_count())
     try:
-        yield partial(pool.submit, work, shared), thread_count()
+        yield partial(pool.submit, work, shared), thread_count
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
-def _cluster(work: Any, shared: Any, client: Any) -> Iterator[tuple[Callable[[Any], Any], int]]:
+def _cluster(work: Any, shared: Any, client: Any) -> Iterator[_Pool]:
     if not isinstance(client, require("distributed", "dask").Client):
         raise InputError(f"client must be a dask.distributed.Client, not {client!r}")
     # Scattered data dies with its workers, while the scheduler can run a task again.
@@ -101,7 +110,12 @@ def _cluster(work: Any, shared: Any, client: Any) -> Iterator[tuple[Callable[[An
         # Inside a partial, a unit is safe from Dask's search of arguments for keys and tasks.
         return client.submit(partial(_apply, unit), job, key=_key("unit"))
 
-    yield submit, max(1, sum(client.nthreads().values()))
+    @lru_cache(maxsize=1)
+    def threads_at(_second: int) -> int:
+        return max(1, sum(client.nthreads().values()))
+
+    # Workers may join while the job runs.
+    yield submit, lambda: threads_at(int(time.monotonic()))
 
 
 def _apply(unit: U, job: Callable[[U], R]) -> R:
@@ -109,6 +123,4 @@ def _apply(unit: U, job: Callable[[U], R]) -> R:
 
 
 def _key(kind: str) -> str:
-    from uuid import uuid4
-
     return f"fcakg-{kind}-{uuid4().hex}"

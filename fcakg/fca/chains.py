@@ -68,22 +68,21 @@ class Chains:
         sets = np.zeros((len(self), bits.words(width)), np.uint64)
         return self._fill(sets, lambda ends, part: chain_items(self.steps, self.items, ends, part))
 
-    def covers(self, columns: Bits, height: int) -> Bits:
+    def row_sets(self, columns: Bits, height: int) -> Bits:
         """The rows that have all items of each set."""
-        from fcakg.fca.set_kernels import chain_covers
+        from fcakg.fca.set_kernels import chain_rows
 
         top, columns = bits.full(height), writable(columns)
         return self._fill(
             np.empty((len(self), len(top)), np.uint64),
-            lambda ends, part: chain_covers(self.steps, self.items, ends, columns, top, part),
+            lambda ends, part: chain_rows(self.steps, self.items, ends, columns, top, part),
         )
 
     def _fill(self, sets: Bits, kernel: Callable[[Ids, Bits], None]) -> Bits:
         ends = np.ascontiguousarray(self.ends)
         step = max(1, _UNIT_WORDS // (sets.shape[1] + 16))
         parts = [slice(first, first + step) for first in range(0, len(sets), step)]
-        for _ in workers.each(lambda _, part: kernel(ends[part], sets[part]), None, parts):
-            pass
+        workers.run(lambda part: kernel(ends[part], sets[part]), parts)
         return sets
 
 

@@ -38,8 +38,8 @@ class Budget:
     Work is counted, not timed, so that a budget gives the same result on every machine.
     """
 
-    concepts: int = 20_000_000
-    work: int = 60_000_000_000
+    concepts: int = 10_000_000
+    work: int = 30_000_000_000
 
     def __post_init__(self) -> None:
         whole_number("a budget's concepts", self.concepts, 1)
@@ -76,7 +76,7 @@ def closed_extents(
     found = find(rows, len(columns), 0, 1 if exact else None, budget)
     if found.transposed:
         return Closed(found.chains.item_sets(object_count), found.tolerance, found.work)
-    return Closed(found.chains.covers(columns, object_count), found.tolerance, found.work)
+    return Closed(found.chains.row_sets(columns, object_count), found.tolerance, found.work)
 
 
 def find(rows: Bits, width: int, min_size: int, tolerance: int | None, budget: Budget) -> Found:

@@ -85,13 +85,13 @@ class Searched:
         height = check_room(len(self.chains), len(self.context.objects), "extents")
         if self.transposed:
             return self.chains.item_sets(height)
-        return self.chains.covers(self.context.columns, height)
+        return self.chains.row_sets(self.context.columns, height)
 
     def intents(self) -> Bits:
         """A row of attributes for each concept."""
         width = check_room(len(self.chains), len(self.context.attributes), "intents")
         if self.transposed:
-            return self.chains.covers(self.context.rows, width)
+            return self.chains.row_sets(self.context.rows, width)
         return self.chains.item_sets(width)
 
 

@@ -89,6 +89,7 @@ class Lattice(Drawable):
         canonical = keys.order(family.sizes, unordered)
         self._family = family.take(canonical)
         self._keys = unordered[canonical]
+        self._summaries: dict[int, Lattice] = {}
         self.context = family.context
         self.sizes = self._family.sizes
         self.min_size, self.tolerance, self.part = min_size, tolerance, part
@@ -193,8 +194,10 @@ class Lattice(Drawable):
         """The top and up to `k - 1` varied concepts that explain most of the table."""
         if whole_number("k", k, 1) >= len(self):
             return self
-        chosen = Listed.of(self.context, summary_extents(self, k))
-        return Lattice(chosen, self.min_size, self.tolerance, "summary")
+        if k not in self._summaries:
+            chosen = Listed.of(self.context, summary_extents(self, k))
+            self._summaries = {k: Lattice(chosen, self.min_size, self.tolerance, "summary")}
+        return self._summaries[k]
 
     def aoc_poset(self) -> "Lattice":
         """The object concepts and the attribute concepts of the context."""

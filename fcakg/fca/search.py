@@ -14,8 +14,9 @@ import numpy as np
 
 from fcakg import bits
 from fcakg.bits import Bits
-from fcakg.fca import search_kernel as kernel
 from fcakg.fca.chains import Chains
+from fcakg.fca.search_kernel import ITEM, OUT_OF_ROOM, explore
+from fcakg.fca.search_state import NODE, TALLY, Output, Rules, Scratch
 from fcakg.fca.table import Table
 
 _PIECES = 3
@@ -28,7 +29,7 @@ class Unit(NamedTuple):
 
     path: tuple[int, ...] = ()
     top: int = 1
-    end: int = kernel.ITEM
+    end: int = ITEM
     generation: int = 0
 
 
@@ -50,14 +51,14 @@ class Search:
     tolls: tuple[int, int] = (0, 0)
 
     @cached_property
-    def rules(self) -> kernel.Rules:
+    def rules(self) -> Rules:
         """Only the set of all items can have fewer rows than the floor."""
         table = self.table
         least_rows, least_items = (0, self.min_size) if table.transposed else (self.min_size, 0)
         floor = max(least_rows, self.tolerance + table.full_rows)
         negligible = table.full_rows if self.graded else floor - self.tolerance
         tolls = self.tolls[::-1] if table.transposed else self.tolls
-        return kernel.Rules(
+        return Rules(
             self.tolerance, floor, negligible, least_items, self.graded, table.transposed, *tolls
         )
 
@@ -80,11 +81,11 @@ class Search:
     def run(self, unit: Unit) -> tuple[tuple[Chains, int], list[Unit]]:
         """The concepts and the work of a unit, and the units that go on from there."""
         matrix, path = self.table.matrix, np.array(unit.path, np.int64)
-        room, depth = 24 + 2 * len(path), kernel.OUT_OF_ROOM
-        while depth == kernel.OUT_OF_ROOM:
+        room, depth = 24 + 2 * len(path), OUT_OF_ROOM
+        while depth == OUT_OF_ROOM:
             scratch, out = self._scratch(room), self._output()
             bounds = (unit.top, unit.end, min(self.quota, _FIRST_QUOTA << unit.generation))
-            depth = kernel.explore(matrix, self.rules, scratch, out, path, bounds)
+            depth = explore(matrix, self.rules, scratch, out, path, bounds)
             room *= 4
         sets, links, work, _ = scratch.tally[0].item()
         found = Chains(
@@ -97,33 +98,33 @@ class Search:
         )
         return (found, work), list(_remains(scratch.nodes[1 : depth + 1], unit))
 
-    def _scratch(self, depth: int) -> kernel.Scratch:
+    def _scratch(self, depth: int) -> Scratch:
         """Room for a search this deep, with the whole table as the one child of a first node."""
         table, matrix = self.table, self.table.matrix
-        across, listed = len(table.cover), len(matrix.entries)
+        across, listed = len(table.extent), len(matrix.entries)
         zooms = 256 * (across + matrix.planes) + min(
             len(matrix.columns), (1 << 21) + len(matrix.columns) // 2
         )
-        scratch = kernel.Scratch(
-            nodes=np.zeros(depth, kernel.NODE),
+        scratch = Scratch(
+            nodes=np.zeros(depth, NODE),
             entries=np.empty(depth * (listed + 3), np.int64),
             arena=np.empty(depth * across + 2 * zooms, np.uint64),
             offsets=np.empty((across.bit_length() + 1, table.width), np.int64),
             positions=np.empty(table.width, np.int64),
             counts=np.zeros(table.width, np.int64),
             touched=np.empty(table.width + 1, np.int64),
-            tally=np.array([(0, 1, 0, -1)], kernel.TALLY),
+            tally=np.array([(0, 1, 0, -1)], TALLY),
         )
         scratch.entries[0] = table.height << 32
         scratch.entries[1 : listed + 1] = matrix.entries
-        scratch.arena[:across], scratch.arena[across : 2 * across] = table.cover, table.shifts
+        scratch.arena[:across], scratch.arena[across : 2 * across] = table.extent, table.shifts
         scratch.offsets[0] = matrix.offsets
         first: Any = scratch.nodes[0]
         first["high"], first["stop"], first["size"] = listed + 1, 1, table.height
         first["words"], first["shifts"], first["free"] = across, across, 2 * across
         return scratch
 
-    def _output(self) -> kernel.Output:
+    def _output(self) -> Output:
         table = self.table
         sets = min(self.capacity, 1 << min(table.height, table.width, 30))
         links = 2 * (sets + table.width + 1)
@@ -131,7 +132,7 @@ class Search:
         steps[0] = items[0] = 0
         ends, sizes = np.empty((2, sets), np.int32)
         margins = np.empty(sets if self.graded else 0, np.int32)
-        return kernel.Output(steps, items, ends, sizes, margins, np.empty(sets, np.uint64))
+        return Output(steps, items, ends, sizes, margins, np.empty(sets, np.uint64))
 
 
 def prepare(rows: Bits, width: int, min_size: int, tolerance: int) -> Search:
@@ -140,6 +141,7 @@ def prepare(rows: Bits, width: int, min_size: int, tolerance: int) -> Search:
     Along the objects, a search must pass through the small extents to reach the large ones. That
     pays only if `min_size` objects, drawn at random, tend to share an attribute.
     """
+    min_size = min(min_size, len(rows) + 1)
     if tolerance == 1 and len(rows) <= width:
         columns = bits.transpose(rows, width)
         shares = bits.count(columns) / max(1, len(rows))

@@ -3,97 +3,39 @@
 After Boley, Horváth and Wrobel, "Efficient discovery of interesting patterns based on strong
 closedness" (2009). Items are attributes and rows are objects, or the other way round.
 
-A node is a closed set of items and its *cover*, the rows that have them all. It lists each other
+A node is a closed set of items and its *extent*, the rows that have them all. It lists each other
 item that still matters as an *entry*, `count << 32 | item`, where count is the item's rows in the
-cover. The entries in `low:middle` are excluded, and their counts are upper bounds. Those in
+extent. The entries in `low:middle` are excluded, and their counts are upper bounds. Those in
 `middle:high` are candidates, with exact counts, ascending.
 
 Invariant: the subtree of a node holds exactly the closed supersets with no excluded item. The child
 for a candidate excludes the candidates before it, so each closed set is reached once.
 
-Counts are popcounts of columns. When a cover has become sparse, the search *zooms*: it builds
-shorter columns, for the rows of that cover only. Work is in rough nanoseconds.
+Counts are popcounts of columns. When an extent has become sparse, the search *zooms*: it builds
+shorter columns, for the rows of that extent only. Work is in rough nanoseconds.
 """
 
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from fcakg.bits import Bits, Ids
 from fcakg.fca.compiling import bare_kernel, signed, step, unsigned
+from fcakg.fca.search_state import Matrix, Output, Rules, Scratch
 from fcakg.jit import inline, lowest_bit, popcount
 
 ITEM = 0xFFFFFFFF
 ONE = unsigned(1)
+#: A zoomed row is `shift << 32 | row`.
 NO_ROW, ROW = ~unsigned(0), unsigned(ITEM)
 OUT_OF_ROOM = -1
 _FEW = 8
-
-#: `cover`, `rows` and `free` are places in the arena; `level` counts the zooms above the node.
-NODE = np.dtype(
-    [(name, np.int64) for name in ("low", "middle", "high", "next", "stop", "size", "length")]
-    + [(name, np.int64) for name in ("level", "words", "cover", "shifts", "rows", "free", "link")]
-    + [("key", np.uint64)]
-)
-TALLY = np.dtype([(name, np.int64) for name in ("sets", "links", "work", "indexed")])
-
-
-class Matrix(NamedTuple):
-    """The table twice: dense columns end to end, and the items of each row."""
-
-    columns: Bits
-    offsets: Ids
-    entries: Ids
-    row_starts: Ids
-    row_items: Ids
-    weights: Bits
-    row_cost: int
-    planes: int
-
-
-class Rules(NamedTuple):
-    """Sets need `floor` rows and `least_items` items; items with `negligible` rows are dropped."""
-
-    tolerance: int
-    floor: int
-    negligible: int
-    least_items: int
-    graded: bool
-    transposed: bool
-    #: The work that the caller will spend on each row and on each item of a set.
-    row_toll: int
-    item_toll: int
-
-
-class Scratch(NamedTuple):
-    """Stacks of nodes, entries and words; column offsets by level; the rest serves zooming."""
-
-    nodes: Any
-    entries: Ids
-    arena: Bits
-    offsets: Ids
-    positions: Ids
-    counts: Ids
-    touched: Ids
-    tally: Any
-
-
-class Output(NamedTuple):
-    """Sets as chains of links, as `chains.Chains` describes them."""
-
-    steps: Ids
-    items: Ids
-    ends: Ids
-    sizes: Ids
-    margins: Ids
-    keys: Bits
+_LONGEST_TURN = 300_000_000
 
 
 @step
-def _common(cover: Bits, shifts: Bits, column: Bits) -> int:
+def _common(extent: Bits, shifts: Bits, column: Bits) -> int:
     count = 0
-    for word in range(len(cover)):
-        count += popcount(cover[word] & column[word]) << signed(shifts[word])
+    for word in range(len(extent)):
+        count += popcount(extent[word] & column[word]) << signed(shifts[word])
     return count
 
 
@@ -105,7 +47,8 @@ def _column(matrix: Matrix, scratch: Scratch, node: Any, item: int) -> Bits:
 
 @step
 def _count_cost(words: int) -> int:
-    return 3 + words // 5
+    """Long columns come from memory, not from the cache."""
+    return 3 + (words // 5 if words < 4096 else words // 2)
 
 
 @step
@@ -143,11 +86,11 @@ def _sift(
     """One pass of the closure, from the entries in the two `source` ranges to the node's own.
 
     It counts the items that may remove too few rows (or `every` candidate), and absorbs those that
-    do. False if one of them is excluded, or if the cover falls below the floor.
+    do. False if one of them is excluded, or if the extent falls below the floor.
     """
     low, before, after, high = source
     entries, tally = scratch.entries, scratch.tally[0]
-    cover = scratch.arena[node.cover : node.cover + node.words]
+    extent = scratch.arena[node.extent : node.extent + node.words]
     shifts = scratch.arena[node.shifts :]
     cost, most = _count_cost(node.words), node.size - rules.tolerance
     work, place = 0, node.middle
@@ -157,7 +100,7 @@ def _sift(
     for position in range(before - 1, low - 1, -1):
         count, item = entries[unsigned(position)] >> 32, entries[unsigned(position)] & ITEM
         if count > loose:
-            count = _common(cover, shifts, _column(matrix, scratch, node, item))
+            count = _common(extent, shifts, _column(matrix, scratch, node, item))
             work += cost
             if count > most:
                 tally.work += work + before - position
@@ -169,13 +112,13 @@ def _sift(
         count, item = entries[unsigned(position)] >> 32, entries[unsigned(position)] & ITEM
         if count > most or every:
             column = _column(matrix, scratch, node, item)
-            count = _common(cover, shifts, column)
+            count = _common(extent, shifts, column)
             work += cost
             if count > most:
                 _add(matrix, out, tally, node, item, count < node.size)
                 if count < node.size:
-                    for word in range(len(cover)):
-                        cover[word] &= column[word]
+                    for word in range(len(extent)):
+                        extent[word] &= column[word]
                     node.size, most = count, count - rules.tolerance
                     work += cost
                     if count < rules.floor:
@@ -192,8 +135,8 @@ def _sift(
 def _close(
     matrix: Matrix, rules: Rules, scratch: Scratch, out: Output, node: Any, source: Any
 ) -> bool:
-    """Sift until the cover stays the same and the candidates' counts are exact."""
-    stale = every = False
+    """Sift until the extent stays the same and the candidates' counts are exact."""
+    stale = every = bool(0)
     while True:
         size = node.size
         if not _sift(matrix, rules, scratch, out, node, source, every):
@@ -210,12 +153,12 @@ def _close(
 @step
 def _margin(matrix: Matrix, scratch: Scratch, node: Any, most: int) -> int:
     """The fewest rows that a further item removes: the largest tolerance that keeps this set."""
-    cover = scratch.arena[node.cover : node.cover + node.words]
+    extent = scratch.arena[node.extent : node.extent + node.words]
     shifts = scratch.arena[node.shifts :]
     for position in range(node.high - 1, node.low - 1, -1):
         count, item = scratch.entries[position] >> 32, scratch.entries[position] & ITEM
         if count > most and position < node.middle:
-            count = _common(cover, shifts, _column(matrix, scratch, node, item))
+            count = _common(extent, shifts, _column(matrix, scratch, node, item))
             scratch.entries[position] = count << 32 | item
             scratch.tally[0].work += _count_cost(node.words)
         most = max(most, count)
@@ -230,22 +173,22 @@ def _zoom_pays(matrix: Matrix, scratch: Scratch, node: Any, listed: int, counts:
     rows = node.size
     if matrix.planes > 1:
         rows = 0
-        for word in scratch.arena[node.cover : node.cover + node.words]:
+        for word in scratch.arena[node.extent : node.extent + node.words]:
             rows += popcount(word)
     words = (rows >> 6) + matrix.planes
     return bool(
         2 * words <= node.words
-        and counts * (node.words - words) > 2 * rows * matrix.row_cost
+        and 5 * counts * (_count_cost(node.words) - _count_cost(words)) > 2 * rows * matrix.row_cost
         and 2 * (node.free + (listed + 67) * words) < len(scratch.arena)
     )
 
 
 @step
 def _gather_rows(scratch: Scratch, node: Any) -> None:
-    """Number the rows of the cover afresh. Rows of another weight start a new word."""
+    """Number the rows of the extent afresh. Rows of another weight start a new word."""
     arena, rows, local = scratch.arena, node.free, 0
     for word in range(node.words):
-        members, shift = arena[node.cover + word], arena[node.shifts + word]
+        members, shift = arena[node.extent + word], arena[node.shifts + word]
         if members and local and arena[rows + local - 1] >> unsigned(32) != shift:
             while local & 63:
                 arena[rows + local] = NO_ROW
@@ -260,12 +203,12 @@ def _gather_rows(scratch: Scratch, node: Any) -> None:
     for place in range(rows + local, rows + 64 * words):
         arena[place] = NO_ROW
     node.level, node.words, node.rows = node.level + 1, words, rows
-    node.cover, node.shifts, node.free = rows + 64 * words, rows + 65 * words, rows + 66 * words
+    node.extent, node.shifts, node.free = rows + 64 * words, rows + 65 * words, rows + 66 * words
     for word in range(words):
         members = unsigned(0)
         for bit in range(64):
             members |= unsigned(arena[unsigned(rows + 64 * word + bit)] != NO_ROW) << unsigned(bit)
-        arena[node.cover + word] = members
+        arena[node.extent + word] = members
         arena[node.shifts + word] = arena[rows + 64 * word] >> unsigned(32)
 
 
@@ -343,13 +286,13 @@ def _open(matrix: Matrix, rules: Rules, scratch: Scratch, out: Output, depth: in
     node.size, item = scratch.entries[position] >> 32, scratch.entries[position] & ITEM
     node.length, node.link, node.key = parent.length, parent.link, parent.key
     node.level, node.words, node.rows = parent.level, parent.words, parent.rows
-    node.cover, node.shifts, node.free = parent.free, parent.shifts, parent.free + parent.words
+    node.extent, node.shifts, node.free = parent.free, parent.shifts, parent.free + parent.words
     node.low = node.middle = parent.high + position + 1 - parent.low
     tally.work += 30 + _count_cost(node.words)
-    cover, above = scratch.arena[node.cover : node.free], scratch.arena[parent.cover :]
+    extent, above = scratch.arena[node.extent : node.free], scratch.arena[parent.extent :]
     column = _column(matrix, scratch, node, item) if depth else above
-    for word in range(len(cover)):
-        cover[word] = above[word] & column[word]
+    for word in range(len(extent)):
+        extent[word] = above[word] & column[word]
     source = (parent.low, position, position + 1, parent.high)
     # With a tolerance most children fail early, before they have counted their candidates.
     counts = (parent.high - position) >> (3 if rules.tolerance > 1 else 0)
@@ -381,11 +324,12 @@ def explore(
     """Search from `path`, the rank of a candidate at each depth, until `quota` work is done.
 
     The search ends before rank `end` at depth `top`. Returns the depth at which it pauses, 0 when
-    it is complete, or OUT_OF_ROOM. The set that covers every row is left out.
+    it is complete, or OUT_OF_ROOM. The set of every row is left out.
     """
     top, end, quota = bounds
     nodes, entries, tally = scratch.nodes, scratch.entries, scratch.tally[0]
-    depth, reached = 0, 0
+    depth: int = signed(0)
+    reached = 0
     while True:
         parent = nodes[depth]
         if parent.next >= parent.stop:
@@ -422,7 +366,8 @@ def explore(
             if depth == top:
                 node.stop = min(node.stop, node.middle + end)
             if reached == len(path):
-                quota = tally.work + max(quota, 16 * tally.work)
+                # Retracing the path is overhead, so a long one earns a longer turn.
+                quota = tally.work + max(quota, min(16 * tally.work, _LONGEST_TURN))
         elif node.length >= rules.least_items and node.size < nodes[0].size:
             found = tally.sets
             tally.sets += 1

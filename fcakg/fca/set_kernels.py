@@ -32,9 +32,11 @@ def list_items(rows: Bits, items: Ids, lengths: Ids, hashes: Bits, counts: Ids) 
 
 
 @bare_kernel
-def set_columns(starts: Ids, items: Ids, offsets: Ids, columns: Bits) -> None:
+def set_columns(
+    starts: Ids, items: Ids, offsets: Ids, first: int, last: int, columns: Bits
+) -> None:
     """Set the bits of each row in the columns of its items, where these have an offset."""
-    for row in range(len(starts) - 1):
+    for row in range(first, last):
         for cell in range(starts[row], starts[row + 1]):
             offset = offsets[unsigned(items[unsigned(cell)])]
             if offset >= 0:
@@ -53,17 +55,17 @@ def chain_items(steps: Ids, items: Ids, ends: Ids, sets: Bits) -> None:
 
 
 @bare_kernel
-def chain_covers(steps: Ids, items: Ids, ends: Ids, columns: Bits, top: Bits, covers: Bits) -> None:
-    """Intersect the columns of each chain's cuts, into its row of `covers`."""
+def chain_rows(steps: Ids, items: Ids, ends: Ids, columns: Bits, top: Bits, extents: Bits) -> None:
+    """Intersect the columns of each chain's cuts, into its row of `extents`."""
     for index in range(len(ends)):
-        link, cover = unsigned(ends[index]), covers[index]
-        for word in range(len(cover)):
-            cover[word] = top[word]
+        link, extent = unsigned(ends[index]), extents[index]
+        for word in range(len(extent)):
+            extent[word] = top[word]
         while steps[link]:
             if items[link] >= 0:
                 column = columns[items[link]]
-                for word in range(len(cover)):
-                    cover[word] &= column[word]
+                for word in range(len(extent)):
+                    extent[word] &= column[word]
             link -= unsigned(steps[link])
 
 

@@ -2,7 +2,7 @@
 
 A summary compresses the table. A cross is worth the information in its attribute, -log2 of the
 share of objects that have it. A concept gains the crosses that it is the first to explain, and
-costs the naming of its objects. Concepts are taken greedily, so a near copy of one that is already
+costs the naming of its objects and attributes. Concepts are taken greedily, so a near copy of one that is already
 in gains little, and objects that are in none yet count twice.
 """
 
@@ -89,13 +89,15 @@ def _greedy(
     """The positions of the chosen concepts. The first one is always in, and explains nothing."""
     has, sizes = bits.unpack(intents & ~intents[0], len(worth)), bits.count(extents)
     per_object, cost = np.einsum("ij,j->i", has, worth), _naming_cost(sizes, height)
+    cost += has.sum(axis=1) * np.log2(max(1, len(worth)))
     unexplained, outside = sizes * per_object, sizes.copy()
     covered = np.zeros_like(extents[0])
     explained: dict[int, Bits] = {}
     chosen, available = [0], sizes > 0
     available[0] = False
     while len(chosen) < count and available.any():
-        gains = unexplained + outside * per_object
+        # One object shows what the attributes are; only those after it are explained by them.
+        gains = (unexplained + outside * per_object) * (1 - 1 / np.maximum(sizes, 1))
         best = int(np.argmax(np.where(available, np.maximum(gains - cost, _UNPAID * gains), -1)))
         chosen.append(best)
         available[best] = False

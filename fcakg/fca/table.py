@@ -9,14 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fcakg import bits
+from fcakg import bits, workers
 from fcakg.bits import Bits, Ids
 from fcakg.fca import keys
 from fcakg.fca.chains import writable
-from fcakg.fca.search_kernel import Matrix
+from fcakg.fca.search_state import Matrix
 from fcakg.fca.set_kernels import list_items, set_columns
 
 _CACHED_WORDS = 1 << 15
+_UNIT_ITEMS = 1 << 22
 _FEWEST_TO_MERGE = 1024
 
 
@@ -34,7 +35,7 @@ class Table:
     negligible: int
     matrix: Matrix
     #: For each word of a column: the rows that exist, and the logarithm of their weight.
-    cover: Bits
+    extent: Bits
     shifts: Bits
 
     @classmethod
@@ -45,24 +46,27 @@ class Table:
         height = len(rows)
         items, lengths, hashes, supports = _listed(rows, width)
         full_rows = int(np.count_nonzero(lengths == width))
-        cover, shifts, planes = bits.full(height), np.zeros(bits.words(height), np.uint64), 1
+        extent, shifts, planes = bits.full(height), np.zeros(bits.words(height), np.uint64), 1
         if merged := _merged(rows, hashes):
-            rows, cover, shifts = merged
+            rows, extent, shifts = merged
             items, lengths, _, _ = _listed(rows, width)
             planes = len(np.unique(shifts))
         starts = np.concatenate([[0], lengths.cumsum()])
         kept = np.flatnonzero(supports > negligible)
         offsets = np.full(width, -1)
-        offsets[kept] = len(cover) * np.arange(len(kept))
-        columns = np.zeros(len(cover) * len(kept), np.uint64)
-        set_columns(starts, items, offsets, columns)
+        offsets[kept] = len(extent) * np.arange(len(kept))
+        columns = np.zeros(len(extent) * len(kept), np.uint64)
+        # Bands of rows share no word of a column, so threads can fill them side by side.
+        step = 64 * (1 + _UNIT_ITEMS * len(extent) // (len(items) + 1))
+        bands = [(first, min(first + step, len(rows))) for first in range(0, len(rows), step)]
+        workers.run(lambda band: set_columns(starts, items, offsets, *band, columns), bands)
         entries = np.sort(supports[kept] << 32 | kept)
         row_cost = 8 + 2 * len(items) // max(1, len(rows))
         matrix = Matrix(
             columns, offsets, entries, starts, items, keys.weights(width), row_cost, planes
         )
         return cls(
-            height, width, transposed, supports, full_rows, negligible, matrix, cover, shifts
+            height, width, transposed, supports, full_rows, negligible, matrix, extent, shifts
         )
 
 
@@ -80,7 +84,7 @@ def _listed(rows: Bits, width: int) -> tuple[Ids, Ids, Bits, Ids]:
 
 
 def _merged(rows: Bits, hashes: Bits) -> tuple[Bits, Bits, Bits] | None:
-    """The rows in planes, with their cover and shifts, unless that saves too little."""
+    """The rows in planes, with their extent and shifts, unless that saves too little."""
     if len(rows) < _FEWEST_TO_MERGE or 2 * np.count_nonzero(np.diff(np.sort(hashes))) > len(rows):
         return None
     # Rows of one kind become neighbours. Comparing them makes a clash of hashes harmless.

@@ -30,7 +30,7 @@ def searched(context, min_size, tolerance, quota):
     chains, count = Chains.joined([search.extremes(), *parts]), len(context.objects)
     if search.table.transposed:
         return oracle.numbers(chains.item_sets(count))
-    return oracle.numbers(chains.covers(context.columns, count))
+    return oracle.numbers(chains.row_sets(context.columns, count))
 
 
 @given(oracle.contexts(20, 12), st.integers(0, 5), st.integers(1, 5), st.sampled_from([0, 10**6]))

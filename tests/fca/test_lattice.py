@@ -169,3 +169,9 @@ print(len(lattice.edges), lattice[1].stability, "numba" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout.split() == ["80", "0.0625", "False"]
+
+
+def test_options_past_the_size_of_the_context_leave_the_extremes():
+    context = oracle.context_of(~np.eye(5, dtype=bool))
+    assert build(context, min_size=10**30, engine="compiled").sizes.tolist() == [5]
+    assert build(context, tolerance=10**30, engine="compiled").sizes.tolist() == [5, 0]

@@ -78,7 +78,7 @@ def test_nothing_is_overwritten_and_a_failure_leaves_nothing(tmp_path, monkeypat
 
 def test_worker_processes_write_the_same_even_if_one_is_killed(tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    context = oracle.random_context(0, 300, 17, 0.6)
+    context = oracle.random_context(0, 200, 15, 0.6)
     count = parquet.write_parquet(context, tmp_path / "local")
     options = {"threads_per_worker": 1, "dashboard_address": None, "silence_logs": 50}
     with (
@@ -89,7 +89,7 @@ def test_worker_processes_write_the_same_even_if_one_is_killed(tmp_path, monkeyp
 
         def killing(*arguments):
             for number, result in enumerate(unfold(*arguments)):
-                if number == 6:
+                if number == 2:
                     os.kill(victims.pop(), signal.SIGKILL)
                 yield result
 

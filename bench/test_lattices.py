@@ -1,0 +1,207 @@
+"""Enumerating concepts: public and generated contexts beside pyfim, threads, and Dask.
+
+Each side starts from its own form of the table in memory. fcakg runs on one thread, as pyfim does,
+unless a test says otherwise. P is pyfim's time to count mushroom's closed sets in the same run.
+"""
+
+import heapq
+import subprocess
+import sys
+import time
+import timeit
+from collections import deque
+from functools import cache, partial
+
+import numpy as np
+import pytest
+
+from fcakg import Context, bits, workers
+from fcakg.fca.enumeration import Budget, closed_extents, irreducible
+from fcakg.fca.parquet import Job
+
+PUBLIC = {"mushroom.dat": 0, "nursery.dat.gz": 0, "chess.dat": 1279, "retail.dat.gz": 10}
+
+
+def uniform(objects, attributes, density):
+    return np.random.default_rng(0).random((objects, attributes)) < density
+
+
+def baskets(objects, attributes, length, skew):
+    shares = 1 / np.arange(1, attributes + 1) ** skew
+    drawn = np.random.default_rng(0).choice(attributes, (objects, length), p=shares / shares.sum())
+    table = np.zeros((objects, attributes), bool)
+    np.put_along_axis(table, drawn, True, axis=1)
+    return table
+
+
+def survey(objects, questions, answers):
+    chosen = np.random.default_rng(0).integers(answers, size=(objects, questions, 1))
+    return (chosen == np.arange(answers)).reshape(objects, -1)
+
+
+#: How to make each table, and its min_size.
+SHAPES = {
+    "tall": (partial(uniform, 200_000, 18, 0.3), 0),
+    "tall with repeated rows": (partial(survey, 300_000, 9, 3), 0),
+    "wide": (partial(uniform, 40, 5_000, 0.15), 0),
+    "wide iceberg": (partial(uniform, 200, 3_000, 0.1), 6),
+    "square": (partial(uniform, 1_000, 1_000, 0.025), 0),
+    "dense": (partial(uniform, 60, 40, 0.7), 0),
+    "sparse": (partial(baskets, 20_000, 2_000, 8, 0), 0),
+    "skewed baskets": (partial(baskets, 50_000, 5_000, 8, 1), 0),
+    "skewed iceberg": (partial(baskets, 100_000, 5_000, 20, 1), 30),
+    "contranominal": (lambda: ~np.eye(20, dtype=bool), 0),
+}
+
+
+def best_time(job, repeat=3):
+    return min(timeit.repeat(job, number=1, repeat=repeat))
+
+
+def pyfim_time(context, min_size, report, algorithms=("fpgrowth", "eclat")):
+    fim = pytest.importorskip("fim")
+    rows = [bits.ids(row).tolist() for row in context.rows]
+    options = {"target": "c", "supp": -max(1, min_size), "report": report}
+    return {name: best_time(partial(getattr(fim, name), rows, **options), 2) for name in algorithms}
+
+
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    monkeypatch.setenv("FCAKG_THREADS", "1")
+
+
+@pytest.fixture(scope="module")
+def public(data_folder):
+    @cache
+    def read(name):
+        if data_folder is None:
+            return Context.from_array(uniform(5_000, 30, 0.3))
+        return Context.read(data_folder / "contexts" / name)
+
+    return read
+
+
+@pytest.fixture
+def timed(benchmark):
+    """Time a job, and note each peer's time and how many times longer it is."""
+
+    def timed(job, **peers):
+        result = benchmark.pedantic(job, rounds=3, warmup_rounds=1)
+        for name, seconds in peers.items() if benchmark.stats else ():
+            ratio = round(seconds / benchmark.stats["min"], 2)
+            benchmark.extra_info |= {name: round(seconds, 4), f"{name} / fcakg": ratio}
+        return result
+
+    return timed
+
+
+@pytest.mark.parametrize("name", [*PUBLIC, *SHAPES])
+def test_all_concepts(timed, benchmark, public, name):
+    make, min_size = SHAPES.get(name) or (None, PUBLIC[name])
+    context = Context.from_array(make()) if make else public(name)
+    algorithms = ("fpgrowth",) if name == "wide" else ("fpgrowth", "eclat")
+    peers = pyfim_time(context, min_size, "a", algorithms)
+    lattice = timed(lambda: context.lattice(min_size, engine="compiled"), **peers)
+    benchmark.extra_info |= {"shape": context.shape, "concepts": len(lattice)}
+    assert lattice.exact
+
+
+@pytest.mark.parametrize("job", ["arrays", "edges", "summary"])
+def test_mushroom_from_its_context(timed, public, job):
+    context = public("mushroom.dat")
+    then = {
+        "arrays": lambda lattice: (lattice.extents(), lattice.intents()),
+        "edges": lambda lattice: lattice.edges,
+        "summary": lambda lattice: lattice.summary(20),
+    }[job]
+    p = pyfim_time(context, 1, "#", ["fpgrowth"])["fpgrowth"]
+    assert len(timed(lambda: then(context.lattice()), P=p))
+
+
+def test_memory_of_retail(benchmark, public, tmp_path):
+    public("retail.dat.gz").write(tmp_path / "retail.dat")
+    program = (
+        "import fcakg, sys; fcakg.Context.read(sys.argv[1]).lattice(10);"
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    )
+    command = [sys.executable, "-c", program, tmp_path / "retail.dat"]
+    peak = int(benchmark.pedantic(subprocess.check_output, [command])) // 1024
+    benchmark.extra_info["peak MB"] = peak
+    assert peak > 0
+
+
+def test_two_threads(timed, monkeypatch):
+    context = Context.from_array(uniform(3_000, 40, 0.33))
+    alone = best_time(context.lattice)
+    monkeypatch.setenv("FCAKG_THREADS", "2")
+    assert timed(context.lattice, **{"one thread": alone}).exact
+
+
+@pytest.mark.parametrize("objects", [2_000, 40_000])
+def test_the_smallest_tolerance_that_fits(timed, benchmark, objects):
+    """Each column is the union of two others, as an existential restriction is of its fillers'."""
+    atoms = bits.pack(baskets(objects, 2_000, 6, 1).T)
+    columns = np.concatenate([atoms, atoms[1:] | atoms[:-1], (atoms[2:] | atoms[:-2])[::2]])
+    closed = timed(lambda: closed_extents(columns, objects, Budget(5_000, 10**9)))
+    benchmark.extra_info |= {"tolerance": closed.tolerance, "work": closed.work}
+    assert closed.tolerance > 1
+
+
+def test_irreducible_columns(timed):
+    base = bits.pack(uniform(3_000, 64, 0.6))
+    columns = np.bitwise_and.reduce(
+        base[np.random.default_rng(1).integers(3_000, size=(3, 600_000))]
+    )
+    assert len(timed(lambda: irreducible(np.concatenate([base, columns]), 64))) == len(base)
+
+
+def long_job():
+    return Context.from_array(uniform(80, 41, 0.7))
+
+
+def on_workers(count, folder):
+    """The seconds that a warm cluster of one-thread processes takes to write the long job."""
+    distributed = pytest.importorskip("distributed")
+    options = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
+    with distributed.LocalCluster(n_workers=count, **options) as cluster:
+        client = distributed.Client(cluster)
+        Context.from_array(uniform(50, 30, 0.65)).to_parquet(folder / f"warm{count}", client=client)
+        write = partial(long_job().to_parquet, folder / str(count), extents=False, client=client)
+        with client:
+            return best_time(write, 1)
+
+
+@pytest.mark.large
+def test_two_dask_workers(benchmark, tmp_path):
+    one, two = benchmark.pedantic(lambda: [on_workers(count, tmp_path) for count in (1, 2)])
+    benchmark.extra_info |= {"one worker": one, "two workers": two, "speed-up": one / two}
+    assert len(list((tmp_path / "1").iterdir())) == len(list((tmp_path / "2").iterdir()))
+
+
+def simulated(units, count):
+    """The end of `workers.unfold` on `count` workers, for units given as (seconds, units left)."""
+    free, running, now, known, started = [0.0] * count, deque(), 0.0, 1, 0
+    for _, left in units:
+        while started < known and len(running) < workers.AHEAD * count:
+            running.append(max(now, heapq.heappop(free)) + units[started][0])
+            heapq.heappush(free, running[-1])
+            started += 1
+        now, known = max(now, running.popleft()), known + left
+    return now
+
+
+@pytest.mark.large
+def test_simulated_64_workers(benchmark, tmp_path):
+    job = Job.of(long_job(), tmp_path, 0, 1, extents=False)
+
+    def measure(job, unit):
+        start = time.process_time()
+        _, left = job.run(unit)
+        return (time.process_time() - start, len(left)), left
+
+    job.run(*job.search.units())
+    units = benchmark.pedantic(lambda: list(workers.unfold(measure, job, job.search.units())))
+    total = sum(seconds for seconds, _ in units)
+    assert simulated(units, 1) == pytest.approx(total)
+    speed_up = total / simulated(units, 64)
+    benchmark.extra_info |= {"units": len(units), "seconds": total, "speed-up": speed_up}
