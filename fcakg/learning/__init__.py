@@ -1,0 +1,1 @@
+"""Class expressions learned from examples, and axioms mined from a graph."""

@@ -1,0 +1,208 @@
+"""The search for a hypothesis: gather features, combine them, refine the useful ones, repeat.
+
+Paths give the first features. Each round then adds rules that cover what the best hypothesis
+misses, and features that branch where a useful one does not, until the loss stops falling.
+"""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from fcakg.el import build
+from fcakg.el.evaluation import Evaluator
+from fcakg.el.language import Language
+from fcakg.el.tree import TOP, Op, Tree
+from fcakg.learning.climbing import Candidate, Climber, Goal
+from fcakg.learning.effort import Effort
+from fcakg.learning.evidence import Evidence
+from fcakg.learning.features import Features
+from fcakg.learning.options import Options
+from fcakg.learning.paths import Frontier, Paths
+from fcakg.learning.sample import Sample
+from fcakg.learning.separation import separator
+from fcakg.learning.stock import Stock
+from fcakg.learning.variants import generalisations, requantified
+
+#: The work of a whole search, of one depth of paths, of one round of refining, and of the mmsc.
+WORK, PATH_WORK, REFINING_WORK, MMSC_WORK = 4e8, 3e6, 1.5e6, 20_000
+BEAM, SHORTLIST, SEEDS = 6, 400, 8
+_MOST_ROUNDS, _MOST_RULES, _KEPT = 12, 12, 60
+_LEAST_PRICE_SHARE = 1e-4
+#: Past this depth, paths grow only while the allowance covers them all.
+_USUAL_DEPTH = 4
+
+
+class Search:
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        language: Language,
+        options: Options,
+        sample: Sample,
+        effort: Effort,
+    ) -> None:
+        self.evaluator, self.language, self.options = evaluator, language, options
+        self.sample, self.effort = sample, effort
+        self.paths = Paths(evaluator, language, options, sample, effort)
+        self.share = max(_LEAST_PRICE_SHARE, options.simplicity * sample.evidence.price_share)
+        self.climber = Climber(evaluator, sample, self.paths.prices, self.share, effort)
+        self.stock = Stock(sample, self.share, options)
+        self.scale = options.effort
+        width = max(2, round(BEAM * self.scale**0.5))
+        self.goal = Goal(sample.everyone, sample.evidence, options.unions, width, patience=1)
+        #: The best hypotheses so far, in order, and the role depth that paths have reached.
+        self.found = self.climber.judged([TOP], self.goal)
+        self.depth = 0
+        self._refined: set[Tree] = set()
+        self._varied: set[Tree] = set()
+
+    @property
+    def best(self) -> Candidate:
+        return self.found[0]
+
+    @property
+    def fitted(self) -> bool:
+        return self.best.column == self.sample.wanted
+
+    @property
+    def affordable(self) -> float:
+        """The price above which even a hypothesis without errors loses."""
+        least = float(self.sample.evidence.bits(len(self.sample.positives), 0))
+        return (self.best.loss - least) / self.share
+
+    def run(self) -> list[Candidate]:
+        self._deepen()
+        idle = 0
+        for round_ in range(_MOST_ROUNDS):
+            if self.effort.over:
+                break
+            loss = self.best.loss
+            self._refine()
+            self._cover(afresh=round_ == 0)
+            self._combine()
+            idle = 0 if self.best.loss < loss - 1e-3 else idle + 1
+            if idle > (0 if self.fitted else 1):
+                break
+        if not self.fitted and self.sample.evidence.labelled and not self.effort.late:
+            self._separate()
+        return self.found
+
+    def _deepen(self) -> None:
+        """Follow paths, and combine what they give at depths 1, 2, 4, 8 and so on."""
+        frontier: Frontier | None = self.paths.root()
+        while frontier is not None:
+            self.depth = int(frontier.depths[0])
+            self.stock.add_finds(self.paths.finds(frontier), self.affordable)
+            if self.depth.bit_count() == 1:
+                self._combine()
+            if self.effort.over:
+                break
+            allowance = self.scale * PATH_WORK / max(1, self.depth) ** 2
+            whole = self.depth >= _USUAL_DEPTH and self.options.depth is None
+            frontier = self.paths.step(frontier, self.affordable, allowance, whole)
+        if self.depth.bit_count() != 1:
+            self._combine()
+
+    def _keep(self, candidates: list[Candidate]) -> None:
+        ranked = sorted([*self.found, *candidates[:_KEPT]], key=lambda candidate: candidate.rank)
+        distinct: dict[int, Candidate] = {}
+        for candidate in ranked:
+            distinct.setdefault(candidate.column, candidate)
+        self.found = list(distinct.values())[:_KEPT]
+
+    def _shortlist(self, *contexts: int) -> Features:
+        return self.stock.shortlist(contexts, round(SHORTLIST * self.scale**0.5), self.affordable)
+
+    def _contexts(self) -> list[int]:
+        """All examples, those that the best hypothesis covers, and those that it leaves."""
+        everyone, column = self.sample.everyone, self.best.column
+        return [everyone, column, everyone & ~column]
+
+    def _combine(self) -> None:
+        """A wide climb on the most telling features, then a narrow one on all of them."""
+        self._vary()
+        starts = list(dict.fromkeys([*(each.tree for each in self.found[:2]), TOP]))
+        self._keep(self.climber.climb(starts, self._shortlist(*self._contexts()), self.goal))
+        self._polish(self.best.tree)
+
+    def _polish(self, tree: Tree) -> None:
+        simpler = [general for leaf in _leaves(tree) for general in generalisations(leaf)]
+        self.stock.add(self.climber.features(simpler[:_KEPT]))
+        narrow = replace(self.goal, width=1, patience=0)
+        self._keep(self.climber.climb([tree], self.stock.up_to(self.affordable), narrow))
+
+    def _cover(self, afresh: bool) -> None:
+        """Sequential covering: rule after rule, each for the positives that are still left."""
+        if not self.options.unions or self.fitted:
+            return
+        rules = [] if afresh else [self.best.tree]
+        for _ in range(_MOST_RULES):
+            left = self.sample.everyone & ~self.climber.column(build.union(rules))
+            positives, negatives = self.sample.tally(left)
+            if not (positives and negatives) or self.effort.over:
+                break
+            # Weighing the negatives more makes for pure rules, which a union needs.
+            evidence = Evidence(positives, negatives, precise=True)
+            goal = Goal(left, evidence, False, self.goal.width // 2 + 1, patience=1)
+            found = self.climber.climb([TOP], self._shortlist(left), goal)
+            self.stock.add(self.climber.features([each.tree for each in found[: 2 * SEEDS]]))
+            if found[0].tree is TOP:
+                break
+            rules.append(found[0].tree)
+        if len(rules) > 1:
+            self._polish(build.union(rules))
+
+    def _seeds(self, done: set[Tree], count: int) -> list[Tree]:
+        """Features not yet worked on: those in use, the most telling and the most hopeful."""
+        used = (leaf for candidate in self.found for leaf in _leaves(candidate.tree))
+        sources = [used, self.stock.telling(self._contexts()), self.stock.hopeful(self._contexts())]
+        chosen = []
+        for source in sources:
+            fresh = (tree for tree in source if tree.depth and not (tree in done or done.add(tree)))
+            chosen.append(list(islice(fresh, count)))
+        return [trees[rank] for rank in range(count) for trees in chosen if rank < len(trees)]
+
+    def _refine(self) -> None:
+        """Add a path inside a filler of some features."""
+        if not self.depth:
+            return
+        allowance = self.scale * REFINING_WORK
+        seeds = self._seeds(self._refined, round(SEEDS * self.scale))
+        frontier = self.paths.within(seeds, allowance)
+        for further in (1, 2, 0):
+            if frontier is None or self.effort.over:
+                break
+            self.stock.add_finds(self.paths.finds(frontier), self.affordable)
+            if further:
+                frontier = self.paths.step(frontier, self.affordable, allowance / further**2)
+
+    def _vary(self) -> None:
+        if self.options.monotone:
+            return
+        trees = []
+        floor = self.effort.work_left - 4 * self.scale * PATH_WORK
+        for seed in self._seeds(self._varied, round(2 * SEEDS * self.scale)):
+            for tree in requantified(seed, self.evaluator, self.options):
+                if self.effort.work_left > floor and not self.effort.late:
+                    self.climber.column(tree)
+                    trees.append(tree)
+        self.stock.add(self.climber.features(trees))
+
+    def _separate(self) -> None:
+        """Ask the mmsc, which finds what no single step leads to, such as ∃r.(A₁ ⊓ … ⊓ A₂₀)."""
+        sample = self.sample
+        for values in (False, True) if self.options.values else (False,):
+            if values and self.best.tree is not TOP:
+                break
+            language = replace(self.language, depth=self.depth, values=values)
+            effort = replace(self.effort, work_left=self.scale * MMSC_WORK)
+            found = separator(self.evaluator, language, sample.positives, sample.negatives, effort)
+            if found is not None and not self.effort.late:
+                self._polish(found)
+
+
+def _leaves(tree: Tree) -> list[Tree]:
+    if tree.op in (Op.AND, Op.OR):
+        return [leaf for part in tree.parts for leaf in _leaves(part)]
+    return [tree]

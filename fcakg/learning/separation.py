@@ -1,0 +1,76 @@
+"""Whether any ℰℒ expression separates the examples, decided by the mmsc of the positives.
+
+Every expression that all positives satisfy follows from their mmsc. So a negative that satisfies
+the mmsc satisfies them all, and blocks the separation.
+"""
+
+from dataclasses import dataclass, replace
+
+from fcakg.bits import Ids
+from fcakg.el import build
+from fcakg.el.evaluation import Evaluator
+from fcakg.el.language import Language
+from fcakg.el.product import Product
+from fcakg.el.shortening import shorten
+from fcakg.el.specific import Specifics
+from fcakg.el.tree import Tree
+from fcakg.errors import LimitError
+from fcakg.learning.effort import Effort
+from fcakg.learning.problem import Problem
+
+
+@dataclass
+class _Timed(Product):
+    clock: Effort | None = None
+
+    def spend(self, work: int) -> None:
+        if self.clock is not None and self.clock.late:
+            raise LimitError("the time limit has passed")
+        super().spend(work)
+
+
+@dataclass(frozen=True, eq=False)
+class Blockers:
+    """The negatives that no ℰℒ expression of this depth rules out while it keeps the positives.
+
+    If there are none and the examples are not `separable` either, the work ran out.
+    """
+
+    negatives: Ids
+    depth: int
+    separable: bool
+
+
+def _separating(
+    specifics: Specifics, positives: Ids, negatives: Ids, effort: Effort
+) -> tuple[list[Tree], Ids] | None:
+    specifics.product = _Timed(int(effort.work_left), clock=effort)
+    try:
+        parts, left = specifics.separating(positives, specifics.evaluator.mask_of(negatives))
+    except LimitError:
+        return None
+    return parts, negatives[left[negatives]]
+
+
+def separator(
+    evaluator: Evaluator, language: Language, positives: Ids, negatives: Ids, effort: Effort
+) -> Tree | None:
+    """A short tree that keeps the positives and rules out all negatives but the blockers."""
+    found = _separating(Specifics(evaluator, language), positives, negatives, effort)
+    if found is None:
+        return None
+    return shorten(evaluator, build.conjunction(found[0]), evaluator.mask_of(negatives))
+
+
+def blockers(problem: Problem, language: Language, effort: Effort) -> Blockers:
+    """The blockers at the depth of the language, or at the greatest that the effort can decide."""
+    known = Blockers(problem.negatives, -1, False)
+    for depth in sorted({min(step, language.depth) for step in (0, 1, 2, 3, 4, 8, 16, 32, 64)}):
+        specifics = Specifics(
+            problem.evaluator, replace(language, depth=depth), every_bound=problem.options.ranges
+        )
+        found = _separating(specifics, problem.positives, known.negatives, effort)
+        if found is None:
+            break
+        known = Blockers(found[1], depth, separable=not len(found[1]))
+    return known if known.depth >= 0 else Blockers(problem.negatives[:0], 0, False)

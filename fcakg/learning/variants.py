@@ -1,0 +1,67 @@
+"""Trees that differ from a given one in one place."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from fcakg.el import build
+from fcakg.el.evaluation import Evaluator
+from fcakg.el.tree import RESTRICTIONS, TOP, Op, Tree
+from fcakg.learning.options import Options
+
+_MOST_COUNTS = 8
+
+
+def rewrites(tree: Tree, change: Callable[[Tree], Iterator[Tree]]) -> Iterator[Tree]:
+    """The tree with one of its conjuncts, at any depth, changed."""
+    for part in tree.conjuncts:
+        others = [other for other in tree.conjuncts if other is not part]
+        for changed in change(part):
+            yield build.conjunction([*others, changed])
+        if part.op in RESTRICTIONS:
+            for filler in rewrites(part.filler, change):
+                yield build.conjunction([*others, _with_filler(part, filler)])
+
+
+def _with_filler(tree: Tree, filler: Tree) -> Tree:
+    if tree.op is Op.ONLY:
+        return build.only(tree.role, filler)
+    counted = build.at_most if tree.op is Op.AT_MOST else build.at_least
+    return counted(tree.count, tree.role, filler)
+
+
+def generalisations(tree: Tree) -> Iterator[Tree]:
+    """The tree without one of its conjuncts."""
+    return rewrites(tree, lambda _: iter([TOP]))
+
+
+def requantified(tree: Tree, evaluator: Evaluator, options: Options) -> Iterator[Tree]:
+    """The tree with a negation, an `only` or a count in one place, as the options allow."""
+
+    def change(part: Tree) -> Iterator[Tree]:
+        if options.negation and part.op in (Op.CLASS, Op.SOME):
+            yield build.negation(part)
+        if part.op is not Op.SOME:
+            return
+        role, filler = part.role, part.filler
+        if options.only and filler is not TOP:
+            yield build.only(role, filler)
+        if options.only and (filler is TOP or (options.negation and filler.op is Op.CLASS)):
+            yield build.only(role, build.negation(filler))
+        if options.counts:
+            sources, targets = evaluator.edges(role)
+            degrees = np.bincount(sources[evaluator.mask(filler)[targets]])
+            for count in _usual(degrees[degrees > 0]):
+                yield build.at_least(count, role, filler)
+                yield build.at_most(count - 1, role, filler)
+
+    return rewrites(tree, change)
+
+
+def _usual(degrees: "np.ndarray[tuple[int], np.dtype[np.intp]]") -> list[int]:
+    """The counts worth asking for: those that occur, or else some that split them evenly."""
+    occurring = np.flatnonzero(np.bincount(degrees))
+    if len(occurring) > 2 * _MOST_COUNTS:
+        shares = np.linspace(0, 1, _MOST_COUNTS + 2)[1:-1]
+        occurring = np.r_[occurring[:_MOST_COUNTS], np.quantile(degrees, shares, method="lower")]
+    return sorted({1, *occurring.tolist()})

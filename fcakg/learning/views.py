@@ -1,0 +1,142 @@
+"""A hypothesis for people and programs to read: text, HTML, JSON and OWL."""
+
+from html import escape
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from fcakg.el.tree import Op, subtrees
+from fcakg.errors import InputError
+from fcakg.learning.problem import named
+
+if TYPE_CHECKING:
+    from fcakg.learning.hypothesis import Hypothesis
+    from fcakg.output.owl import Ontology
+
+
+def _is_labelled(hypothesis: "Hypothesis") -> bool:
+    return len(hypothesis.outcome.problem.negatives) > 0
+
+
+def notes(hypothesis: "Hypothesis") -> list[str]:
+    """Whether time ran out, and why the examples are not separated."""
+    outcome, found = hypothesis.outcome, []
+    if outcome.timed_out:
+        found.append(
+            f"The time limit of {outcome.problem.options.time_limit:g} s cut the search short, "
+            "so another run may give another result."
+        )
+    if outcome.weak:
+        found.append("Nothing that was found sets the positives apart more than chance might.")
+    if outcome.timed_out or not (_is_labelled(hypothesis) and hypothesis.scores.errors):
+        return found
+    blockers = outcome.blockers
+    if len(blockers.negatives):
+        found.append(
+            f"No ℰℒ expression of depth {blockers.depth} or less separates the examples: all that "
+            f"the positives share also holds of {named(hypothesis.graph, blockers.negatives)}."
+        )
+    elif blockers.separable:
+        found.append(
+            "An ℰℒ expression separates the examples, but the errors that it would mend do not pay "
+            "for its length. Lower the simplicity to get it."
+        )
+    else:
+        found.append("Whether an ℰℒ expression separates the examples is too hard to decide.")
+    return found
+
+
+def _figures(hypothesis: "Hypothesis") -> dict[str, str]:
+    scores = hypothesis.scores
+    if _is_labelled(hypothesis):
+        figures = {"F1": f"{scores.f1:.3f}", "accuracy": f"{scores.accuracy:.3f}"}
+    else:
+        figures = {"recall": f"{scores.recall:.3f}", "instances": f"{hypothesis.size:,}"}
+    return figures | {"length": f"{hypothesis.expression.length:,}"}
+
+
+def _mistakes(hypothesis: "Hypothesis") -> dict[str, str]:
+    kinds = zip(("positives missed", "negatives matched"), hypothesis.mistakes, strict=True)
+    return {kind: named(hypothesis.graph, ids) for kind, ids in kinds}
+
+
+def text(hypothesis: "Hypothesis") -> str:
+    """The expression, its scores, its mistakes, and a table of the runners-up."""
+    expression, scores = hypothesis.expression, hypothesis.scores
+    problem = hypothesis.outcome.problem
+    figures = ", ".join(f"{name} {value}" for name, value in _figures(hypothesis).items())
+    lines = [str(expression), expression.english(), figures]
+    lines[-1] += f"; positives {len(problem.positives):,}"
+    if _is_labelled(hypothesis):
+        lines[-1] += f", negatives {len(problem.negatives):,}"
+        lines[-1] += f" (⊤: F1 {scores.baseline.f1:.3f}, accuracy {scores.baseline.accuracy:.3f})"
+    lines += [f"{kind}: {names}" for kind, names in _mistakes(hypothesis).items() if names]
+    if others := hypothesis.runners_up:
+        header = list(_figures(hypothesis))
+        rows = [[*header, "runner-up"], *([*_figures(h).values(), h.expression] for h in others)]
+        widths = [max(5, len(name)) for name in header]
+        lines.append("")
+        for *cells, last in rows:
+            lines.append("  ".join([*map(str.rjust, map(str, cells), widths), str(last)]))
+    return "\n".join(lines)
+
+
+def html(hypothesis: "Hypothesis") -> str:
+    """A table with a row for the hypothesis and for each runner-up."""
+    rows = [
+        {"expression": str(each.expression)} | _figures(each) | _mistakes(each)
+        for each in [hypothesis, *hypothesis.runners_up]
+    ]
+    shown = [name for name in rows[0] if any(row[name] for row in rows)]
+    body = ["".join(f'<th style="text-align:left">{name}</th>' for name in shown)]
+    for row in rows:
+        style = "text-align:left" + ";font-weight:bold" * (row is rows[0])
+        body.append("".join(f'<td style="{style}">{escape(row[name])}</td>' for name in shown))
+    table = f"<table>{''.join(f'<tr>{cells}</tr>' for cells in body)}</table>"
+    remarks = [f"In English: {hypothesis.expression.english()}.", *hypothesis.notes]
+    return table + "".join(f"<p>{escape(remark)}</p>" for remark in remarks)
+
+
+def _record(hypothesis: "Hypothesis") -> dict[str, Any]:
+    expression, scores = hypothesis.expression, hypothesis.scores
+    return {
+        "expression": str(expression),
+        "manchester": expression.manchester(),
+        "english": expression.english(),
+        "length": expression.length,
+        "depth": expression.depth,
+        "size": hypothesis.size,
+        **{name: getattr(scores, name) for name in ("f1", "accuracy", "precision", "recall")},
+        "false_positives": sorted(hypothesis.false_positives),
+        "false_negatives": sorted(hypothesis.false_negatives),
+    }
+
+
+def document(hypothesis: "Hypothesis") -> dict[str, Any]:
+    """All that the text shows, with full IRIs."""
+    baseline = hypothesis.scores.baseline
+    settled = hypothesis.timed_out or not hypothesis.scores.errors
+    return _record(hypothesis) | {
+        "baseline": {"f1": baseline.f1, "accuracy": baseline.accuracy},
+        "timed_out": hypothesis.timed_out,
+        "blockers": None if settled else sorted(hypothesis.blockers),
+        "notes": hypothesis.notes,
+        "runners_up": [_record(each) for each in hypothesis.runners_up],
+    }
+
+
+def ontology(hypothesis: "Hypothesis", name: str, base: str | None) -> "Ontology":
+    """One defined class, with its scores as annotations."""
+    from fcakg.output.owl import DEFAULT_BASE, Ontology
+
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"the class needs a name, not {name!r}")
+    expression, comment = hypothesis.expression, "A class learned from examples."
+    if any(
+        part.op in (Op.NOT, Op.ONLY, Op.AT_MOST, Op.AT_LEAST) for part in subtrees(expression.tree)
+    ):
+        comment += " It was learned under a closed world, so a reasoner may find fewer instances."
+    found = Ontology(hypothesis.graph, comment, base or DEFAULT_BASE)
+    scores = {"f1": hypothesis.f1, "accuracy": hypothesis.accuracy}
+    annotations = {"comment": expression.english(), **scores}
+    found.define(quote("_".join(name.split()), safe=""), expression.tree, name, annotations)
+    return found
