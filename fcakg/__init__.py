@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
+    "ClusterFeatures": "learning.transformer",
     "Context": "fca.context",
     "Endpoint": "graph.readers.endpoint",
     "Expression": "el.expression",
