@@ -12,6 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from statistics import fmean
 
 Edge = tuple[int, int]
 
@@ -19,6 +20,8 @@ POINTS_PER_INCH = 72
 GAP = 14
 #: A row this wide is never split: it fills a landscape page.
 PAGE_WIDTH = 860
+#: Past this many links between rows, Graphviz takes from seconds to hours and ignores Ctrl-C.
+GRAPHVIZ_STEPS = 700
 
 _engine = threading.Lock()
 
@@ -62,16 +65,21 @@ def run_graphviz(source: str, program: str, output: str) -> bytes:
 
 
 def arrange(sizes: Sequence[Size], edges: Sequence[Edge], bundled: bool) -> Layout:
-    """Lay out the nodes. Unless `bundled`, each edge has waypoints of its own."""
+    """Lay out the nodes. Unless `bundled`, each edge of a small picture has its own waypoints."""
     if not sizes:
         return Layout(0, [], [], [], [])
     area = sum((size.width + GAP) * (size.above + size.below + 2 * GAP) for size in sizes)
     room = max(PAGE_WIDTH, 1.4 * math.sqrt(area))
     row = rows(sizes, edges, room)
-    paths = _add_waypoints(row, edges, bundled)
+    paths = _add_waypoints(row, edges, bundled or len(edges) > GRAPHVIZ_STEPS / 2)
     steps = _steps(paths, len(sizes))
     widths = [size.width for size in sizes] + [0.0] * (len(row) - len(sizes))
-    x, width = _squeezed(_aligned(widths, steps), widths, row, room)
+    few = len(steps) <= GRAPHVIZ_STEPS
+    wanted = _aligned(widths, steps) if few else _swept(row, steps, room)
+    x, width = _squeezed(wanted, widths, row, room)
+
+    if row.count(0) == 1:
+        x[row.index(0)] = width / 2
 
     longest = [0.0] * (max(row) + 1)
     for upper, lower in steps:
@@ -122,9 +130,8 @@ def _steps(paths: list[list[int]], nodes: int) -> list[Edge]:
 
 def _aligned(widths: list[float], steps: list[Edge]) -> list[float]:
     """The x of each place, with few crossings and short edges."""
-    effort = "mclimit=4" if len(steps) < 400 else "nslimit=1 mclimit=0.5"
     source = [
-        f"digraph {{ nodesep={GAP / POINTS_PER_INCH:.3f} splines=none {effort}",
+        f"digraph {{ nodesep={GAP / POINTS_PER_INCH:.3f} splines=none mclimit=2",
         'node [shape=box fixedsize=true label=""]',
         *(f"{a} -> {b} [weight={1 if widths[a] or widths[b] else 4}]" for a, b in steps),
         *(f"{place} [width={width / POINTS_PER_INCH:.3f}]" for place, width in enumerate(widths)),
@@ -133,6 +140,25 @@ def _aligned(widths: list[float], steps: list[Edge]) -> list[float]:
     placed = json.loads(run_graphviz("\n".join(source), "dot", "json0"))["objects"]
     x = {int(node["name"]): float(node["pos"].split(",")[0]) for node in placed}
     return [x[place] for place in range(len(widths))]
+
+
+def _swept(row: list[int], steps: list[Edge], room: float) -> list[float]:
+    """A rougher x for each place: rows are sorted by their neighbours' mean, down and up again."""
+    lines: list[list[int]] = [[] for _ in range(max(row) + 1)]
+    for place, level in enumerate(row):
+        lines[level].append(place)
+    uppers: list[list[int]] = [[] for _ in row]
+    lowers: list[list[int]] = [[] for _ in row]
+    for upper, lower in steps:
+        uppers[lower].append(upper)
+        lowers[upper].append(lower)
+    x = [room / 2] * len(row)
+    for neighbours, direction in [(uppers, 1), (lowers, -1)] * 4:
+        for line in lines[::direction]:
+            means = {p: fmean([x[other] for other in neighbours[p] or [p]]) for p in line}
+            for rank, place in enumerate(sorted(line, key=means.__getitem__)):
+                x[place] = room * (rank + 0.5) / len(line)
+    return x
 
 
 def _squeezed(

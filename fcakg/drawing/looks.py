@@ -11,6 +11,7 @@ from fcakg.drawing.shapes import WHITE, Box, Shape, Text
 INK = "#1b2430"
 MUTED = "#566170"
 ACCENT = "#2b5f9e"
+PATCH = WHITE + "e0"
 EDGE = "#8993a1"
 #: Fill and outline of each tone. They differ in lightness too, for grey print.
 TONES = (
@@ -28,6 +29,7 @@ CARD_ROOM = 165
 DOT_ROOM = 110
 PADDING = 7
 INDENT = 8
+BAR = 48
 MOST_LINES = 12
 
 
@@ -54,7 +56,7 @@ def card(node: Node) -> Figure:
     ]
     title_width = _widest(titles, TITLE_SIZE * text.BOLD_WIDENING)
     inner = max(
-        title_width + (40 if node.weight else 0),
+        title_width + (BAR + 6 if node.weight else 0),
         min(text.width(node.footer, FOOTER_SIZE) + 1, 0.7 * CARD_ROOM),
         *(indent + text.width(line, LINE_SIZE) for indent, line in lines),
     )
@@ -70,9 +72,8 @@ def card(node: Node) -> Figure:
 
     shapes: list[Shape] = [Box(-width / 2, 0, width, height, 4, *tone(node.tone))]
     if node.weight:
-        start, length = left + title_width + 6, inner - title_width - 6
-        filled = max(3, length * min(1, node.weight))
-        shapes.append(Box(start, y + 5.5, length, 3, 1.5, "#cfd7e1"))
+        start, filled = left + inner - BAR, max(3, BAR * min(1, node.weight))
+        shapes.append(Box(start, y + 5.5, BAR, 3, 1.5, "#cfd7e1"))
         shapes.append(Box(start, y + 5.5, filled, 3, 1.5, ACCENT))
     for title in titles:
         if lines or footers or node.weight:
@@ -106,7 +107,9 @@ def dot(node: Node) -> Figure:
         Box(-radius, -radius, 2 * radius, 2 * radius, radius, fill, outline),
     ]
     beside = text.wrap(node.title, FOOTER_SIZE, DOT_ROOM, 1)
-    shapes += [Text(radius + 3, 3, title, FOOTER_SIZE, MUTED) for title in beside]
+    for title in beside:
+        shapes.append(Box(radius + 2, -5, _widest(beside, FOOTER_SIZE) + 2, 10, 2, PATCH))
+        shapes.append(Text(radius + 3, 3, title, FOOTER_SIZE, MUTED))
     width = max(_widest(above + below, LINE_SIZE), 2 * (radius + 3 + _widest(beside, FOOTER_SIZE)))
     size = Size(width, radius + 2 + step * len(above), radius + 2 + step * len(below))
     return Figure(size, shapes)
@@ -118,7 +121,7 @@ def _label(lines: list[str], top: float, step: float, colour: str, italic: bool)
     words: list[Shape] = []
     for position, line in enumerate(lines):
         y, width = top + position * step, text.width(line, LINE_SIZE) + 2
-        patches.append(Box(-width / 2, y, width, step, 2, WHITE + "e0"))
+        patches.append(Box(-width / 2, y, width, step, 2, PATCH))
         words.append(Text(0, y + 0.78 * step, line, LINE_SIZE, colour, "middle", italic=italic))
     return patches + words
 

@@ -84,6 +84,8 @@ def _past_dots(start: Point, end: Point, dots: Sequence[Point]) -> tuple[Point, 
     slant = abs(y1 - y0) / (math.dist(start, end) or 1)
     passed = [((y - y0) / (y1 - y0), x) for x, y in dots if min(y0, y1) + 1 < y < max(y0, y1) - 1]
 
+    passed = [(t, x) for t, x in passed if abs(x0 + t * (x1 - x0) - x) < 40 + CLEARANCE / slant]
+
     def clearance(bow: float) -> float:
         gaps = (abs(x0 + t * (x1 - x0) + 3 * t * (1 - t) * bow - x) * slant for t, x in passed)
         return min([CLEARANCE, *gaps])

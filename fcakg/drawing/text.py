@@ -29,7 +29,7 @@ _BY_WIDTH = {
 _EMS = {letter: ems for ems, letters in _BY_WIDTH.items() for letter in letters}
 _UNPRINTABLE = re.compile("[\\x00-\\x1f\\x7f-\\x9f\\u2028\\u2029\\ud800-\\udfff\\ufffe\\uffff]")
 #: Where a line may end, best first: between list items or before a filler, at a space, in a word.
-_BREAKS = [re.compile(place) for place in (r"[,;] |\.(?=[{(∃])", " ", r"[./_:-](?=\D)")]
+_BREAKS = [re.compile(place) for place in (r"[,;] (?!…)|[∃∀][^.]*\.", " (?!…)", r"[./_:-](?=\D)")]
 
 
 def printable(text: str) -> str:
@@ -76,7 +76,8 @@ def _line_end(text: str, size: float, room: float) -> int:
     if fits == len(text):
         return fits
     for breaks in _BREAKS:
-        ends = [found.end() for found in breaks.finditer(text, 0, fits + 1)]
+        ends = [found.end() for found in breaks.finditer(text, 0, fits + 2)]
+        ends = [end for end in ends if len(text[:end].rstrip()) <= fits]
         if ends and ends[-1] > fits / 3:
             return ends[-1]
     return max(1, fits)

@@ -47,15 +47,17 @@ def picture(
         below = extents if cards else _without(extents, uppers, lowers)
     elif labels == "none":
         above, below = np.zeros_like(intents), np.zeros_like(extents)
+    most = _TOOLTIP_NAMES if labels == "full" and not cards else _OBJECTS_SHOWN
+    crowded = bits.count(below).max(initial=0) > most + 1
     # Where not every object is named, sizes cannot be read off the diagram.
-    sized = cards or bits.count(below).max(initial=0) > _OBJECTS_SHOWN + 1 or not shown.whole
-    shown_objects = _TOOLTIP_NAMES if labels == "full" and not cards else _OBJECTS_SHOWN
-    sized = sized and labels != "none"
+    sized = labels != "none" and (cards or crowded or not shown.whole)
+    if crowded and shown.min_size > 1 and labels == "reduced" and not cards:
+        below = np.zeros_like(extents)
     nodes = [
         Node(
             title=f"{size:,}" if sized else "",
             lines=attributes.unpack(above[index]),
-            footer=_some(objects, below[index], shown_objects),
+            footer=_some(objects, below[index], most),
             tooltip=f"{counted(size, 'object')}: {_some(objects, extents[index], _TOOLTIP_NAMES)}"
             f"\nAttributes: {_some(attributes, intents[index], _TOOLTIP_NAMES) or 'none'}",
             weight=size / max(1, len(objects.names)) if sized else 0,

@@ -121,6 +121,16 @@ def test_every_process_draws_the_same_bytes_and_prints_nothing():
     assert (first.stdout, first.stderr) == (second.stdout, b"")
 
 
+def test_a_large_picture_is_laid_out_without_graphviz(monkeypatch):
+    monkeypatch.delattr(layout, "run_graphviz")
+    edges = [(low & ~(1 << bit), low) for low in range(256) for bit in range(8) if low >> bit & 1]
+    placed = layout.arrange([layout.Size(10, 5, 5)] * 256, edges, bundled=False)
+    assert (
+        len({(round(x / 10), row) for x, row in zip(placed.x, placed.row[:256], strict=False)})
+        == 256
+    )
+
+
 def test_refusals(tmp_path):
     with pytest.raises(InputError, match=r"must end in \.svg"):
         fan(1).save(tmp_path / "a.bmp")
