@@ -74,12 +74,13 @@ class Clustering(Drawable, Sequence[Cluster]):
         used = [name for name, on in (extras | {"ranges": language.thresholds}).items() if on]
         return "".join(
             [
-                f"{len(self):,} that sum up " if self.is_summary else "",
-                f"{_counted(self.total, 'cluster')} of {_counted(self.scope.width, 'entity')}",
+                _counted(self.total, "cluster"),
+                f" of {_counted(self.scope.width, 'entity')}",
                 f" at depth {language.depth}",
                 f" with {' and '.join(used)}" if used else "",
                 f", of size {least:,} or more" if least else "",
                 ", exact" if self.exact else f", not exact: tolerance {self.tolerance:,}",
+                f"; a summary of {len(self):,}" if self.is_summary else "",
             ]
         )
 

@@ -22,7 +22,7 @@ from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.iris import BLANK
 from fcakg.graph.model import Graph
 
-_SAMPLE_POOL = 12
+_SAMPLE_POOL = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +86,11 @@ class Scope:
         drafts = [self.level.describe(extent, outsiders), *([] if hint is None else [hint])]
         short = (shorten(self.evaluator, draft, self.mask(outsiders)) for draft in drafts)
         return min(short, key=lambda tree: tree.length)
+
+    def common(self) -> Tree:
+        """What to call all the objects: what chose them, or else a little that they share."""
+        shared = self.level.holding(bits.full(self.width))[:1].tolist()
+        return self.level.tree(*shared) if self.chosen_by is TOP and shared else self.chosen_by
 
     def closed(self, members: Bits) -> tuple["Scope", Bits]:
         """The smallest cluster around some objects, and a scope whose attributes describe it."""

@@ -1,5 +1,6 @@
 """A clustering for people to read: as an outline, and as a Hasse diagram."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -30,25 +31,33 @@ def outline(result: "Clustering", width: int) -> str:
             yield found, f"{indent}{'└' if last else '├'}─ {text}"
             yield from lines(found, indent + ("   " if last else "│  "))
 
-    rows = [(result[0], _top(result)), *lines(result[0], "")]
+    rows = [(result[0], str(result.scope.expression(result.scope.common()))), *lines(result[0], "")]
     digits = len(f"{result[0].size:,}")
     column = min(max(len(text) for _, text in rows), width * 3 // 5)
-    printed = [result.status]
+    printed, examples = [result.status], _examples(result, 2 * _EXAMPLES)
     for found, text in rows:
         line = f"{found.size:>{digits},}  {text:<{column}}  "
-        printed.append((line + _fitting(found, width - len(line))).rstrip())
+        printed.append(
+            (line + _fitting(examples[found.index], found.size, width - len(line))).rstrip()
+        )
     return "\n".join(printed)
 
 
-def _fitting(found: Cluster, room: int) -> str:
-    """As many examples as fit."""
-    names = found.examples(2 * _EXAMPLES)
-    texts = (listing(names[:count], found.size) for count in range(len(names), 0, -1))
+def _examples(result: "Clustering", count: int) -> dict[int | None, list[str]]:
+    """Well-known members of each cluster. Smaller clusters pick first, and repeat each other
+    as little as they can, or the same few hubs would stand everywhere."""
+    shown: Counter[str] = Counter()
+    chosen = {}
+    for found in result[::-1]:
+        chosen[found.index] = sorted(found.examples(4 * count), key=shown.__getitem__)[:count]
+        shown.update(chosen[found.index][:_EXAMPLES])
+    return chosen
+
+
+def _fitting(names: list[str], size: int, room: int) -> str:
+    """As many of the names as fit."""
+    texts = (listing(names[:count], size) for count in range(len(names), 0, -1))
     return next((text for text in texts if len(text) <= room), "")
-
-
-def _top(result: "Clustering") -> str:
-    return str(result.scope.expression(result.scope.chosen_by))
 
 
 def diagram(result: "Clustering", k: int | None) -> Diagram:
@@ -57,17 +66,19 @@ def diagram(result: "Clustering", k: int | None) -> Diagram:
         result = result.summary(whole_number("k", k, 1))
     elif not result.is_summary and not (result.exact and len(result) <= _READABLE):
         result = result.summary(_DRAWN)
-    nodes = [_card(found, result) for found in result]
+    examples = _examples(result, _EXAMPLES)
+    nodes = [_card(found, examples[found.index], result) for found in result]
     edges = [(upper, lower) for upper, lower in result.lattice.edges.tolist()]
-    return Diagram(nodes, edges, f"{'Summary: ' * result.is_summary}{result.status}")
+    return Diagram(nodes, edges, result.status)
 
 
-def _card(found: Cluster, result: "Clustering") -> Node:
-    added = tuple(map(str, found.added.conjuncts)) if found.index else (_top(result),)
+def _card(found: Cluster, examples: list[str], result: "Clustering") -> Node:
+    said = found.added if found.index else result.scope.expression(result.scope.common())
+    added = tuple(map(str, said.conjuncts)) or (("⊤",) if found.index == 0 else ())
     return Node(
         title=f"{found.size:,} {'entity' if found.size == 1 else 'entities'}",
         lines=added,
-        footer=listing(found.examples(_EXAMPLES), found.size),
+        footer=listing(examples, found.size),
         tooltip=f"{found.description}\n{listing(found.examples(30), found.size)}",
         weight=found.size / max(1, result.scope.width),
     )

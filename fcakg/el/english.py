@@ -81,22 +81,27 @@ class _Phrases:
         is_list = len(tree.parts) > 1 and not is_interval(tree)
         return f"({self.thing(tree)})" if is_list else self.thing(tree)
 
+    def _others(self, filler: Tree, amount: str) -> str:
+        """What is at the far end of a role."""
+        if amount in ("", "only"):
+            return f"{amount} {self._nested(filler)}".lstrip()
+        things = "nothing" if amount == "no" else f"{amount} thing{'s' * (amount[-2:] != ' 1')}"
+        return things if filler is TOP else f"{things} ({self.thing(filler)})"
+
     def _restriction(self, tree: Tree, amount: str) -> str:
         words, is_noun = _reading(self.names.show(tree.name, "role"))
-        filler, other = tree.filler, self._nested(tree.filler)
-        if amount:
-            things = "thing" if amount in ("no", "at least 1", "at most 1") else "things"
-            counted = f"{amount} {things}" + ("" if filler is TOP else f" ({self.thing(filler)})")
-            other = f"only {other}" if amount == "only" else counted.replace("no thing", "nothing")
+        filler = tree.filler
         if tree.role.inverse:
-            return f"is the {words} of {other}" if is_noun else f"is what {other} {words}"
+            others = self._others(filler, amount)
+            return f"is the {words} of {others}" if is_noun else f"is what {others} {words}"
         if not is_noun:
-            return f"{words} {other}"
+            return f"{words} {self._others(filler, amount)}"
         if amount == "only":
-            return f"has as {words} {other}"
+            return f"has as {words} {self._others(filler, amount)}"
         if filler.op is Op.VALUE and not amount:
-            return f"has {words} {other}"
-        subject = f"{amount} {words}" if amount else with_article(words)
+            return f"has {words} {self._head(filler)}"
+        noun = _plural(words) if tree.op is not Op.SOME and tree.count != 1 else words
+        subject = f"{amount} {noun}" if amount else with_article(words)
         if is_interval(filler):
             return f"has {subject} that is {self._interval(filler)}"
         if len(filler.conjuncts) > 1:
@@ -121,6 +126,8 @@ def _reading(role: str) -> tuple[str, bool]:
     is_verb = re.fullmatch(r"[a-z]+[^suia]s", first) and (ends_open or not rest)
     if first in _AUXILIARIES or is_verb:
         return role, False
+    if re.fullmatch(r"\w{3,}ed", first) and rest and rest[0] in _PREPOSITIONS:
+        return f"is {role}", False
     return (
         (f"is {role}", False) if ends_open or re.fullmatch(r"\w{3,}[^e]ed", role) else (role, True)
     )
@@ -129,3 +136,15 @@ def _reading(role: str) -> tuple[str, bool]:
 def with_article(noun: str) -> str:
     vowel = re.match(r"(?i)(?!uni|use|eu|one)[aeiou]", noun)
     return f"{'an' if vowel else 'a'} {noun}"
+
+
+def _plural(noun: str) -> str:
+    head, of, rest = noun.partition(" of ")
+    for ending, plural in [
+        ("child", "children"),
+        ("(?<=[^aeiou])y", "ies"),
+        ("(?<=ss|ch|sh)", "es"),
+    ]:
+        if re.search(f"{ending}$", head):
+            return re.sub(f"{ending}$", plural, head) + of + rest
+    return head.removesuffix("s") + "s" + of + rest

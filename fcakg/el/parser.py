@@ -47,31 +47,25 @@ class _Parser:
     def __init__(self, text: str, names: Names) -> None:
         self.text, self.names = text, names
         self.at = 0
-        self.nesting = 0
 
-    def union(self) -> Tree:
+    def union(self, nesting: int = 0) -> Tree:
         disjuncts = []
         while True:
-            conjuncts = [self.primary()]
+            conjuncts = [self.primary(nesting + 1)]
             while self.symbol("⊓") or self.keyword("and", "that"):
-                conjuncts.append(self.primary())
+                conjuncts.append(self.primary(nesting + 1))
             disjuncts.append(build.conjunction(conjuncts))
             if not (self.symbol("⊔") or self.keyword("or")):
                 return build.union(disjuncts)
 
-    def primary(self) -> Tree:
-        self.nesting += 1
-        if self.nesting > MAX_NESTING:
+    def primary(self, nesting: int) -> Tree:
+        # Each level of a tree may come with a pair of brackets.
+        if nesting > 2 * MAX_NESTING:
             raise too_nested()
-        tree = self._primary()
-        self.nesting -= 1
-        return tree
-
-    def _primary(self) -> Tree:
         if self.symbol("¬") or self.keyword("not"):
-            return build.negation(self.primary())
+            return build.negation(self.primary(nesting + 1))
         if self.symbol("("):
-            tree = self.union()
+            tree = self.union(nesting)
             self.expect(")")
             return tree
         if self.symbol("{"):
@@ -81,13 +75,13 @@ class _Parser:
         if quantifier := self.symbol(*_QUANTIFIERS):
             count = self.count(_QUANTIFIERS[quantifier])
             role = self.role(_DOTLESS_WORD)
-            filler = self.primary() if self.symbol(".") else TOP
+            filler = self.primary(nesting + 1) if self.symbol(".") else TOP
             return _restriction(_QUANTIFIERS[quantifier], count, role, filler)
         if self.symbol("["):
             return self.range(None)
-        return self.class_or_restriction()
+        return self.class_or_restriction(nesting)
 
-    def class_or_restriction(self) -> Tree:
+    def class_or_restriction(self, nesting: int) -> Tree:
         start = self.skip()
         if not self.keyword("inverse"):
             name, bare = self.name(_WORD)
@@ -105,7 +99,9 @@ class _Parser:
         if word == "value":
             return build.some(role, self.value())
         count = self.count(word)
-        filler = TOP if word not in ("some", "only") and self.ends_here() else self.primary()
+        filler = (
+            TOP if word not in ("some", "only") and self.ends_here() else self.primary(nesting + 1)
+        )
         return _restriction(word, count, role, filler)
 
     def role(self, word: re.Pattern[str]) -> Role:
@@ -186,7 +182,8 @@ class _Parser:
         try:
             return self.names.resolve(name, kind)
         except UnknownNameError as error:
-            if kind == "class" and self.names.matches(name, "entity"):
+            matches = self.names.matches
+            if kind == "class" and not matches(name, kind) and matches(name, "entity"):
                 raise UnknownNameError(
                     f"{name!r} is an entity, not a class; write it in braces, or after 'value'"
                 ) from error

@@ -1,5 +1,6 @@
 """Trees as SPARQL 1.1 queries that need no reasoner: they spell the graph's hierarchies out."""
 
+import re
 from collections.abc import Iterable
 from itertools import count
 
@@ -18,12 +19,14 @@ from fcakg.graph.predicates import LANGUAGES
 
 _ZONE = "(Z|[+-][0-9]{2}:[0-9]{2})?$"
 #: Rewritings that complete a date of each type to the next, and finally give it a time zone.
-_COMPLETIONS = {
-    XSD + "gYear": ("^(-?[0-9]{4,})" + _ZONE, "$1-01$2"),
-    XSD + "gYearMonth": ("^(-?[0-9]{4,}-[0-9]{2})" + _ZONE, "$1-01$2"),
-    XSD + "date": ("^(-?[0-9]{4,}-[0-9]{2}-[0-9]{2})" + _ZONE, "$1T00:00:00$2"),
-    XSD + "dateTime": ("(T[0-9:.]+)$", "$1Z"),
-}
+#: No letter follows `$1`, since some engines would read it as part of the group's name.
+_COMPLETIONS = [
+    (XSD + "gYear", "^(-?[0-9]{4,})" + _ZONE, "$1-01$2"),
+    (XSD + "gYearMonth", "^(-?[0-9]{4,}-[0-9]{2})" + _ZONE, "$1-01$2"),
+    (XSD + "date", "^(-?[0-9]{4,}-[0-9]{2}-[0-9]{2})" + _ZONE, "$1@00:00:00$2"),
+    (XSD + "date", "@", "T"),
+    (XSD + "dateTime", "(T[0-9:.]+)$", "$1+00:00"),
+]
 _INDIVIDUALS = (INDIVIDUAL, OWL + "Thing")
 
 Lines = list[str]
@@ -156,7 +159,7 @@ class _Writer:
 
     def _moment(self, text: str, datatypes: list[str]) -> str:
         needed = False
-        for datatype, (pattern, replacement) in _COMPLETIONS.items():
+        for datatype, pattern, replacement in _COMPLETIONS:
             if needed := needed or datatype in datatypes:
                 text = f'REPLACE({text}, "{pattern}", "{replacement}")'
         return f"{self._iri(XSD + 'dateTime')}({text})"
@@ -181,7 +184,7 @@ class _Writer:
             return self._iri(term)
         text, datatype, language = Literal.from_term(term)
         # SPARQL decodes \u before it reads strings, so a backslash must not stand before a u.
-        quoted = quote(text, '"').replace("\\u", "\\\\u0075").replace("\\U", "\\\\u0055")
+        quoted = re.sub(r"(?<=\\)[uU]", lambda u: f"\\U{ord(u[0]):08X}", quote(text, '"'))
         if language:
             return f"{quoted}@{language}"
         return quoted if datatype == STRING else f"{quoted}^^{self._iri(datatype)}"

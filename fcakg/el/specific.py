@@ -7,6 +7,7 @@ A member that already satisfies them changes nothing, so a large set costs few p
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from math import isfinite
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
 from fcakg.el.product import Product
-from fcakg.el.structure import implies, most_specific
+from fcakg.el.structure import implies, most_specific, position
 from fcakg.el.tree import BOTTOM, TOP, Role, Tree
 from fcakg.graph.adjacency import spans
 
@@ -33,6 +34,8 @@ class Specifics:
     evaluator: Evaluator
     language: Language
     product: Product = field(default_factory=Product)
+    #: Whether any threshold may be used, and not only those of the language.
+    every_bound: bool = False
     _of_node: dict[tuple[int, int], Tree] = field(default_factory=dict)
     _of_types: dict[bytes, tuple[Tree, ...]] = field(default_factory=dict)
 
@@ -154,9 +157,11 @@ class Specifics:
         )
 
     def _literal(self, node: int, bounds: list[Tree]) -> Tree:
-        if not (bounds or self.language.values):
+        if not (bounds or self.every_bound or self.language.values):
             return TOP
         itself = build.value(self.graph.term(node))
+        if self.every_bound and isfinite(position(itself.name)[1]):
+            bounds = [build.bound(side, itself.name) for side in (">=", "<=")]
         fitting = [bound for bound in bounds if implies(itself, bound)]
         return build.conjunction([itself, *fitting] if self.language.values else fitting)
 

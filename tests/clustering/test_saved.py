@@ -1,0 +1,100 @@
+import contextlib
+import json
+import pickle
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import fcakg
+from fcakg import InputError
+from fcakg.clustering import saved
+from tests.clustering.test_exports import shop
+from tests.clustering.test_pipeline import members
+from tests.el.oracle import iris, worlds
+
+VERSION_1 = Path(__file__).with_name("clustering-1.json")
+
+
+def assert_same(loaded, result):
+    assert repr(loaded) == repr(result) and members(loaded) == members(result)
+    step = 1 + len(result) // 15
+    for one, other in zip(loaded[::step], result[::step], strict=True):
+        assert (one.description, one.mmsc, one.added) == (
+            other.description,
+            other.mmsc,
+            other.added,
+        )
+        assert (one.parents, one.stability) == (other.parents, other.stability)
+    assert members(loaded.summary(5)) == members(result.summary(5))
+
+
+def reloaded(result, folder):
+    result.to_json(folder / "result.json")
+    return fcakg.load_clustering(folder / "result.json")
+
+
+@given(worlds(extras=True), st.integers(0, 2), st.integers(2, 20))
+def test_a_result_loads_again(tmp_path_factory, world, depth, most):
+    objects = iris(world.entities[:3])
+    result = fcakg.cluster(world.graph(), depth, objects, max_clusters=most, **world.options)
+    assert_same(reloaded(result, tmp_path_factory.getbasetemp()), result)
+
+
+def test_large_results_and_summaries_load_again_and_pickle(result, tmp_path, monkeypatch):
+    monkeypatch.setattr(saved, "_LISTED_CLUSTERS", 100)
+    for original in (result, result.summary(), fcakg.cluster(shop(), ranges=2, values=True)):
+        assert_same(reloaded(original, tmp_path), original)
+        assert_same(pickle.loads(pickle.dumps(original)), original)
+    assert pickle.loads(pickle.dumps(result[5])) == result[5]
+
+
+def test_a_loaded_result_does_not_guess_about_other_entities(result, tmp_path):
+    loaded = reloaded(result.summary(), tmp_path)
+    assert loaded.find(["Austria", "Finland"]) == result.find(["Austria", "Finland"])
+    with pytest.raises(InputError, match="its own objects only"):
+        loaded.find(["Switzerland"])
+
+
+def test_version_1_opens():
+    result = fcakg.load_clustering(VERSION_1)
+    assert_same(result, fcakg.cluster(shop(), values=True, inverse=True, ranges=2))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (VERSION_1.read_text(encoding="utf-8")[:200], "line 1: not JSON"),
+        ("[]", "not a clustering"),
+        ("[" * 100_000, "nested too deeply"),
+        ('{"format": "fcakg-clustering", "version": 2}', "version 2.*upgrade"),
+        ('{"format": "fcakg-clustering", "version": 1}', "damaged: 'trees' is missing"),
+    ],
+    ids=range(5),
+)
+def test_other_files_are_refused(tmp_path, text, message):
+    (tmp_path / "bad.json").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        fcakg.load_clustering(tmp_path / "bad.json")
+
+
+def _places(value):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from _places(value[key])
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 9999), st.sampled_from([None, -1, 0, 2, 10**30, 1.5, "", "x", [], {}, [[]]]))
+def test_a_damaged_file_is_refused_or_works(tmp_path_factory, place, wrong):
+    content = json.loads(VERSION_1.read_text(encoding="utf-8"))
+    places = list(_places(content))
+    holder, key = places[place % len(places)]
+    holder[key] = wrong
+    path = tmp_path_factory.getbasetemp() / "damaged.json"
+    path.write_text(json.dumps(content))
+    with contextlib.suppress(fcakg.FcakgError):
+        result = fcakg.load_clustering(path)
+        assert str(result.summary(3)) and result.to_owl() and result[-1].mmsc
