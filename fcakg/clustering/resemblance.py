@@ -74,7 +74,7 @@ def _views(level: Level, cells: Mask, tiers: Ids) -> tuple[Matrix, Matrix]:
     rarity = 1 + np.round(4 * np.log2(len(level.nodes) / np.maximum(sizes, 1))) * (sizes > 1)
     kind, near, far = (_cosines(cells, rarity * (tiers == tier)) for tier in (KIND, NEAR, FAR))
     # Where nothing further is said of two objects, their kinds are all there is to compare.
-    said = cells[:, tiers != KIND].any(axis=1)
+    said = np.asarray(cells[:, tiers != KIND].any(axis=1))
     fine = np.where(said | said[:, None], 0.75 * near + 0.25 * far, kind)
     views = np.round(_GRAIN * kind), np.round(_GRAIN * fine)
     for view in views:
