@@ -60,16 +60,17 @@ def command(
     options: dict[str, Any] = language | limits
     result = axioms(graph, depth, min_support, min_confidence, exact=exact, **options)
     suspects = result.suspects()
-    count, suspected = (len(result), len(suspects)) if everything else (top, top)
+    count = None if everything else top
     if json:
+        shown = result if everything else result.summary(top)
         facts = {"status": result.status, "complete": result.complete, "coverage": result.coverage}
-        lists = {"axioms": result.summary(count).records(), "suspects": suspects.records(suspected)}
+        lists = {"axioms": shown.records(), "suspects": suspects.records(count)}
         say_json({**facts, "total": len(result), **lists})
     else:
         _show(result.table(count))
         if suspects:
             say()
-            _show(suspects.table(suspected))
+            _show(suspects.table(count))
         elif min_confidence == 1 and not result.complete:
             note("Real data has gaps: --min-confidence 0.95 finds the axioms that they hide.")
     if owl:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from fcakg import files, progress
-from fcakg.errors import require
+from fcakg.errors import require, whole_number
 from fcakg.fca.display import Excerpt
 from fcakg.fca.rules import Rules
 from fcakg.files import FilePath
@@ -16,6 +16,11 @@ SHOWN = 20
 
 Item = TypeVar("Item")
 Record = dict[str, Any]
+
+
+def at_most(k: int | None) -> int | None:
+    """The end of a slice of k items, or of all."""
+    return None if k is None else whole_number("k", k)
 
 
 class Table(NamedTuple):
@@ -36,15 +41,15 @@ class Listing(Rules[Item]):
     _columns: ClassVar[tuple[str, ...]]
 
     @abstractmethod
-    def table(self, k: int = SHOWN) -> Table:
-        """The k items to read first."""
+    def table(self, k: int | None = SHOWN) -> Table:
+        """The k items to read first, or all."""
 
     @abstractmethod
     def _values(self, item: Item) -> tuple[object, ...]: ...
 
     def records(self, k: int | None = None) -> list[Record]:
         """Plain values for each item, or for the first k."""
-        items = map(self._rule, progress.track(range(len(self))[:k], "Writing"))
+        items = map(self._rule, progress.track(range(len(self))[: at_most(k)], "Writing"))
         return [dict(zip(self._columns, self._values(item), strict=True)) for item in items]
 
     def to_csv(self, path: FilePath | None = None) -> str | None:  # type: ignore[override]

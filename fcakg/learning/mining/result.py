@@ -19,6 +19,8 @@ from fcakg.learning.mining.suspects import Suspects
 if TYPE_CHECKING:
     from fcakg.output.owl import Ontology
 
+_CONJUNCTS_SHOWN = 3
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Axioms(Listing[Axiom]):
@@ -52,26 +54,21 @@ class Axioms(Listing[Axiom]):
         """A sentence that says how many axioms there are, and which are missing."""
         if self._whole is not None:
             return f"{len(self):,} of {self._whole.status}"
-        near = sum(rule.misses > 0 for rule in self._rules)
+        inexact = sum(rule.misses > 0 for rule in self._rules)
         head = f"{counted(len(self), 'axiom')} at depth {self.depth}"
-        head += f", {near:,} with exceptions" * (self._limits.min_confidence < 1)
+        head += f", {inexact:,} with exceptions" * (self._limits.min_confidence < 1)
         if not self.complete:
-            return f"{head}: not a complete base, but all short axioms with {self._covered()}"
-        least = self._limits.min_support
-        base = "a complete base" + f" for support {least:,} or more" * (least > 1)
-        return f"{head}: {base}" + (
-            f", and near ones with {self._covered()}" if self.coverage else ""
-        )
+            return f"{head}: not a complete base; it covers {self._covered()}"
+        base = f"a complete base{_from(self._limits.min_support)}"
+        near = f"; those with exceptions cover {self._covered()}" if self.coverage else ""
+        return f"{head}: {base}{near}"
 
     def _covered(self) -> str:
-        longest = {least: size for size, least in self.coverage.items()}
-        if len(longest) > 1 and 0 in longest.values():
-            del longest[self.coverage[0]]
-        return ", or ".join(
-            f"up to {counted(size, 'conjunct')} in the premise"
-            + f" and support {least:,} or more" * (least > 1)
-            for least, size in longest.items()
+        longest = {least: size for size, least in self.coverage.items() if size}
+        limits = (
+            f"up to {counted(size, 'conjunct')}{_from(least)}" for least, size in longest.items()
         )
+        return f"premises of {', and of '.join(limits)}"
 
     def heading(self) -> str:
         return self.status
@@ -126,12 +123,25 @@ class Axioms(Listing[Axiom]):
         sides = str(axiom.premise), str(axiom.conclusion)
         return *sides, axiom.support, axiom.confidence, sorted(axiom.exceptions)
 
-    def table(self, k: int = SHOWN) -> Table:
-        """The summary as rows to read."""
-        summary = self.summary(k)
-        if self._limits.min_confidence == 1:
-            return Table(summary.status, ["support", "axiom"], [[a.support, a] for a in summary])
+    def table(self, k: int | None = SHOWN) -> Table:
+        """The summary as rows to read, with long conclusions cut short; for None, all in full."""
+        shown = self if k is None else self.summary(k)
+        near, write = self._limits.min_confidence < 1, str if k is None else _abridged
+        header = ["support", *["confidence", "exceptions"] * near, "axiom"]
         rows: list[list[object]] = [
-            [a.support, a.confidence, len(a.exceptions), a] for a in summary
+            [axiom.support, *[axiom.confidence, len(axiom.exceptions)] * near, write(axiom)]
+            for axiom in shown
         ]
-        return Table(summary.status, ["support", "confidence", "exceptions", "axiom"], rows)
+        return Table(shown.status, header, rows)
+
+
+def _from(support: int) -> str:
+    return f" from support {support:,} on" * (support > 1)
+
+
+def _abridged(axiom: Axiom) -> str:
+    parts = axiom.conclusion.conjuncts
+    if len(parts) <= _CONJUNCTS_SHOWN + 1:
+        return str(axiom)
+    first = " ⊓ ".join(map(str, parts[:_CONJUNCTS_SHOWN]))
+    return f"{axiom.premise} ⊑ {first} ⊓ … ({len(parts) - _CONJUNCTS_SHOWN:,} more)"

@@ -19,7 +19,7 @@ MAX_AXIOMS = 50_000
 SHORT_PREMISE = 2
 
 _ATTRIBUTES = 3_000
-_PREMISES = 400_000
+_PREMISES = 150_000
 #: Work, in the units of `canonical_base` and in words counted.
 _BASE_WORK, _SHORT_BASE_WORK, _COUNTING_WORK = 300_000_000, 1_500_000_000, 2_000_000_000
 #: How much more of each is allowed when only the complete base will do.

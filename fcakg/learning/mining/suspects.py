@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from math import log2
 
 from fcakg.el.expression import Expression
-from fcakg.errors import whole_number
 from fcakg.fca.naming import counted
 from fcakg.graph.model import Graph
 from fcakg.learning.mining.axiom import Axiom
 from fcakg.learning.mining.evidence import Evidence, Gap
-from fcakg.learning.mining.listing import SHOWN, Listing, Table
+from fcakg.learning.mining.listing import SHOWN, Listing, Table, at_most
 
 
 @dataclass(frozen=True)
@@ -58,9 +57,9 @@ class Suspects(Listing[Suspect]):
         sign = str(axiom), axiom.support, axiom.confidence, suspect.exception
         return suspect.entity, name, str(suspect.missing), suspect.score, *sign
 
-    def table(self, k: int = SHOWN) -> Table:
+    def table(self, k: int | None = SHOWN) -> Table:
         """The likeliest, as rows to read."""
-        show, first = self._graph.names.show, self[: whole_number("k", k)]
+        show, first = self._graph.names.show, self[: at_most(k)]
         rows: list[list[object]] = []
         for suspect in first:
             axiom = suspect.axiom
