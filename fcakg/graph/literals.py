@@ -29,9 +29,7 @@ class Literal(NamedTuple):
         >>> Literal("chat", LANGUAGE_STRING, "fr").term
         '"chat"@fr'
         """
-        if self.language:
-            return f'"{self.text}"@{self.language}'
-        return f'"{self.text}"' if self.datatype == STRING else f'"{self.text}"^^<{self.datatype}>'
+        return literal_term(*self)
 
     @classmethod
     def from_term(cls, term: str) -> Self:
@@ -39,6 +37,13 @@ class Literal(NamedTuple):
         if tail.startswith("@"):
             return cls(text, LANGUAGE_STRING, tail[1:])
         return cls(text, tail[3:-1] or STRING)
+
+
+def literal_term(text: str, datatype: str = STRING, language: str = "") -> str:
+    """`Literal(...).term`, for readers that make millions."""
+    if language:
+        return f'"{text}"@{language}'
+    return f'"{text}"' if datatype == STRING else f'"{text}"^^<{datatype}>'
 
 
 def is_literal(term: str) -> bool:

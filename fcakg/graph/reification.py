@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fcakg.bits import Ids, Mask
 from fcakg.graph.adjacency import Adjacency
@@ -30,8 +31,22 @@ def folded(table: Table) -> Table:
     """The table without the nodes that stand for statements."""
     if table.under(_VALUE, WIKIBASE).any():
         table = _truthy(table)
-    if not len(table.reifiers):
+    if len(table.reifiers):
+        table = _unreified(table)
+    if not len(table.qualifiers):
         return table
+    # What qualifies a statement that is only quoted, or is outranked, goes with it.
+    stated = table.where(table.set_of(table.qualifiers[:, 0])[table.subjects]).triples
+    kept = np.isin(_whole(table.qualifiers[:, :3]), _whole(stated))
+    return replace(table, qualifiers=table.qualifiers[kept])
+
+
+def _whole(triples: Ids) -> NDArray[np.void]:
+    """Each triple as one value."""
+    return np.ascontiguousarray(triples, np.int32).view("V12").ravel()
+
+
+def _unreified(table: Table) -> Table:
     # In RDF 1.2, a node stands for the triple term that it reifies.
     nodes, terms = table.pairs(table.named(RDF + "reifies"))
     which, statements = _lookup(table, terms, table.reifiers)

@@ -124,7 +124,7 @@ class _Reader:
                 self.found.unused["malformed restrictions"] += 1
 
     def read_restriction(self, name: int, role: int) -> bool:
-        """Add a restriction's rules, unless it has no constraint, or several."""
+        """Add a restriction's rules, unless it lacks one role and one constraint."""
         kinds = ["someValuesFrom", "allValuesFrom", "hasValue", "hasSelf"]
         kinds += ["minCardinality", "cardinality", "maxCardinality"]
         kinds += ["minQualifiedCardinality", "qualifiedCardinality", "maxQualifiedCardinality"]
@@ -132,6 +132,8 @@ class _Reader:
         if len(stated) != 1:
             return False
         (kind, value), found = stated[0], self.found
+        if self.table.literals[[role, value] if kind.endswith("From") else [role]].any():
+            return False
         if kind == "allValuesFrom":
             found.sufficient.append(Some(self.name(value), role, name, inverse=True))
         elif kind == "hasValue":

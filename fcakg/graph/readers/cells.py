@@ -28,6 +28,7 @@ _PREDICATES = {
 }
 TEXTS = {LABEL, COMMENT, SKOS + "altLabel", SKOS + "prefLabel"}
 
+_TRUTHS = ("true", "false")
 _RDF_LITERAL = re.compile(r'"(.*)"(?:@([A-Za-z][A-Za-z0-9-]*)|\^\^(\S+))', re.DOTALL)
 _NUMBERS = {
     "integer": re.compile(r"[+-]?(?:0|[1-9][0-9]*)"),
@@ -108,9 +109,9 @@ def value_terms(cells: Collection[str], predicate: str, numbered: bool) -> dict[
     if predicate.startswith((RDF, RDFS, OWL)):
         return {cell: name_term(cell) for cell in cells}
     terms = {cell: name_term(cell) for cell in cells}
-    suspects = [cell for cell in cells if not cell[0].isalpha() or len(cell) in (4, 5)]
+    suspects = [cell for cell in cells if not cell[0].isalpha() or cell.lower() in _TRUTHS]
     for cell, usual in _usual_spellings(suspects, predicate).items():
-        if usual.lower() in ("true", "false"):
+        if usual.lower() in _TRUTHS:
             terms[cell] = Literal(usual.lower(), XSD + "boolean").term
         elif not (numbered and usual.isdecimal()):
             terms[cell] = (

@@ -13,8 +13,8 @@ from fcakg.graph.statements import Statements
 READERS = {
     "turtle": ("rdf", "read_turtle"),
     "trig": ("rdf", "read_turtle"),
-    "ntriples": ("rdf", "read_lines"),
-    "nquads": ("rdf", "read_lines"),
+    "ntriples": ("ntriples", "read"),
+    "nquads": ("ntriples", "read"),
     "rdfxml": ("rdfxml", "read"),
     "jsonld": ("jsonld", "read"),
     "wikidata": ("wikidata", "read"),

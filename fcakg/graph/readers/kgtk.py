@@ -2,9 +2,9 @@
 
 import re
 
-from fcakg.graph.iris import XSD
+from fcakg.graph.iris import WD, XSD
 from fcakg.graph.literals import Literal
-from fcakg.graph.readers.cells import name_term, number_term, wikidata_term
+from fcakg.graph.readers.cells import WIKIDATA_ID, name_term, number_term, wikidata_term
 from fcakg.graph.readers.wikidata import point_term, time_term
 
 _ESCAPE = re.compile(r"\\(.)")
@@ -19,6 +19,8 @@ def _unescaped(text: str) -> str:
 
 def symbol_term(cell: str) -> str:
     """A cell in the place of a subject. A string there names a node, as a symbol does."""
+    if WIKIDATA_ID.fullmatch(cell):
+        return WD + cell
     quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
     return wikidata_term(name_term(_unescaped(cell[1:-1] if quoted else cell)))
 
@@ -30,6 +32,8 @@ def value_term(cell: str) -> str:
     ("Côte d'Ivoire", 'http://www.wikidata.org/entity/Q42')
     """
     first = cell[0]
+    if first == "Q":
+        return symbol_term(cell)
     if first == "'" and "'@" in cell:
         text, _, language = cell[1:].rpartition("'@")
         return Literal(_unescaped(text), language=language.lower()).term

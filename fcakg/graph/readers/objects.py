@@ -10,8 +10,8 @@ from fcakg.graph.iris import BLANK
 from fcakg.graph.literals import STRING, Literal
 from fcakg.graph.options import Options
 from fcakg.graph.readers.cells import EDGE, text_of
+from fcakg.graph.readers.columns import Column, Speller, add_columns
 from fcakg.graph.readers.layout import Layout, by_header, role_key
-from fcakg.graph.readers.tabular import Column, Speller, add_columns
 from fcakg.graph.statements import Statements, plain_name
 
 

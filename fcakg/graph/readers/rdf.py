@@ -1,4 +1,4 @@
-"""N-Triples, N-Quads, Turtle and TriG, and what all the RDF syntaxes share.
+"""Turtle and TriG, and what all the RDF syntaxes share.
 
 The parser runs in its lenient mode, which takes relative IRIs and IRIs with spaces. That mode
 also lets an unclosed IRI or string swallow the lines after it, so the readers check for that.
@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QuadParser, RdfFormat, Triple, parse
 
-from fcakg.graph import literals
 from fcakg.graph.iris import BLANK
+from fcakg.graph.literals import literal_term
 from fcakg.graph.readers.source import WAY_OUT, Source, too_deep
 from fcakg.graph.readers.streams import stream_of, whole_lines
 from fcakg.graph.statements import Statements, plain_name
@@ -24,7 +24,6 @@ DEEPEST_TRIPLE_TERM = 100
 
 _CLOSER = b")>>"
 _CLOSERS = re.compile(rb"(?:\)>>(?:\s|#[^\r\n]*)*+)++")
-_NO_STATEMENT = re.compile(rb"^[ \t\r]*(?:#.*)?\n", re.MULTILINE)
 _ends = attrgetter("subject", "predicate", "object")
 
 
@@ -34,7 +33,7 @@ def spell(node: Any) -> str:
     if kind is NamedNode:
         return plain_name(node.value)
     if kind is Literal:
-        return literals.Literal(node.value, node.datatype.value, node.language or "").term
+        return literal_term(node.value, node.datatype.value, node.language or "")
     return BLANK + (node.value if kind is BlankNode else str(node))
 
 
@@ -74,45 +73,18 @@ def shallow(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:
         yield chunk
 
 
-def _chunks(source: Source) -> Iterator[bytes]:
+def chunks_of(source: Source) -> Iterator[bytes]:
+    """A file in `shallow` chunks, counted as progress."""
     with source.open() as raw, task(f"Reading {source.name}: MB") as progress:
         for chunk in shallow(whole_lines(raw), source.name):
             yield chunk
             progress.done = raw.tell() >> 20
 
 
-def read_lines(source: Source, into: Statements) -> None:
-    """N-Triples or N-Quads."""
-    add_quads(into, chain.from_iterable(_quads_by_chunk(source)))
-
-
-def _quads_by_chunk(source: Source) -> Iterator[list[Quad]]:
-    first = 1
-    for chunk in _chunks(source):
-        lines = chunk.count(b"\n")
-        try:
-            quads = list(parse(chunk, RdfFormat.N_QUADS, lenient=True))
-            whole = len(quads) >= lines or len(quads) + len(_NO_STATEMENT.findall(chunk)) >= lines
-        except SyntaxError:
-            whole = False
-        yield quads if whole else _line_by_line(source, chunk, first)
-        first += lines
-
-
-def _line_by_line(source: Source, chunk: bytes, first: int) -> list[Quad]:
-    quads: list[Quad] = []
-    for number, line in enumerate(chunk.splitlines(), first):
-        try:
-            quads += list(parse(line, RdfFormat.N_QUADS, lenient=True))
-        except SyntaxError as error:
-            source.broken(cause_of(error), number)
-    return quads
-
-
 def read_turtle(source: Source, into: Statements) -> None:
     """Turtle, or TriG, which contains it."""
     first = len(into.terms)
-    parser = parse(stream_of(_chunks(source)), RdfFormat.TRIG, lenient=True)
+    parser = parse(stream_of(chunks_of(source)), RdfFormat.TRIG, lenient=True)
     if source.options.skip_errors:
         add_quads(into, _skipping(source, parser))
     else:
@@ -144,7 +116,7 @@ def _skipping(source: Source, parser: QuadParser) -> Iterator[Quad]:
 
 def _refuse(source: Source, cause: str, line: int | None) -> NoReturn:
     """Report a fault where it starts. The strict parser sees that; the lenient one runs on."""
-    strict = parse(stream_of(_chunks(source)), RdfFormat.TRIG, base_iri="file:///")
+    strict = parse(stream_of(chunks_of(source)), RdfFormat.TRIG, base_iri="file:///")
     while True:
         try:
             next(strict)

@@ -1,0 +1,181 @@
+import pickle
+
+import numpy as np
+import pyoxigraph
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fcakg import InputError, UnknownNameError
+from fcakg.graph.assembly import Pairs, assemble
+from fcakg.graph.iris import OWL, SUBCLASS, SUBPROPERTY, TYPE, WDT, as_iri
+from fcakg.graph.loading import as_graph, load
+from fcakg.graph.model import Graph
+from fcakg.graph.terms import Terms
+from tests.graph.helpers import EX, content, edges, extents, short
+
+
+def test_entities_need_no_declaration_and_classes_are_not_entities(turtle):
+    graph = turtle("""
+        :a a :A ; :r :b . :c a owl:NamedIndividual . :d a owl:Thing . :e :age 3 .
+        :A a owl:Class ; rdfs:subClassOf :B, owl:Thing . :f rdfs:label "only a label" .
+    """)
+    assert short(graph.entities) == list("abcde")
+    assert extents(graph) == {"A": ["a"], "B": ["a"]}
+    assert short(graph.roles) == ["age", "r"]
+    assert graph.names.data_roles == {EX + "age"}
+
+
+def test_one_iri_as_class_property_and_individual_in_a_cycle(turtle):
+    graph = turtle(":x a :x ; :x :y ; rdfs:subClassOf :z . :z rdfs:subClassOf :x . :y a :z .")
+    assert extents(graph) == {"x": ["x", "y"], "z": ["x", "y"]}
+    assert edges(graph) == ["x x y"]
+
+
+def test_one_local_name_in_two_namespaces(turtle):
+    graph = turtle(":a :r <http://other.org/a> . <http://other.org/a> <http://other.org/r> :a .")
+    assert (len(graph.entities), len(graph.roles)) == (2, 2)
+
+
+def test_an_ontologys_own_nodes_are_not_entities(turtle):
+    graph = turtle("""
+        :o a owl:Ontology ; :creator :someone ; owl:imports :missing .
+        :A owl:equivalentClass [ a owl:Class ; owl:intersectionOf (:B [ a owl:Restriction ]) ] .
+        :A rdfs:subClassOf [ a owl:Restriction ; owl:onProperty "malformed" ] .
+        [] a owl:Axiom ; owl:annotatedSource :A ; :source :paper .
+        :a a :A ; :definedIn :o .
+    """)
+    assert (short(graph.entities), short(graph.classes), edges(graph)) == (["a"], ["A"], [])
+    assert graph.vocabulary.structural == (OWL + "Ontology", OWL + "Axiom")
+    assert f"owl:imports <{EX}missing> was not followed" in graph.notes[0]
+
+
+def test_an_import_that_is_loaded_needs_no_note(turtle):
+    assert turtle(":o a owl:Ontology ; owl:imports :p . :p a owl:Ontology .").notes == ()
+
+
+def test_hierarchies_pass_through_anonymous_classes(turtle):
+    graph = turtle("""
+        :A rdfs:subClassOf _:c . :B owl:equivalentClass _:c . :a a :A . :b a _:c .
+    """)
+    assert extents(graph) == {"A": ["a"], "B": ["a", "b"]}
+
+
+def test_subproperties_do_the_job_of_the_property_above(turtle):
+    graph = turtle("""
+        :kind rdfs:subPropertyOf rdf:type . :called rdfs:subPropertyOf rdfs:label .
+        :son rdfs:subPropertyOf :child . :kid owl:equivalentProperty :child .
+        :a :kind :A ; wdt:P31 :B ; :called "Ann" ; :son :b . :B wdt:P279 :C .
+    """)
+    assert edges(graph) == ["a child b", "a kid b", "a son b"]
+    assert extents(graph) == {"A": ["a"], "B": ["a"], "C": ["a"]}
+    assert graph.vocabulary.types == (EX + "kind", WDT + "P31")
+    assert graph.labels.get(EX + "a") == "Ann"
+
+
+def test_annotation_properties_are_not_roles_unless_they_are_data(turtle):
+    graph = turtle("""
+        :note a owl:AnnotationProperty . skos:broader a owl:AnnotationProperty .
+        :a :note :n ; skos:broader :b ; rdfs:seeAlso :c ; rdfs:comment "text" .
+    """)
+    assert edges(graph) == ["a broader b"]
+    assert graph.descriptions.get(EX + "a") == "text"
+    assert graph.notes[0].endswith("not read as roles: note")
+
+
+@pytest.mark.parametrize(
+    ("language", "label"),
+    [(None, "colour"), ("de", "Farbe"), (["it", "FR"], "couleur"), ("it", "plain")],
+)
+def test_labels_follow_the_language(turtle, language, label):
+    text = ':a rdfs:label "Farbe"@de, "colour"@en-GB, "plain" ; skos:altLabel "couleur"@fr .'
+    assert turtle(text, language=language).labels.get(EX + "a") == label
+
+
+def test_a_wikidata_role_has_the_label_of_its_property(turtle):
+    graph = turtle('wd:Q1 wdt:P463 wd:Q2 . wd:P463 rdfs:label "member of"@en .')
+    assert graph.labels.get(WDT + "P463") == "member of"
+
+
+def test_chosen_type_predicates_replace_the_usual_ones(turtle):
+    graph = turtle(":a a :A, owl:NamedIndividual ; :job :Baker .", type_predicates="job")
+    assert (extents(graph), edges(graph)) == ({"Baker": ["a"]}, ["a type A"])
+
+
+def test_excluded_roles_go_by_any_name(turtle):
+    text = ':a :r :b ; :s :c ; :t :d ; wdt:P31 :A . :s rdfs:label "ess" .'
+    graph = turtle(text, exclude_roles=[":r", "ess", "P31"])
+    assert (edges(graph), extents(graph)) == (["a t d"], {})
+    with pytest.raises(UnknownNameError, match="did you mean 'ess'"):
+        turtle(text, exclude_roles="esss")
+
+
+def test_bad_arguments_are_named():
+    with pytest.raises(InputError, match="did you mean 'language'"):
+        load("a.ttl", langauge="en")
+    with pytest.raises(InputError, match="infer must be one of"):
+        load("a.ttl", infer="rdfs")
+    with pytest.raises(InputError, match="nothing to load"):
+        load([])
+    with pytest.raises(InputError, match="cannot read a graph from int"):
+        load(3)
+    with pytest.raises(InputError, match="not downloaded"):
+        load("https://example.org/a.ttl")
+
+
+NAMES = st.sampled_from([EX + name for name in "abcde"])
+PREDICATES = st.sampled_from([TYPE, SUBCLASS, SUBPROPERTY, EX + "a", EX + "b", EX + "c"])
+
+
+@given(st.lists(st.tuples(NAMES, PREDICATES, NAMES), max_size=14))
+def test_the_graph_agrees_with_sparql_on_its_source(rows):
+    graph, store = Graph.from_triples(rows), pyoxigraph.Store()
+    store.extend(pyoxigraph.Quad(*map(pyoxigraph.NamedNode, row)) for row in rows)
+
+    def answers(pattern):
+        return {(s.value, o.value) for s, o in store.query(f"SELECT ?s ?o {{ {pattern} }}")}
+
+    found = {(e, c) for at, c in enumerate(graph.classes) for e in graph.iris(graph.extent(at))}
+    assert found == answers(f"?s a/<{SUBCLASS}>* ?o")
+    for role, name in enumerate(graph.roles):
+        sources, targets = map(graph.entities.take, graph.edges(role))
+        expected = answers(
+            f"{{ ?s <{name}> ?o }} UNION {{ ?s ?p ?o . ?p <{SUBPROPERTY}>+ <{name}> }}"
+        )
+        assert set(zip(sources, targets, strict=True)) == expected
+    assert content(load(graph.to_rdflib())) == content(graph)
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3), st.integers(1, 9))))
+def test_assembly_adds_up_the_weights_of_repeated_edges(rows):
+    pairs = Pairs(*np.array(rows, np.int64).reshape(-1, 3).T)
+    graph = assemble(Terms.of("abcd"), Terms.of("r"), [pairs])
+    sums = {(s, t): sum(w for *ends, w in rows if ends == [s, t]) for s, t, _ in rows}
+    forward, backward = graph.forward, graph.backward
+    assert list(zip(*graph.edges(0), forward.weights, strict=True)) == sorted(
+        (*ends, weight) for ends, weight in sums.items()
+    )
+    assert list(zip(*graph.edges(0, True), backward.weights, strict=True)) == sorted(
+        (t, s, weight) for (s, t), weight in sums.items()
+    )
+
+
+def test_the_statements_of_many_nodes():
+    graph = Graph.from_triples(map(tuple, ["arb", "asc", "crb"]))
+    nodes = np.array([2, 0])
+    assert np.transpose(graph.statements_of(nodes)).tolist() == [[0, 0, 1], [1, 0, 1], [1, 1, 2]]
+    assert graph.degrees(nodes, inverse=True).tolist() == [1, 0]
+
+
+def test_a_graph_pickles_and_passes_as_itself(turtle):
+    graph = turtle(':a a :A ; :r :b, 3 ; rdfs:label "Ann" .')
+    assert graph.names.show(EX + "a") == "Ann"
+    assert content(pickle.loads(pickle.dumps(graph))) == content(graph)
+    assert as_graph(graph) is graph
+    assert as_graph(type("Result", (), {"graph": graph})) is graph
+
+
+@given(st.text())
+def test_any_term_has_a_valid_iri(term):
+    for name in (term, EX + term, "_:" + term):
+        assert as_iri(pyoxigraph.NamedNode(as_iri(name)).value) == as_iri(name)

@@ -1,0 +1,214 @@
+import codecs
+import gzip
+import io
+import json
+import random
+import subprocess
+import sys
+
+import pyoxigraph
+import pytest
+import rdflib
+
+from fcakg import InputError, LimitError
+from fcakg.graph.loading import load
+from fcakg.graph.model import Graph
+from fcakg.graph.readers import streams
+from fcakg.graph.readers.rdf import spell
+from tests.graph.helpers import EX, PREFIXES, content, edges, extents, short
+
+SAMPLE = PREFIXES + (
+    ':a a :A ; rdfs:label "Änn"@en ; :r :b, [ :r :a ] ; :s 3, "two\\nlines", "x\\"y"@fr .'
+)
+SUFFIXES = ["ttl", "nt", "nq", "trig", "rdf", "jsonld"]
+XML = f'<rdf:RDF xmlns:rdf="{rdflib.RDF}" xmlns="{EX}">\n%s\n</rdf:RDF>'
+
+
+def spelled_as(suffix):
+    quads = pyoxigraph.parse(SAMPLE, pyoxigraph.RdfFormat.TURTLE)
+    return pyoxigraph.serialize(quads, format=pyoxigraph.RdfFormat.from_extension(suffix))
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_every_syntax_gives_the_same_graph_however_it_is_saved(file, monkeypatch, suffix):
+    expected, text = content(load(file("a.ttl", SAMPLE))), spelled_as(suffix)
+    for name, saved in {
+        f"a.{suffix}": text,
+        f"A.{suffix.upper()}.gz": gzip.compress(codecs.BOM_UTF8 + text),
+        f"windows.{suffix}": codecs.BOM_UTF8 + text.replace(b">\n", b">\r\n"),
+        "misnamed.owl": text,
+        "no-suffix": text,
+    }.items():
+        assert content(load(file(name, saved))) == expected, name
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
+    assert content(load("-")) == expected
+
+
+def test_rdflib_graphs_and_data_sets(file):
+    expected = content(load(file("a.ttl", SAMPLE)))
+    assert content(load(rdflib.Graph().parse(data=SAMPLE))) == expected
+    named = rdflib.Dataset()
+    named.graph(rdflib.URIRef(EX + "g")).parse(data=SAMPLE, format="turtle")
+    assert content(load(named)) == expected
+
+
+def test_a_small_file_loads_no_heavy_library(file):
+    heavy = {"rdflib", "scipy", "duckdb", "numba", "pandas"}
+    script = f"import fcakg, sys; fcakg.load(sys.argv[1]); assert not {heavy} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", script, file("a.ttl", SAMPLE)], check=True)
+
+
+@pytest.mark.parametrize("name", ["a.ttl", "a.nt", "a.csv", "a.owl", "a"])
+def test_an_empty_file_is_an_empty_graph(file, name):
+    assert len(load(file(name, "")).entities) == 0
+
+
+@pytest.mark.parametrize("name", ["a.nt", "a.ttl"])
+def test_an_iri_with_a_space(file, name):
+    graph = load(file(name, f"<{EX}New York> <{EX}in> <{EX}the US> .\n"))
+    assert list(graph.entities) == [EX + "New York", EX + "the US"]
+    assert rdflib.URIRef(EX + "New%20York") in graph.to_rdflib().subjects()
+
+
+@pytest.mark.parametrize("name", ["a.nt", "a.ttl"])
+@pytest.mark.parametrize(
+    "broken", ["<a:x> <a:r> .", '<a:x> <a:r> "open .', "<a:x> <a:r> <a:open .", "<a:x> _:r <a:y> ."]
+)
+def test_a_broken_line_stops_the_load_with_its_number(file, name, broken):
+    path = file(name, f'<a:a> <a:r> <a:b> .\n\n{broken}\n<a:c> <a:r> "d" .\n<a:e> <a:r> <a:f> .\n')
+    with pytest.raises(InputError, match="skip-errors") as refusal:
+        load(path)
+    assert (refusal.value.file, refusal.value.line) == (str(path), 3)
+    skipping = load(path, skip_errors=True)
+    assert "a:a" in skipping.entities
+    assert "skipped" in skipping.notes[0]
+    if name == "a.nt":
+        assert len(edges(skipping)) == 3
+        assert skipping.notes == (f"{path}: skipped 1 broken line, starting at line 3",)
+
+
+def test_line_numbers_count_on_across_chunks(file, monkeypatch):
+    monkeypatch.setattr(streams, "CHUNK_BYTES", 50)
+    with pytest.raises(InputError, match="line 21:"):
+        load(file("a.nt", b"<a:a> <a:r> <a:b> .\n" * 20 + b'<a:a> <a:r> "\xff" .'))
+
+
+NODES = ["<a:a>", "<a:é>", "<a:\\u00e9>", "<a:b c>", "<>", "_:x", "_:x.y", "<a:a><a:b>", "#", ""]
+VALUES = ['"x y"', '"x"@EN', '"x"@en-gb', '"x"@en--rtl', '"\\t"', '"1"^^<a:t>', '"" .', '"', "."]
+VALUES += [f'"x"^^<{rdflib.XSD.string}>', "<a:a> <a:g>", "<a:a> _:g"]
+ENDS = [" .", " .", " .", " .\r", ".", " . # why", ""]
+PARTS = [NODES, NODES[:3] * 3 + NODES, NODES + VALUES, ENDS]
+
+
+def test_cutting_lines_agrees_with_the_parser(file):
+    chance = random.Random(0)
+    for _ in range(300):
+        line = "{} {} {}{}".format(*map(chance.choice, PARTS))
+        path = file("a.nq", line + "\n")
+        try:
+            quads = list(pyoxigraph.parse(line, pyoxigraph.RdfFormat.N_QUADS, lenient=True))
+        except SyntaxError:
+            with pytest.raises(InputError):
+                load(path)
+        else:
+            expected = Graph.from_triples(tuple(map(spell, quad.triple)) for quad in quads)
+            assert content(load(path)) == content(expected)
+
+
+def test_rdf_12_annotations_are_qualifiers(turtle):
+    graph = turtle(":a :r :b {| :since 1990 |} .")
+    assert edges(graph) == ["a r b"]
+    assert [short(row[:4]) for row in graph.qualifiers.of()] == [["a", "b", "r", "since"]]
+
+
+def test_xml_in_its_declared_encoding_and_with_entities(file):
+    prolog = f"""<?xml version="1.0" encoding="ISO-8859-1"?>
+        <!DOCTYPE rdf:RDF [ <!ENTITY ex '{EX}'> <!ENTITY sub "&ex;a&amp;b/"> <!-- <!ENTITY --> ]>"""
+    body = '<A rdf:about="&ex;é"><r rdf:resource="&sub;c"/></A>'
+    graph = load(file("a.owl", (prolog + XML % body).encode("latin-1")))
+    assert list(graph.entities) == [EX + "a&b/c", EX + "é"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ((XML % "<A/>\n<A>")[:-10], "line 4: not well-formed"),
+        (XML % '<A/>\n<A rdf:about="a" rdf:nodeID="b"/>\n<A/>', "line 3: "),
+        ('<!DOCTYPE a [<!ENTITY e SYSTEM "other.xml">]>' + XML % "&e;", "another file"),
+        ('<?xml version="1.0" encoding="nonsense"?>' + XML % "", "UTF-8"),
+        (f'<Ontology xmlns="{rdflib.OWL}"/>', "OWL/XML"),
+        ("Prefix(:=<a:>)", "not RDF"),
+        ("<!DOCTYPE html>", "web page"),
+    ],
+)
+def test_what_is_not_rdf_xml_is_named(file, text, message):
+    with pytest.raises(InputError, match=message):
+        load(file("a.owl", text))
+
+
+LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+DEEP = 50_000
+CHAINED = {f"t{n}": f"t{n + 1}:x" for n in range(DEEP)}
+PAST_LIMITS = {
+    "laughs.rdf": f'<!DOCTYPE a [<!ENTITY e0 "ha">{LAUGHS}]>' + XML % "",
+    "wide.rdf": f'<!DOCTYPE a [<!ENTITY e "{"x" * 1999}">]>' + XML % ("&e;" * DEEP),
+    "deep.rdf": XML % ("<A><r>" * DEEP + "</r></A>" * DEEP),
+    "deep.jsonld": '{"a:r":' * DEEP + "1" + "}" * DEEP,
+    "less.jsonld": '{"a:r":' * 300 + "1" + "}" * 300,
+    "context.jsonld": json.dumps({"@context": CHAINED}),
+    "deep.nt": "<a:a> <a:r> " + "<<( <a:a> <a:r> " * DEEP + "<a:a>" + ")>>" * DEEP + ".",
+    "deep.ttl": "<a:a> <a:r> " + "<<( <a:a> <a:r> " * DEEP + "1" + f")>> #{' ' * 99}\n" * DEEP,
+}
+
+
+@pytest.mark.parametrize("name", PAST_LIMITS)
+def test_input_past_a_limit_is_refused(file, name):
+    with pytest.raises(LimitError):
+        load(file(name, PAST_LIMITS[name]))
+
+
+def test_deeply_nested_turtle_needs_no_limit(file):
+    graph = load(file("a.ttl", "<a:a> <a:r> " + "[ <a:r> " * 5000 + "1" + "]" * 5000 + "."))
+    assert len(graph.entities) == 5001
+
+
+MUSEUM = {
+    "@context": "https://schema.org",
+    "type": "Museum",
+    "id": EX + "m",
+    "name": "M",
+    "url": EX,
+}
+
+
+def test_the_context_of_schema_org_is_built_in(file):
+    museum = file("a.json", json.dumps(MUSEUM))
+    graph = load(museum)
+    assert (list(graph.classes), graph.labels.get(EX + "m")) == (["http://schema.org/Museum"], "M")
+    assert EX in graph.entities
+    words = file("b.ttl", f"<https://schema.org/Museum> <{rdflib.RDFS.subClassOf}> <{EX}Place> .")
+    assert extents(load(museum, words)) == {"Museum": ["m"], "Place": ["m"]}
+
+
+@pytest.mark.parametrize("context", [EX, [{}, EX], {"@import": EX}, {"r": {"@context": EX}}])
+def test_other_remote_contexts_are_named(file, context):
+    with pytest.raises(InputError, match=f"<{EX}> is remote"):
+        load(file("a.jsonld", json.dumps({"@context": context})))
+
+
+def test_broken_json_has_a_line(file):
+    with pytest.raises(InputError, match="line 2: not valid JSON"):
+        load(file("a.jsonld", '{"@id": "a:a",\n]'))
+
+
+def test_public_files(data):
+    wine = load(data / "kg/wine/wine.rdf")
+    assert (len(wine.entities), len(wine.notes)) == (161, 1)
+    folder = data / "kg/schemaorg"
+    as_json, as_quads = (
+        load(folder / f"schemaorg-current-https.{it}.gz") for it in ["jsonld", "nq"]
+    )
+    assert content(as_json) == content(as_quads)
+    assert "https://schema.org/domainIncludes" in as_json.roles
+    for path in [*folder.glob("examples/*"), *data.glob("kg/nanopubs/*")]:
+        assert len(load(path).entities) > 0

@@ -1,0 +1,109 @@
+import gzip
+import json
+import pickle
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from fcakg import InputError
+from fcakg.errors import OutputError
+from fcakg.graph.loading import load
+from tests.graph.helpers import EX, PREFIXES, content, edges
+
+#: `SOURCE`, as format version 1 stores it. Never write this file again.
+VERSION_1 = Path(__file__).with_name("version-1.fcakg")
+SOURCE = """
+    :o a owl:Ontology ; owl:imports :missing ; :by :someone .
+    :A rdfs:subClassOf :B . :r rdfs:subPropertyOf :s .
+    :a a :A ; rdfs:label "Änn" ; rdfs:comment "one" ; :age 3 ; :r :b {| :since 1990 |} .
+"""
+
+
+@pytest.fixture
+def graph(turtle):
+    return turtle(SOURCE)
+
+
+def whole(graph):
+    return content(graph), graph.vocabulary, graph.notes, graph.backward.sources.tolist()
+
+
+def test_a_store_of_version_1_opens_whole(graph):
+    assert whole(load(VERSION_1)) == whole(graph)
+
+
+def test_a_store_is_mapped_and_pickles_and_can_be_saved_over(graph, tmp_path):
+    path = tmp_path / "any.name"
+    graph.save(path)
+    before, opened = path.read_bytes(), load(path)
+    assert not opened.forward.sources.flags.owndata
+    opened.save(path)
+    assert path.read_bytes() == before
+    assert whole(pickle.loads(pickle.dumps(opened))) == whole(graph)
+
+
+def test_empty_weighted_and_compressed_stores(graph, turtle, file, tmp_path):
+    turtle("").save(path := tmp_path / "a.fcakg")
+    assert len(load(path).entities) == 0
+    replace(graph, forward=replace(graph.forward, weights=np.array([5, 6, 7]))).save(path)
+    packed = file("a.fcakg.gz", gzip.compress(path.read_bytes()))
+    assert load(packed).forward.weights.tolist() == [5, 6, 7]
+
+
+def test_a_store_joins_other_sources_and_takes_filters(file):
+    more = file("more.ttl", PREFIXES + ":b :r :c .")
+    joined = load(VERSION_1, more, exclude_roles="age")
+    assert edges(joined) == ["a r b", "a s b", "b r c", "b s c"]
+    assert (len(joined.qualifiers), joined.labels.get(EX + "a")) == (1, "Änn")
+    with pytest.raises(InputError, match="when it is saved"):
+        load(VERSION_1, language="de")
+
+
+def test_saving_never_replaces_a_file_of_another_kind(graph, file, tmp_path):
+    with pytest.raises(OutputError, match="not a store"):
+        graph.save(path := file("source.ttl", "mine"))
+    assert path.read_text() == "mine"
+    with pytest.raises(OutputError, match="not compressed"):
+        graph.save(tmp_path / "a.fcakg.gz")
+
+
+def test_damage_is_refused_unless_it_is_in_the_padding(graph, file):
+    intact, chance, refused = VERSION_1.read_bytes(), random.Random(0), 0
+    for _ in range(150):
+        at = chance.randrange(len(intact))
+        flipped = intact[:at] + bytes([intact[at] ^ 1 << chance.randrange(8)]) + intact[at + 1 :]
+        try:
+            assert whole(load(file("a.fcakg", chance.choice([flipped, intact[:at]])))) == whole(
+                graph
+            )
+        except InputError:
+            refused += 1
+    assert refused > 100
+
+
+def test_an_id_out_of_range_is_refused_though_its_checksum_fits(graph, tmp_path):
+    graph.forward.targets[0] = -1
+    graph.save(path := tmp_path / "a.fcakg")
+    unverified = load(path, verify=False)
+    for use in (unverified.verify, lambda: load(path), lambda: unverified.save(path)):
+        with pytest.raises(InputError, match="out of range"):
+            use()
+
+
+def test_a_later_version_asks_for_an_upgrade(file):
+    intact = VERSION_1.read_bytes()
+    with pytest.raises(InputError, match="upgrade fcakg"):
+        load(file("a.fcakg", intact[:8] + b"\x09" + intact[9:]))
+
+
+def test_the_save_command(command, file, tmp_path):
+    source, store = file("a.ttl", PREFIXES + SOURCE), tmp_path / "a.fcakg"
+    done = command("save", source, "--to", store, "--exclude-role", "age", "--json")
+    assert json.loads(done.stdout)["edges"] == len(edges(load(store))) == 2
+    assert "owl:imports" in done.stderr
+    refused = command("save", source, "--to", store, "--seed-entity", "Q1")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "need --endpoint" in refused.stderr

@@ -1,0 +1,128 @@
+from datetime import date
+
+import networkx
+import pandas
+import pytest
+
+from fcakg import InputError
+from fcakg.graph.iris import WD, XSD
+from fcakg.graph.loading import load
+from tests.graph.helpers import content, edges, extents, short
+
+ROWS = [
+    ("ann", "knows", "bob"),
+    ("ann", "type", "Person"),
+    ("ann", "label", "Ann, 1st"),
+    ("bob", "height", "1.85"),
+    ("bob", "born", "1990-01-31"),
+]
+EDGES = [
+    "ann knows bob",
+    f'bob born "1990-01-31"^^<{XSD}date>',
+    f'bob height "1.85"^^<{XSD}decimal>',
+]
+
+
+def table(header, rows=ROWS, separator="\t"):
+    return "\n".join(map(separator.join, [header.split(), *rows])) + "\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table(""),
+        table("subject predicate object"),
+        table("Source Relation Target", separator=";"),
+        table("?s ?p ?o"),
+        table("from how to"),
+        table("head tail relation", [(s, o, p) for s, p, o in ROWS]),
+        "\ufeffMy friends\n\n" + table("source role target").replace("\n", "\r\n\r\n"),
+        table("s p o", separator=";").replace("1.85", "1,85").replace("1990-01-31", "31.01.1990"),
+        table("s p o").replace("1990-01-31", "1/31/1990") + "cat\tknows\t\n",
+    ],
+)
+def test_an_edge_list_however_it_is_saved(file, text):
+    graph = load(file("a.csv", text))
+    assert list(graph.entities) == ["ann", "bob"]
+    assert (edges(graph), extents(graph)) == (EDGES, {"Person": ["ann"]})
+    assert graph.labels.get("ann") == "Ann, 1st"
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "columns"),
+    [
+        (table("who does what"), "may be a header", ["who", "does", "what"]),
+        ("a,b,1\nb,c,2\nc,a,2\n", "second column holds entities", ["1", "2"]),
+        ("a,r,b,x\nb,r,a,y\n", "4 columns", ["1", "2", "3"]),
+    ],
+)
+def test_an_ambiguous_table_needs_its_columns_named(file, text, message, columns):
+    with pytest.raises(InputError, match=message):
+        load(file("a.csv", text))
+    assert len(load(file("a.csv", text), columns=columns).entities) in (2, 3)
+
+
+@pytest.mark.parametrize(("cell", "message"), [("01/02/2024", "day and month"), ("1,234", "comma")])
+def test_an_ambiguous_value_is_named(file, cell, message):
+    with pytest.raises(InputError, match=message):
+        load(file("a.csv", f"s;p;o\na;r;{cell}\n"))
+
+
+def test_a_ragged_row_is_a_broken_line(file):
+    path = file("a.csv", "s,p,o\na,r,b\na,r\na,r,c,d\nb,r,c\n")
+    with pytest.raises(InputError, match="line 3: this row has 2 cells"):
+        load(path)
+    graph = load(path, skip_errors=True)
+    assert edges(graph) == ["a r b", "b r c"]
+    assert "skipped 2 broken lines" in graph.notes[0]
+
+
+def test_numbers_name_entities_where_the_sources_are_numbers(file):
+    assert edges(load(file("a.txt", "1,2\n2,3\n"))) == ["1 edge 2", "2 edge 3"]
+
+
+def test_names_stay_as_they_are(file):
+    graph = load(file("a.tsv", 's\tp\to\n"Weird Al" Y\tr\tQ1\n<a:b>\trdf:type\twd:Q5\n'))
+    assert list(map(str.strip, graph.entities)) == ['"Weird Al" Y', "Q1", "a:b"]
+    assert list(graph.classes) == [WD + "Q5"]
+
+
+def test_further_columns_qualify_edges_and_a_list_of_entities_describes_them(file):
+    links = file("edges.csv", "id,source,target,since\n1,a,b,1990\n2,b,c,\n")
+    nodes = file("nodes.csv", "id,name,type,likes\na,Ann,Person,c\nb,Bob,,\n")
+    graph = load(links, nodes)
+    assert edges(graph) == ["a edge b", "a likes c", "b edge c"]
+    assert (extents(graph), graph.labels.get("b")) == ({"Person": ["a"]}, "Bob")
+    assert graph.qualifiers.of("a") == [("a", "edge", "b", "since", f'"1990"^^<{XSD}integer>')]
+    assert graph.qualifiers.of("b") == graph.qualifiers.of("a", "edge", "a") == []
+
+
+def test_a_data_frame_reads_as_its_file_does(file):
+    expected = content(load(file("a.tsv", table(""))))
+    rows = [*ROWS[:3], ("bob", "height", 1.85), ("bob", "born", pandas.Timestamp("1990-01-31"))]
+    frame = pandas.DataFrame([*rows, ("cat", "knows", None)])
+    assert content(load(frame)) == expected
+    named = frame.set_axis(list("xyz"), axis=1)[list("zyx")].assign(extra=None)
+    assert content(load(named.set_index("x"), columns=list("xyz"))) == expected
+    with pytest.raises(InputError, match="columns="):
+        load(named)
+
+
+def test_missing_numbers_do_not_rename_entities():
+    frame = pandas.DataFrame({"source": [1, 2], "target": [2, None]})
+    assert edges(load(frame)) == ["1 edge 2"]
+
+
+def test_networkx(file):
+    people = networkx.MultiDiGraph([("ann", "bob", {"relation": "knows"})])
+    people.add_node("ann", type=["Person"], label="Ann, 1st")
+    people.add_node("bob", height=1.85, born=date(1990, 1, 31))
+    assert content(load(people)) == content(load(file("a.tsv", table(""))))
+
+    undirected = networkx.Graph([(1, 2, {"weight": 0.5})])
+    undirected.add_node((3, 4))
+    graph = load(undirected)
+    assert (edges(graph), short(graph.entities)) == (["1 edge 2", "2 edge 1"], ["(3, 4)", "1", "2"])
+    assert len(graph.qualifiers) == 2
+    with pytest.raises(InputError, match="same text"):
+        load(networkx.Graph([(1, "1")]))
