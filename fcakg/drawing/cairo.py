@@ -10,11 +10,13 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from fcakg.drawing.layout import run_graphviz
 from fcakg.drawing.shapes import Box, Curve, Group, Point, Scene, Text, number, straight
 from fcakg.drawing.text import FONTS
+from fcakg.errors import OutputError
 
 DOTS_PER_POINT = 2
 MOST_PIXELS = 40_000_000
@@ -26,6 +28,23 @@ _ROUNDING = 0.448
 
 def render(scene: Scene, output: str) -> bytes:
     """The scene as "png" or "pdf"."""
+    if not _has_font():
+        raise OutputError(
+            "PNG and PDF need a font, and this machine has none; install one (Debian:"
+            " fonts-dejavu-core), or draw SVG"
+        )
+    return _render(scene, output)
+
+
+@cache
+def _has_font() -> bool:
+    """With no font, every letter comes out as the same empty box."""
+    letters = ([Text(2, 12, letter, 10, "#000000")] for letter in "im")
+    first, second = (_render(Scene(16, 16, [Group("probe", shapes)]), "png") for shapes in letters)
+    return first != second
+
+
+def _render(scene: Scene, output: str) -> bytes:
     operations = ["S 17 -setlinewidth(0.8)"]
     for group in scene.groups:
         for shape in group.shapes:

@@ -51,7 +51,7 @@ class Walk:
 
     def accept(self) -> None:
         """Keep the current set's implication, if it has one, and move to the next set."""
-        current, conclusion, self.current = self.current, self.conclusion(), None
+        current, conclusion = self.current, self.conclusion()
         if current is None:
             return
         if conclusion:
@@ -63,6 +63,7 @@ class Walk:
                 if following >> attribute == higher | 1:
                     self.current = following
                     return
+        self.current = None
 
     def accepted(self) -> tuple[Bits, Bits]:
         """The premises and conclusions found on the walk."""

@@ -131,6 +131,19 @@ def test_a_large_picture_is_laid_out_without_graphviz(monkeypatch):
     )
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="hides fonts through Fontconfig")
+def test_a_machine_without_fonts_gets_a_message(tmp_path):
+    (tmp_path / "fonts.conf").write_text(
+        f"<fontconfig><cachedir>{tmp_path}</cachedir></fontconfig>"
+    )
+    run = subprocess.run(
+        [sys.executable, "-c", "from fcakg.drawing.diagram import *; Diagram([], []).png()"],
+        env=os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")},
+        capture_output=True,
+    )
+    assert b"need a font" in run.stderr
+
+
 def test_refusals(tmp_path):
     with pytest.raises(InputError, match=r"must end in \.svg"):
         fan(1).save(tmp_path / "a.bmp")

@@ -48,6 +48,7 @@ def scaled(tmp_path):
         ("red|Red |red|Aa|aa", None, {"v=Aa": "d", "v=aa": "e", "v=red": "abc"}),
         ("caf\u00e9|cafe\u0301", None, {"v=café": "ab"}),
         ("1 500|７|−2|#DIV/0!", "ordinal", {"v≥-2": "abc", "v≥7": "ab", "v≥1500": "a"}),
+        ("1|ınf", None, {"v=1": "a", "v=ınf": "b"}),
         ("a|b", "drop", {}),
     ],
 )
