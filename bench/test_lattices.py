@@ -156,7 +156,7 @@ def test_irreducible_columns(timed):
 
 
 def long_job():
-    return Context.from_array(uniform(80, 41, 0.7))
+    return Context.from_array(uniform(86, 42, 0.7))
 
 
 def on_workers(count, folder):

@@ -19,7 +19,7 @@ from fcakg.fca.search_kernel import ITEM, OUT_OF_ROOM, explore
 from fcakg.fca.search_state import NODE, TALLY, Output, Rules, Scratch
 from fcakg.fca.table import Table
 
-_PIECES = 3
+_PIECES = 5
 #: The quota starts here and doubles with each generation of units, so that all workers start soon.
 _FIRST_QUOTA = 3_000_000
 
