@@ -43,6 +43,7 @@ def command(
     png: Annotated[Path | None, _file("Draw the result as PNG.")] = None,
     pdf: Annotated[Path | None, _file("Draw the result as PDF.")] = None,
     dot: Annotated[Path | None, _file("Write the picture as Graphviz source.")] = None,
+    html: Annotated[Path | None, _file("Write an explorer that opens in a browser.")] = None,
     owl: Annotated[Path | None, _file("Write OWL classes: RDF/XML, or Turtle for .ttl.")] = None,
     members: Annotated[bool, typer.Option("--members", help="Put the members in the OWL.")] = False,
     base: Annotated[str | None, typer.Option(metavar="IRI", help="The classes' namespace.")] = None,
@@ -70,6 +71,8 @@ def command(
     pictures = {"svg": svg, "png": png, "pdf": pdf, "dot": dot}
     if any(pictures.values()):
         _draw(summary, pictures)
+    if html:
+        result.to_html(html, k=top)
     if owl:
         ontology = exported.ontology(members, base)
         ontology.deliver(owl)

@@ -57,6 +57,9 @@ def command(
     picture: Annotated[
         Path | None, _value("FILE", "Draw as .svg, .png, .pdf, .tex or .dot.")
     ] = None,
+    html: Annotated[
+        Path | None, _value("FILE", "Write an explorer that opens in a browser.")
+    ] = None,
     labels: Annotated[str, _value("KIND", "In pictures: reduced, full or none.")] = "reduced",
     csv: Annotated[Path | None, _value("FILE", "Write all concepts, or all rules, as CSV.")] = None,
     save: Annotated[Path | None, _value("FILE", "Write the context as .cxt, .csv or .dat.")] = None,
@@ -68,13 +71,13 @@ def command(
     """Find the concepts and rules of a table."""
     from fcakg.drawing.diagram import format_of
     from fcakg.fca.context import Context
-    from fcakg.fca.picture import LABELS
+    from fcakg.fca.picture import LABELS, SUMMARY_SIZE
 
     implications = implications or (max_premise is not None and not explore)
     associations = associations or min_confidence is not None
     if implications + associations + explore + bool(parquet) > 1:
         raise InputError("choose one of --implications, --associations, --explore and --parquet")
-    if parquet and (svg or picture or csv or aoc):
+    if parquet and (svg or picture or html or csv or aoc):
         raise InputError("--parquet keeps no lattice; run it without pictures, --csv and --aoc")
     if scheduler and not parquet:
         raise InputError("--scheduler needs --parquet")
@@ -106,7 +109,7 @@ def command(
         confidence = 0.5 if min_confidence is None else min_confidence
         rules = context.associations(min_size or 1, confidence)
 
-    if rules is None or svg or picture:
+    if rules is None or svg or picture or html:
         lattice = context.aoc_poset() if aoc else context.lattice(min_size, tolerance=tolerance)
     if svg or picture:
         diagram = lattice.diagram(labels=labels, max_concepts=top or None)
@@ -114,6 +117,8 @@ def command(
             files.write(svg, diagram.svg())
         if picture:
             diagram.save(picture)
+    if html:
+        lattice.to_html(html, k=top or SUMMARY_SIZE, title=file.name)
     if rules is None:
         _print_concepts(lattice, top, csv, json)
     else:

@@ -187,6 +187,19 @@ class Clustering(Drawable, Sequence[Cluster]):
 
         return files.deliver(shapes(self, base), path)
 
+    def to_html(
+        self,
+        path: FilePath | None = None,
+        *,
+        k: int = 20,
+        max_clusters: int | None = None,
+        title: str | None = None,
+    ) -> str | None:
+        """An offline explorer that opens on `summary(k)`. It holds 5,000 clusters by default."""
+        from fcakg.clustering.page import page
+
+        return files.deliver(page(self, k, max_clusters, title).html(), path)
+
     def to_json(self, path: FilePath | None = None) -> str | None:
         """The result and the part of the graph that it rests on; `load_clustering` reads it."""
         from fcakg.clustering.saved import dumps

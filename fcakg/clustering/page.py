@@ -1,0 +1,111 @@
+"""The explorer of a clustering."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fcakg import progress
+from fcakg.clustering.scope import Scope
+from fcakg.drawing.explorer.page import Attributes, Entities, Page, Wording
+from fcakg.el import build
+from fcakg.el.english import clause, english
+from fcakg.el.notation import DL, Manchester
+from fcakg.el.sparql import select
+from fcakg.el.tree import TOP, Tree
+from fcakg.errors import InputError, whole_number
+from fcakg.fca.naming import counted
+from fcakg.fca.page import MOST_ATTRIBUTES, MOST_CONCEPTS, Selection, fitting
+
+if TYPE_CHECKING:
+    from fcakg.clustering.result import Clustering
+
+_NOUNS = {
+    "cluster": ("cluster", "clusters"),
+    "entity": ("entity", "entities"),
+    "member": ("member", "members"),
+}
+_BEYOND = "The query also finds entities that fit the description but were not clustered."
+
+
+def page(result: "Clustering", k: int, max_clusters: int | None, title: str | None) -> Page:
+    """An explorer that opens on a summary of k clusters and holds up to `max_clusters`."""
+    scope = result.scope
+    most = fitting(MOST_CONCEPTS, scope.width)
+    most = most if max_clusters is None else whole_number("max_clusters", max_clusters, 1)
+    summary = result.summary(min(whole_number("k", k, 1), most))
+    selection = Selection.of(result.lattice, summary.lattice.extents(), most)
+    trees = _trees(result, summary, selection)
+    attributes, positions = _attributes(scope, trees)
+    conjuncts = [[positions[part] for part in tree.conjuncts] for tree in trees]
+
+    holds = selection.holds("cluster")
+    if result.is_summary:
+        holds = f"This file holds {counted(selection.held, 'cluster')} of the summary."
+    wording = Wording(title or "Clusters", result.status, holds, "result", _NOUNS)
+    if scope.chosen_by is TOP and scope.width < len(scope.graph.entities):
+        wording = replace(wording, remarks={"SPARQL": _BEYOND})
+    return Page(
+        wording,
+        _entities(scope, selection),
+        attributes,
+        selection.clusters(conjuncts, _descriptions(scope, trees)),
+        exact=result.exact,
+        whole=result.exact and selection.held == result.total,
+    )
+
+
+def _trees(result: "Clustering", summary: "Clustering", selection: Selection) -> list[Tree]:
+    """The description of each cluster. The summary's read as they do in print and in pictures."""
+    known = {found.extent.tobytes(): found.description.tree for found in summary}
+    known[summary[0].extent.tobytes()] = result.scope.common()
+    pairs = list(zip(map(np.ndarray.tobytes, selection.extents), selection.indices, strict=True))
+    return [
+        known[key] if index is None or key in known else result.tree(index)
+        for key, index in progress.track(pairs, "Describing clusters")
+    ]
+
+
+def _attributes(scope: Scope, trees: list[Tree]) -> tuple[Attributes, dict[Tree, int]]:
+    """The context's attributes, the simplest first, then the other conjuncts of the trees."""
+    level, names = scope.level, scope.graph.names
+    count = min(len(level.columns), fitting(MOST_ATTRIBUTES, scope.width))
+    columns = {level.tree(index): level.columns[index] for index in range(count)}
+    columns.pop(TOP, None)
+    for part in (part for tree in trees for part in tree.conjuncts):
+        if part not in columns:
+            columns[part] = scope.extent(scope.evaluator.mask(part))
+    written = {
+        "English": [clause(tree, names) for tree in columns],
+        "DL": list(map(DL(names).write, columns)),
+    }
+    packed = np.array(list(columns.values()), np.uint64).reshape(-1, level.columns.shape[1])
+    complete = level.exact and count == len(level.columns)
+    return Attributes(written, packed, complete), {tree: at for at, tree in enumerate(columns)}
+
+
+def _descriptions(scope: Scope, trees: list[Tree]) -> dict[str, list[str]]:
+    names = scope.graph.names
+    return {
+        "English": [english(tree, names) for tree in trees],
+        "DL": list(map(DL(names).write, trees)),
+        "Manchester": list(map(Manchester(names).write, trees)),
+        "SPARQL": [_query(scope, tree) for tree in progress.track(trees, "Writing queries")],
+    }
+
+
+def _query(scope: Scope, tree: Tree) -> str:
+    try:
+        return select(build.conjunction([scope.chosen_by, tree]), scope.graph)
+    except InputError as error:
+        return f"# {error}"
+
+
+def _entities(scope: Scope, selection: Selection) -> Entities:
+    graph, nodes = scope.graph, scope.level.nodes
+    degrees = graph.degrees(nodes) + graph.degrees(nodes, inverse=True)
+    named = selection.named(np.argsort(-degrees, kind="stable"))
+    iris = graph.entities.take(nodes[named])
+    order = sorted(range(len(iris)), key=lambda at: graph.labels.get(iris[at]) is None)
+    iris = [iris[at] for at in order]
+    return Entities(scope.width, named[order], list(map(graph.names.plain, iris)), iris)

@@ -1,0 +1,1 @@
+"""The explorer: one HTML file that shows ordered clusters and needs no network."""

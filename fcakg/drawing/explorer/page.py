@@ -1,0 +1,137 @@
+"""What an explorer shows, as plain values, and the file that they make.
+
+A cluster is stored as a list of attributes, and only attributes store their entities. That keeps
+the file small, and lets the page work out what any entities share. The data travels compressed in
+base64, so no name is ever read as markup.
+"""
+
+import json
+import zlib
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+from html import escape
+from importlib import resources
+from string import Template
+from typing import Any
+
+from fcakg import bits
+from fcakg.bits import Bits, Ids
+from fcakg.drawing.text import printable
+
+_STYLES = ("page.css", "map.css", "panel.css")
+#: They make one script, in this order.
+_SCRIPTS = ("dom.js", "model.js", "layout.js", "camera.js", "map.js", "panel.js", "search.js")
+_MAIN = "main.js"
+#: The columns are most of a large file, and higher levels take twice the time for a tenth less.
+_COMPRESSION = 4
+
+
+@dataclass(frozen=True)
+class Entities:
+    """The entities that the page names, the best known first, and their places among `total`."""
+
+    total: int
+    positions: Ids
+    names: Sequence[str]
+    iris: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Attributes:
+    """For each attribute, its name in each notation and its column over all the entities.
+
+    `complete` says that their intersections are all the clusters that there are.
+    """
+
+    names: Mapping[str, Sequence[str]]
+    columns: Bits
+    complete: bool
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """The clusters on the page, largest first. Each is the intersection of its `attributes`.
+
+    `indices` are positions in the result, `edges` the covers as (parent, child), and `summary` the
+    clusters to open on. Without `descriptions`, the attributes describe a cluster.
+    """
+
+    sizes: Sequence[int]
+    indices: Sequence[int | None]
+    attributes: Sequence[Sequence[int]]
+    edges: Sequence[Sequence[int]]
+    summary: Sequence[int]
+    descriptions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What the page says. `nouns` has the singular and plural for "cluster", "entity" and "member".
+
+    `holds` says how much of the whole is there, and `remarks` stand under a notation.
+    """
+
+    title: str
+    status: str
+    holds: str
+    variable: str
+    nouns: Mapping[str, tuple[str, str]]
+    remarks: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Page:
+    """An explorer. `exact` is about the result, `whole` about the page's share of it."""
+
+    wording: Wording
+    entities: Entities
+    attributes: Attributes
+    clusters: Clusters
+    exact: bool
+    whole: bool
+
+    def html(self) -> str:
+        """The file. Its content security policy lets it run its one script and load nothing."""
+        script = "\n".join(map(_source, (*_SCRIPTS, _MAIN)))
+        first, kinds = bits.distinct(self.attributes.columns)
+        return Template(_source("page.html")).substitute(
+            title=escape(printable(self.wording.title)),
+            status=escape(self.wording.status),
+            holds=escape(self.wording.holds),
+            style="\n".join(map(_source, _STYLES)),
+            script=script,
+            digest=b64encode(sha256(script.encode()).digest()).decode(),
+            data=_packed(json.dumps(self._data(kinds), separators=(",", ":")).encode()),
+            columns=_packed(self._named(self.attributes.columns[first]).astype("<u8").tobytes()),
+        )
+
+    def _data(self, kinds: Ids) -> dict[str, Any]:
+        entities, attributes = self.entities, self.attributes
+        return {
+            "wording": vars(self.wording),
+            "exact": self.exact,
+            "whole": self.whole,
+            "entities": {"total": entities.total, "names": entities.names, "iris": entities.iris},
+            "attributes": {
+                "names": attributes.names,
+                "columns": kinds.tolist(),
+                "sizes": bits.count(attributes.columns).tolist(),
+                "complete": attributes.complete,
+            },
+            "clusters": vars(self.clusters),
+        }
+
+    def _named(self, columns: Bits) -> Bits:
+        """The columns over the named entities only, in their order."""
+        rows = bits.transpose(columns, self.entities.total)[self.entities.positions]
+        return bits.transpose(rows, len(columns))
+
+
+def _source(name: str) -> str:
+    return resources.files(__package__).joinpath(name).read_text("utf-8")
+
+
+def _packed(content: bytes) -> str:
+    return b64encode(zlib.compress(content, _COMPRESSION)).decode()

@@ -1,0 +1,158 @@
+"""The explorer of a lattice, and the choice of what fits in one file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fcakg import bits
+from fcakg.bits import Bits, Ids
+from fcakg.drawing.explorer.page import Attributes, Clusters, Entities, Page, Wording
+from fcakg.errors import InputError, whole_number
+from fcakg.fca import order
+from fcakg.fca.family import intents_of
+from fcakg.fca.naming import counted
+
+if TYPE_CHECKING:
+    from fcakg.fca.lattice import Lattice
+
+#: What a page holds unless told otherwise.
+MOST_CONCEPTS, MOST_OBJECTS, MOST_ATTRIBUTES = 5_000, 50_000, 20_000
+#: Concepts and attributes each get at most this many cells, but never fewer than `_FEWEST` rows.
+_CELLS, _FEWEST = 250_000_000, 100
+#: Each concept has this many of its objects named, if it can.
+_WITNESSES = 3
+_NOUNS = {
+    "cluster": ("concept", "concepts"),
+    "entity": ("object", "objects"),
+    "member": ("extent", "extent"),
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The concepts on a page, largest first, and the positions of the summary's among them.
+
+    `indices` are positions in the lattice. A summary may have concepts that a tolerance dropped
+    from it, and theirs are None.
+    """
+
+    extents: Bits
+    indices: list[int | None]
+    summary: list[int]
+    total: int
+
+    @classmethod
+    def of(cls, lattice: "Lattice", summary: Bits, most: int) -> "Selection":
+        """The summary, then the concepts just below its concepts, then the largest of the rest."""
+        places = [lattice.index(extent) for extent in summary]
+        foreign = summary[[place is None for place in places]]
+        room = max(most - len(foreign), len(summary) - len(foreign))
+        near = islice(_refinements(lattice, summary), 2 * room if room < len(lattice) else 0)
+        held: set[int] = set()
+        for index in chain(places, map(lattice.index, near), range(len(lattice))):
+            if len(held) == room:
+                break
+            if index is not None:
+                held.add(index)
+        extents = np.concatenate([lattice.extents(sorted(held)), foreign])
+        indices = [*sorted(held), *[None] * len(foreign)]
+        by_size = np.argsort(-bits.count(extents), kind="stable")
+        indices = [indices[position] for position in by_size]
+        opening = [position for position, index in enumerate(indices) if index in places]
+        return cls(extents[by_size], indices, opening, len(lattice))
+
+    @property
+    def held(self) -> int:
+        """How many of the lattice's concepts are here."""
+        return len(self.indices) - self.indices.count(None)
+
+    def holds(self, noun: str) -> str:
+        """How much of the whole is here, as a sentence."""
+        share = "all" if self.held == self.total else f"{self.held:,} of the"
+        extra = self.indices.count(None)
+        more = f", and {extra:,} more from the summary" if extra else ""
+        return f"This file holds {share} {counted(self.total, noun)}{more}."
+
+    def clusters(
+        self, attributes: list[list[int]], descriptions: dict[str, list[str]] | None = None
+    ) -> Clusters:
+        """The concepts as the page takes them, given the attributes of each."""
+        sizes, edges = bits.count(self.extents).tolist(), order.covers(self.extents)[:, ::-1]
+        covers = sorted(edges.tolist())
+        return Clusters(sizes, self.indices, attributes, covers, self.summary, descriptions or {})
+
+    def named(self, ranking: Ids) -> Ids:
+        """The objects to name, in the order of the ranking: some of each concept, and the first."""
+        if len(ranking) <= MOST_OBJECTS:
+            return ranking
+        wanted = np.zeros(len(ranking), bool)
+        for extent in self.extents:
+            wanted[np.flatnonzero(bits.unpack(extent, len(ranking))[ranking])[:_WITNESSES]] = True
+        return ranking[np.sort(np.argsort(~wanted, kind="stable")[:MOST_OBJECTS])]
+
+
+def fitting(usual: int, objects: int) -> int:
+    """How many sets of so many objects a page takes: the usual number, or fewer if they are wide.
+
+    >>> fitting(5_000, 40_000), fitting(5_000, 1_000_000)
+    (5000, 250)
+    """
+    return min(usual, max(_FEWEST, _CELLS // max(1, objects)))
+
+
+def page(lattice: "Lattice", k: int, max_concepts: int | None, title: str | None) -> Page:
+    """An explorer that opens on a summary of k concepts and holds up to `max_concepts`."""
+    if len(lattice) == 0:
+        raise InputError("there is no concept to explore")
+    context = lattice.context
+    height, width = context.shape
+    most = fitting(MOST_CONCEPTS, height)
+    most = most if max_concepts is None else whole_number("max_concepts", max_concepts, 1)
+    summary = lattice.summary(min(whole_number("k", k, 1), most))
+    selection = Selection.of(lattice, summary.extents(), most)
+
+    intents = intents_of(context, selection.extents)
+    needed = np.bitwise_or.reduce(intents[selection.extents.any(axis=1)], axis=0)
+    frequent = np.argsort(-bits.count(context.columns), kind="stable")
+    kept = np.union1d(bits.ids(needed), frequent[: fitting(MOST_ATTRIBUTES, height)])
+    listed = [np.flatnonzero(bits.unpack(intent, width)[kept]).tolist() for intent in intents]
+    names = {"Names": context.attribute_names.at(kept)}
+
+    named = selection.named(np.arange(height))
+    holds = selection.holds("concept")
+    return Page(
+        Wording(title or "Concept lattice", _status(lattice), holds, "lattice", _NOUNS),
+        Entities(height, named, context.object_names.at(named)),
+        Attributes(names, context.columns[kept], complete=len(kept) == width),
+        selection.clusters(listed),
+        exact=lattice.tolerance == 1,
+        whole=lattice.exact and selection.held == len(lattice),
+    )
+
+
+def _refinements(lattice: "Lattice", extents: Bits) -> Iterator[Bits]:
+    """Each extent with one attribute more. The extents take turns, and the largest parts go first."""
+    columns = lattice.context.columns
+
+    def parts(extent: Bits) -> Iterator[Bits]:
+        sizes = bits.count(columns & extent)
+        proper = np.flatnonzero((sizes < bits.count(extent)) & (sizes >= max(1, lattice.min_size)))
+        return (columns[m] & extent for m in proper[np.argsort(-sizes[proper], kind="stable")])
+
+    for turn in zip_longest(*map(parts, extents)):
+        yield from (part for part in turn if part is not None)
+
+
+def _status(lattice: "Lattice") -> str:
+    objects, attributes = map(counted, lattice.context.shape, ("object", "attribute"))
+    return "".join(
+        [
+            f"{counted(len(lattice), 'concept')} of {objects} and {attributes}",
+            f", of size {lattice.min_size:,} or more" if lattice.min_size else "",
+            f", not exact: tolerance {lattice.tolerance:,}" if lattice.tolerance > 1 else ", exact",
+            f"; a part of the lattice: {lattice.part}" if lattice.part else "",
+        ]
+    )
