@@ -24,7 +24,6 @@ from fcakg.analogy.hierarchy import NONE
 from fcakg.analogy.variety import Theme, varied
 from fcakg.bits import Mask
 from fcakg.el import build
-from fcakg.el.tree import Tree
 from fcakg.graph.adjacency import sorted_set
 
 #: How many classes with one mark are paired with each other.
@@ -130,38 +129,45 @@ class ClassAnalogies:
     def _explain(
         self, explainer: Explainer, mark: _Mark, one: _Side, other: _Side, score: float
     ) -> Analogy:
-        graph, sides = self._graph, (one, other)
+        graph, sides, source = self._graph, (one, other), mark.source
         a, b, c, d = terms = [graph.classes[index] for index in (*one[:2], *other[:2])]
         names = [explainer.prose.show(term) for term in terms]
-        links = [restriction(side.statement) for side in sides if side.statement]
+        own = [[restriction(side.statement)] if side.statement else [] for side in sides]
         alike = mark.kind == PARENT_CHILD
-        if mark.source is _Source.STATEMENT:
-            # The classes are entities too, and it is of these that the statements hold.
-            holds_of, members = TERMS, graph.names.ids([a, c])
-            common, parents = NONE, (NONE, NONE)
-        else:
-            holds_of = INSTANCES
-            members = sorted_set(np.concatenate([graph.extent(side.child) for side in sides]))
-            parents = one.parent, other.parent
-            common = self._frames.nearest(parents[:1], parents[1:]) if alike else one.parent
-        leading, own = list[Tree](), [list[Tree](), list[Tree]()]
-        if mark.source in (_Source.STATEMENT, _Source.INSTANCES):
-            leading, own = (
-                [links[0] if alike else build.some(links[0].role)],
-                [links[:1], links[1:]],
-            )
-        both = explainer.expression(common, explainer.shared(members, leading))
-        first, second = map(explainer.expression, parents, own)
+        leading = []
+        if source in (_Source.STATEMENT, _Source.INSTANCES):
+            leading = own[0] if alike else [build.some(own[0][0].role)]
 
-        if mark.source is _Source.PARENT:
-            reason = self._shares(one, other, len(members))
-        elif mark.source is _Source.LABEL:
-            reason = f'each name adds "{self._differences.modifier(*one[:2])}"'
+        reasons = []
+        if source is _Source.STATEMENT:
+            # The classes are entities too, and it is of these that the statements hold.
+            holds_of, members, heads = TERMS, graph.names.ids([a, c]), [NONE] * 3
         else:
-            said = [explainer.predicate(explainer.expression(NONE, [link])) for link in links]
-            every = "every " if mark.source is _Source.INSTANCES else ""
-            reason = f"{every}{names[0]} {said[0]}, and {every}{names[2]} {said[1]}"
-        sentence = stopped("{} is to {} as {} is to {}: {}".format(*names, reason))
+            extents = [graph.extent(side.child) for side in sides]
+            holds_of, members = INSTANCES, sorted_set(np.concatenate(extents))
+            common = self._frames.nearest((one.parent,), (other.parent,)) if alike else one.parent
+            heads = [common, one.child, other.child]
+            if source is _Source.LABEL:
+                reasons.append(f'each name adds "{self._differences.modifier(*one[:2])}"')
+            elif source is _Source.PARENT:
+                reasons.append(self._shares(one, other, len(members)))
+            if min(map(len, extents)) < 2:
+                members = members[:0]  # All that is said of a lone instance would seem typical.
+            elif source is _Source.PARENT:
+                own = [explainer.distinctive(*pair) for pair in (extents, extents[::-1])]
+        every = "" if source in (_Source.STATEMENT, _Source.QUALIFIER) else "every "
+        clauses = [
+            f"{every}{name} {explainer.predicate(explainer.expression(NONE, parts))}"
+            for name, parts in zip(names[::2], own, strict=True)
+            if parts
+        ]
+        reasons += [", and ".join(clauses)] * bool(clauses)
+        sentence = stopped("{} is to {} as {} is to {}: {}".format(*names, "; ".join(reasons)))
+        # A qualifier is about the subclass statement, which no expression can speak of.
+        added = [[], []] if source is _Source.QUALIFIER else own
+        both, first, second = map(
+            explainer.expression, heads, [explainer.shared(members, leading), *added]
+        )
         return Analogy(CLASS, mark.kind, a, b, c, d, both, first, second, holds_of, sentence, score)
 
     def _shares(self, one: _Side, other: _Side, either: int) -> str:

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 
 from fcakg.analogy import folds, learners
 from fcakg.analogy.features import Features, Matrix
 from fcakg.analogy.listing import Listing
+from fcakg.analogy.placement import Placement
 from fcakg.analogy.quadruples import Quadruple, Quadruples, read_quadruples
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, load
 from fcakg.errors import InputError
+from fcakg.graph.loading import as_graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +23,7 @@ class Classifier:
 
     model: Embedder
     blocks: tuple[str, ...]
+    _placement: Placement | None = field(repr=False)
     _scorer: learners.Scorer = field(repr=False)
     #: What the training data lacked.
     notes: tuple[str, ...] = field(repr=False)
@@ -28,7 +32,7 @@ class Classifier:
         """How likely each is to be an analogy; None where the texts give nothing to compare."""
         if not (rows := read_quadruples(quadruples)):
             return Listing()
-        features = Features(rows, self.model)
+        features = Features(rows, self.model, self._placement)
         scores = self._scorer(np.hstack([features.block(name) for name in self.blocks]))
         chances = np.exp(-np.logaddexp(0, -scores)).tolist()
         readable = features.readable.tolist()
@@ -43,18 +47,30 @@ class Classifier:
         return Listing([None if p is None else p > 0.5 for p in chances], chances.notes)
 
 
-def train(quadruples: Quadruples, embeddings: Source = DEFAULT_MODEL) -> Classifier:
-    """A classifier that has learnt from labelled quadruples."""
+def train(
+    quadruples: Quadruples, embeddings: Source = DEFAULT_MODEL, *, graph: Any = None
+) -> Classifier:
+    """A classifier that has learnt from labelled quadruples.
+
+    graph: a class hierarchy with labels, as background knowledge. It need not hold the items.
+    """
     rows = read_quadruples(quadruples)
     analogous, groups = folds.truth(rows), folds.groups(rows)
     folds.check_enough(analogous, groups)
-    features = Features(rows, load(embeddings))
+    features = features_of(rows, embeddings, graph)
     if not features.readable.any():
         raise InputError(f"{features.model.name} knows too few of the quadruples' words")
     table, learner = own_model(features)
     scorer = learner(table, analogous, groups)
     notes = (*gaps(rows), *features.notes)
-    return Classifier(features.model, tuple(features.available()), scorer, notes)
+    return Classifier(
+        features.model, tuple(features.available()), features.placement, scorer, notes
+    )
+
+
+def features_of(rows: Sequence[Quadruple], embeddings: Source, graph: Any) -> Features:
+    model = load(embeddings)
+    return Features(rows, model, None if graph is None else Placement(as_graph(graph), model))
 
 
 def own_model(features: Features) -> tuple[Matrix, learners.Learner]:
@@ -64,6 +80,8 @@ def own_model(features: Features) -> tuple[Matrix, learners.Learner]:
     ends = pairwise(accumulate((block.shape[1] for block in blocks), initial=0))
     columns = {name: np.arange(*span) for name, span in zip(names, ends, strict=True)}
     choices = [names[:count] for count in sorted({1, 2, 3, 5, len(names)})]
+    if "hierarchy" in names:
+        choices += [[*names[:count], "hierarchy"] for count in range(3)]
     sets = [np.concatenate([columns[name] for name in choice]) for choice in choices]
     return np.hstack(blocks), learners.logistic(sets)
 

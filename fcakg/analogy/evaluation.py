@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fcakg.analogy import learners
-from fcakg.analogy.classifier import gaps, own_model
+from fcakg.analogy.classifier import features_of, gaps, own_model
 from fcakg.analogy.features import Features, Matrix, offsets
 from fcakg.analogy.folds import check_enough, groups, splits, truth
 from fcakg.analogy.quadruples import Quadruple, Quadruples, read_quadruples
@@ -78,6 +78,7 @@ def evaluate(
     embeddings: Source = DEFAULT_MODEL,
     *,
     word_vectors: Iterable[Source] | Source = (),
+    graph: Any = None,
     folds: int = 10,
     repeats: int = 5,
     seed: int = 0,
@@ -86,6 +87,7 @@ def evaluate(
 
     embeddings: the sentence model, in the place of the paper's BERT.
     word_vectors: GloVe or word2vec files, for the vector offset baselines.
+    graph: a class hierarchy that our own model may use as background knowledge.
     """
     folds, repeats = whole_number("folds", folds, 2), whole_number("repeats", repeats, 1)
     seeds = np.random.SeedSequence(whole_number("seed", seed)).generate_state(repeats).tolist()
@@ -94,7 +96,7 @@ def evaluate(
     check_enough(analogous, group)
     single = isinstance(word_vectors, str | os.PathLike | Embedder)
     sources: Any = [word_vectors] if single else word_vectors
-    features = Features(rows, load(embeddings))
+    features = features_of(rows, embeddings, graph)
     words = [Features(rows, load(source)) for source in sources]
     methods = list(_methods(features, words))
 

@@ -100,13 +100,9 @@ class Explainer:
     def shared(self, entities: Ids, leading: Iterable[Tree] = ()) -> list[Tree]:
         """The most telling conjuncts of the entities' mmsc, after those that must come first."""
         chosen = list(leading)
-        if not len(entities):
-            return chosen
-        self._specifics.product.renew()
-        found = self._specifics.mmsc(entities, 1).conjuncts
         specificity = {
             part: self._facts.specificity(statement)
-            for part in found
+            for part in self._mmsc(entities)
             if part.op is Op.SOME and part.filler.op is Op.VALUE
             if all(
                 map(self._facts.is_readable, statement := Statement(part.name, part.filler.name))
@@ -118,6 +114,16 @@ class Explainer:
             if all(part.filler is not old.filler and part.name != old.name for old in chosen):
                 chosen.append(part)
         return chosen
+
+    def distinctive(self, entities: Ids, others: Ids) -> list[Tree]:
+        """A conjunct, if there is one, of the entities' mmsc whose role not all the others have."""
+        theirs = {part.name for part in self._mmsc(others)}
+        own = [part for part in self._mmsc(entities) if part.name not in theirs]
+        return [part for part in own if self._facts.is_readable(part.name)][:1]
+
+    def _mmsc(self, entities: Ids) -> tuple[Tree, ...]:
+        self._specifics.product.renew()
+        return self._specifics.mmsc(entities, 1).conjuncts if len(entities) else ()
 
     def expression(self, class_id: int, parts: Iterable[Tree] = ()) -> Expression:
         head = TOP if class_id == NONE else build.named(self.graph.classes[class_id])

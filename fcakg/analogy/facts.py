@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.bits import Ids, Mask
-from fcakg.graph.adjacency import sorted_set
+from fcakg.graph.adjacency import Adjacency, sorted_set
 from fcakg.graph.assembly import NO_IDS
 from fcakg.graph.iris import BLANK, WDT
 from fcakg.graph.model import Graph
@@ -87,6 +87,17 @@ class Facts:
         in_graph = len(self.graph.entities) / np.maximum(2, self._mentions[value])
         in_role = self._uses[role] / np.maximum(2, holders)
         return (np.log2(1 + in_graph) + np.log2(1 + in_role)) / 2
+
+    @cached_property
+    def types(self) -> Adjacency:
+        """Each entity's stated classes; in an is-a graph, only its most frequent hypernym."""
+        types, edges = self.graph.types, self.graph.forward
+        # There the types are the counted edges again, and most of the rare ones are wrong.
+        if not len(edges.weights) or not np.array_equal(types.sources, edges.sources):
+            return types
+        order = np.lexsort((-edges.weights, edges.sources))
+        best = order[np.diff(edges.sources, prepend=-1) != 0]
+        return Adjacency.of(edges.sources[best], types.targets[best], len(types))
 
     @cached_property
     def fame(self) -> NDArray[np.float64]:

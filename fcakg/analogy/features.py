@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fcakg.analogy.categories import UNKNOWN, from_text
 from fcakg.analogy.cues import PROTOTYPES, TOPICS
 from fcakg.analogy.differences import modifier
+from fcakg.analogy.placement import Placement, likeness, units
 from fcakg.analogy.quadruples import Item, Quadruple
 from fcakg.bits import Mask
 from fcakg.embeddings import Embedder, Vectors, cosine
@@ -20,18 +21,17 @@ Matrix = NDArray[np.float64]
 #: A view is used only if this share of the items has it. Otherwise a model could learn which
 #: texts are missing, and that says something about the file and nothing about analogies.
 _COVERAGE = 0.95
-
-
-def sentence(item: Item) -> str:
-    """The paper's "label is description", or whichever of the two is known."""
-    return " is ".join(filter(None, [item.label, item.description]))
+#: Places in a hierarchy that are closer than this make an analogy no likelier.
+_CLOSE_ENOUGH = 0.5
 
 
 class Features:
     """Similarities within some quadruples. What cannot be computed is NaN."""
 
-    def __init__(self, quadruples: Sequence[Quadruple], model: Embedder) -> None:
-        self.quadruples, self.model = quadruples, model
+    def __init__(
+        self, quadruples: Sequence[Quadruple], model: Embedder, placement: Placement | None = None
+    ) -> None:
+        self.quadruples, self.model, self.placement = quadruples, model, placement
         self._unknown_words: set[str] = set()
 
     def _embedded(self, texts: list[str], places: int) -> Vectors:
@@ -45,7 +45,7 @@ class Features:
 
     @cached_property
     def sentences(self) -> Vectors:
-        return self._view(sentence)
+        return self._view(lambda item: item.sentence)
 
     @cached_property
     def labels(self) -> Vectors:
@@ -69,7 +69,7 @@ class Features:
         items = [item for row in self.quadruples for item in row.items]
         labelled = np.mean([bool(item.label) for item in items]) >= _COVERAGE
         described = np.mean([bool(item.description) for item in items]) >= _COVERAGE
-        optional = {"descriptions": described, "labels": labelled}
+        optional = {"descriptions": described, "labels": labelled, "hierarchy": self.placement}
         return [
             "sentences",
             "words",
@@ -87,6 +87,7 @@ class Features:
             "labels": lambda: [*_geometry(self.labels), cosine(*self._modifiers())],
             "words": self._words,
             "topics": lambda: _likeness(self._leaning(TOPICS)),
+            "hierarchy": self._hierarchy,
             "wording": self._wording,
             "categories": self._categories,
         }
@@ -111,22 +112,28 @@ class Features:
         """Items as bags of content words. This finds a shared subject under unlike phrasing."""
         stop = require("sklearn.feature_extraction.text", "ml").ENGLISH_STOP_WORDS
         bags = [
-            sorted(set(re.findall(r"[^\W\d_]{3,}", sentence(item).lower())) - stop)
+            sorted(set(re.findall(r"[^\W\d_]{3,}", item.sentence.lower())) - stop)
             for row in self.quadruples
             for item in row.items
         ]
         words = sorted({word for bag in bags for word in bag})
         found = self.model.embed(words)
         # All words lean one way, which says nothing about any of them.
-        centred = found.vectors - self._anchors(TOPICS)[1]
-        units = centred / np.maximum(1e-9, np.linalg.norm(centred, axis=1, keepdims=True))
+        centred = units(found.vectors - self._anchors(TOPICS)[1])
         row_of = {word: row for row, word in enumerate(words)}
         known = found.known
         means = np.full((len(bags), self.model.dimensions), np.nan, np.float32)
         for index, bag in enumerate(bags):
             if rows := [row_of[word] for word in bag if known[row_of[word]]]:
-                means[index] = units[rows].mean(axis=0)
+                means[index] = centred[rows].mean(axis=0)
         return _likeness(means.reshape(-1, 4, self.model.dimensions).swapaxes(0, 1))
+
+    def _hierarchy(self) -> list[Vectors]:
+        assert self.placement is not None
+        a, b, c, d = map(self.placement.of, self.sentences)
+        return [
+            np.minimum(_CLOSE_ENOUGH, likeness(*two)) for two in [(a, c), (b, d), (a + b, c + d)]
+        ]
 
     def _wording(self) -> list[Vectors]:
         """Shared letter triples of the children, of the parents, and of what the children add."""

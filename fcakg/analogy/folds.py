@@ -21,13 +21,16 @@ def truth(quadruples: Sequence[Quadruple]) -> Mask:
 
 
 def groups(quadruples: Sequence[Quadruple]) -> Ids:
-    """A number for each row, the same for rows with one `group` or one first pair.
+    """A number for each row, the same for rows of one `group`.
 
-    Where most rows of the second half repeat the first pair of their counterpart in the first, as
-    in the paper's data, all of them go with their counterparts.
+    Unless all rows name theirs, rows with one first pair belong together too. Where most rows of
+    the second half repeat the first pair of their counterpart in the first, as in the paper's data,
+    all of them go with their counterparts.
     """
     from scipy.sparse.csgraph import connected_components
 
+    if all(row.group for row in quadruples):
+        return np.unique([row.group for row in quadruples], return_inverse=True)[1]
     count, half = len(quadruples), len(quadruples) // 2
     leads = [tuple(i.description or i.label or i.id for i in row.items[:2]) for row in quadruples]
     firsts: dict[object, int] = {}
@@ -40,20 +43,22 @@ def groups(quadruples: Sequence[Quadruple]) -> Ids:
     return labels
 
 
+def _fewest_groups(analogous: Mask, group: Ids) -> int:
+    return min(len(set(group[side].tolist())) for side in (analogous, ~analogous))
+
+
 def check_enough(analogous: Mask, group: Ids) -> None:
-    fewest = min(len(set(group[side].tolist())) for side in (analogous, ~analogous))
-    if fewest < _FEWEST_GROUPS:
+    if (fewest := _fewest_groups(analogous, group)) < _FEWEST_GROUPS:
         raise InputError(
             f"too few quadruples to learn from: analogies and non-analogies each need "
-            f"{_FEWEST_GROUPS} different first pairs, and one of them has {fewest}"
+            f"{_FEWEST_GROUPS} groups or different first pairs, and one of them has {fewest}"
         )
 
 
 def splits(analogous: Mask, group: Ids, folds: int, seed: int) -> list[tuple[Ids, Ids]]:
     """Training and test rows for each fold; fewer folds if there are too few groups."""
     selection = require("sklearn.model_selection", "ml")
-    fewest = min(len(set(group[side].tolist())) for side in (analogous, ~analogous))
     splitter = selection.StratifiedGroupKFold(
-        max(2, min(folds, fewest)), shuffle=True, random_state=seed
+        max(2, min(folds, _fewest_groups(analogous, group))), shuffle=True, random_state=seed
     )
     return [split for split in splitter.split(group, analogous, group) if len(split[1])]

@@ -37,7 +37,7 @@ class Frames:
 
     def __init__(self, facts: Facts, filters: Filters | None) -> None:
         self.graph, self.strict = facts.graph, filters is not None
-        table = metrics(self.graph)
+        self._types, table = facts.types, metrics(self.graph)
         self.counts = table.instance_counts
         self.table = table if filters is None else table.passing(filters)
         columns = self.table.columns
@@ -53,7 +53,7 @@ class Frames:
 
     def of(self, first: int, second: int) -> Frame | None:
         """The best frame for two entities."""
-        types = self.graph.types
+        types = self._types
         return self._between(tuple(types[first].tolist()), tuple(types[second].tolist()))
 
     def nearest(self, first: tuple[int, ...], second: tuple[int, ...]) -> int:

@@ -173,7 +173,7 @@ class InstanceAnalogies:
 
 def _main_classes(facts: Facts) -> Ids:
     """For each entity, the stated class with the most stated instances; 0 if it has none."""
-    types = facts.graph.types
+    types = facts.types
     sizes = np.bincount(types.targets).astype(np.int64)
     main = np.zeros(len(types), np.int64)
     np.maximum.at(main, types.sources, sizes[types.targets] << 32 | types.targets)

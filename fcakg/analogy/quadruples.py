@@ -26,6 +26,11 @@ class Item:
     description: str = ""
     id: str = ""
 
+    @property
+    def sentence(self) -> str:
+        """The paper's "label is description", or whichever of the two is known."""
+        return " is ".join(filter(None, [self.label, self.description]))
+
 
 @dataclass(frozen=True)
 class Quadruple:

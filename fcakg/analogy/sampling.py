@@ -58,8 +58,8 @@ def dataset(graph: Any, size: int = 200, *, seed: int = 0, matched: bool = False
             elif len(drawn) < size // 2:
                 spent.add(kind)
     drawn.sort(key=lambda row: POSITIVE_KINDS.index(row[0]))
-    rows = [sampler.row(one, like, kind, n) for n, (kind, one, like, _) in enumerate(drawn)]
-    rows += [sampler.row(one, unlike, NEGATIVE, n) for n, (_, one, _, unlike) in enumerate(drawn)]
+    rows = [sampler.row(one, like, kind) for kind, one, like, _ in drawn]
+    rows += [sampler.row(one, unlike, NEGATIVE) for _, one, _, unlike in drawn]
     notes = [f"{len(sampler.pairs):,} of {sampler.total:,} subclass pairs have a known category"]
     if spent:
         short = " and ".join(kind for kind in POSITIVE_KINDS if kind in spent)
@@ -85,6 +85,7 @@ class _Sampler:
                 self._below[upper, steps, pair.category].append(pair)
                 self._below[upper, steps, None].append(pair)
         self._used: set[frozenset[_Pair]] = set()
+        self._groups: dict[_Pair, int] = {}
         self._leads: Counter[_Pair] = Counter()
 
     def contrasts(self, kind: str, matched: bool) -> Iterator[tuple[_Pair, _Pair, _Pair]]:
@@ -134,10 +135,11 @@ class _Sampler:
     def _find_above(self, class_id: int) -> dict[int, int]:
         return steps_up(self._graph, (class_id,), _DISTANT_STEPS)
 
-    def row(self, one: _Pair, other: _Pair, kind: str, group: int) -> Quadruple:
+    def row(self, one: _Pair, other: _Pair, kind: str) -> Quadruple:
         a, b, c, d = (
             Item(self._facts.label(term), self._graph.descriptions.get(term) or "", term)
             for term in map(self._graph.classes.__getitem__, (*one[:2], *other[:2]))
         )
+        group = self._groups.setdefault(one, len(self._groups))
         categories = one.category, other.category
         return Quadruple(a, b, c, d, kind != NEGATIVE, kind, *categories, str(group), AUTOMATICALLY)

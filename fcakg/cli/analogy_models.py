@@ -15,6 +15,10 @@ _Embeddings = Annotated[
     str | None,
     typer.Option(metavar="SOURCE", help="A sentence model's name or folder, or word vectors."),
 ]
+_Hierarchy = Annotated[
+    list[Path] | None,
+    typer.Option("--graph", metavar="FILE", help="A class hierarchy to draw on; repeatable."),
+]
 
 
 def remark(notes: Iterable[str]) -> None:
@@ -34,6 +38,7 @@ def evaluate(
         list[Path] | None,
         typer.Option(metavar="FILE", help="GloVe or word2vec, for vector offsets; repeatable."),
     ] = None,
+    graph: _Hierarchy = None,
     figures: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Draw the paper's Figures 1 to 3 here.")
     ] = None,
@@ -54,6 +59,7 @@ def evaluate(
         file,
         embeddings or DEFAULT_MODEL,
         word_vectors=word_vectors or (),
+        graph=graph or None,
         folds=folds,
         repeats=repeats,
         seed=seed,
@@ -80,6 +86,7 @@ def classify(
     file: _File,
     train: Annotated[Path, typer.Option(metavar="FILE", help="Labelled quadruples to learn from.")],
     embeddings: _Embeddings = None,
+    graph: _Hierarchy = None,
     csv: Csv = None,
     json: Json = False,
 ) -> None:
@@ -88,7 +95,7 @@ def classify(
     from fcakg.embeddings import DEFAULT_MODEL
 
     quadruples = analogy.read_quadruples(file)
-    classifier = analogy.train(train, embeddings or DEFAULT_MODEL)
+    classifier = analogy.train(train, embeddings or DEFAULT_MODEL, graph=graph or None)
     chances = classifier.probabilities(quadruples)
     remark([*(f"{train}: {n}" for n in classifier.notes), *(f"{file}: {n}" for n in chances.notes)])
     header, rows = (

@@ -1,0 +1,132 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fcakg
+from fcakg import Graph, InputError
+from fcakg.analogy import Filters, generate, metrics
+from fcakg.el.evaluation import Evaluator
+from fcakg.graph.iris import SUBCLASS, TYPE
+from tests.analogy import oracle
+
+subjects = oracle.entities | oracle.classes
+values = oracle.entities | st.sampled_from(['"red"', "_:b", "Paris"])
+statements = st.lists(st.tuples(subjects, st.sampled_from("rst"), values), max_size=40)
+
+
+def assert_true(graph, analogies):
+    evaluator = Evaluator(graph)
+    for each in analogies:
+        sides = [
+            (each.first, each.first_class, each.first_expression),
+            (each.second, each.second_class, each.second_expression),
+        ]
+        assert each.first != each.second
+        for term, upper, own in sides:
+            holder = graph.classes.find(upper)
+            if each.level == "instance":
+                assert graph.entities.find(term) in graph.extent(holder)
+            else:
+                assert holder in graph.superclasses[graph.classes.find(term)]
+            if each.holds_of == "terms":
+                members = [graph.entities.find(term)]
+            else:
+                members = graph.extent(graph.classes.find(term))
+            assert evaluator.mask((each.expression & own).tree)[members].all()
+
+
+@given(oracle.hierarchies, statements, st.sampled_from([None, Filters(0, None, 0.9, None)]))
+def test_every_explanation_holds(hierarchy, stated, filters):
+    graph = Graph.from_triples(hierarchy + stated)
+    found = generate(graph, 60, filters=filters)
+    assert found or found.notes
+    assert_true(graph, found)
+    assert len({(a.level, frozenset((a.first, a.second))) for a in found}) == len(found)
+    again = generate(Graph.from_triples((hierarchy + stated)[::-1]), 7, filters=filters)
+    assert again == found[:7]
+
+
+def test_the_papers_three_examples(culture):
+    found = {analogy.proportion: analogy for analogy in generate(culture, 12)}
+    wright = found["Fallingwater : residential building :: Unity Temple : religious building"]
+    assert wright.kind == "sibling"
+    assert wright.expression <= fcakg.parse(
+        "building and architect value Frank_Lloyd_Wright", culture
+    )
+    assert found["Amélie : film :: Boulevard Montmartre at Night : painting"].sentence == (
+        "Amélie is a film that has narrative location Paris, as Boulevard Montmartre at Night is "
+        "a painting that depicts Paris; each is an artwork."
+    )
+    assert found["IBM 3790 : computer :: Watson : supercomputer"].kind == "parent-child"
+
+
+def test_class_analogies_say_what_the_children_add(culture):
+    found = {each.proportion: each for each in generate(culture, 200, level="class")}
+    assert str(found["iron bridge : bridge :: iron tower : tower"].expression) == "∃material.{iron}"
+    assert found["film : artwork :: opera : artwork"].sentence.endswith(
+        "every film has a director, and every opera has a composer."
+    )
+    assert_true(culture, found.values())
+
+
+def pairs_sharing(value, count):
+    names = [f"{value} {'ab'[i % 2]}{i}" for i in range(count)]
+    return [t for i, n in enumerate(names) for t in [(n, TYPE, "AB"[i % 2]), (n, "by", value)]]
+
+
+def test_rare_values_come_first_and_no_value_takes_over():
+    triples = [*pairs_sharing("all", 60), *pairs_sharing("few", 6), *pairs_sharing("two", 2)]
+    found = generate(Graph.from_triples(triples), 8)
+    values = [analogy.first[:3] for analogy in found]
+    assert values[:2] == ["two", "few"] and "all" in values  # though "few" has nine pairs
+
+
+def test_filters_keep_only_passing_classes(culture):
+    filters = Filters(min_instances=2)
+    passing = {row.child for row in metrics(culture).passing(filters)}
+    found = generate(culture, 100, filters=filters, level="instance", kind="sibling")
+    assert found and {c for a in found for c in (a.first_class, a.second_class)} <= passing
+
+
+def test_options_narrow_the_search(culture):
+    inside = generate(culture, within="artwork", level="instance")
+    assert inside and {a.first for a in inside} <= fcakg.instances(culture, "artwork")
+    assert len(generate(culture, roles="architect", level="instance")) == 3
+    assert generate(culture, 0) == []
+
+
+@pytest.mark.parametrize(
+    ("triples", "options", "reason"),
+    [
+        ([("a", "r", "b")], {}, "no classes"),
+        ([("a", TYPE, "A")], {}, "no statements besides types"),
+        ([("a", TYPE, "A"), ("a", "r", "b")], {}, "no two entities"),
+        ([("A", SUBCLASS, "B")], {}, "no class has two subclasses"),
+        ([("A", SUBCLASS, "B")], {"filters": Filters()}, "instance count > 1,000 removed 1"),
+        (pairs_sharing("two", 2), {"kind": "sibling"}, "none of 1 candidates"),
+    ],
+)
+def test_an_empty_result_says_why(triples, options, reason):
+    found = generate(Graph.from_triples(triples), **options)
+    assert found == [] and reason in repr(found)
+
+
+@pytest.mark.parametrize("options", [{"k": -1}, {"level": "x"}, {"kind": "x"}, {"filters": 3}])
+def test_bad_options(culture, options):
+    with pytest.raises(InputError):
+        generate(culture, **options)
+
+
+def test_an_is_a_graph_names_terms_by_their_strongest_hypernym():
+    pairs = [("ruby", "language", 9), ("ruby", "gem", 5), ("jade", "stone", 9), ("jade", "gem", 5)]
+    pairs += [("ruby", "thing", 3), ("oak", "thing", 3), ("elm", "thing", 3)]
+    best = generate(fcakg.hypernymy.build(pairs))[0]
+    assert best.proportion == "jade : stone :: ruby : language"
+
+
+def test_wikidata(data):
+    graph = fcakg.load(*data.glob("lexical/wikidata-[fs]*/*.gz"))
+    found = generate(graph, 1000)
+    assert len(found) == 1000
+    assert_true(graph, found)
+    assert len({term for each in found[:50] for term in (each.first, each.second)}) > 90

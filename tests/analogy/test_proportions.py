@@ -1,0 +1,64 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fcakg
+from fcakg import Graph, UnknownNameError
+from fcakg.analogy import solve
+from fcakg.graph.iris import LABEL, SUBCLASS, TYPE
+
+names = st.sampled_from("abcdef")
+triples = st.lists(st.tuples(names, st.sampled_from(["r", "s", TYPE, SUBCLASS]), names), min_size=3)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "c", "answer"),
+    [
+        ("France", "Paris", "Japan", "Tokyo"),
+        ("Antoni Gaudí", "Spain", "Frank Lloyd Wright", "United States"),
+        ("Fallingwater", "Unity Temple", "Casa Milà", "Sagrada Família"),
+        ("Rome", "Italy", "Venice", "Italy"),
+        ("Tosca", "Italian opera", "Amélie", "French film"),
+        ("iron bridge", "bridge", "French novel", "novel"),
+        ("bridge", "iron bridge", "tower", "iron tower"),
+        ("film", "French film", "novel", "French novel"),
+    ],
+)
+def test_answers(culture, a, b, c, answer):
+    assert solve(culture, a, b, c)[0].name == answer
+
+
+def test_the_reason(culture):
+    assert str(solve(culture, "France", "Paris", "Japan", k=1)[0]) == (
+        "France has capital Paris, as Japan has capital Tokyo."
+    )
+
+
+@given(triples, st.data())
+def test_reasons_are_statements_of_the_graph(stated, data):
+    graph = Graph.from_triples(stated)
+    terms = st.sampled_from(sorted({*graph.entities, *graph.classes}))
+    a, b, c = data.draw(st.tuples(terms, terms, terms))
+    for solution in solve(graph, a, b, c, k=10):
+        assert set(solution.given + solution.found) <= set(stated)
+        assert a in solution.given[0] and b in solution.given[-1]
+        assert c in solution.found[0] and solution.answer in solution.found[-1]
+
+
+def test_no_answer_says_why(culture):
+    assert "link Watson to Tokyo" in solve(culture, "Watson", "Tokyo", "Paris").notes[0]
+    assert "Tosca has no such link" in solve(culture, "Watson", "IBM", "Tosca").notes[0]
+    with pytest.raises(UnknownNameError, match="did you mean 'France'"):
+        solve(culture, "Frnace", "Paris", "Japan")
+
+
+def test_the_analogy_decides_between_namesakes():
+    stated = [("x1", LABEL, '"Georgia"'), ("x2", LABEL, '"Georgia"'), ("x1", "performer", "Ray")]
+    stated += [("x2", "capital", "Tbilisi"), ("Peru", "capital", "Lima")]
+    found = solve(Graph.from_triples(stated), "Peru", "Lima", "Georgia")
+    assert found[0].answer == "Tbilisi" and "read as <x2>" in found.notes[0]
+
+
+def test_frequent_pairs_of_an_is_a_graph_win():
+    isa = fcakg.hypernymy.build([("dog", "animal", 9), ("oak", "tree", 90), ("oak", "colour", 3)])
+    assert [solution.name for solution in solve(isa, "dog", "animal", "oak")] == ["tree", "colour"]
