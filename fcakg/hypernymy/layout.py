@@ -10,20 +10,17 @@ from fcakg.errors import InputError, unknown
 from fcakg.files import FilePath
 
 IGNORED = "-"
-#: WebIsADb's words around the head of the hyponym, and around that of the hypernym.
-MODIFIERS = ("ipremod", "ipostmod", "cpremod", "cpostmod")
 
 _SPELLINGS = {
-    "hyponym": "hyponyms hypo instance ilemma term entity child narrower subclass",
-    "hypernym": "hypernyms hyperonym hyper class clemma concept category parent broader superclass",
+    "hyponym": "hyponyms hypo instance term entity child narrower subclass",
+    "hypernym": "hypernyms hyperonym hyper class concept category parent broader superclass",
     "count": "counts frequency freq weight occurrences n",
     "pattern": "patterns pid pids patternid patternids",
     "modifications": "",
-    **dict.fromkeys(MODIFIERS, ""),
 }
 _MEANINGS = {word: name for name, words in _SPELLINGS.items() for word in (name, *words.split())}
 _WEBISA_TUPLES = "- hyponym hypernym count - - modifications"
-_WEBISA_SAMPLES = "- hyponym hypernym count - - ipremod - ipostmod cpremod - cpostmod pattern"
+_WEBISA_SAMPLES = "- hyponym hypernym count - - - - - - - - pattern"
 _SAMPLE_ROWS = 50
 
 
@@ -70,6 +67,13 @@ def layout_of(file: FilePath, columns: Sequence[str] | None, header: bool | None
         meanings = _stated(columns, len(first), file)
     elif header and known_header:
         meanings = named
+        last = max(named.index("hyponym"), named.index("hypernym"))
+        spare = [i for i, name in enumerate(named) if name == IGNORED and _holds_numbers(body, i)]
+        if spare and not {"count", "modifications"} & set(named):
+            note = "no column is named count, so each row counts once"
+            if len(spare) == 1 and spare[0] > last:
+                meanings[spare[0]] = "count"
+                note = f"took the column {first[spare[0]]!r} for the counts"
     else:
         meanings = _by_content(body, len(first), named if header else [], file)
         if header:

@@ -61,7 +61,7 @@ class Neighbourhood(Drawable):
         joins = Counter(far for offered in offers.values() for far in offered)
         ranked = (sorted(offered, key=lambda far: -joins[far]) for offered in offers.values())
         shown = dict.fromkeys(far for offered in ranked for far in offered[:_COMPANIONS])
-        return [(one, far) for one in near for far in shown if far in back[one].ids]
+        return [(one, far) for one in near for far in shown if far in offers[one]]
 
     def _node(self, term: int, tone: int) -> Node:
         name = self.isa.terms[term]

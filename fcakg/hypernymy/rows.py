@@ -11,13 +11,15 @@ from pathlib import Path
 
 from fcakg import progress, tables
 from fcakg.errors import InputError
-from fcakg.hypernymy.layout import IGNORED, MODIFIERS, Layout
+from fcakg.hypernymy.layout import IGNORED, Layout
 
 MOST_ROW_BYTES = 1 << 26
 #: How a failed check reads in DuckDB's message: the file's position, the line and the cause.
 FAULT = re.compile(r"fault (\d+):(\d+): (.*)")
 
-_VARIANTS = json.dumps([dict.fromkeys([*MODIFIERS, "frequency", "pids"], "VARCHAR")])
+#: WebIsADb's words around the head of the hyponym, and around that of the hypernym.
+_MODIFIERS = ("ipremod", "ipostmod", "cpremod", "cpostmod")
+_VARIANTS = json.dumps([dict.fromkeys([*_MODIFIERS, "frequency", "pids"], "VARCHAR")])
 
 
 def direct(layout: Layout) -> str:
@@ -57,9 +59,8 @@ def pairs(cells: str, layout: Layout, position: int, patterns: list[str] | None)
         return f"error(concat('fault {position}:', line, ': ', {', '.join(cause)}))"
 
     def term(end: str, before: str, after: str) -> str:
-        present = {*layout.columns, *(MODIFIERS if "modifications" in layout.columns else ())}
-        words = [f"nullif(trim({name}), '')" for name in (before, end, after) if name in present]
-        whole = f"concat_ws(' ', {', '.join(words)})" if len(words) > 1 else end
+        words = ", ".join(f"nullif(trim({name}), '')" for name in (before, end, after))
+        whole = f"concat_ws(' ', {words})" if "modifications" in layout.columns else end
         return f"""CASE
             WHEN coalesce({end}, '') = '' THEN {fault(text(f"the {end} is missing"))}
             WHEN contains({end}, chr(10)) OR contains({end}, chr(13))
@@ -94,7 +95,7 @@ def pairs(cells: str, layout: Layout, position: int, patterns: list[str] | None)
         listed = "string_split(replace(lower(pattern), '; ', ';'), ';')"
         wanted = f"list_has_any({listed}, [{names}]::VARCHAR[])"
     return f"""
-        SELECT {term("hyponym", *MODIFIERS[:2])}, {term("hypernym", *MODIFIERS[2:])},
+        SELECT {term("hyponym", *_MODIFIERS[:2])}, {term("hypernym", *_MODIFIERS[2:])},
                {count} AS count
         FROM ({cells}) WHERE ({filled}) AND {wanted}"""
 

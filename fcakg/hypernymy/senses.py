@@ -28,6 +28,8 @@ _CANDIDATES, _WITNESSES = 200, 12
 _LEAST_SHARE = 0.05
 #: Concepts whose witnesses have profiles with a greater cosine are one sense.
 _ALIKE = 0.07
+#: Two hypernyms belong together if one weighs this much in the profile of the other.
+_PAIRED = 0.25
 #: A further sense needs this share of the term's frequency, and this many witnesses.
 _LEAST_WEIGHT, _LEAST_WITNESSES = 0.03, 3
 _EXAMPLES = 5
@@ -59,6 +61,8 @@ class _Evidence:
     incidence: Mask
     #: The cosine of each two witnesses' whole hypernym profiles.
     likeness: Floats
+    #: Which two of the hypernyms form a pair themselves, in either direction.
+    paired: Mask
 
 
 def context(isa: "IsAGraph", term: int) -> Context:
@@ -75,14 +79,15 @@ def senses(isa: "IsAGraph", term: int) -> list[Sense]:
     extents = bits.unpack(lattice.extents(), len(found.witnesses))
     intents = bits.unpack(lattice.intents(), len(found.hypernyms))
     shares = np.maximum(found.frequencies, 1) / np.maximum(found.frequencies, 1).sum()
-    chosen = _distinct(extents, intents, shares, found.likeness)
+    chosen = _distinct(extents, intents, shares, found)
     if not chosen:
         names = tuple(isa.terms.take(found.hypernyms))
         return [Sense(names[:1], names, (), 1.0)]
 
     extents, intents = extents[chosen], intents[chosen]
     fit = _cosines(found.incidence.T, extents, found.likeness) + intents.T
-    homes = np.where(fit.max(axis=1) > 0, fit.argmax(axis=1), -1)
+    fit += _ALIKE * (found.paired @ intents.T)
+    homes = np.where(fit.max(axis=1) >= _ALIKE, fit.argmax(axis=1), -1)
     result = []
     for sense, (extent, intent) in enumerate(zip(extents, intents, strict=True)):
         typical = np.argsort(
@@ -99,7 +104,7 @@ def senses(isa: "IsAGraph", term: int) -> list[Sense]:
     return sorted(result, key=lambda sense: -sense.share)
 
 
-def _distinct(extents: Mask, intents: Mask, shares: Floats, likeness: Floats) -> list[int]:
+def _distinct(extents: Mask, intents: Mask, shares: Floats, found: _Evidence) -> list[int]:
     """The strongest concept, then the strongest unlike it, and so on."""
     sizes = extents.sum(axis=1)
     strength = intents @ np.sqrt(shares) * np.log1p(sizes)
@@ -111,7 +116,8 @@ def _distinct(extents: Mask, intents: Mask, shares: Floats, likeness: Floats) ->
         # Rounded, so that a tie goes to the lattice's order on every machine.
         best = int(strength.round(9).argmax())
         chosen.append(best)
-        alike = _cosines(extents, extents[[best]], likeness)[:, 0] > _ALIKE
+        alike = _cosines(extents, extents[[best]], found.likeness)[:, 0] > _ALIKE
+        alike |= ~intents[:, ~found.paired[intents[best]].any(axis=0)].any(axis=1)
         strength[alike | intents[:, intents[best]].any(axis=1) | ~further] = 0
     return chosen
 
@@ -131,33 +137,56 @@ def _context(isa: "IsAGraph", found: _Evidence) -> Context:
 def _evidence(isa: "IsAGraph", term: int) -> _Evidence:
     hypernyms, frequencies = isa.up[term].strongest(MOST_HYPERNYMS)
     below = [isa.down[hypernym].strongest(_CANDIDATES).ids for hypernym in hypernyms]
-    candidates = np.setdiff1d(np.concatenate([hypernyms, *below]), [term, *hypernyms])
+    others = np.setdiff1d(np.concatenate([hypernyms, *below]), [term, *hypernyms])
+    profiles = _Profiles.of(isa, others)
+    own = profiles.matrix(np.arange(len(others)), hypernyms)
 
-    owners, above, counts = isa.up.gather(candidates)
-    strongest = np.zeros(len(candidates), np.int64)
-    np.maximum.at(strongest, owners, counts)
-    kept = counts >= _LEAST_SHARE * strongest[owners]
-    owners, above, counts = owners[kept], above[kept], counts[kept]
-    # A hypernym of very many terms, such as "thing", says little about any of them.
-    values = np.sqrt(counts.clip(1)) * np.log1p(len(isa) / isa.down.degrees(above))
-    values /= np.sqrt(np.bincount(owners, values**2))[owners]
+    # For each hypernym, the frequent terms that have it and little but the term's hypernyms.
+    merit = (own**2).sum(axis=1) * np.log1p(profiles.strongest) * np.sqrt((own > 0).sum(axis=1))
+    merits = (own > 0) * merit.round(9)[:, None]
+    best = np.argsort(-merits, axis=0, kind="stable")[:_WITNESSES]
+    rows = np.unique(best[np.take_along_axis(merits, best, axis=0) > 0])
+    rows = rows[np.argsort(-profiles.strongest[rows], kind="stable")]
 
-    own = np.zeros((len(candidates), len(hypernyms)))
-    order = np.argsort(hypernyms)
-    shared = np.isin(above, hypernyms)
-    own[owners[shared], order[hypernyms[order].searchsorted(above[shared])]] = values[shared]
-    # For each hypernym, the terms that have it and are best explained by the term's hypernyms.
-    merit = (own > 0) * ((own**2).sum(axis=1) * np.log1p(strongest) * (own > 0).sum(1) ** 0.5)[
-        :, None
-    ]
-    best = np.argsort(-merit.round(9), axis=0, kind="stable")[:_WITNESSES]
-    rows = np.unique(best[np.take_along_axis(merit, best, axis=0) > 0])
-    rows = rows[np.argsort(-strongest[rows], kind="stable")]
+    whole = profiles.matrix(rows, np.unique(profiles.hypernyms[np.isin(profiles.owners, rows)]))
+    paired = _Profiles.of(isa, hypernyms).matrix(np.arange(len(hypernyms)), hypernyms) > _PAIRED
+    return _Evidence(
+        hypernyms, frequencies, others[rows], own[rows] > 0, whole @ whole.T, paired | paired.T
+    )
 
-    position = np.full(len(candidates), -1)
-    position[rows] = np.arange(len(rows))
-    used = position[owners] >= 0
-    dimensions, columns = np.unique(above[used], return_inverse=True)
-    profiles = np.zeros((len(rows), len(dimensions)))
-    profiles[position[owners[used]], columns] = values[used]
-    return _Evidence(hypernyms, frequencies, candidates[rows], own[rows] > 0, profiles @ profiles.T)
+
+@dataclass(frozen=True, eq=False)
+class _Profiles:
+    """For each of some terms, a sparse unit vector over its main hypernyms."""
+
+    owners: Ids
+    hypernyms: Ids
+    values: Floats
+    #: The frequency of each term's most frequent hypernym.
+    strongest: Ids
+
+    @classmethod
+    def of(cls, isa: "IsAGraph", terms: Ids) -> "_Profiles":
+        owners, above, counts = isa.up.gather(terms)
+        strongest = np.zeros(len(terms), np.int64)
+        np.maximum.at(strongest, owners, counts.clip(1))
+        kept = counts.clip(1) >= _LEAST_SHARE * strongest[owners]
+        owners, above, counts = owners[kept], above[kept], counts[kept]
+        # A hypernym of very many terms, such as "thing", says little about any of them.
+        values = np.sqrt(counts.clip(1)) * np.log1p(len(isa) / isa.down.degrees(above))
+        return cls(
+            owners, above, values / np.sqrt(np.bincount(owners, values**2))[owners], strongest
+        )
+
+    def matrix(self, owners: Ids, hypernyms: Ids) -> Floats:
+        """The values of some of the terms on some hypernyms."""
+        used = np.isin(self.owners, owners) & np.isin(self.hypernyms, hypernyms)
+        values = np.zeros((len(owners), len(hypernyms)))
+        cells = _positions(self.owners[used], owners), _positions(self.hypernyms[used], hypernyms)
+        values[cells] = self.values[used]
+        return values
+
+
+def _positions(wanted: Ids, among: Ids) -> Ids:
+    order = np.argsort(among)
+    return order[among[order].searchsorted(wanted)]

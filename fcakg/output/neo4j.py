@@ -38,11 +38,21 @@ RETURN h.name AS term,
        CASE WHEN r.frequency < s.frequency THEN r.frequency ELSE s.frequency END AS frequency
 ORDER BY frequency DESC, term""",
     "paths": """
-MATCH p = (:Term {name: $term})-[:IS_A*1..3]->(:Term {name: $other})
-RETURN nodes(p) AS terms ORDER BY length(p)""",
+MATCH (a:Term {name: $term})-[:IS_A]->(z:Term {name: $other})
+RETURN [a.name, z.name] AS terms
+UNION ALL
+MATCH (a:Term {name: $term})-[:IS_A]->(b:Term)-[:IS_A]->(z:Term {name: $other})
+RETURN [a.name, b.name, z.name] AS terms
+UNION ALL
+MATCH (a:Term {name: $term})-[:IS_A]->(b:Term)-[:IS_A]->(c:Term)-[:IS_A]->(z:Term {name: $other})
+WHERE b.name <> z.name AND c.name <> a.name
+RETURN [a.name, b.name, c.name, z.name] AS terms""",
     "cycles": """
-MATCH p = (:Term {name: $term})-[:IS_A*2..3]->(:Term {name: $term})
-RETURN nodes(p) AS terms ORDER BY length(p)""",
+MATCH (a:Term {name: $term})-[:IS_A]->(b:Term)-[:IS_A]->(a)
+RETURN [a.name, b.name, a.name] AS terms
+UNION ALL
+MATCH (a:Term {name: $term})-[:IS_A]->(b:Term)-[:IS_A]->(c:Term)-[:IS_A]->(a)
+RETURN [a.name, b.name, c.name, a.name] AS terms""",
     "search": """
 MATCH (t:Term)-[r:IS_A]-(:Term) WHERE t.name STARTS WITH $prefix
 RETURN t.name AS term, sum(r.frequency) AS frequency ORDER BY frequency DESC, term""",

@@ -44,3 +44,8 @@ def test_a_damaged_model_is_refused(tmp_path):
         (tmp_path / name).write_text("{")
     with pytest.raises(InputError, match="not a usable sentence model"):
         embeddings.load(tmp_path)
+
+
+def test_common_words_rank_first(model):
+    ranks = model.ranks(["the", "house", "violin", "acromphalus"]).tolist()
+    assert ranks == sorted(ranks)

@@ -102,3 +102,9 @@ def test_a_damaged_cache_is_named(load, tmp_path):
     file.write_bytes(b"?" * 999)
     with pytest.raises(OutputError, match="delete the file"):
         embeddings.load(tmp_path / "words.txt")
+
+
+def test_the_files_order_ranks_the_words(load):
+    words = load(GLOVE + b"hot_dog 1 1\nape 1 1\n")
+    assert words.ranks(["Dog", "Apple", "apple", "hot dog", "zork"]).tolist() == [2, 3, 4, 6, 8]
+    assert words.starting_with("ap", 5) == ["apple", "ape"]
