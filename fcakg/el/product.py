@@ -15,24 +15,13 @@ MAX_WORK = 30_000_000
 _WORK_OF_A_PAIR = 20
 
 
-@dataclass(frozen=True)
-class _Root:
-    """The conjuncts of a tree, by kind."""
-
-    names: frozenset[Tree]
-    bounds: list[Tree]
-    fillers: dict[Role, frozenset[Tree]]
-    #: The tree without the entity that it names.
-    anonymous: Tree
-
-
 @dataclass
 class Product:
     """Multiplies trees, remembering each pair, until its work is used up."""
 
     work_left: int = MAX_WORK
     _pairs: dict[tuple[Tree, Tree], Tree] = field(default_factory=dict)
-    _roots: dict[Tree, _Root] = field(default_factory=dict)
+    _nameless: dict[Tree, Tree] = field(default_factory=dict)
     _restrictions: dict[tuple[Role, frozenset[Tree], frozenset[Tree]], list[Tree]] = field(
         default_factory=dict
     )
@@ -58,9 +47,9 @@ class Product:
             for name in left_named.keys() & right_named.keys():
                 found.update(self._products(left_named[name], right_named[name]))
             # Among all other pairs the name is lost, and many fillers are alike without it.
-            unnamed = [{self._root(tree).anonymous for tree in side} for side in (left, right)]
+            unnamed = [set(map(self._without_name, side)) for side in (left, right)]
             found.update(self._products(*map(most_specific, unnamed)))
-        self.spend(len(found) + len(left) + len(right))
+        self.spend(sum(len(tree.parts) + 1 for tree in found) + len(left) + len(right))
         return most_specific(found)
 
     def renew(self) -> None:
@@ -80,7 +69,7 @@ class Product:
         return [self.lcs(one, other) for one in left for other in right]
 
     def _multiply(self, left: Tree, right: Tree) -> Tree:
-        one, other = self._root(left), self._root(right)
+        one, other = left.root, right.root
         parts = list(one.names & other.names)
         if one.bounds or other.bounds:
             shared = [limit for limit in one.bounds if implies(right, limit)]
@@ -100,22 +89,10 @@ class Product:
                 named[tree.conjuncts[0]].append(tree)
         return named
 
-    def _root(self, tree: Tree) -> _Root:
-        if tree not in self._roots:
-            parts = tree.conjuncts
-            fillers = defaultdict(list)
-            for part in parts:
-                if part.op is Op.SOME:
-                    fillers[part.role].append(part.filler)
-            bounds = [part for part in parts if part.op is Op.RANGE]
-            names = frozenset(part for part in parts if part.op in (Op.CLASS, Op.VALUE))
+    def _without_name(self, tree: Tree) -> Tree:
+        if tree not in self._nameless:
+            first, *rest = tree.conjuncts or [tree]
             # A number or date keeps its name, which may satisfy the other side's bounds.
-            is_entity = parts and parts[0].op is Op.VALUE and not _ordered(parts[0])
-            anonymous = build.reduced_conjunction(parts[1:]) if is_entity else tree
-            by_role = {role: frozenset(below) for role, below in fillers.items()}
-            self._roots[tree] = _Root(names, bounds, by_role, anonymous)
-        return self._roots[tree]
-
-
-def _ordered(value: Tree) -> bool:
-    return position(value.name)[0] != UNORDERED
+            drops = first.op is Op.VALUE and position(first.name)[0] == UNORDERED
+            self._nameless[tree] = build.reduced_conjunction(rest) if drops else tree
+        return self._nameless[tree]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from fcakg.el.tree import BOTTOM, TOP, Op, Tree
+from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Role, Tree
 from fcakg.graph.literals import UNORDERED, Literal, is_literal, magnitude
 
 COMPARE: dict[str, Callable[[Any, Any], Any]] = {
@@ -19,6 +19,7 @@ COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
 }
 _FEW = 8
+_ORDER = operator.attrgetter("order")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -27,30 +28,49 @@ def position(term: str) -> tuple[int, float]:
     return magnitude(Literal.from_term(term)) if is_literal(term) else (UNORDERED, 0.0)
 
 
-@lru_cache(maxsize=1 << 17)
 def implies(sub: Tree, sup: Tree) -> bool:
     """Whether the shapes of the trees show that `sub ⊑ sup`."""
     if sub is sup or sub is BOTTOM or sup is TOP:
         return True
+    if not (sub.conjunctive and sup.conjunctive):
+        return _implies_beyond_el(sub, sup)
+    have, need = sub.root, sup.root
+    return (
+        sup is not BOTTOM
+        and need.names <= have.names
+        and need.fillers.keys() <= have.fillers.keys()
+        and all(any(_within(part, bound) for part in sub.conjuncts) for bound in need.bounds)
+        and (not need.fillers or _fillers_imply(sub, sup))
+    )
+
+
+@lru_cache(maxsize=1 << 17)
+def _fillers_imply(sub: Tree, sup: Tree) -> bool:
+    have = sub.root.fillers
+    for role, needed in sup.root.fillers.items():
+        for filler in needed - have[role]:
+            if not any(implies(own, filler) for own in have[role]):
+                return False
+    return True
+
+
+@lru_cache(maxsize=1 << 14)
+def _implies_beyond_el(sub: Tree, sup: Tree) -> bool:
     if sub.op is Op.OR:
         return all(implies(part, sup) for part in sub.parts)
     if sup.op is Op.AND:
-        shared = set(sub.conjuncts)
-        return all(part in shared or implies(sub, part) for part in sup.parts)
+        return all(implies(sub, part) for part in sup.parts)
     if sup.op is Op.OR and any(implies(sub, part) for part in sup.parts):
         return True
     if sub.op is Op.AND:
-        related = (p for p in sub.parts if p.name == sup.name or Op.RANGE is sup.op or not p.name)
-        return any(implies(part, sup) for part in related)
+        return any(implies(part, sup) for part in sub.parts)
     return _root_implies(sub, sup)
 
 
 def _root_implies(sub: Tree, sup: Tree) -> bool:
-    if sup.op is Op.RANGE:
-        return _within(sub, sup)
     if sub.op is sup.op is Op.NOT:
         return implies(sup.filler, sub.filler)
-    if not (sub.detail and sup.detail) or sub.op is Op.RANGE or sub.role != sup.role:
+    if not {sub.op, sup.op} <= RESTRICTIONS or sub.role != sup.role:
         return False
     if {sub.op, sup.op} <= {Op.SOME, Op.AT_LEAST}:
         return sub.count >= sup.count and implies(sub.filler, sup.filler)
@@ -71,7 +91,9 @@ def _within(sub: Tree, bound: Tree) -> bool:
 
 def most_specific(trees: Iterable[Tree]) -> list[Tree]:
     """The trees that no other one implies, in a fixed order."""
-    candidates = sorted(set(trees), key=operator.attrgetter("order"))
+    candidates = sorted(set(trees), key=_ORDER)
+    if len(candidates) < 2:
+        return candidates
     if len(candidates) <= _FEW or not all(tree.conjunctive for tree in candidates):
         rivals = [(1 << len(candidates)) - 1] * len(candidates)
     else:
@@ -107,17 +129,12 @@ def _rivals(trees: list[Tree]) -> list[int]:
 
 def _marks(tree: Tree) -> set[object]:
     """The names at the root of a tree, and one role below it."""
-    marks: set[object] = set()
-    for part in tree.conjuncts:
-        if part.op is Op.SOME:
-            marks |= _restriction_marks(part)
-        elif part.op is not Op.RANGE:
-            marks.add(part)
-    return marks
+    names, _, fillers = tree.root
+    return set(names).union(*map(_role_marks, fillers.items()))
 
 
 @lru_cache(maxsize=1 << 14)
-def _restriction_marks(tree: Tree) -> frozenset[object]:
-    role = tree.role
-    below = (part.name for part in tree.filler.conjuncts if part.op is not Op.RANGE)
+def _role_marks(branches: tuple[Role, frozenset[Tree]]) -> frozenset[object]:
+    role, fillers = branches
+    below = frozenset().union(*(filler.root.names for filler in fillers))
     return frozenset([role, *((role, name) for name in below)])

@@ -5,6 +5,7 @@ A tree holds IRIs and no labels. Build trees with `fcakg.el.build`, which keeps 
 
 import threading
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -43,12 +44,20 @@ RESTRICTIONS = frozenset({Op.SOME, Op.AT_LEAST, Op.AT_MOST, Op.ONLY})
 _BEYOND_EL = frozenset({Op.AT_LEAST, Op.AT_MOST, Op.ONLY, Op.NOT, Op.OR})
 
 
+class Root(NamedTuple):
+    """A tree's conjuncts by kind: classes and values, bounds, and the fillers of each `∃role`."""
+
+    names: frozenset["Tree"]
+    bounds: tuple["Tree", ...]
+    fillers: dict[Role, frozenset["Tree"]]
+
+
 class Tree:
     """One node and all below it. Never changed, and compared by identity."""
 
     __slots__ = (
         *("op", "name", "detail", "parts"),
-        *("depth", "length", "nesting", "conjunctive", "order", "__weakref__"),
+        *("depth", "length", "nesting", "conjunctive", "order", "_root", "__weakref__"),
     )
 
     op: Op
@@ -65,6 +74,21 @@ class Tree:
     conjunctive: bool
     #: Sorts trees the same way in every process.
     order: tuple[Any, ...]
+    _root: Root | None
+
+    @property
+    def root(self) -> Root:
+        if self._root is None:
+            parts, fillers = self.conjuncts, defaultdict(list)
+            for part in parts:
+                if part.op is Op.SOME:
+                    fillers[part.name, part.detail[0]].append(part.parts[0])
+            self._root = Root(
+                frozenset(part for part in parts if part.op in (Op.CLASS, Op.VALUE)),
+                tuple(part for part in parts if part.op is Op.RANGE),
+                {Role(iri, bool(back)): frozenset(own) for (iri, back), own in fillers.items()},
+            )
+        return self._root
 
     @property
     def role(self) -> Role:
@@ -112,6 +136,7 @@ def intern(
     if tree is not None:
         return tree
     tree = Tree()
+    tree._root = None
     tree.op, tree.name, tree.detail, tree.parts = key
     tree.nesting = 1 + max([part.nesting for part in parts], default=0)
     if tree.nesting > MAX_NESTING:

@@ -151,7 +151,8 @@ class Names:
 
     def _called(self, kind: Kind) -> dict[str, list[str]]:
         if kind not in self._by_name:
-            labels = dict(self.labels.items())
+            few = 20 * len(self.terms[kind]) < len(self.labels.terms)
+            labels = self.labels if few else dict(self.labels.items())
             called = defaultdict(list)
             for term in self.terms[kind]:
                 called[_plain(term, labels.get(term))].append(term)
