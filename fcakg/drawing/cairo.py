@@ -39,8 +39,8 @@ def render(scene: Scene, output: str) -> bytes:
 @cache
 def _has_font() -> bool:
     """With no font, every letter comes out as the same empty box."""
-    letters = ([Text(2, 12, letter, 10, "#000000")] for letter in "im")
-    first, second = (_render(Scene(16, 16, [Group("probe", shapes)]), "png") for shapes in letters)
+    letters = (Group("probe", [Text(2, 12, letter, 10, "#000000")]) for letter in "im")
+    first, second = (_render(Scene(16, 16, [letter]), "png") for letter in letters)
     return first != second
 
 

@@ -14,24 +14,24 @@ Cy   .      .
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from fcakg import bits
+from fcakg import bits, values
 from fcakg.bits import Ids
 from fcakg.errors import InputError, one_of, unknown, whole_number
-from fcakg.fca import values
 from fcakg.fca.context import Context, check_size
 from fcakg.fca.naming import checked
-from fcakg.fca.values import Column
+from fcakg.values import Column
 
 KINDS = ("boolean", "nominal", "ordinal", "interordinal", "binned", "drop")
 DEFAULT_RANGES = 4
 #: The key of `scales` that stands for all columns not named.
 OTHERS = "*"
 _UNRANKED = -1
+_OTHER_WAY = ", or scale the column as nominal"
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def scale(objects: Sequence[str], columns: Sequence[Column], scales: Scales | No
         str(name): given if isinstance(given, Scale) else Scale.parse(str(given))
         for name, given in (scales or {}).items()
     }
-    columns = [column.tidied() for column in columns]
+    columns = [replace(column.tidied(), other_way=_OTHER_WAY) for column in columns]
     headings = [column.name for column in columns]
     for name in chosen:
         if name not in (*headings, OTHERS):

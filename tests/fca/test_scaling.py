@@ -49,6 +49,7 @@ def scaled(tmp_path):
         ("caf\u00e9|cafe\u0301", None, {"v=café": "ab"}),
         ("1 500|７|−2|#DIV/0!", "ordinal", {"v≥-2": "abc", "v≥7": "ab", "v≥1500": "a"}),
         ("1|ınf", None, {"v=1": "a", "v=ınf": "b"}),
+        ("Mar 1, 2020|2-Jan-2020", "ordinal", {"v≥2020-01-02": "ab", "v≥2020-03-01": "a"}),
         ("a|b", "drop", {}),
     ],
 )

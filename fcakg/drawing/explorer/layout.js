@@ -96,7 +96,17 @@ function pull(row, neighbours, room) {
       place.x = 0.99 * mean + 0.01 * place.x;
     }
   }
+  for (const waypoint of row.filter((place) => !place.width)) centre(waypoint);
   settle(row, room);
+}
+
+/** Lead a trunk through the middle of the cards that hang from it, so that it branches evenly. */
+function centre(waypoint) {
+  const [upper] = waypoint.uppers;
+  const hanging = upper.lowers.filter((place) => place.width && place.uppers.length === 1);
+  const xs = hanging.map((place) => place.x).sort((one, other) => one - other);
+  const middle = xs.length >> 1;
+  if (middle) waypoint.x = (xs[middle - 1] + xs[middle]) / 2;
 }
 
 /** Part overlapping places with the least movement, by pooling adjacent violators. */

@@ -1,7 +1,7 @@
 // The map: the Hasse diagram of the clusters that the reader has asked for, and of no others. That
 // is why it stays quick, however many the file holds.
 
-const EXPANDED_AT_ONCE = { parents: 4, children: 6 };
+const EXPANDED_AT_ONCE = { parents: 4, children: 5 };
 const CARD_LINES = 5;
 const CARD_EXAMPLES = 3;
 
@@ -181,8 +181,6 @@ class ClusterMap {
     card.dataset.content = content;
 
     const size = model.clusters.sizes[cluster];
-    const added = model.added(cluster, this.parents.get(cluster));
-    const { lines = [], phrase } = model.lines(cluster, added, CARD_LINES);
     const knob = ([side, count]) => {
       const attributes = { "data-side": side, "aria-hidden": true, title: `Expand the ${side}` };
       return count && element(`span.knob.${side}`, attributes, `+${number(count)}`);
@@ -190,11 +188,21 @@ class ClusterMap {
     fill(
       card,
       element("div.size", {}, element("b", {}, number(size)), meter(model.share(size))),
-      lines.map((line) => element("div.line", { title: line }, line)),
-      phrase && element("div.line.phrase", {}, phrase),
+      this.linesOf(cluster),
       size && element("div.examples", {}, this.examplesOf(cluster)),
       hidden.map(knob),
     );
+  }
+
+  /** What a card adds to those above. One that is just their intersection recalls what it is. */
+  linesOf(cluster) {
+    const { model } = this;
+    const parents = this.parents.get(cluster);
+    const added = model.added(cluster, parents);
+    const line = (text, kind = "own") => element(`div.line.${kind}`, { title: text }, text);
+    if (added.length === 0) return line(model.label(cluster), "inherited");
+    if (!model.isDescribed) return line(model.label(cluster, parents));
+    return model.lines(cluster, added, CARD_LINES).map((text) => line(text));
   }
 
   /** Well-known members that have been shown least, or the same hubs would stand everywhere. */

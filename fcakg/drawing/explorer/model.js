@@ -1,6 +1,8 @@
 // The embedded data, and the questions that the page asks of it. Clusters, attributes and entities
 // are positions. A set of entities is a Uint32Array of bits.
 
+const LABEL_PARTS = 8;
+
 async function unpacked(id) {
   const text = atob(byId(id).textContent);
   const bytes = new Uint8Array(text.length);
@@ -96,16 +98,23 @@ class Model {
     return this.all.filter((cluster) => this.holds(cluster, entities)).reverse();
   }
 
-  /** The attributes of all these entities, the rarest first. */
+  /** The attributes of all these entities, in the order for reading. */
   shared(entities) {
-    const { columns, sizes } = this.attributes;
+    const { columns } = this.attributes;
     const seen = new Set();
     // Descriptions may word one column in several ways, while a table's attributes all count.
     const isNew = (column) => !this.isDescribed || (!seen.has(column) && seen.add(column));
-    return [...columns.keys()]
+    const found = [...columns.keys()]
       .filter((attribute) => entities.every((entity) => has(this.columns[attribute], entity)))
-      .filter((attribute) => isNew(columns[attribute]))
-      .sort((one, other) => sizes[one] - sizes[other]);
+      .filter((attribute) => isNew(columns[attribute]));
+    return this.ranked(found);
+  }
+
+  /** The attributes about an entity itself come before those about its neighbours; then the rare. */
+  ranked(attributes) {
+    const { depths, sizes } = this.attributes;
+    const tier = (attribute) => Math.max(1, depths[attribute] ?? 1);
+    return attributes.toSorted((one, other) => tier(one) - tier(other) || sizes[one] - sizes[other]);
   }
 
   ancestors(cluster) {
@@ -119,7 +128,8 @@ class Model {
 
   /** For each of some clusters, the nearest above it among them. */
   parentsAmong(clusters) {
-    const smallestFirst = [...clusters].sort((one, other) => other - one);
+    const largestFirst = [...clusters].sort((one, other) => one - other);
+    const smallestFirst = largestFirst.toReversed();
     const nearest = (cluster) => {
       const found = [];
       for (const above of smallestFirst.filter((other) => this.ancestors(cluster).has(other))) {
@@ -127,17 +137,18 @@ class Model {
       }
       return found;
     };
-    return new Map(smallestFirst.reverse().map((cluster) => [cluster, nearest(cluster)]));
+    return new Map(largestFirst.map((cluster) => [cluster, nearest(cluster)]));
   }
 
   /** The attributes that pick a cluster out of what some larger ones have in common. */
   added(cluster, larger) {
     const inherited = new Set(larger.flatMap((other) => this.clusters.attributes[other]));
     let own = this.clusters.attributes[cluster].filter((attribute) => !inherited.has(attribute));
+    if (!this.isDescribed) return this.ranked(own);
     // Only the whole of each column can show that a conjunct has become needless.
-    if (!this.isDescribed || !this.namesEveryone || larger.length === 0) return own;
+    if (!this.namesEveryone || larger.length === 0) return own;
     const within = this.having(inherited);
-    for (const attribute of [...own].reverse()) {
+    for (const attribute of own.toReversed()) {
       const others = own.filter((other) => other !== attribute);
       const left = this.having(others).map((word, at) => word & within[at]);
       if (isSubset(left, this.columns[attribute])) own = others;
@@ -145,22 +156,20 @@ class Model {
     return own;
   }
 
-  /** Some attributes of a cluster as lines of text, or a phrase if there are none to show. */
+  /** Up to `most` lines of text for some attributes of a cluster. */
   lines(cluster, attributes, most) {
-    if (this.clusters.sizes[cluster] === 0) return { phrase: `no ${this.noun("entity", 1)}` };
-    if (attributes.length === 0) {
-      return { phrase: this.parents[cluster].length ? "all of the above" : "everything" };
-    }
+    if (this.clusters.sizes[cluster] === 0) return [`no ${this.noun("entity", 1)}`];
+    if (attributes.length === 0) return ["everything"];
     const shown = attributes.length > most ? attributes.slice(0, most - 1) : attributes;
     const left = attributes.length - shown.length;
     const lines = shown.map((attribute) => this.attributeName(attribute));
-    return { lines, phrase: left ? `and ${number(left)} more` : "" };
+    return left ? [...lines, `${number(left)} more`] : lines;
   }
 
   /** A cluster in one line: all that it is, or what it adds to some larger ones. */
   label(cluster, larger = []) {
-    const { lines = [], phrase } = this.lines(cluster, this.added(cluster, larger), 8);
-    return [lines.join(this.notation === "DL" ? " ⊓ " : " · "), phrase].filter(Boolean).join(" ");
+    const lines = this.lines(cluster, this.added(cluster, larger), LABEL_PARTS);
+    return lines.join(this.notation === "DL" ? " ⊓ " : "\u00a0· ");
   }
 
   /** The web address of an entity, if it has one. No other scheme is ever linked. */

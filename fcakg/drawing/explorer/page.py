@@ -42,12 +42,14 @@ class Entities:
 class Attributes:
     """For each attribute, its name in each notation and its column over all the entities.
 
-    `complete` says that their intersections are all the clusters that there are.
+    `complete` says that their intersections are all the clusters that there are. `depths`
+    are role depths, by which lists put the direct attributes first.
     """
 
     names: Mapping[str, Sequence[str]]
     columns: Bits
     complete: bool
+    depths: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,7 @@ class Page:
                 "names": attributes.names,
                 "columns": kinds.tolist(),
                 "sizes": bits.count(attributes.columns).tolist(),
+                "depths": attributes.depths,
                 "complete": attributes.complete,
             },
             "clusters": vars(self.clusters),

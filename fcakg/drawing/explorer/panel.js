@@ -29,7 +29,7 @@ class Panel {
     const { model } = this;
     const [cluster, entity, entities] = [model.noun("cluster", 1), model.noun("entity", 1), model.noun("entity")];
     const step = (title, text) => element("li", {}, element("b", {}, title), text);
-    const summary = model.clusters.summary.filter((found) => model.parents[found].length);
+    const { summary } = model.clusters;
     return [
       element("h2", {}, "Overview"),
       note(`Each card is a ${cluster}: its size, what it adds to the cards above it, and examples.`),
@@ -41,7 +41,7 @@ class Panel {
         step("Select", `two ${entities} or more to see what they share.`),
       ),
       this.sampleNote(),
-      summary.length && section("Summary", summary.length, this.clusterList(summary, 30)),
+      section("Summary", summary.length, this.clusterList(summary, 30)),
     ];
   }
 
@@ -50,7 +50,7 @@ class Panel {
     const [size, index] = [model.clusters.sizes[cluster], model.clusters.indices[cluster]];
     const members = model.members(cluster);
     const percent = (100 * model.share(size)).toLocaleString("en-US", { maximumSignificantDigits: 3 });
-    const origin = index === null ? "found for the summary" : element("code", {}, `${model.wording.variable}[${index}]`);
+    const origin = index === null ? "too fine for the tolerance of the result" : element("code", {}, `${model.wording.variable}[${index}]`);
     const names = () => members.map((entity) => model.entities.iris[entity] ?? model.entities.names[entity]);
     return [
       element(
@@ -90,8 +90,7 @@ class Panel {
 
   intent(cluster) {
     const { model } = this;
-    const { sizes } = model.attributes;
-    const attributes = [...model.clusters.attributes[cluster]].sort((a, b) => sizes[a] - sizes[b]);
+    const attributes = model.ranked(model.clusters.attributes[cluster]);
     const names = () => attributes.map((attribute) => model.attributeName(attribute)).join("\n");
     const partial = !model.attributes.complete && model.clusters.sizes[cluster] === 0;
     const content = [partial && note("Only those in this file are listed."), this.attributeList(attributes)];
@@ -118,11 +117,11 @@ class Panel {
     const iri = model.entities.iris[entities[0]];
     const listing = new Intl.ListFormat("en-GB").format(names);
     const clusters = section(
-      `${capitalised(model.noun("cluster"))} with ${several ? "them all" : "it"}`,
+      `${several ? "Shared" : "Its"} ${model.noun("cluster")}`,
       around.length,
       [note(`${model.whole ? "The" : "Of those in this file, the"} smallest first.`), this.clusterList(around, 4)],
     );
-    const attributes = section(several ? "Shared attributes" : "Attributes", shared.length, [
+    const attributes = section(`${several ? "Shared" : "Its"} attributes`, shared.length, [
       note(this.basis()),
       this.attributeList(shared),
     ]);
@@ -148,10 +147,10 @@ class Panel {
     const { complete, columns } = model.attributes;
     const count = number(model.isDescribed ? new Set(columns).size : columns.length);
     if (!complete) {
-      return `The rarest first. Each one holds, but there may be more: this file has ${count} of the attributes.`;
+      return `Each one holds, but there may be more: the list rests on the ${count} attributes in this file.`;
     }
     const once = model.isDescribed ? ` Of those that fit the same ${model.noun("entity")}, one is shown.` : "";
-    return `The rarest first. Exact: this file has all ${count} attributes.${once}`;
+    return `Exact: the list rests on all ${count} attributes.${once}`;
   }
 
   sampleNote() {
@@ -163,7 +162,7 @@ class Panel {
   clusterList(clusters, first, larger = []) {
     const { model } = this;
     return pagedList("rows.clusters", clusters, first, (cluster) => {
-      const label = model.label(cluster, larger);
+      const label = `${larger.length ? "+ " : ""}${model.label(cluster, larger)}`;
       const attributes = { title: label, onclick: () => this.actions.select(cluster) };
       return element("button.row", attributes, this.measured(label, model.clusters.sizes[cluster]));
     });

@@ -49,14 +49,16 @@ class Search {
     return tiers.flat();
   }
 
-  /** Those with the fewest attributes come first, and of these the largest. */
+  /** Those that take the fewest words come first. */
   clusters(words) {
     const { attributes, sizes } = this.model.clusters;
     const fitting = words.map((word) => this.index.attributes.map((name) => name.includes(word)));
     const mentions = (cluster) => fitting.every((fits) => attributes[cluster].some((at) => fits[at]));
+    const length = (cluster) =>
+      attributes[cluster].reduce((sum, at) => sum + this.index.attributes[at].length, 0);
     return this.model.all
       .filter((cluster) => sizes[cluster] && mentions(cluster))
-      .sort((one, other) => attributes[one].length - attributes[other].length);
+      .sort((one, other) => length(one) - length(other));
   }
 
   update() {

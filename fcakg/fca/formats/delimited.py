@@ -11,15 +11,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from fcakg import bits, tables
+from fcakg import bits, tables, values
 from fcakg.errors import InputError, unknown
-from fcakg.fca import values
 from fcakg.fca.context import Context
 from fcakg.fca.naming import Numbered, checked, numbered
 from fcakg.fca.scaling import Scales, scale
-from fcakg.fca.values import Column
 from fcakg.files import FilePath
 from fcakg.tables import Table
+from fcakg.values import Column
 
 _OBJECT_HEADING = re.compile(
     r"(objects?|names?|id|title|label|entity|subject|source|user|transaction|.+[ _](id|name))?",

@@ -10,7 +10,7 @@ from fcakg.errors import InputError, require
 from fcakg.fca.context import Context
 from fcakg.fca.naming import Names, Numbered, checked, counted, listed
 from fcakg.fca.scaling import Scales, scale
-from fcakg.fca.values import Column
+from fcakg.values import Column
 
 
 def from_array(table: Any, objects: Names | None, attributes: Names | None) -> Context:

@@ -1,4 +1,4 @@
-"""What the cells of a many-valued table hold: truth values, numbers, dates, or nothing."""
+"""What the cells of a table hold: truth values, numbers, dates, or nothing."""
 
 import re
 import unicodedata
@@ -41,6 +41,10 @@ _DECIMAL_COMMA = re.compile(
 _DATE = re.compile(r"[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([T ].*)?|([0-9]{1,2}[-./]){2}[0-9]{4}")
 _SPACED = re.compile(r"[+-]?[0-9]{1,3}([ '’][0-9]{3})+([.,][0-9]+)?")
 _POINT_GROUPS = re.compile(r"[+-]?([0-9]{1,3}|[1-9][0-9]{,2}\.[0-9]{3})")
+_MONTHS = "january february march april may june july august september october november december"
+_NAMED_MONTH = re.compile(
+    r"(?:([0-9]{1,2})[ -]([a-z]{3,9})\.?|([a-z]{3,9})\.? ([0-9]{1,2})),?[ -]([0-9]{4})"
+)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -71,13 +75,15 @@ class Column:
     ordered: bool = False
     file: object = None
     lines: Sequence[int] = ()
+    #: Ends the message about an ambiguous spelling.
+    other_way: str = ""
 
     def cells(self) -> list[str]:
         """The value of each object."""
         return [self.values[code] for code in self.codes.tolist()]
 
     def tidied(self) -> "Column":
-        """The column with each value in its most common spelling, and numbers in plain digits.
+        """The column with each value in its most common spelling, and numbers and months in digits.
 
         Letter case counts only in codes of one or two letters, such as Aa and aa.
         """
@@ -88,6 +94,8 @@ class Column:
             plain = " ".join(unicodedata.normalize("NFKC", tidy[place]).replace("−", "-").split())
             if _SPACED.fullmatch(plain):
                 plain = re.sub("[ '’]", "", plain)
+            if date := _iso_date(plain):
+                plain = tidy[place] = date
             key = plain.casefold() if len(plain) > 2 else plain
             tidy[place] = spellings.setdefault(key, plain if is_number(plain) else tidy[place])
         return self if self.ordered else replace(self, values=tidy)
@@ -161,7 +169,7 @@ class Column:
         return [float(value.translate(marks)) for value in self.present]
 
     def _unclear_mark(self, number: str) -> InputError:
-        way_out = "write all its numbers like 1650.0, or scale the column as nominal"
+        way_out = f"write all its numbers like 1650.0{self.other_way}"
         return self.error(f"cannot tell the decimal mark in {number!r}; {way_out}", number)
 
     def _dates(self) -> list[float]:
@@ -171,9 +179,23 @@ class Column:
                 readings.add(tuple(_seconds(value, order) for value in self.present))
         if len(readings) != 1:
             cause = "day and month cannot be told apart" if readings else "not all dates are valid"
-            way_out = "write them as YYYY-MM-DD, or scale the column as nominal"
+            way_out = f"write them as YYYY-MM-DD{self.other_way}"
             raise self.error(f"{cause}; {way_out}", self.present[0])
         return list(readings.pop())
+
+
+def _iso_date(cell: str) -> str | None:
+    """A date with an English month name, in digits.
+
+    >>> _iso_date("3 Feb 2020"), _iso_date("March 31, 2020")
+    ('2020-02-03', '2020-03-31')
+    """
+    if found := _NAMED_MONTH.fullmatch(cell.lower()):
+        day, name = found[1] or found[4], found[2] or found[3]
+        for number, month in enumerate(_MONTHS.split(), 1):
+            if month.startswith(name):
+                return f"{found[5]}-{number:02}-{day:0>2}"
+    return None
 
 
 def _seconds(date: str, order: str) -> float:
