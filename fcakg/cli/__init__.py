@@ -1,5 +1,6 @@
 """The command line. Each command is a module that imports the library only when it runs."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -50,6 +51,10 @@ for _module in iter_modules(__path__):
 
 def main() -> None:
     """Run a command. A refusal is one line on standard error and a non-zero exit code."""
+    # Logic is written in symbols that a pipe's default encoding may lack.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="fcakg")
     except FcakgError as error:

@@ -59,7 +59,7 @@ class Scope:
 
     def __getstate__(self) -> dict[str, Any]:
         return {
-            name: part for name, part in vars(self).items() if name not in ("context", "_degrees")
+            name: part for name, part in vars(self).items() if name not in ("context", "ranking")
         }
 
     def expression(self, tree: Tree) -> Expression:
@@ -120,18 +120,17 @@ class Scope:
 
     def examples(self, extent: Bits, count: int) -> list[str]:
         """The names of the best-known members: those with a label and many statements."""
-        graph, members = self.graph, self.entities(extent)
-        order = np.argsort(-self._degrees[members], kind="stable")[: _SAMPLE_POOL * count]
-        terms = graph.entities.take(members[order])
+        graph, inside = self.graph, bits.unpack(extent, self.width)
+        best = self.ranking[inside[self.ranking]][: _SAMPLE_POOL * count]
+        terms = graph.entities.take(self.level.nodes[best])
         terms.sort(key=lambda term: (graph.labels.get(term) is None, term.startswith(BLANK)))
         return [graph.names.show(term) for term in terms[:count]]
 
     @cached_property
-    def _degrees(self) -> Ids:
-        edges, count = self.graph.forward, self.graph.node_count
-        return np.bincount(edges.sources, minlength=count) + np.bincount(
-            edges.targets, minlength=count
-        )
+    def ranking(self) -> Ids:
+        """The positions of the objects, those with the most statements first."""
+        graph, nodes = self.graph, self.level.nodes
+        return np.argsort(-graph.degrees(nodes) - graph.degrees(nodes, inverse=True), kind="stable")
 
 
 @dataclass(frozen=True, eq=False)

@@ -106,7 +106,7 @@ class _Writer:
 
     def _edge(self, x: str, role: Role, y: str) -> Lines:
         graph, iris = self.graph, [role.iri]
-        if (index := graph.roles.find(role.iri)) is not None:
+        if len(graph.superroles.targets) and (index := graph.roles.find(role.iri)) is not None:
             subroles = graph.superroles.reversed(len(graph.roles)).reach(np.array([index]))
             iris = graph.roles.take(subroles)
         subject, value = (y, x) if role.inverse else (x, y)

@@ -63,7 +63,7 @@ class Names:
 
     @cached_property
     def prefixes(self) -> dict[str, str]:
-        return WELL_KNOWN_PREFIXES | dict(self.declared_prefixes)
+        return dict(sorted((WELL_KNOWN_PREFIXES | dict(self.declared_prefixes)).items()))
 
     def show(self, term: str, kind: Kind = "entity") -> str:
         """The label or else the local name; with the identifier added where that is shared."""
@@ -82,7 +82,7 @@ class Names:
 
     def abbreviate(self, term: str) -> str:
         """A prefixed name if a prefix fits, or else the IRI in angle brackets."""
-        for prefix, namespace in sorted(self.prefixes.items()):
+        for prefix, namespace in self.prefixes.items():
             if term.startswith(namespace) and re.fullmatch(r"\w[\w-]*", term[len(namespace) :]):
                 return f"{prefix}:{term[len(namespace) :]}"
         return f"<{term}>"
