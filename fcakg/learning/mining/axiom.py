@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 
 from fcakg.el.expression import Expression
+from fcakg.fca.display import Excerpt
+
+_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -25,3 +28,16 @@ class Axiom:
 
     def __str__(self) -> str:
         return f"{self.premise} ⊑ {self.conclusion}"
+
+    def _repr_html_(self) -> str:
+        names = sorted(map(self.premise.names.show, self.exceptions))
+        more = f", and {len(names) - _NAMED:,} more" * (len(names) > _NAMED)
+        rows = [
+            ["axiom", str(self)],
+            ["if", self.premise.english()],
+            ["then", self.conclusion.english()],
+            ["support", f"{self.support:,}"],
+            ["confidence", f"{self.confidence:.3f}"],
+            ["exceptions", ", ".join(names[:_NAMED]) + more or "none"],
+        ]
+        return Excerpt(rows).html()

@@ -81,6 +81,7 @@ class _Builder:
     def __post_init__(self) -> None:
         self.graph, self.width = self.evaluator.graph, self.evaluator.graph.node_count
         self.columns: Bits = np.zeros((0, bits.words(self.width)), np.uint64)
+        self._entities = bits.pack(np.arange(self.width) < len(self.graph.entities))
         self.room = min(self.demand.room, max(_FEWEST, _MOST_CELLS // max(1, self.width)))
         reached = (self.evaluator.edges(role)[1] for role in self.language.roles)
         self._nests = any((targets < len(self.graph.entities)).any() for targets in reached)
@@ -106,12 +107,9 @@ class _Builder:
         sets = np.vstack([*masks, sets])
         if not (len(sets) and self.language.roles):
             return False
-        holds, sizes, roles = (
-            bits.transpose(sets, self.width),
-            bits.count(sets),
-            self.language.roles,
-        )
-        supports = np.stack([self._supports(role, holds, sizes, named) for role in roles])
+        holds, universal = bits.transpose(sets, self.width), (sets == self._entities).all(axis=1)
+        roles = self.language.roles
+        supports = np.stack([self._supports(role, holds, universal, named) for role in roles])
         shares = 1 if self.demand.whole else self.language.depth - depth + 1
         room = (self.room + self.room // 2 - len(self.trees)) // shares
         via, chosen = np.nonzero(self._fitting(supports, room, depth))
@@ -126,14 +124,15 @@ class _Builder:
 
     def finish(self) -> Inventory:
         entities, least = len(self.graph.entities), max(self.least_support, self.demand.min_support)
-        wanted = bits.count(self.columns) >= self.demand.min_support
+        columns = (self.columns & self._entities)[:, : bits.words(entities)]
+        wanted = bits.count(columns) >= self.demand.min_support
         wanted[: self.demand.bottom] = True
         kept = np.flatnonzero(wanted)
         trees, depths = [self.trees[index] for index in kept], np.array(self.depths)[kept]
         return Inventory(
             self.graph,
             trees,
-            np.ascontiguousarray(self.columns[kept, : bits.words(entities)]),
+            columns[kept],
             np.array([*map(_cost, trees)], np.float64),
             depths.searchsorted(range(max(self.depths, default=0) + 1), "right").tolist(),
             background(self.graph, trees, self._fillers),
@@ -191,19 +190,21 @@ class _Builder:
             *dict.fromkeys(b for role in self.language.roles for b in self.language.bounds(role))
         ]
 
-    def _supports(self, role: Role, holds: Bits, sizes: Ids, named: list[Tree]) -> Ids:
+    def _supports(self, role: Role, holds: Bits, universal: Mask, named: list[Tree]) -> Ids:
         """How many entities have `∃role.F`, for each filler; -1 where that is no attribute."""
+        if role.inverse and role.iri in self.graph.names.data_roles:
+            return np.full(len(universal), -1)
         entities = len(self.graph.entities)
         sources, targets = (end[: self._from_entities(role)] for end in self.evaluator.edges(role))
-        supports = np.zeros(len(sizes), np.int64)
+        supports = np.zeros(len(universal), np.int64)
         if len(sources):
             starts = np.flatnonzero(np.diff(sources, prepend=-1))
             rows = np.bitwise_or.reduceat(holds[targets], starts, axis=0)
-            supports = bits.count(bits.transpose(rows, len(sizes)))
-        of_classes = np.arange(len(sizes)) >= len(named)
+            supports = bits.count(bits.transpose(rows, len(universal)))
+        of_classes = np.arange(len(universal)) >= len(named)
         if not (targets >= entities).any():
             # Where no literal is in reach, a filler that holds for all entities says nothing.
-            supports[of_classes & (sizes == entities)] = -1
+            supports[of_classes & universal] = -1
         elif not (targets < entities).any():
             supports[of_classes] = -1
         own = {TOP, *self.language.bounds(role)}

@@ -7,11 +7,11 @@ from typing import Any
 
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
-from fcakg.errors import InputError, whole_number
+from fcakg.errors import InputError, LimitError, whole_number
 from fcakg.graph.loading import as_graph
 from fcakg.learning.mining.inventory import Inventory, Rule
 from fcakg.learning.mining.result import Axioms
-from fcakg.learning.mining.search import MAX_AXIOMS, Limits, mine
+from fcakg.learning.mining.search import MAX_AXIOMS, MAX_PREMISE, Limits, mine
 
 
 def axioms(
@@ -59,6 +59,8 @@ def axioms(
         MAX_AXIOMS if max_axioms is None else whole_number("max_axioms", max_axioms, 1),
         bool(exact),
     )
+    if (limits.max_premise or 0) > MAX_PREMISE:
+        raise LimitError(f"max_premise is limited to {MAX_PREMISE}; leave it out for any size")
     held = as_graph(graph)
     language = Language.of(held, depth, roles, values, inverse, ranges)
     mined = mine(Evaluator(held), language, limits)

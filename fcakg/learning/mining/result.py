@@ -58,13 +58,14 @@ class Axioms(Listing[Axiom]):
         head = f"{counted(len(self), 'axiom')} at depth {self.depth}"
         head += f", {inexact:,} with exceptions" * (self._limits.min_confidence < 1)
         if not self.complete:
-            return f"{head}: not a complete base; it covers {self._covered()}"
+            apart = "; disjointness is of the largest classes only" * self._limits.disjoint
+            return f"{head}: not a complete base; it covers {self._covered()}{apart}"
         base = f"a complete base{_from(self._limits.min_support)}"
         near = f"; those with exceptions cover {self._covered()}" if self.coverage else ""
         return f"{head}: {base}{near}"
 
     def _covered(self) -> str:
-        longest = {least: size for size, least in self.coverage.items() if size}
+        longest = {least: size for size, least in self.coverage.items()}
         limits = (
             f"up to {counted(size, 'conjunct')}{_from(least)}" for least, size in longest.items()
         )

@@ -15,15 +15,16 @@ from fcakg.learning.mining.inventory import Inventory, Rule, least_fitting
 from fcakg.learning.mining.laws import Laws
 
 MAX_AXIOMS = 50_000
+MAX_PREMISE = 20
 #: The conjuncts in a premise, where the complete base does not fit and the user sets no limit.
 SHORT_PREMISE = 2
 
-_ATTRIBUTES = 3_000
+_ATTRIBUTES, _PAIRED_SHARE = 3_000, 0.6
 _PREMISES = 150_000
 #: Work, in the units of `canonical_base` and in words counted.
 _BASE_WORK, _SHORT_BASE_WORK, _COUNTING_WORK = 300_000_000, 1_500_000_000, 2_000_000_000
 #: How much more of each is allowed when only the complete base will do.
-_EXACT_EFFORT = 40
+_EXACT_EFFORT = 20
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,6 @@ def _add_short(laws: Laws, limits: Limits, complete: bool) -> Mined:
     from fcakg.learning.mining.premises import Counter, NearSearch
 
     longest = SHORT_PREMISE if limits.max_premise is None else limits.max_premise
-    longest = min(longest, len(stock.trees))
     counter, work = Counter(stock), int(limits.effort * _COUNTING_WORK)
     search = NearSearch(
         counter, limits.min_support, limits.min_confidence, longest, limits.max_axioms
@@ -110,11 +110,14 @@ def _add_short(laws: Laws, limits: Limits, complete: bool) -> Mined:
     sizes = counter.by_size(least, int(limits.effort * _PREMISES), work)
     for size, premises in enumerate(islice(sizes, longest + 1)):
         least, before = max(least, premises.least), len(laws.rules)
+        if size > 1 and not complete:
+            # Every pair of attributes is tried, however few entities have both.
+            least = least_fitting(stock.supports, int(_PAIRED_SHARE * limits.attributes), least)
         found: list[Rule] = []
         if wants_near:
             found, reached = search.search(premises, work)
             least = max(least, reached)
-        if not complete and (size or not longest):
+        if not complete and size:
             least = _add_laws(laws, size, least, limits)
         new = [*found, *laws.rules[before:]]
         room = limits.max_axioms - before - len(near)
@@ -122,7 +125,7 @@ def _add_short(laws: Laws, limits: Limits, complete: bool) -> Mined:
         laws.rules[before:] = [rule for rule in laws.rules[before:] if rule.support >= least]
         near += [rule for rule in found if rule.support >= least]
         coverage[size] = least
-    coverage |= dict.fromkeys(range(len(coverage), longest + 1), least)
+    coverage = {size: coverage.get(size, least) for size in range(1, longest + 1)}
     if limits.disjoint and not complete and longest > 1:
         laws.rules += _disjoint_classes(stock, limits.max_axioms - len(laws.rules) - len(near))
     return Mined(stock, laws.rules + near, complete, coverage)

@@ -18,7 +18,7 @@ from fcakg.el.level import Level
 from fcakg.el.tree import TOP, Op
 from fcakg.learning.mining.inventory import Inventory, Rule
 
-_MOST_JUDGED = 3_000
+_MOST_JUDGED, _DISJOINT_SHARE = 3_000, 4
 #: What an entity counts for after an axiom about it; and for the same role or class concluded.
 _FADING, _REPEATING = 0.7, 0.2
 #: What an axiom counts for with each more name in its premise.
@@ -28,7 +28,14 @@ _WITHIN_A_ROLE = 0.25
 
 
 def most_telling(inventory: Inventory, rules: Sequence[Rule], count: int) -> list[int]:
-    """The positions of so many rules, ascending."""
+    """The positions of so many rules, ascending. Those of support 0 come last, and get a share."""
+    held = sum(rule.support > 0 for rule in rules)
+    apart = min(len(rules) - held, max(count // _DISJOINT_SHARE, count - held))
+    last = _greedy(inventory, rules[held:], apart)
+    return _greedy(inventory, rules[:held], count - apart) + [held + index for index in last]
+
+
+def _greedy(inventory: Inventory, rules: Sequence[Rule], count: int) -> list[int]:
     if len(rules) <= count:
         return list(range(len(rules)))
     judge, weights = _Judge(inventory), np.ones(len(inventory.graph.entities))

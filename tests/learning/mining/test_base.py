@@ -137,6 +137,16 @@ def test_a_literal_is_in_no_class_even_if_every_entity_is():
     assert written(graph) == ["⊤ ⊑ Person", "Boss ⊑ ∃aide.Person", "∃aide.Person ⊑ Boss"]
 
 
+@pytest.mark.parametrize("depth", [1, 2])
+@pytest.mark.parametrize("options", [{"disjoint": True}, {"max_premise": 2}])
+def test_a_literal_is_not_counted_among_the_instances_of_an_inverse(depth, options):
+    mixed = [("a", "r", "b"), ("a", "r", '"1"'), ("c", "r", '"2"'), ("c", "name", '"2"')]
+    graph = fcakg.Graph.from_triples([*mixed, ("b", TYPE, "B"), ("c", TYPE, "C")])
+    result = fcakg.axioms(graph, depth, min_confidence=0.5, inverse=True, **options)
+    assert_sound(graph, result)
+    assert any("∃r⁻.⊤" in str(axiom) for axiom in result)
+
+
 def test_values_inverses_and_ranges():
     age = '"{}"^^<http://www.w3.org/2001/XMLSchema#integer>'.format
     graph = fcakg.Graph.from_triples(

@@ -117,6 +117,8 @@ def test_labels_stay_text_in_every_table():
     named = [(EX + name, LABEL, f'"{label}"') for name in ("w3", "Wife")]
     graph = fcakg.Graph.from_triples(couples(without=[("w3", TYPE)]) + named)
     result = fcakg.axioms(graph, min_confidence=0.95)
+    page = result.suspects()[0].axiom._repr_html_()
+    assert ("&lt;b&gt;" in page, "<b>" in page) == (True, False)
     for listing in (result, result.suspects()):
         assert "&lt;b&gt;" in listing._repr_html_()
         assert "<b>" not in listing._repr_html_()
