@@ -8,10 +8,12 @@ those roles leads to one kind, in which a few hubs draw most of the edges. Some 
 
 import sys
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
+from fcakg.files import writing
 from fcakg.graph.assembly import Pairs, assemble
 from fcakg.graph.export import triples
 from fcakg.graph.iris import SUBCLASS, TYPE
@@ -106,8 +108,9 @@ def write(path, size, seed=0):
         graph.save(path)
         return path
     lines = (f"<{s}> <{p}> {o if is_literal(o) else f'<{o}>'} .\n" for s, p, o in triples(graph))
-    with Path(path).open("w") as file:
-        file.writelines(lines)
+    with writing(path) as file:
+        while text := "".join(islice(lines, 10_000)):
+            file.write(text.encode())
     return path
 
 

@@ -51,7 +51,8 @@ def data_of(table: Table, predicates: Predicates) -> Data:
     is_own = structural[typed]
     stated = Pairs(typed[~is_own], classes[~is_own])
     types = _past(unnamed, stated.sources, stated.targets, predicates.superclasses)
-    nodes = table.set_of(edges.subjects, edges.objects, types.sources)
+    described = stated.sources[table.under(BLANK)[stated.targets]]
+    nodes = table.set_of(edges.subjects, edges.objects, types.sources, described)
     nodes |= table.declared(INDIVIDUAL, OWL + "Thing") & ~structural
     left_out = table.set_of(others.subjects, others.objects, typed[is_own & ~unnamed[classes]])
     return Data(edges, stated, types, nodes, left_out & structural)

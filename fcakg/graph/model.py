@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from fcakg.bits import Ids
 from fcakg.files import FilePath
 from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, sorted_set
-from fcakg.graph.literals import Literal, is_literal, magnitude
+from fcakg.graph.literals import UNORDERED, Literal, is_literal, magnitude
 from fcakg.graph.names import Names
 from fcakg.graph.qualifiers import Qualifiers
 from fcakg.graph.terms import Terms, Texts
@@ -128,8 +128,10 @@ class Graph:
     @cached_property
     def magnitudes(self) -> Magnitudes:
         """Where each literal lies among the numbers or the dates."""
-        found = (magnitude(Literal.from_term(term)) for term in self.literals)
-        pairs: NDArray[Any] = np.fromiter(found, np.dtype((np.float64, 2)), len(self.literals))
+        typed = np.flatnonzero(self.literals.text[self.literals.offsets[1:] - 1] == ord(">"))
+        found = (magnitude(Literal.from_term(term)) for term in self.literals.take(typed))
+        pairs = np.tile([UNORDERED, np.nan], (len(self.literals), 1))
+        pairs[typed] = np.fromiter(found, np.dtype((np.float64, 2)), len(typed))
         return Magnitudes(pairs[:, 0].astype(np.int8), pairs[:, 1].copy())
 
     @property

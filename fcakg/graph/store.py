@@ -1,9 +1,11 @@
 """The store: a graph's arrays in one file that is mapped, not parsed. See docs/formats.md."""
 
+import codecs
 import json
 import mmap
 import struct
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -30,6 +32,7 @@ VERSION = 1
 #: The magic, the version, and the header's CRC-32 and length.
 _PREAMBLE = struct.Struct("<8sIIQ")
 _ALIGNMENT = 64
+_TEXT_BYTES = 1 << 20
 _WAY_OUT = "save it again from its sources"
 
 _STRINGS = {"text": "|u1", "offsets": "<i8"}
@@ -107,7 +110,7 @@ def open_store(source: Source) -> Graph:
         with _suspecting(source):
             for name, found in zip(arrays, _checksums(arrays), strict=True):
                 _expect(found == described["arrays"][name]["crc32"], f"{name} fails its checksum")
-            _check_offsets(arrays)
+            _check_parts(arrays)
             _check_ids(graph)
 
     graph.checks.append(check)
@@ -193,13 +196,17 @@ def _check_lengths(graph: Graph) -> None:
     _expect(all(len(size) == 1 for size in sizes), "its arrays disagree in length")
 
 
-def _check_offsets(arrays: Arrays) -> None:
+def _check_parts(arrays: Arrays) -> None:
     for part, own in _PARTS.items():
         if "offsets" in own:
             offsets = arrays[f"{part}.offsets"]
             last = len(arrays[f"{part}.text" if "text" in own else f"{part}.targets"])
             ascending = (offsets[1:] >= offsets[:-1]).all()
             _expect(ascending and (offsets[0], offsets[-1]) == (0, last), f"{part} has bad offsets")
+        if "text" in own and (text := arrays[f"{part}.text"]).max(initial=0) >= 0x80:
+            _expect((text[offsets[offsets < last]] >> 6 != 0b10).all(), f"{part} splits a letter")
+            pieces = (text[at : at + _TEXT_BYTES].tobytes() for at in range(0, last, _TEXT_BYTES))
+            deque(codecs.iterdecode(pieces, "utf-8"), maxlen=0)
 
 
 def _check_ids(graph: Graph) -> None:

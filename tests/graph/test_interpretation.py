@@ -17,10 +17,10 @@ from tests.graph.helpers import EX, content, edges, extents, short
 
 def test_entities_need_no_declaration_and_classes_are_not_entities(turtle):
     graph = turtle("""
-        :a a :A ; :r :b . :c a owl:NamedIndividual . :d a owl:Thing . :e :age 3 .
+        :a a :A ; :r :b . :c a owl:NamedIndividual . :d a owl:Thing . :e :age 3 . :g a [] .
         :A a owl:Class ; rdfs:subClassOf :B, owl:Thing . :f rdfs:label "only a label" .
     """)
-    assert short(graph.entities) == list("abcde")
+    assert short(graph.entities) == list("abcdeg")
     assert extents(graph) == {"A": ["a"], "B": ["a"]}
     assert short(graph.roles) == ["age", "r"]
     assert graph.names.data_roles == {EX + "age"}

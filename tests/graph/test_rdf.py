@@ -58,9 +58,10 @@ def test_a_small_file_loads_no_heavy_library(file):
     subprocess.run([sys.executable, "-c", script, file("a.ttl", SAMPLE)], check=True)
 
 
-@pytest.mark.parametrize("name", ["a.ttl", "a.nt", "a.csv", "a.owl", "a"])
+@pytest.mark.parametrize("name", ["a.ttl", "a.nt", "a.csv", "a.owl", "a.json", "a"])
 def test_an_empty_file_is_an_empty_graph(file, name):
-    assert len(load(file(name, "")).entities) == 0
+    graph = load(path := file(name, ""))
+    assert (len(graph.entities), graph.notes) == (0, (f"{path}: holds no statements",))
 
 
 @pytest.mark.parametrize("name", ["a.nt", "a.ttl"])

@@ -93,6 +93,13 @@ def test_an_id_out_of_range_is_refused_though_its_checksum_fits(graph, tmp_path)
             use()
 
 
+def test_text_that_is_not_utf_8_is_refused(graph, tmp_path):
+    texts = replace(graph.labels.texts, text=graph.labels.texts.text[::-1])
+    replace(graph, labels=replace(graph.labels, texts=texts)).save(path := tmp_path / "a.fcakg")
+    with pytest.raises(InputError, match="damaged"):
+        load(path)
+
+
 def test_a_later_version_asks_for_an_upgrade(file):
     intact = VERSION_1.read_bytes()
     with pytest.raises(InputError, match="upgrade fcakg"):

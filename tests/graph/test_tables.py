@@ -38,6 +38,8 @@ def table(header, rows=ROWS, separator="\t"):
         table("head tail relation", [(s, o, p) for s, p, o in ROWS]),
         "\ufeffMy friends\n\n" + table("source role target").replace("\n", "\r\n\r\n"),
         table("s p o", separator=";").replace("1.85", "1,85").replace("1990-01-31", "31.01.1990"),
+        table("s p o").replace("1990-01-31", "31 Jan 1990").replace("1.85", "1.850E+00"),
+        table("s p o") + "ann\theight\tn/a\n",
         table("s p o").replace("1990-01-31", "1/31/1990") + "cat\tknows\t\n",
     ],
 )
@@ -62,7 +64,9 @@ def test_an_ambiguous_table_needs_its_columns_named(file, text, message, columns
     assert len(load(file("a.csv", text), columns=columns).entities) in (2, 3)
 
 
-@pytest.mark.parametrize(("cell", "message"), [("01/02/2024", "day and month"), ("1,234", "comma")])
+@pytest.mark.parametrize(
+    ("cell", "message"), [("01/02/2024", "day and month"), ("1,234", "decimal mark")]
+)
 def test_an_ambiguous_value_is_named(file, cell, message):
     with pytest.raises(InputError, match=message):
         load(file("a.csv", f"s;p;o\na;r;{cell}\n"))
@@ -70,7 +74,7 @@ def test_an_ambiguous_value_is_named(file, cell, message):
 
 def test_a_ragged_row_is_a_broken_line(file):
     path = file("a.csv", "s,p,o\na,r,b\na,r\na,r,c,d\nb,r,c\n")
-    with pytest.raises(InputError, match="line 3: this row has 2 cells"):
+    with pytest.raises(InputError, match="line 3: 3 cells are expected"):
         load(path)
     graph = load(path, skip_errors=True)
     assert edges(graph) == ["a r b", "b r c"]
@@ -79,6 +83,14 @@ def test_a_ragged_row_is_a_broken_line(file):
 
 def test_numbers_name_entities_where_the_sources_are_numbers(file):
     assert edges(load(file("a.txt", "1,2\n2,3\n"))) == ["1 edge 2", "2 edge 3"]
+
+
+def test_a_roles_values_are_judged_together(file):
+    rows = "a;saw;1917\na;saw;Up\na;saw;Her\na;paid;1.234,5\nb;paid;3,0\n"
+    rows += "a;until;9999-12-31\na;zip;01234\n"
+    graph = load(file("a.csv", "s;p;o\n" + rows))
+    assert short(graph.entities) == ["01234", "1917", "Her", "Up", "a", "b"]
+    assert [term.split('"')[1] for term in graph.literals] == ["1234.5", "3", "9999-12-31"]
 
 
 def test_names_stay_as_they_are(file):

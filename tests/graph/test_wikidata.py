@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -80,6 +81,13 @@ def test_every_form_of_wikidata_gives_the_same_graph(file, turtle):
         assert content(load(file("b.json", text))) == expected
     assert content(turtle(FULL)) == expected
     assert content(load(file("q.tsv", QUALIFIERS), file("c.tsv", CLAIMS))) == expected
+    for text in (
+        CLAIMS.replace("\n", "\r"),
+        re.sub(r"[^\t\n]+", r'"\g<0>"', CLAIMS),
+        CLAIMS.replace("\t", ","),
+    ):
+        text = re.sub(r'"?#.*?[\r\n]', "", text)
+        assert content(load(file("q.tsv", QUALIFIERS), file("c.tsv", text))) == expected
 
 
 @pytest.mark.parametrize("broken", ['{"id": "Q2"', '{"id": "Q2", "claims": {"P1": [{}]}}'])

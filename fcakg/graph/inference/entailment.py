@@ -12,7 +12,7 @@ from fcakg.graph.inference.rules import NODES, edges, members, rules_of
 from fcakg.graph.inference.saturation import Facts, edges_of, ends, within
 from fcakg.graph.inference.witnesses import Witnesses, flowing_roles
 from fcakg.graph.interpretation import Data
-from fcakg.graph.iris import BLANK, OWL, RDFS, WITNESS, XSD
+from fcakg.graph.iris import OWL, RDFS, WITNESS, XSD
 from fcakg.graph.literals import Literal
 from fcakg.graph.predicates import Predicates
 from fcakg.graph.table import Table
@@ -77,8 +77,7 @@ def _state(facts: Facts, table: Table, data: Data, ontology: Ontology) -> None:
         facts.add(edges(role), found)
     named = [value.value for value in ontology.values if value.value is not None]
     named += [entity for listed, _ in ontology.members for entity in listed]
-    described = data.stated.sources[table.under(BLANK)[data.stated.targets]]
-    is_node = data.nodes | table.set_of(np.array(named, np.int32), described)
+    is_node = data.nodes | table.set_of(np.array(named, np.int32))
     facts.add(NODES, np.flatnonzero(is_node))
     facts.add(members(THING), np.flatnonzero(is_node & ~table.literals))
 

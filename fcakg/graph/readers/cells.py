@@ -9,14 +9,16 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from fcakg.errors import InputError
+from fcakg import values
 from fcakg.graph.iris import COMMENT, LABEL, OWL, RDF, RDFS, SKOS, SUBCLASS, TYPE, WD, WDT, XSD
 from fcakg.graph.literals import LANGUAGE_STRING, UNORDERED, Literal, magnitude
-from fcakg.graph.names import WELL_KNOWN_PREFIXES
+from fcakg.graph.names import WELL_KNOWN_PREFIXES, local_name
 from fcakg.graph.statements import plain_name
 
 #: The role of edges that have no name.
 EDGE = "edge"
+#: The term of a cell such as "n/a" among numbers. A statement of it is dropped.
+MISSING = ""
 
 WIKIDATA_ID = re.compile(r"[QPL][1-9]\d*(?:-[FS]\d+)?")
 _PREDICATES = {
@@ -35,8 +37,11 @@ _NUMBERS = {
     "decimal": re.compile(r"[+-]?(?:0|[1-9][0-9]*)?\.[0-9]+"),
     "double": re.compile(r"[+-]?[0-9](?:\.[0-9]+)?[eE][+-]?[0-9]+"),
 }
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ](\d\d:\d\d)(:\d\d\S*)?)?")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})")
+#: What may be a number or a date, with a month's name or without.
+_FIGURES = re.compile(r"\W?\d.*|[A-Za-z]{3,9}\.? \d.*\d{4}|[+-]?inf")
+#: A code such as 007, an identifier too long for a float, or an address such as 1.100.200.3.
+_CODE = re.compile(r"0\d|\d{16,}$|.*\..*\.\d\d?$")
+_THREE_FIELDS = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?([T ]\d.*)?|(\d\d?[-./]){2}\d{4}")
 
 
 def folded(word: str) -> str:
@@ -71,17 +76,6 @@ def number_term(cell: str) -> str | None:
     return next((Literal(cell, XSD + kind).term for kind in kinds), None)
 
 
-def _date_term(cell: str) -> str | None:
-    if not (parts := _YEAR_FIRST.fullmatch(cell)):
-        return None
-    literal = Literal(f"{parts[1]}-{parts[2]:0>2}-{parts[3]:0>2}", XSD + "date")
-    time = f"{parts[4]}{parts[5] or ':00'}"
-    # Spreadsheets and DataFrames write a day as its midnight.
-    if parts[4] and time != "00:00:00":
-        literal = Literal(f"{literal.text}T{time}", XSD + "dateTime")
-    return None if magnitude(literal)[0] == UNORDERED else literal.term
-
-
 def text_of(value: object) -> str:
     """A value of a DataFrame or of NetworkX, as a table would spell it. Missing is empty.
 
@@ -101,49 +95,63 @@ def text_of(value: object) -> str:
 def value_terms(cells: Collection[str], predicate: str, numbered: bool) -> dict[str, str]:
     """The terms of all the distinct values of one predicate.
 
-    Numbers, dates and truth values are literals, and so is every label. If the table's entities
-    are `numbered`, a whole number names one of them.
+    Labels are literals. So are numbers, dates and truth values, unless most values are names: then
+    1917 is a film. If the table's entities are `numbered`, a whole number names one of them.
     """
     if predicate in TEXTS:
         return {cell: _rdf_literal(cell) or Literal(cell).term for cell in cells}
+    terms = {cell: _rdf_literal(cell) or name_term(cell) for cell in cells}
     if predicate.startswith((RDF, RDFS, OWL)):
-        return {cell: name_term(cell) for cell in cells}
-    terms = {cell: name_term(cell) for cell in cells}
-    suspects = [cell for cell in cells if not cell[0].isalpha() or cell.lower() in _TRUTHS]
-    for cell, usual in _usual_spellings(suspects, predicate).items():
-        if usual.lower() in _TRUTHS:
-            terms[cell] = Literal(usual.lower(), XSD + "boolean").term
-        elif not (numbered and usual.isdecimal()):
-            terms[cell] = (
-                _rdf_literal(cell) or number_term(usual) or _date_term(usual) or terms[cell]
-            )
-    return terms
+        return terms
+    figures = [
+        cell for cell in filter(_FIGURES.fullmatch, cells) if not (numbered and cell.isdecimal())
+    ]
+    truths = [cell for cell in cells if len(cell) < 6 and cell.lower() in _TRUTHS]
+    if not figures and not truths:
+        return terms
+    missing = dict.fromkeys(filter(values.is_missing, cells), MISSING)
+    least = (len(cells) - len(missing)) / 2
+    if len(figures) + len(truths) < least:
+        return terms
+    typed = _ordered_terms(figures, predicate)
+    typed |= {cell: Literal(cell.lower(), XSD + "boolean").term for cell in truths}
+    return terms | typed | missing if typed and len(typed) >= least else terms
 
 
 def _rdf_literal(cell: str) -> str | None:
-    if not (parts := _RDF_LITERAL.fullmatch(cell)):
+    if cell[0] != '"' or not (parts := _RDF_LITERAL.fullmatch(cell)):
         return None
     datatype = name_term(parts[3]) if parts[3] else LANGUAGE_STRING
     return Literal(parts[1], datatype, (parts[2] or "").lower()).term
 
 
-def _usual_spellings(cells: list[str], predicate: str) -> dict[str, str]:
-    """Each cell, with a decimal comma made a point and a year that comes last put first."""
-    usual = {cell: cell for cell in cells}
-    if commas := [cell for cell in cells if re.fullmatch(r"[+-]?\d+,\d+", cell)]:
-        if all(re.fullmatch(r"[+-]?[1-9]\d?\d?,\d{3}", cell) for cell in commas):
-            raise InputError(
-                f"in {commas[0]!r} under {predicate!r}, the comma may mark decimals or thousands; "
-                "write numbers with a decimal point and no grouping"
-            )
-        usual |= {cell: cell.replace(",", ".") for cell in commas}
-    if dates := [parts for cell in cells if (parts := _YEAR_LAST.fullmatch(cell))]:
-        day_first = any(int(parts[1]) > 12 or parts[2] == "." for parts in dates)
-        if day_first == any(int(parts[3]) > 12 for parts in dates):
-            raise InputError(
-                f"in {dates[0][0]!r} under {predicate!r}, day and month cannot be told apart; "
-                "write dates as YYYY-MM-DD"
-            )
-        order = r"\4-\3-\1" if day_first else r"\4-\1-\3"
-        usual |= {parts[0]: parts.expand(order) for parts in dates}
-    return usual
+def _ordered_terms(cells: list[str], predicate: str) -> dict[str, str]:
+    """Those cells that are numbers or dates, in one spelling whichever the table uses."""
+
+    def column(texts: list[str]) -> values.Column:
+        return values.Column(local_name(predicate), texts, np.arange(len(texts)))
+
+    # A day in ISO form needs no judging, and may lie in any year.
+    days = (Literal(cell, XSD + "date") for cell in cells)
+    terms = {day.text: day.term for day in days if magnitude(day)[0] != UNORDERED}
+    cells = [cell for cell in cells if cell not in terms]
+    tidy = dict(zip(cells, column(cells).tidied().values, strict=True))
+    for is_kind in (_is_number, _THREE_FIELDS.fullmatch):
+        kind = column(list(filter(is_kind, tidy.values())))
+        if positions := kind.magnitudes:
+            labels = {
+                cell: kind.label(positions[it]) for cell, it in tidy.items() if it in positions
+            }
+            terms |= {cell: _label_term(label) for cell, label in labels.items()}
+    return terms
+
+
+def _is_number(cell: str) -> bool:
+    return values.is_number(cell) and not _CODE.match(cell)
+
+
+def _label_term(label: str) -> str:
+    if label.endswith("inf"):
+        return Literal(label.upper(), XSD + "double").term
+    datatype = XSD + ("dateTime" if " " in label else "date")
+    return number_term(label) or Literal(label.replace(" ", "T"), datatype).term

@@ -69,8 +69,13 @@ class Speller:
     def add(self, sources: Column, roles: Column, targets: Column) -> Ids:
         """Add triples, and return their rows."""
         rows = np.column_stack([self.subjects(sources), *self.statements(roles, targets)])
-        self.into.triples.append(rows)
+        self.into.triples.append(self._present(rows))
         return rows
+
+    def _present(self, rows: Ids) -> Ids:
+        """The rows whose last term is not a missing value."""
+        terms, used = self.into.terms, sorted_set(rows[:, -1]).tolist()
+        return rows[~np.isin(rows[:, -1], [at for at in used if terms[at] == cells.MISSING])]
 
     def link(self, sources: Column, roles: Column, targets: Column) -> Ids:
         """The same for targets that are all entities."""
@@ -83,7 +88,7 @@ class Speller:
         """Add a qualifier to each of the triples whose value is not empty."""
         filled = np.fromiter(map(bool, values), bool, len(values))
         ends = self.statements(list(compress(qualifiers, values)), list(filter(None, values)))
-        self.into.qualifiers.append(np.column_stack([triples[filled], *ends]))
+        self.into.qualifiers.append(self._present(np.column_stack([triples[filled], *ends])))
 
     def describe(self, entities: Column, name: str, values: Column) -> None:
         """Add a statement about each of the entities whose value is not empty."""

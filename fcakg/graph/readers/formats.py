@@ -50,18 +50,23 @@ def read(source: Source, into: Statements) -> None:
     for pattern, cause in _OTHERS.items():
         if re.match(pattern, source.head):
             raise source.error(cause)
+    blocks = len(into.triples)
     module, function = READERS[one_of("format", source.options.format or _guess(source), READERS)]
     getattr(import_module(f"{__package__}.{module}"), function)(source, into)
     into.notes += source.notes
+    if not any(map(len, into.triples[blocks:])):
+        into.notes.append(f"{source.name}: holds no statements")
 
 
 def _guess(source: Source) -> str:
     head, ending = source.head, suffix(source.path)
     if ending in _TABLES:
         return "table"
+    if not head.strip():
+        return _SUFFIXES.get(ending, "turtle")
     if _XML.match(head):
         return "rdfxml"
-    if _JSON.match(head) or ending in (".json", ".jsonld"):
+    if _JSON.match(head) or ending in (".json", ".jsonl", ".ndjson", ".jsonld"):
         if re.search(rb'"@(?:context|id|graph|type)"', head) or ending == ".jsonld":
             return "jsonld"
         if _WIKIDATA.search(head) or b'"labels"' in head or b'"claims"' in head:

@@ -1,5 +1,6 @@
 """Delimited text: edge lists, lists of entities, KGTK edge files and WD50K's statements."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice, repeat
@@ -15,6 +16,8 @@ from fcakg.progress import task
 
 _SAMPLE_ROWS = 20_000
 _BATCH_ROWS = 500
+#: The header of a KGTK file that no spreadsheet has saved with quotes or other separators.
+_RAW_KGTK = re.compile(rb"(?im)(^|\t) *node1 *(\t[^\r\n]*)?\r?\n")
 
 
 def read(source: Source, into: Statements) -> None:
@@ -26,7 +29,7 @@ def read(source: Source, into: Statements) -> None:
         if (layout := by_header(first, source.options.columns)) is None:
             sample += islice(records, _SAMPLE_ROWS)
             layout = by_content([_trimmed(row) for _, row in sample])
-        if layout.is_kgtk and b"\t" in source.head:
+        if layout.is_kgtk and _RAW_KGTK.search(source.head):
             records = chain.from_iterable(_unquoted(source, line))
         is_wd50k = not layout.header and not source.options.columns and is_statement(first)
         rows = _Rows(source, layout, 3 if is_wd50k else len(first), is_wd50k)
@@ -35,6 +38,8 @@ def read(source: Source, into: Statements) -> None:
             add_columns(into, layout, columns, rows.tails)
     except InputError as error:
         raise type(error)(error.cause, file=source.name, line=error.line) from None
+    if rows.incomplete:
+        into.notes.append(f"{source.name}: rows left out for an empty cell: {rows.incomplete:,}")
 
 
 def _trimmed(row: list[str]) -> list[str]:
@@ -68,6 +73,7 @@ class _Rows:
     width: int
     is_wd50k: bool
     tails: list[tuple[int, str, str]] = field(default_factory=list)
+    incomplete: int = 0
 
     def columns(self, records: Iterator[tables.Record]) -> list[Column]:
         columns: list[list[str]] = [[] for _ in range(self.width)]
@@ -89,10 +95,14 @@ class _Rows:
             if len(row) != width:
                 tail = _trimmed(row)[width:]
                 if len(row) < least or (tail and (not self.is_wd50k or len(tail) % 2)):
-                    self.source.broken(f"this row has {len(row)} cells, not {width}", line)
+                    self.source.broken(
+                        f"{width} cells are expected, but this row has {len(row)}", line
+                    )
                     continue
                 row = (row + [""] * width)[:width]
-            if row[start] and row[end] and row != layout.header:
+            if not (row[start] and row[end]):
+                self.incomplete += 1
+            elif row != layout.header:
                 if tail:
                     self.tails += zip(repeat(count), tail[::2], tail[1::2], strict=False)
                 count += 1

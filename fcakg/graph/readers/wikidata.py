@@ -66,7 +66,7 @@ def read(source: Source, into: Statements) -> None:
             try:
                 rows = [row for it in _entities(document) for row in _rows(it, source, unknowns)]
                 "".join(map("".join, rows)).encode()  # JSON can spell halves of characters.
-            except (LookupError, TypeError, AttributeError, ValueError) as error:
+            except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
                 source.broken(f"not a Wikidata entity ({type(error).__name__}: {error})", line)
                 continue
             qualifiers.extend(row for row in rows if len(row) > 3)
@@ -115,13 +115,13 @@ def _rows(entity: Any, source: Source, unknowns: Iterator[str]) -> Iterator[Row]
 
 def _value(snak: Any, unknowns: Iterator[str]) -> str | None:
     """The term of a value: a blank node if it is unknown, and None if there is none."""
-    if snak["snaktype"] != "value":
+    if snak["snaktype"] in ("somevalue", "novalue"):
         return next(unknowns) if snak["snaktype"] == "somevalue" else None
     value = snak["datavalue"]["value"]
     match snak["datavalue"]["type"], snak.get("datatype"):
         case "wikibase-entityid", _:
             letter = "P" if value.get("entity-type") == "property" else "Q"
-            return WD + str(value.get("id") or f"{letter}{value['numeric-id']}")
+            return WD + str(value.get("id") or f"{letter}{int(value['numeric-id'])}")
         case "time", _:
             julian = value.get("calendarmodel") == _JULIAN
             return time_term(value["time"], value["precision"], julian)
