@@ -1,7 +1,7 @@
 """Enumerating concepts: public and generated contexts beside pyfim, threads, and Dask.
 
-Each side starts from its own form of the table in memory. fcakg runs on one thread, as pyfim does,
-unless a test says otherwise. P is pyfim's time to count mushroom's closed sets in the same run.
+Each side starts from its own form of the table in memory. pyfim runs on one thread, with the
+garbage collector off. P is its time to count mushroom's closed sets in the same run.
 """
 
 import heapq
@@ -58,7 +58,7 @@ def best_time(job, repeat=3):
     return min(timeit.repeat(job, number=1, repeat=repeat))
 
 
-def pyfim_time(context, min_size, report, algorithms=("fpgrowth", "eclat")):
+def pyfim_time(context, min_size, report, algorithms):
     fim = pytest.importorskip("fim")
     rows = [bits.ids(row).tolist() for row in context.rows]
     options = {"target": "c", "supp": -max(1, min_size), "report": report}
@@ -82,14 +82,17 @@ def public(data_folder):
 
 
 @pytest.fixture
-def timed(benchmark):
-    """Time a job, and note each peer's time and how many times longer it is."""
+def timed(benchmark, monkeypatch):
+    """Time a job on two threads. Its time on one thread and those of its peers go beside it."""
 
     def timed(job, **peers):
-        result = benchmark.pedantic(job, rounds=3, warmup_rounds=1)
+        job()
+        peers["one thread"] = best_time(job)
+        monkeypatch.setenv("FCAKG_THREADS", "2")
+        result = benchmark.pedantic(job, rounds=3)
         for name, seconds in peers.items() if benchmark.stats else ():
             ratio = round(seconds / benchmark.stats["min"], 2)
-            benchmark.extra_info |= {name: round(seconds, 4), f"{name} / fcakg": ratio}
+            benchmark.extra_info |= {name: round(seconds, 4), f"{name} / two threads": ratio}
         return result
 
     return timed
@@ -99,7 +102,9 @@ def timed(benchmark):
 def test_all_concepts(timed, benchmark, public, name):
     make, min_size = SHAPES.get(name) or (None, PUBLIC[name])
     context = Context.from_array(make()) if make else public(name)
-    algorithms = ("fpgrowth",) if name == "wide" else ("fpgrowth", "eclat")
+    # Eclat is for sparse tables; on dense ones it takes up to several times as long.
+    sparse = bits.count(context.rows).mean() < 0.05 * len(context.attributes)
+    algorithms = ["fpgrowth", "eclat"] if sparse else ["fpgrowth"]
     peers = pyfim_time(context, min_size, "a", algorithms)
     lattice = timed(lambda: context.lattice(min_size, engine="compiled"), **peers)
     benchmark.extra_info |= {"shape": context.shape, "concepts": len(lattice)}
@@ -130,11 +135,8 @@ def test_memory_of_retail(benchmark, public, tmp_path):
     assert peak > 0
 
 
-def test_two_threads(timed, monkeypatch):
-    context = Context.from_array(uniform(3_000, 40, 0.33))
-    alone = best_time(context.lattice)
-    monkeypatch.setenv("FCAKG_THREADS", "2")
-    assert timed(context.lattice, **{"one thread": alone}).exact
+def test_two_threads(timed):
+    assert timed(Context.from_array(uniform(3_000, 40, 0.33)).lattice).exact
 
 
 @pytest.mark.parametrize("objects", [2_000, 40_000])

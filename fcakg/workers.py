@@ -43,6 +43,11 @@ def run(action: Callable[[U], None], units: Iterable[U]) -> None:
     deque(each(lambda _, unit: action(unit), None, units), maxlen=0)
 
 
+def in_slices(action: Callable[[slice], None], length: int, step: int) -> None:
+    """`run` for the slices that cut `range(length)` into steps."""
+    run(action, [slice(first, min(first + step, length)) for first in range(0, length, step)])
+
+
 def unfold(
     work: Callable[[S, U], tuple[R, Iterable[U]]], shared: S, units: Iterable[U], client: Any = None
 ) -> Iterator[R]:

@@ -1,7 +1,8 @@
 """Sets of items as the search leaves them: chains of links that share their beginnings."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from fcakg import bits, workers
 from fcakg.bits import Bits, Ids, Mask
 
 _UNIT_WORDS = 1 << 21
+_WORTH_THREADS = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -42,21 +44,18 @@ class Chains:
     def joined(cls, parts: Sequence["Chains"]) -> "Chains":
         """The sets of all the parts, in order."""
         firsts = np.cumsum([0, *(len(part.steps) for part in parts)]).tolist()
-        return cls(
-            np.concatenate([part.steps for part in parts]),
-            np.concatenate([part.items for part in parts]),
-            np.concatenate([part.ends + first for part, first in zip(parts, firsts, strict=False)]),
-            np.concatenate([part.sizes for part in parts]),
-            np.concatenate([part.keys for part in parts]),
-            np.concatenate([part.margins for part in parts]),
-        )
+        moved = [replace(p, ends=p.ends + first) for p, first in zip(parts, firsts, strict=False)]
+        columns = [[getattr(part, field.name) for part in moved] for field in fields(cls)]
+        return cls(*_mapped(np.concatenate, columns, firsts[-1]))
 
     def __len__(self) -> int:
         return len(self.ends)
 
     def take(self, chosen: Ids | Mask | slice) -> "Chains":
         """Some of the sets, without their margins."""
-        ends, sizes, keys = self.ends[chosen], self.sizes[chosen], self.keys[chosen]
+        arrays: list[Any] = [self.keys, self.ends, self.sizes]
+        count = 0 if isinstance(chosen, slice) else len(chosen)
+        keys, ends, sizes = _mapped(lambda array: array[chosen], arrays, count)
         return replace(self, ends=ends, sizes=sizes, keys=keys, margins=self.margins[:0])
 
     def item_sets(self, width: int) -> Bits:
@@ -81,9 +80,15 @@ class Chains:
     def _fill(self, sets: Bits, kernel: Callable[[Ids, Bits], None]) -> Bits:
         ends = np.ascontiguousarray(self.ends)
         step = max(1, _UNIT_WORDS // (sets.shape[1] + 16))
-        parts = [slice(first, first + step) for first in range(0, len(sets), step)]
-        workers.run(lambda part: kernel(ends[part], sets[part]), parts)
+        workers.in_slices(lambda part: kernel(ends[part], sets[part]), len(sets), step)
         return sets
+
+
+def _mapped(function: Callable[[Any], Any], arrays: list[Any], length: int) -> list[Any]:
+    """The function of each array, on threads if they are long."""
+    if length < _WORTH_THREADS:
+        return list(map(function, arrays))
+    return list(workers.each(lambda _, array: function(array), None, arrays))
 
 
 def writable(rows: Bits) -> Bits:

@@ -1,6 +1,6 @@
 """Concepts in arrays, in the two forms that they come in: listed extents, and a search's chains."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -56,6 +56,16 @@ class Searched:
     context: "Context"
     chains: Chains
     transposed: bool
+    #: The keys, where the search went along the wider side and so has other ones.
+    narrow_keys: Bits | None = None
+
+    def keyed(self) -> "Searched":
+        """The same concepts, with the keys of the canonical order."""
+        if self.transposed or self.by_intent:
+            return self
+        step = 1 + _CACHED_WORDS // bits.words(len(self.context.objects))
+        parts = (self.take(slice(i, i + step)) for i in range(0, len(self.chains), step))
+        return replace(self, narrow_keys=np.concatenate([keys.of(p.extents()) for p in parts]))
 
     @property
     def by_intent(self) -> bool:
@@ -69,16 +79,13 @@ class Searched:
 
     @property
     def keys(self) -> Bits:
-        """The key of each concept. The search has them, unless it went along the wider side."""
-        if self.transposed or self.by_intent:
-            return self.chains.keys
-        step = 1 + _CACHED_WORDS // bits.words(len(self.context.objects))
-        parts = (self.take(slice(i, i + step)) for i in range(0, len(self.chains), step))
-        return np.concatenate([keys.of(part.extents()) for part in parts])
+        """The key of each concept."""
+        return self.chains.keys if self.narrow_keys is None else self.narrow_keys
 
     def take(self, chosen: Choice) -> "Searched":
         """Some of the concepts."""
-        return Searched(self.context, self.chains.take(chosen), self.transposed)
+        narrow_keys = None if self.narrow_keys is None else self.narrow_keys[chosen]
+        return Searched(self.context, self.chains.take(chosen), self.transposed, narrow_keys)
 
     def extents(self) -> Bits:
         """A row of objects for each concept."""

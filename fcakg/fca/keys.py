@@ -9,21 +9,23 @@ from functools import lru_cache
 
 import numpy as np
 
-from fcakg import bits
+from fcakg import bits, workers
 from fcakg.bits import Bits, Ids
+from fcakg.threads import thread_count
 
 _PIECE = 16
+_CACHED = 1 << 16
 
 
 @lru_cache(maxsize=32)
 def _factors(words: int) -> Bits:
-    """A factor for each 16 items, from SplitMix64. The first four leave one word as it is."""
-    mixed = np.arange(4 * words, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    """A factor for each 16 items, from SplitMix64. A single word stays as it is."""
+    if words == 1:
+        return np.array([1, 1 << 16, 1 << 32, 1 << 48], np.uint64)
+    mixed = np.arange(1, 4 * words + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    mixed |= np.uint64(1)
-    mixed[:4] = 1, 1 << 16, 1 << 32, 1 << 48
-    return mixed
+    return mixed | np.uint64(1)
 
 
 def weights(width: int) -> Bits:
@@ -45,28 +47,42 @@ def of(sets: Bits) -> Bits:
 
 
 def order(sizes: Ids, keys: Bits) -> Ids:
-    """The permutation that puts concepts in canonical order."""
+    """The permutation that puts concepts in canonical order.
+
+    Sorting plain words is several times faster than argsort. So each concept becomes one word: the
+    rank of its size, the top of its key, and its index.
+    """
     if not len(sizes):
         return np.zeros(0, np.int64)
-    ranks = (sizes.max() - sizes).astype(np.uint64)
-    rank_bits, key_bits = int(ranks.max()).bit_length(), int(keys.max()).bit_length()
+    largest, key_bits = int(sizes.max()), int(keys.max()).bit_length()
     index_bits = (len(keys) - 1).bit_length()
-    # Sorting plain words is several times faster than argsort. Each holds a rank, the top of a key
-    # and an index; the few concepts that tie on the first two are then put right.
-    kept_bits = min(key_bits, 64 - rank_bits - index_bits)
-    packed = ranks << np.uint64(kept_bits)
-    packed |= keys >> np.uint64(key_bits - kept_bits)
-    packed <<= np.uint64(index_bits)
-    packed |= np.arange(len(keys), dtype=np.uint64)
-    packed.sort()
-    result: Ids = (packed & np.uint64((1 << index_bits) - 1)).view(np.int64)
+    kept_bits = min(key_bits, 64 - (largest - int(sizes.min())).bit_length() - index_bits)
+    packed, result = np.empty(len(keys), np.uint64), np.empty(len(keys), np.int64)
+
+    def pack(part: slice) -> None:
+        words = (largest - sizes[part]).astype(np.uint64) << kept_bits
+        words |= keys[part] >> key_bits - kept_bits
+        packed[part] = words << index_bits | np.arange(*part.indices(len(keys)), dtype=np.uint64)
+
+    def unpack(part: slice) -> None:
+        result[part] = packed[part] & (1 << index_bits) - 1
+        packed[part] >>= index_bits
+
+    workers.in_slices(pack, len(keys), _CACHED)
+    _sort(packed)
+    workers.in_slices(unpack, len(keys), _CACHED)
     if kept_bits < key_bits:
-        packed >>= np.uint64(index_bits)
-        same = np.flatnonzero(packed[1:] == packed[:-1])
-        tied = np.zeros(len(keys), bool)
-        tied[same] = tied[same + 1] = True
-        among = result[tied]
-        among = among[np.argsort(keys[among])]
-        narrow = np.min_scalar_type(1 << rank_bits)
-        result[tied] = among[np.argsort(ranks[among].astype(narrow), kind="stable")]
+        tied = np.concatenate([[False], packed[1:] == packed[:-1], [False]])
+        places = np.flatnonzero(tied[1:] | tied[:-1])
+        among = result[places]
+        result[places] = among[np.lexsort((keys[among], packed[places]))]
     return result
+
+
+def _sort(words: Bits) -> None:
+    """Sort in place. Split at the median, the halves can be sorted side by side."""
+    parts = [words]
+    while len(parts) < thread_count() and len(parts[0]) > 4 * _CACHED:
+        workers.run(lambda part: part.partition(len(part) // 2), parts)
+        parts = [half for part in parts for half in np.split(part, [len(part) // 2])]
+    workers.run(np.ndarray.sort, parts)

@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fcakg import bits, files
+from fcakg import bits
 from fcakg.bits import Bits, Ids
 from fcakg.drawing.drawable import Drawable
 from fcakg.errors import InputError, LimitError, one_of, require, whole_number
@@ -73,7 +73,8 @@ def build(
                 context, min_size=min_size, tolerance=tolerance, budget=trial, engine="concepts"
             )
     found = find(context.rows, len(context.attributes), min_size, tolerance, budget)
-    return Lattice(Searched(context, found.chains, found.transposed), min_size, found.tolerance)
+    searched = Searched(context, found.chains, found.transposed).keyed()
+    return Lattice(searched, min_size, found.tolerance)
 
 
 class Lattice(Drawable):
@@ -85,10 +86,7 @@ class Lattice(Drawable):
     def __init__(
         self, family: Family, min_size: int = 0, tolerance: int = 1, part: str = ""
     ) -> None:
-        unordered = family.keys
-        canonical = keys.order(family.sizes, unordered)
-        self._family = family.take(canonical)
-        self._keys = unordered[canonical]
+        self._family = family.take(keys.order(family.sizes, family.keys))
         self._summaries: dict[int, Lattice] = {}
         self.context = family.context
         self.sizes = self._family.sizes
@@ -137,7 +135,7 @@ class Lattice(Drawable):
         size, key = int(bits.count(extent)), keys.of(self._mark(extent)[None])[0]
         ascending = self.sizes[::-1]
         first = len(self) - bisect_right(ascending, size)
-        same_size = self._keys[first : len(self) - bisect_left(ascending, size)]
+        same_size = self._family.keys[first : len(self) - bisect_left(ascending, size)]
         for rank in range(same_size.searchsorted(key), same_size.searchsorted(key, "right")):
             if np.array_equal(self.extents([first + rank])[0], extent):
                 return first + rank
@@ -212,19 +210,6 @@ class Lattice(Drawable):
         from fcakg.fca.picture import picture
 
         return picture(self, *arguments, **options)
-
-    def to_html(
-        self,
-        path: files.FilePath | None = None,
-        *,
-        k: int = 20,
-        max_concepts: int | None = None,
-        title: str | None = None,
-    ) -> str | None:
-        """An offline explorer that opens on `summary(k)`. It holds 5,000 concepts by default."""
-        from fcakg.fca.page import page
-
-        return files.deliver(page(self, k, max_concepts, title).html(), path)
 
     def to_concepts(self) -> Any:
         """A `concepts.Context`. If this lattice is whole, it comes along ready made."""

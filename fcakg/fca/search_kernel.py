@@ -186,10 +186,13 @@ def _zoom_pays(matrix: Matrix, scratch: Scratch, node: Any, listed: int, counts:
 @step
 def _gather_rows(scratch: Scratch, node: Any) -> None:
     """Number the rows of the extent afresh. Rows of another weight start a new word."""
-    arena, rows, local = scratch.arena, node.free, 0
+    arena, extent, rows, local = scratch.arena, node.extent, node.free, 0
     for word in range(node.words):
-        members, shift = arena[node.extent + word], arena[node.shifts + word]
-        if members and local and arena[rows + local - 1] >> unsigned(32) != shift:
+        members = arena[unsigned(extent + word)]
+        if not members:
+            continue
+        shift = arena[unsigned(node.shifts + word)]
+        if local and arena[rows + local - 1] >> unsigned(32) != shift:
             while local & 63:
                 arena[rows + local] = NO_ROW
                 local += 1

@@ -2,8 +2,8 @@
 
 A summary compresses the table. A cross is worth the information in its attribute, -log2 of the
 share of objects that have it. A concept gains the crosses that it is the first to explain, and
-costs the naming of its objects and attributes. Concepts are taken greedily, so a near copy of one that is already
-in gains little, and objects that are in none yet count twice.
+costs the naming of its objects and attributes. Concepts are taken greedily, so a near copy of one
+that is already in gains little, and objects that are in none yet count twice.
 """
 
 from typing import TYPE_CHECKING

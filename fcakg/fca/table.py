@@ -16,8 +16,8 @@ from fcakg.fca.chains import writable
 from fcakg.fca.search_state import Matrix
 from fcakg.fca.set_kernels import list_items, set_columns
 
-_CACHED_WORDS = 1 << 15
-_UNIT_ITEMS = 1 << 22
+_UNIT_WORDS = 1 << 18
+_UNIT_ITEMS = 1 << 18
 _FEWEST_TO_MERGE = 1024
 
 
@@ -57,9 +57,11 @@ class Table:
         offsets[kept] = len(extent) * np.arange(len(kept))
         columns = np.zeros(len(extent) * len(kept), np.uint64)
         # Bands of rows share no word of a column, so threads can fill them side by side.
-        step = 64 * (1 + _UNIT_ITEMS * len(extent) // (len(items) + 1))
-        bands = [(first, min(first + step, len(rows))) for first in range(0, len(rows), step)]
-        workers.run(lambda band: set_columns(starts, items, offsets, *band, columns), bands)
+        workers.in_slices(
+            lambda band: set_columns(starts, items, offsets, band.start, band.stop, columns),
+            len(rows),
+            64 * (1 + _UNIT_ITEMS * len(extent) // (len(items) + 1)),
+        )
         entries = np.sort(supports[kept] << 32 | kept)
         row_cost = 8 + 2 * len(items) // max(1, len(rows))
         matrix = Matrix(
@@ -73,13 +75,19 @@ class Table:
 def _listed(rows: Bits, width: int) -> tuple[Ids, Ids, Bits, Ids]:
     """The items of all rows end to end, the length and a hash of each row, and each item's rows."""
     lengths, hashes = np.empty(len(rows), np.int64), np.empty(len(rows), np.uint64)
-    supports, step = np.zeros(width, np.int64), 1 + _CACHED_WORDS // rows.shape[1]
-    buffer = np.empty(min(step, len(rows)) * width, np.int32)
-    parts = [buffer[:0]]
-    for first in range(0, len(rows), step):
-        some = slice(first, first + step)
-        count = list_items(writable(rows[some]), buffer, lengths[some], hashes[some], supports)
-        parts.append(buffer[:count].copy())
+
+    def list_band(_: None, band: slice) -> tuple[Ids, Ids]:
+        some, counts = writable(rows[band]), np.zeros(width, np.int64)
+        items = np.empty(len(some) * width, np.int32)
+        count = list_items(some, items, lengths[band], hashes[band], counts)
+        return items[:count].copy(), counts
+
+    step = 1 + _UNIT_WORDS // rows.shape[1]
+    bands = [slice(first, first + step) for first in range(0, len(rows), step)]
+    parts, supports = [np.zeros(0, np.int32)], np.zeros(width, np.int64)
+    for items, counts in workers.each(list_band, None, bands):
+        parts.append(items)
+        supports += counts
     return np.concatenate(parts), lengths, hashes, supports
 
 

@@ -48,6 +48,16 @@ def test_shapes_that_zoom_transpose_and_split(shape, min_size, tolerance):
     assert sorted(searched(context, min_size, tolerance, 10**9)) == expected
 
 
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("min_size", [0, 7])
+def test_margins_give_the_smallest_tolerance_on_every_shape(shape, min_size):
+    context = oracle.random_context(2, *shape)
+    lattice = context.lattice(min_size, tolerance=None, budget=Budget(60), engine="compiled")
+    tolerance = lattice.tolerance
+    assert set(oracle.numbers(lattice.extents())) == oracle.extents(context, min_size, tolerance)
+    assert tolerance == 1 or len(oracle.extents(context, min_size, tolerance - 1)) > 60
+
+
 @given(oracle.contexts(60, 10), st.integers(2, 40))
 def test_the_tolerance_is_the_smallest_that_fits(context, most):
     closed = closed_extents(context.columns, len(context.objects), Budget(most))

@@ -84,6 +84,16 @@ def test_canonical_order_is_by_size_and_then_key(concepts):
     assert ordered == sorted(concepts, key=lambda concept: (-concept[0], concept[1:]))
 
 
+def test_the_order_of_many_concepts_is_sorted_on_threads(monkeypatch):
+    monkeypatch.setenv("FCAKG_THREADS", "3")
+    random = np.random.default_rng(0)
+    sizes, words = (
+        random.integers(999, size=600_001),
+        random.integers(2**64, size=600_001, dtype="u8"),
+    )
+    assert np.array_equal(keys.order(sizes, words), np.lexsort((words, -sizes)))
+
+
 @given(oracle.contexts(8, 7), st.randoms())
 def test_stability_and_generators(context, random):
     concept = random.choice(build(context))
