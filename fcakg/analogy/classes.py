@@ -104,11 +104,11 @@ class ClassAnalogies:
 
     def explained(self, explainer: Explainer, kinds: frozenset[str]) -> Iterator[Analogy]:
         candidates = [found for found in self._candidates if found[1].kind in kinds]
-        scores = np.array(
-            [mark.source.value * min(a.worth, b.worth) for _, mark, a, b in candidates]
-        )
+        sources = np.array([mark.source.value for _, mark, _, _ in candidates])
+        scores = sources * [min(a.worth, b.worth) for _, _, a, b in candidates]
         keys = np.array([(n, *a[:2], *b[:2]) for n, _, a, b in candidates], int).reshape(-1, 5).T
         themes = [Theme([keys[1], keys[3]], 1), Theme([keys[2], keys[4]], 0.5), Theme([keys[0]], 1)]
+        themes.append(Theme([np.unique(sources, return_inverse=True)[1]], 0.15))
         seen = set()
         for index, score in varied(scores, themes, lambda at: self._check(*candidates[at][1:])):
             _, mark, one, other = candidates[index]

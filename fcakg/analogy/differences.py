@@ -69,6 +69,8 @@ class Differences:
 
     def of(self, child: int, parent: int) -> Difference:
         lower, upper = self.term(child), self.term(parent)
+        if self._facts.is_a:
+            return Difference(lower, upper, self.modifier(child, parent), (), (), ())
         own = [found for found in self._stated.get(lower, ()) if found.value != upper]
         common = self._of_instances.get(child, ())
         return Difference(

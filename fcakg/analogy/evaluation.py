@@ -14,8 +14,8 @@ from fcakg.analogy.features import Features, Matrix, offsets
 from fcakg.analogy.folds import check_enough, groups, splits, truth
 from fcakg.analogy.quadruples import Quadruple, Quadruples, read_quadruples
 from fcakg.bits import Ids, Mask
-from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, WordVectors, cosine, load
-from fcakg.errors import InputError, whole_number
+from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, cosine, load
+from fcakg.errors import InputError, unknown, whole_number
 from fcakg.files import FilePath
 from fcakg.progress import task
 
@@ -51,7 +51,10 @@ class Evaluation:
     _features: Features = field(repr=False)
 
     def __getitem__(self, model: str) -> Score:
-        return {score.model: score for score in self.scores}[model]
+        scores = {score.model: score for score in self.scores}
+        if model not in scores:
+            raise unknown("model", model, scores)
+        return scores[model]
 
     def __repr__(self) -> str:
         return f"<Evaluation: {len(self.scores)} models on {len(self.quadruples):,} quadruples>"
@@ -108,12 +111,13 @@ def evaluate(
             work.done += 1
     similarities = {m.name: m.table[:, 0] for m in methods if m.learner is learners.threshold}
     notes = gaps(rows) + [note for each in (features, *words) for note in each.notes]
-    notes += [
-        f"{score.model}: {len(rows) - score.rows:,} of {len(rows):,} rows lack a vector, "
-        "and are left out"
-        for score in scores
-        if score.rows < len(rows)
-    ]
+    for method in methods:
+        if not method.usable.all():
+            kept = analogous[method.usable]
+            notes.append(
+                f"{method.name}: {len(rows) - len(kept):,} of {len(rows):,} rows lack a vector "
+                f"and are left out; {kept.sum():,} of the other {len(kept):,} are analogies"
+            )
     if len(plans[0]) < folds:
         notes.append(f"there are only enough groups of rows for {len(plans[0])} folds")
     return Evaluation(tuple(scores), tuple(rows), similarities, tuple(notes), features)
@@ -124,10 +128,10 @@ def _methods(features: Features, words: list[Features]) -> Iterator[_Method]:
         matrix = np.asarray(table, float).reshape(len(features.quadruples), -1)
         return _Method(name, matrix, learner, ~np.isnan(matrix).any(axis=1))
 
-    for each in words:
-        name = each.model.name
-        short = Path(name).name if isinstance(each.model, WordVectors) else name
-        yield baseline(f"offsets: {short}", offsets(each.labels))
+    names = [Path(each.model.name).name for each in words]
+    for each, name in zip(words, names, strict=True):
+        shown = name if names.count(name) == 1 else each.model.name
+        yield baseline(f"offsets: {shown}", offsets(each.labels))
     a, b, c, d = features.sentences
     yield baseline(SENTENCES, cosine(a, c))
     yield baseline(SVM, np.hstack([abs(a - c), a * c]), learners.support_vectors)

@@ -20,7 +20,7 @@ from fcakg.graph.names import local_name
 HOUSEKEEPING = frozenset(
     WDT + name for name in ["P1889", "P460", "P5008", "P1343", "P910", "P1424", "P735", "P734"]
 )
-_CODE = re.compile(r"[A-Za-z]{0,6}[_:]?\d+")
+_CODE = re.compile(r"[A-Z]\d+|[A-Za-z]*[_:]?\d{5,}")
 
 
 class Statement(NamedTuple):
@@ -89,11 +89,16 @@ class Facts:
         return (np.log2(1 + in_graph) + np.log2(1 + in_role)) / 2
 
     @cached_property
+    def is_a(self) -> bool:
+        """Whether the edges are counted is-a pairs: the types again, and noisy ones."""
+        edges = self.graph.forward
+        return len(edges.weights) > 0 and np.array_equal(self.graph.types.sources, edges.sources)
+
+    @cached_property
     def types(self) -> Adjacency:
         """Each entity's stated classes; in an is-a graph, only its most frequent hypernym."""
         types, edges = self.graph.types, self.graph.forward
-        # There the types are the counted edges again, and most of the rare ones are wrong.
-        if not len(edges.weights) or not np.array_equal(types.sources, edges.sources):
+        if not self.is_a:
             return types
         order = np.lexsort((-edges.weights, edges.sources))
         best = order[np.diff(edges.sources, prepend=-1) != 0]

@@ -80,6 +80,7 @@ def _similarities(figure: Any, features: Features) -> None:
     for number, (axes, kind) in enumerate(zip(panels, shown, strict=True)):
         own = values[(kinds == kind) & ~np.isnan(values)].clip(max=1)
         axes.hist(own, bins, color=f"C{number}", rwidth=0.9)
+        axes.locator_params("y", integer=True)
         axes.set_ylabel(f"{kind}\n{len(own):,} rows", rotation=0, ha="right", va="center")
     panels[0].set_title("Similarity of the two children, by kind of analogy")
     panels[-1].set_xlabel('cosine of "label is description"')

@@ -38,6 +38,7 @@ class Frames:
     def __init__(self, facts: Facts, filters: Filters | None) -> None:
         self.graph, self.strict = facts.graph, filters is not None
         self._types, table = facts.types, metrics(self.graph)
+        self._noisy = facts.is_a
         self.counts = table.instance_counts
         self.table = table if filters is None else table.passing(filters)
         columns = self.table.columns
@@ -99,7 +100,9 @@ class Frames:
         found = defaultdict(list)
         typical = self.above((max(own, key=self._familiarity),)) if own else {}
         for child, steps in self.above(own).items():
-            if child not in theirs and (self.strict or steps <= _MOST_STEPS):
+            if child not in theirs and (
+                self.strict or steps <= (0 if self._noisy else _MOST_STEPS)
+            ):
                 for parent, worth in self._parents(child):
                     if parent in theirs and (self.strict or not steps or not self._vague(parent)):
                         found[parent].append(
@@ -116,7 +119,8 @@ class Frames:
             return Frame(SAME_CLASS, common, common, common, worth)
         one, other = (max(side, key=self._familiarity) for side in (own, theirs))
         common = self.nearest((one,), (other,))
-        return Frame(DISTANT, one, other, NONE if self._vague(common) else common, worth)
+        telling = not (self._noisy or self._vague(common))
+        return Frame(DISTANT, one, other, common if telling else NONE, worth)
 
     def _vague(self, class_id: int) -> bool:
         return bool(

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fcakg.analogy.explanation import Analogy, Explainer, restriction
 from fcakg.analogy.facts import Facts, Statement, among, pair_keys
 from fcakg.analogy.frames import Frames
+from fcakg.analogy.hierarchy import NONE
 from fcakg.analogy.variety import Theme, varied
 from fcakg.bits import Ids, Mask
 from fcakg.graph.adjacency import sorted_set
@@ -67,7 +68,7 @@ class InstanceAnalogies:
             frame = self._frames.of(first[index], second[index])
             if frame is None or frame.kind not in kinds:
                 return 0
-            sides = graph.classes[frame.first], graph.classes[frame.second]
+            sides = [graph.classes[side] for side in frame[1:4] if side != NONE]
             restated = graph.term(facts.value[left[index]]) in sides
             return frame.worth * (_OWN_CLASS_AS_VALUE if restated else 1)
 

@@ -8,12 +8,14 @@ import numpy as np
 
 from fcakg.analogy import learners
 from fcakg.analogy.classifier import train
+from fcakg.analogy.differences import modifier
 from fcakg.analogy.features import Features, Matrix, offsets
 from fcakg.analogy.folds import truth
 from fcakg.analogy.listing import Listing
+from fcakg.analogy.placement import units
 from fcakg.analogy.quadruples import Item, Quadruple, records
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, cosine, load
-from fcakg.errors import InputError, whole_number
+from fcakg.errors import InputError, require, whole_number
 from fcakg.files import FilePath
 
 _TRIES = 20
@@ -54,13 +56,14 @@ def compounds(
     if not (known and new):
         raise InputError("the splits train and test each need two relations or more", file=path)
     model = load(embeddings)
+    chances = train(known, model).probabilities(new)
     seen, unseen = (_baselines(rows, model) for rows in (known, new))
     scores = {}
     for name, values in seen.items():
         usable = ~np.isnan(values)
         scores[name] = unseen[name] - learners.best_threshold(values[usable], truth(known)[usable])
-    chances = train(known, model).probabilities(new)
     scores["fcakg"] = np.array(chances, float) - 0.5
+    scores["fcakg, taught the relations"] = _same_relation(splits["train"], new, model) - 1
     hits = {name: ((s > 0) == truth(new))[~np.isnan(s)] for name, s in scores.items()}
     results = [_result(name, right, len(new)) for name, right in hits.items()]
     return Listing(
@@ -94,6 +97,26 @@ def questions(
 
 def _result(name: str, hits: Matrix, total: int) -> Result:
     return Result(name, float(hits.mean()) if len(hits) else None, len(hits), total)
+
+
+def _same_relation(known: list[_Compound], rows: list[Quadruple], model: Embedder) -> Matrix:
+    """The likelihood ratio of one relation to any two, from a classifier of single compounds."""
+
+    def vectors(pairs: list[tuple[str, str]]) -> Matrix:
+        words = model.embed(word for pair in pairs for word in pair).vectors
+        return units(words).reshape(len(pairs), -1).astype(float)
+
+    examples = vectors([compound[:2] for compound in known])
+    usable = ~np.isnan(examples).any(axis=1)
+    relations = np.array([compound.relation for compound in known])[usable]
+    classifier = require("sklearn.linear_model", "ml").LogisticRegression(C=10, max_iter=1000)
+    classifier.fit(examples[usable], relations)
+    halves = [half for row in rows for half in (row.items[:2], row.items[2:])]
+    asked = vectors([(modifier(child.label, head.label), head.label) for child, head in halves])
+    chances = classifier.predict_proba(np.nan_to_num(asked))
+    chances[np.isnan(asked).any(axis=1)] = np.nan
+    priors = np.unique(relations, return_counts=True)[1] / len(relations)
+    return np.asarray((chances[::2] * chances[1::2] / priors).sum(axis=1))
 
 
 def _unknown_words(rows: list[Quadruple], model: Embedder) -> list[str]:

@@ -89,6 +89,8 @@ def solve(graph: Any, a: str, b: str, c: str, k: int = 5) -> Listing[Solution]:
 def _readings(graph: Graph, name: str) -> list[str]:
     """The entities and classes that a name may stand for."""
     names = graph.names
+    if (term := names.expand(str(name))) in graph.entities or term in graph.classes:
+        return [term]
     found = sorted({*names.matches(str(name), "entity"), *names.matches(str(name), "class")})
     exact = [term for term in found if name in (term, names.plain(term))] or found
     return exact if 0 < len(exact) <= _MOST_READINGS else [names.resolve(name)]

@@ -112,7 +112,8 @@ def test_compounds(vectors, tmp_path):
     ]
     (tmp_path / "c.csv").write_text("modifier,head,relation,split\n" + "".join(lines))
     scores = {r.model: r.accuracy for r in probes.compounds(tmp_path / "c.csv", vectors)}
-    assert min(scores["fcakg"], scores["offsets"]) > 0.9 > 0.7 > scores["control: parents alone"]
+    assert max(scores.pop("chance"), scores.pop("control: parents alone")) < 0.7
+    assert len(scores) == 3 and min(scores.values()) > 0.9
 
 
 def test_questions(vectors, tmp_path):

@@ -1,4 +1,5 @@
 from dataclasses import astuple
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -42,7 +43,7 @@ def test_metrics_equal_the_oracle_over_many_words(dense_words):
 def test_a_long_chain_is_counted(monkeypatch):
     monkeypatch.setattr(extents, "DENSE_WORDS", -1)
     order = np.random.default_rng(0).permutation(9000)
-    triples = [(f"C{a}", SUBCLASS, f"C{b}") for a, b in zip(order, order[1:], strict=False)]
+    triples = [(f"C{a}", SUBCLASS, f"C{b}") for a, b in pairwise(order)]
     table = metrics(Graph.from_triples(triples + [(f"e{c}", TYPE, f"C{c}") for c in order]))
     assert table.columns.instance_count.tolist() == list(range(8999, 0, -1))
 
