@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fcakg import bits
+from fcakg import bits, files
 from fcakg.bits import Bits, Ids
 from fcakg.drawing.drawable import Drawable
 from fcakg.errors import InputError, LimitError, one_of, require, whole_number
@@ -210,6 +210,19 @@ class Lattice(Drawable):
         from fcakg.fca.picture import picture
 
         return picture(self, *arguments, **options)
+
+    def to_html(
+        self,
+        path: files.FilePath | None = None,
+        *,
+        k: int = 20,
+        max_concepts: int | None = None,
+        title: str | None = None,
+    ) -> str | None:
+        """An offline explorer that opens on `summary(k)`. It holds 5,000 concepts by default."""
+        from fcakg.fca.page import page
+
+        return files.deliver(page(self, k, max_concepts, title).html(), path)
 
     def to_concepts(self) -> Any:
         """A `concepts.Context`. If this lattice is whole, it comes along ready made."""
