@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fcakg import progress
+from fcakg.bits import Bits
 from fcakg.clustering.scope import Scope
 from fcakg.drawing.explorer.page import Attributes, Entities, Page, Wording
 from fcakg.el import build
@@ -34,7 +35,7 @@ def page(result: "Clustering", k: int, max_clusters: int | None, title: str | No
     most = fitting(MOST_CONCEPTS, scope.width)
     most = most if max_clusters is None else whole_number("max_clusters", max_clusters, 1)
     summary = result.summary(min(whole_number("k", k, 1), most))
-    selection = Selection.of(result.lattice, summary.lattice.extents(), most)
+    selection = Selection.of(result.lattice, summary.lattice.extents(), most, scope.level.costs)
     trees = _trees(result, summary, selection)
     attributes, positions = _attributes(scope, trees)
     conjuncts = [[positions[part] for part in tree.conjuncts] for tree in trees]
@@ -59,11 +60,14 @@ def _trees(result: "Clustering", summary: "Clustering", selection: Selection) ->
     """The description of each cluster. The summary's read as they do in print and in pictures."""
     known = {found.extent.tobytes(): found.description.tree for found in summary}
     known[summary[0].extent.tobytes()] = result.scope.common()
-    pairs = list(zip(map(np.ndarray.tobytes, selection.extents), selection.indices, strict=True))
-    return [
-        known[key] if index is None or key in known else result.tree(index)
-        for key, index in progress.track(pairs, "Describing clusters")
-    ]
+
+    def tree(extent: Bits, index: int | None) -> Tree:
+        if extent.tobytes() in known:
+            return known[extent.tobytes()]
+        return result.scope.describe(extent) if index is None else result.tree(index)
+
+    indices = progress.track(selection.indices, "Describing clusters")
+    return [tree(*pair) for pair in zip(selection.extents, indices, strict=True)]
 
 
 def _attributes(scope: Scope, trees: list[Tree]) -> tuple[Attributes, dict[Tree, int]]:
@@ -81,7 +85,8 @@ def _attributes(scope: Scope, trees: list[Tree]) -> tuple[Attributes, dict[Tree,
     }
     packed = np.array(list(columns.values()), np.uint64).reshape(-1, level.columns.shape[1])
     complete = level.exact and count == len(level.columns)
-    return Attributes(written, packed, complete), {tree: at for at, tree in enumerate(columns)}
+    attributes = Attributes(written, packed, complete, [tree.depth for tree in columns])
+    return attributes, {tree: at for at, tree in enumerate(columns)}
 
 
 def _descriptions(scope: Scope, trees: list[Tree]) -> dict[str, list[str]]:
@@ -103,8 +108,7 @@ def _query(scope: Scope, tree: Tree) -> str:
 
 def _entities(scope: Scope, selection: Selection) -> Entities:
     graph, nodes = scope.graph, scope.level.nodes
-    degrees = graph.degrees(nodes) + graph.degrees(nodes, inverse=True)
-    named = selection.named(np.argsort(-degrees, kind="stable"))
+    named = selection.named(scope.ranking)
     iris = graph.entities.take(nodes[named])
     order = sorted(range(len(iris)), key=lambda at: graph.labels.get(iris[at]) is None)
     iris = [iris[at] for at in order]

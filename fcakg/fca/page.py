@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from fcakg import bits
 from fcakg.bits import Bits, Ids
@@ -24,6 +25,8 @@ MOST_CONCEPTS, MOST_OBJECTS, MOST_ATTRIBUTES = 5_000, 50_000, 20_000
 _CELLS, _FEWEST = 250_000_000, 100
 #: Each concept has this many of its objects named, if it can.
 _WITNESSES = 3
+#: Below a tolerance, this many parts are added for each concept of the summary.
+_PARTS = 12
 _NOUNS = {
     "cluster": ("concept", "concepts"),
     "entity": ("object", "objects"),
@@ -35,8 +38,8 @@ _NOUNS = {
 class Selection:
     """The concepts on a page, largest first, and the positions of the summary's among them.
 
-    `indices` are positions in the lattice. A summary may have concepts that a tolerance dropped
-    from it, and theirs are None.
+    `indices` are positions in the lattice. They are None for concepts in or just below the
+    summary that a tolerance dropped from the lattice.
     """
 
     extents: Bits
@@ -45,24 +48,31 @@ class Selection:
     total: int
 
     @classmethod
-    def of(cls, lattice: "Lattice", summary: Bits, most: int) -> "Selection":
-        """The summary, then the concepts just below its concepts, then the largest of the rest."""
-        places = [lattice.index(extent) for extent in summary]
-        foreign = summary[[place is None for place in places]]
-        room = max(most - len(foreign), len(summary) - len(foreign))
-        near = islice(_refinements(lattice, summary), 2 * room if room < len(lattice) else 0)
+    def of(cls, lattice: "Lattice", summary: Bits, most: int, costs: ArrayLike = 1) -> "Selection":
+        """The summary, then parts of its concepts, then the largest others: `most` of the lattice.
+
+        `costs` says how long each attribute is to read.
+        """
+        wanted, parts = summary, _parts(lattice, summary, np.asarray(costs))
+        tries = 2 * most if most < len(lattice) and lattice.tolerance == 1 else 0
+        if lattice.tolerance > 1 and not lattice.part:
+            # A tolerance leaves few concepts below those of the summary, and little to expand.
+            wanted = np.stack([*summary, *islice(parts, min(most, _PARTS * len(summary)))])
+            wanted = wanted[bits.distinct(wanted)[0]]
+        places = [lattice.index(extent) for extent in wanted]
         held: set[int] = set()
-        for index in chain(places, map(lattice.index, near), range(len(lattice))):
-            if len(held) == room:
-                break
+        for index in chain(places, map(lattice.index, islice(parts, tries)), range(len(lattice))):
             if index is not None:
                 held.add(index)
+            if len(held) == most:
+                break
+        foreign = wanted[[place is None for place in places]]
         extents = np.concatenate([lattice.extents(sorted(held)), foreign])
         indices = [*sorted(held), *[None] * len(foreign)]
         by_size = np.argsort(-bits.count(extents), kind="stable")
-        indices = [indices[position] for position in by_size]
-        opening = [position for position, index in enumerate(indices) if index in places]
-        return cls(extents[by_size], indices, opening, len(lattice))
+        extents, opening = extents[by_size], {extent.tobytes() for extent in summary}
+        first = [at for at, extent in enumerate(extents) if extent.tobytes() in opening]
+        return cls(extents, [indices[at] for at in by_size], first, len(lattice))
 
     @property
     def held(self) -> int:
@@ -73,7 +83,7 @@ class Selection:
         """How much of the whole is here, as a sentence."""
         share = "all" if self.held == self.total else f"{self.held:,} of the"
         extra = self.indices.count(None)
-        more = f", and {extra:,} more from the summary" if extra else ""
+        more = f", and {extra:,} that the tolerance left out" if extra else ""
         return f"This file holds {share} {counted(self.total, noun)}{more}."
 
     def clusters(
@@ -133,16 +143,18 @@ def page(lattice: "Lattice", k: int, max_concepts: int | None, title: str | None
     )
 
 
-def _refinements(lattice: "Lattice", extents: Bits) -> Iterator[Bits]:
-    """Each extent with one attribute more. The extents take turns, and the largest parts go first."""
+def _parts(lattice: "Lattice", extents: Bits, costs: NDArray[Any]) -> Iterator[Bits]:
+    """Each extent with one attribute more. They take turns, with even and cheap splits first."""
     columns = lattice.context.columns
 
-    def parts(extent: Bits) -> Iterator[Bits]:
+    def parts_of(extent: Bits) -> Iterator[Bits]:
         sizes = bits.count(columns & extent)
-        proper = np.flatnonzero((sizes < bits.count(extent)) & (sizes >= max(1, lattice.min_size)))
-        return (columns[m] & extent for m in proper[np.argsort(-sizes[proper], kind="stable")])
+        merit = np.minimum(sizes, bits.count(extent) - sizes) / costs**2
+        merit[sizes < lattice.min_size] = 0
+        best = np.argsort(-merit, kind="stable")[: np.count_nonzero(merit)]
+        return (columns[attribute] & extent for attribute in best)
 
-    for turn in zip_longest(*map(parts, extents)):
+    for turn in zip_longest(*map(parts_of, extents)):
         yield from (part for part in turn if part is not None)
 
 

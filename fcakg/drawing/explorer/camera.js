@@ -60,7 +60,10 @@ class Camera {
     const { width, height } = this.room;
     const fitting = Math.max(READABLE_SCALE, Math.min(width / box.width, height / box.height));
     if (fitting < this.scale) {
-      this.zoom(fitting / this.scale, [this.x + this.scale * box.left, this.y + this.scale * box.top]);
+      this.zoom(fitting / this.scale, [
+        this.x + this.scale * box.left,
+        this.y + this.scale * box.top,
+      ]);
     }
     const shift = (start, length, room) => Math.max(-start, Math.min(0, room - start - length));
     this.pan(

@@ -54,7 +54,9 @@ function pagedList(className, items, first, render) {
   });
   function extend(count) {
     const known = list.children.length;
-    list.append(...items.slice(known, known + count).map((item) => element("li", {}, render(item))));
+    list.append(
+      ...items.slice(known, known + count).map((item) => element("li", {}, render(item))),
+    );
     const left = items.length - list.children.length;
     more.hidden = left === 0;
     more.textContent = `${number(left)} more`;

@@ -1,4 +1,4 @@
-// The selection, and the wiring. The selection lives in the address, so Back works, and so do links.
+// The selection, and the wiring. The selection lives in the address, so Back and bookmarks work.
 
 const PAN_STEP = 120;
 const ZOOM_STEP = 1.3;
@@ -36,7 +36,10 @@ class Explorer {
 
   go(selection) {
     const { cluster, entities } = selection;
-    const parts = [cluster !== null && `cluster=${cluster}`, entities.length && `entities=${entities}`];
+    const parts = [
+      cluster !== null && `cluster=${cluster}`,
+      entities.length && `entities=${entities}`,
+    ];
     this.present(selection);
     // A page in a frame has no address of its own to keep.
     if (window === window.top) history.pushState(null, "", `#${parts.filter(Boolean).join("&")}`);
@@ -45,7 +48,8 @@ class Explorer {
   /** The selection that the address names, less anything that this file does not have. */
   addressed() {
     const given = new URLSearchParams(location.hash.slice(1));
-    const positions = (name, count) => (given.get(name)?.match(/\d+/g) ?? []).map(Number).filter((at) => at < count);
+    const positions = (name, count) =>
+      (given.get(name)?.match(/\d+/g) ?? []).map(Number).filter((at) => at < count);
     return {
       cluster: positions("cluster", this.model.all.length)[0] ?? null,
       entities: [...new Set(positions("entities", this.model.entities.names.length))],
@@ -74,7 +78,8 @@ class Explorer {
         element("button", { "aria-label": `Deselect ${name}`, onclick: drop }, "×"),
       );
     });
-    const clear = entities.length > 1 && element("button", { onclick: () => this.choose([]) }, "Clear");
+    const clear =
+      entities.length > 1 && element("button", { onclick: () => this.choose([]) }, "Clear");
     fill(byId("chosen"), chips, clear).hidden = entities.length === 0;
   }
 
@@ -100,7 +105,8 @@ class Explorer {
       theme: ["t", () => this.switchTheme()],
       help: ["?", () => byId("keys").showModal()],
     };
-    const onSelected = (act) => () => this.selection.cluster !== null && act(this.selection.cluster);
+    const onSelected = (act) => () =>
+      this.selection.cluster !== null && act(this.selection.cluster);
     this.keys = {
       "/": () => byId("search").select(),
       d: () => byId("panel").focus(),
@@ -122,7 +128,8 @@ class Explorer {
       map.redraw();
       this.panel.show(this.selection);
     };
-    fill(byId("notation"), choices(notations, model.notation, rewrite)).hidden = notations.length < 2;
+    fill(byId("notation"), choices(notations, model.notation, rewrite)).hidden =
+      notations.length < 2;
     window.addEventListener("popstate", () => this.present(this.addressed()));
     window.addEventListener("keydown", (event) => this.onKey(event));
     byId("keys").addEventListener("click", ({ target }) => target.close?.());
@@ -152,6 +159,11 @@ try {
   document.body.removeAttribute("aria-busy");
 } catch (error) {
   const advice = "It may be damaged, or the browser may be older than 2024.";
-  fill(byId("panel"), element("h2", {}, "This file cannot be shown"), note(advice), note(`${error}`));
+  fill(
+    byId("panel"),
+    element("h2", {}, "This file cannot be shown"),
+    note(advice),
+    note(`${error}`),
+  );
   throw error;
 }

@@ -38,8 +38,8 @@ class ClusterMap {
     const { scale } = this.camera;
     if (from && to) this.camera.pan(scale * (from.x - to.x), scale * (from.y - to.y));
     this.mark(this.selection);
-    const [shown, held] = [number(this.cards.size), this.model.counted(this.model.all.length, "cluster")];
-    byId("shown").textContent = `${shown} of ${held} on the map`;
+    const held = this.model.counted(this.model.all.length, "cluster");
+    byId("shown").textContent = `${number(this.cards.size)} of ${held} on the map`;
   }
 
   /** Lay some clusters out afresh, and fit them in the view. */
@@ -64,7 +64,9 @@ class ClusterMap {
 
   /** Add the next few parents or children, or both. */
   expand(cluster, sides = ["parents", "children"]) {
-    const added = sides.flatMap((side) => this.hidden(cluster, side).slice(0, EXPANDED_AT_ONCE[side]));
+    const added = sides.flatMap((side) =>
+      this.hidden(cluster, side).slice(0, EXPANDED_AT_ONCE[side]),
+    );
     if (added.length === 0) return;
     this.show(new Set([...this.cards.keys(), ...added]), cluster);
     this.reveal([cluster, ...added]);
@@ -171,7 +173,11 @@ class ClusterMap {
   writeCard(cluster) {
     const { model } = this;
     if (!this.cards.has(cluster)) {
-      const attributes = { role: "button", "data-cluster": cluster, style: `width: ${CARD_WIDTH}px` };
+      const attributes = {
+        role: "button",
+        "data-cluster": cluster,
+        style: `width: ${CARD_WIDTH}px`,
+      };
       this.cards.set(cluster, byId("world").appendChild(element("div.card", attributes)));
     }
     const card = this.cards.get(cluster);

@@ -29,7 +29,8 @@ class Model {
     );
     this.namesEveryone = named === this.entities.total;
     this.everyone = new Uint32Array(this.words);
-    for (let entity = 0; entity < named; entity++) this.everyone[entity >>> 5] |= 1 << (entity & 31);
+    for (let entity = 0; entity < named; entity++)
+      this.everyone[entity >>> 5] |= 1 << (entity & 31);
 
     this.all = [...this.clusters.sizes.keys()];
     this.parents = this.all.map(() => []);
@@ -110,11 +111,13 @@ class Model {
     return this.ranked(found);
   }
 
-  /** The attributes about an entity itself come before those about its neighbours; then the rare. */
+  /** Attributes of an entity itself come before those of its neighbours, and rare ones first. */
   ranked(attributes) {
     const { depths, sizes } = this.attributes;
     const tier = (attribute) => Math.max(1, depths[attribute] ?? 1);
-    return attributes.toSorted((one, other) => tier(one) - tier(other) || sizes[one] - sizes[other]);
+    return attributes.toSorted(
+      (one, other) => tier(one) - tier(other) || sizes[one] - sizes[other],
+    );
   }
 
   ancestors(cluster) {

@@ -27,18 +27,20 @@ class Panel {
 
   overview() {
     const { model } = this;
-    const [cluster, entity, entities] = [model.noun("cluster", 1), model.noun("entity", 1), model.noun("entity")];
+    const [cluster, entity] = [model.noun("cluster", 1), model.noun("entity", 1)];
     const step = (title, text) => element("li", {}, element("b", {}, title), text);
     const { summary } = model.clusters;
     return [
       element("h2", {}, "Overview"),
-      note(`Each card is a ${cluster}: its size, what it adds to the cards above it, and examples.`),
+      note(
+        `Each card is a ${cluster}: its size, what it adds to the cards above it, and examples.`,
+      ),
       element(
         "ul.steps",
         {},
-        step("Click", `a card to read it, and again to expand its parents and children.`),
+        step("Click", "a card to read it, and again to expand its parents and children."),
         step("Search", `for an ${entity} to find its ${model.noun("cluster")}.`),
-        step("Select", `two ${entities} or more to see what they share.`),
+        step("Select", `two ${model.noun("entity")} or more to see what they share.`),
       ),
       this.sampleNote(),
       section("Summary", summary.length, this.clusterList(summary, 30)),
@@ -49,9 +51,15 @@ class Panel {
     const { model, map } = this;
     const [size, index] = [model.clusters.sizes[cluster], model.clusters.indices[cluster]];
     const members = model.members(cluster);
-    const percent = (100 * model.share(size)).toLocaleString("en-US", { maximumSignificantDigits: 3 });
-    const origin = index === null ? "too fine for the tolerance of the result" : element("code", {}, `${model.wording.variable}[${index}]`);
-    const names = () => members.map((entity) => model.entities.iris[entity] ?? model.entities.names[entity]);
+    const percent = (100 * model.share(size)).toLocaleString("en-US", {
+      maximumSignificantDigits: 3,
+    });
+    const origin =
+      index === null
+        ? "left out of the result by its tolerance"
+        : element("code", {}, `${model.wording.variable}[${index}]`);
+    const names = () =>
+      members.map((entity) => model.entities.iris[entity] ?? model.entities.names[entity]);
     return [
       element(
         "div.title",
@@ -62,21 +70,27 @@ class Panel {
       ),
       note(`${percent}% of all · `, origin),
       model.isDescribed ? this.description(cluster) : this.intent(cluster),
-      size && section(
-        capitalised(model.noun("member")),
-        size,
-        [members.length < size && note(`This file names ${number(members.length)} of them.`), this.entityList(members)],
-        copyButton(() => names().join("\n")),
-      ),
+      size &&
+        section(
+          capitalised(model.noun("member")),
+          size,
+          [
+            members.length < size && note(`This file names ${number(members.length)} of them.`),
+            this.entityList(members),
+          ],
+          copyButton(() => names().join("\n")),
+        ),
       this.relatives(cluster, "parents"),
       this.relatives(cluster, "children"),
-      !model.whole && note(`Parents and children are the nearest ${model.noun("cluster")} in this file.`),
+      !model.whole &&
+        note(`Parents and children are the nearest ${model.noun("cluster")} in this file.`),
     ];
   }
 
   description(cluster) {
     const { descriptions } = this.model.clusters;
-    const [text, remark] = [element("pre", { id: "description", tabindex: 0 }), note()];
+    const text = element("pre", { id: "description", tabindex: 0 });
+    const remark = note();
     const write = (notation) => {
       this.notation = text.dataset.notation = notation;
       text.textContent = descriptions[notation][cluster];
@@ -84,7 +98,12 @@ class Panel {
     };
     write(this.notation);
     const tabs = choices(Object.keys(descriptions), this.notation, write);
-    const bar = element("div.tabs", {}, tabs, copyButton(() => text.textContent));
+    const bar = element(
+      "div.tabs",
+      {},
+      tabs,
+      copyButton(() => text.textContent),
+    );
     return [element("div.description", {}, bar, text), remark];
   }
 
@@ -93,14 +112,19 @@ class Panel {
     const attributes = model.ranked(model.clusters.attributes[cluster]);
     const names = () => attributes.map((attribute) => model.attributeName(attribute)).join("\n");
     const partial = !model.attributes.complete && model.clusters.sizes[cluster] === 0;
-    const content = [partial && note("Only those in this file are listed."), this.attributeList(attributes)];
+    const content = [
+      partial && note("Only those in this file are listed."),
+      this.attributeList(attributes),
+    ];
     return section("Intent", attributes.length, content, attributes.length && copyButton(names));
   }
 
   relatives(cluster, side) {
     const found = this.model[side][cluster];
     if (found.length === 0) return null;
-    const button = action("Expand", `Put the next ${side} on the map`, () => this.map.expand(cluster, [side]));
+    const button = action("Expand", `Put the next ${side} on the map`, () =>
+      this.map.expand(cluster, [side]),
+    );
     this.expanders.push({ button, cluster, side });
     const list = this.clusterList(found, 5, side === "children" ? [cluster] : []);
     return section(capitalised(side), found.length, list, button);
@@ -119,16 +143,20 @@ class Panel {
     const clusters = section(
       `${several ? "Shared" : "Its"} ${model.noun("cluster")}`,
       around.length,
-      [note(`${model.whole ? "The" : "Of those in this file, the"} smallest first.`), this.clusterList(around, 4)],
+      [
+        note(`${model.whole ? "The" : "Of those in this file, the"} smallest first.`),
+        this.clusterList(around, 4),
+      ],
     );
     const attributes = section(`${several ? "Shared" : "Its"} attributes`, shared.length, [
       note(this.basis()),
       this.attributeList(shared),
     ]);
-    const others = section(`Others with all ${several ? "these" : "its"} attributes`, alike.length, [
-      alike.length ? this.entityList(alike) : note("None."),
-      this.sampleNote(),
-    ]);
+    const others = section(
+      `Others with all ${several ? "these" : "its"} attributes`,
+      alike.length,
+      [alike.length ? this.entityList(alike) : note("None."), this.sampleNote()],
+    );
     return several
       ? [element("h2", {}, `What ${listing} share`), attributes, others, clusters]
       : [
@@ -147,16 +175,21 @@ class Panel {
     const { complete, columns } = model.attributes;
     const count = number(model.isDescribed ? new Set(columns).size : columns.length);
     if (!complete) {
-      return `Each one holds, but there may be more: the list rests on the ${count} attributes in this file.`;
+      const ground = `the list rests on the ${count} attributes in this file`;
+      return `Each one holds, but there may be more: ${ground}.`;
     }
-    const once = model.isDescribed ? ` Of those that fit the same ${model.noun("entity")}, one is shown.` : "";
+    const once = model.isDescribed
+      ? ` Of those that fit the same ${model.noun("entity")}, one is shown.`
+      : "";
     return `Exact: the list rests on all ${count} attributes.${once}`;
   }
 
   sampleNote() {
     const { model } = this;
-    const [named, all] = [number(model.entities.names.length), model.counted(model.entities.total, "entity")];
-    return !model.namesEveryone && note(`This file names ${named} of the ${all}. Only those are listed and found.`);
+    if (model.namesEveryone) return null;
+    const named = number(model.entities.names.length);
+    const all = model.counted(model.entities.total, "entity");
+    return note(`This file names ${named} of the ${all}. Only those are listed and found.`);
   }
 
   clusterList(clusters, first, larger = []) {
@@ -171,7 +204,10 @@ class Panel {
   attributeList(attributes) {
     const { model } = this;
     return pagedList("rows.attributes", attributes, 8, (attribute) => {
-      const parts = this.measured(model.attributeName(attribute), model.attributes.sizes[attribute]);
+      const parts = this.measured(
+        model.attributeName(attribute),
+        model.attributes.sizes[attribute],
+      );
       return element("div.row", {}, parts);
     });
   }
@@ -191,7 +227,13 @@ class Panel {
 
   linked(entity, text) {
     const href = this.model.link(entity);
-    const attributes = { href, title: href, "aria-label": href, target: "_blank", rel: "noreferrer" };
+    const attributes = {
+      href,
+      title: href,
+      "aria-label": href,
+      target: "_blank",
+      rel: "noreferrer",
+    };
     return href && element("a", attributes, text);
   }
 }

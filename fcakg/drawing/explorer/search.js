@@ -3,13 +3,14 @@
 const MOST_MATCHES = { entities: 8, clusters: 5 };
 
 /** Text without case and accents. */
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("_", " ");
+const folded = (text) =>
+  text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("_", " ");
 
 class Search {
   options = [];
   active = 0;
 
-  /** `actions` has `select(cluster)` and `choose(entity)`. */
+  /** `actions` has `select(cluster)`, `choose(entity)` and `leave()`. */
   constructor(model, actions) {
     Object.assign(this, { model, actions, input: byId("search"), list: byId("matches") });
     const { input, list } = this;
@@ -29,7 +30,9 @@ class Search {
     return (this.built ??= {
       names: entities.names.map(folded),
       iris: entities.iris.map(folded),
-      attributes: notations[0].map((_, at) => folded(notations.map((names) => names[at]).join(" "))),
+      attributes: notations[0].map((_, at) =>
+        folded(notations.map((names) => names[at]).join(" ")),
+      ),
     });
   }
 
@@ -53,7 +56,8 @@ class Search {
   clusters(words) {
     const { attributes, sizes } = this.model.clusters;
     const fitting = words.map((word) => this.index.attributes.map((name) => name.includes(word)));
-    const mentions = (cluster) => fitting.every((fits) => attributes[cluster].some((at) => fits[at]));
+    const mentions = (cluster) =>
+      fitting.every((fits) => attributes[cluster].some((at) => fits[at]));
     const length = (cluster) =>
       attributes[cluster].reduce((sum, at) => sum + this.index.attributes[at].length, 0);
     return this.model.all
@@ -67,17 +71,35 @@ class Search {
     this.options = [];
     if (words.length === 0) return this.open(false);
     const group = (kind, found, most, option) =>
-      found.length && [this.remark(model.counted(found.length, kind)), found.slice(0, most).map(option)];
-    const entities = group("entity", this.entities(words.join(" "), words), MOST_MATCHES.entities, (entity) => {
-      const name = model.entities.names[entity];
-      const identifier = (model.entities.iris[entity] ?? name).split(/[/#]/).at(-1);
-      return this.option(name, name.endsWith(identifier) ? "" : identifier, () => actions.choose(entity));
-    });
+      found.length && [
+        this.remark(model.counted(found.length, kind)),
+        found.slice(0, most).map(option),
+      ];
+    const entities = group(
+      "entity",
+      this.entities(words.join(" "), words),
+      MOST_MATCHES.entities,
+      (entity) => {
+        const name = model.entities.names[entity];
+        const identifier = (model.entities.iris[entity] ?? name).split(/[/#]/).at(-1);
+        return this.option(name, name.endsWith(identifier) ? "" : identifier, () =>
+          actions.choose(entity),
+        );
+      },
+    );
     const clusters = group("cluster", this.clusters(words), MOST_MATCHES.clusters, (cluster) => {
       const size = number(model.clusters.sizes[cluster]);
-      return this.option(model.label(cluster), size, () => actions.select(cluster));
+      return this.option(model.label(cluster), size, () => {
+        actions.select(cluster);
+        actions.leave();
+      });
     });
-    fill(this.list, entities, clusters, !entities && !clusters && this.remark("Nothing in this file matches"));
+    fill(
+      this.list,
+      entities,
+      clusters,
+      !entities && !clusters && this.remark("Nothing in this file matches"),
+    );
     this.open(true);
     this.activate(0);
   }
@@ -95,7 +117,9 @@ class Search {
     };
     const onmousemove = () => this.activate(position);
     const attributes = { id: `match-${position}`, role: "option", onclick, onmousemove };
-    this.options.push(element("li", attributes, element("span", {}, text), element("small", {}, aside)));
+    this.options.push(
+      element("li", attributes, element("span", {}, text), element("small", {}, aside)),
+    );
     return this.options[position];
   }
 
