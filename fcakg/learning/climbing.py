@@ -17,10 +17,10 @@ from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.tree import BOTTOM, TOP, Op, Tree
 from fcakg.learning.effort import Effort
-from fcakg.learning.evidence import Evidence
+from fcakg.learning.evidence import Evidence, Floats
 from fcakg.learning.factoring import factored
-from fcakg.learning.features import Features, joined, least
-from fcakg.learning.prices import SYMBOL, Prices
+from fcakg.learning.features import BARRED, Features, joined, least
+from fcakg.learning.prices import SYMBOL, Prices, joins
 from fcakg.learning.sample import Sample
 
 _MOST_STEPS = 40
@@ -33,6 +33,7 @@ _WORK_OF_A_MOVE, _WORK_OF_A_STEP = 3, 100_000
 class Candidate(NamedTuple):
     loss: float
     price: float
+    joins: int
     tree: Tree
     column: int
 
@@ -44,8 +45,9 @@ class Candidate(NamedTuple):
 class Hole(NamedTuple):
     sure: int
     open: int
-    #: The price of the hypothesis around the hole, and the candidate that it was cut from.
+    #: The price and the joins of the hypothesis around the hole, and what it was cut from.
     price: float
+    joins: int
     origin: Candidate
     fill: Callable[[Tree], Tree]
 
@@ -64,13 +66,13 @@ class Goal:
 
 class Climber:
     def __init__(
-        self, evaluator: Evaluator, sample: Sample, prices: Prices, share: float, effort: Effort
+        self, evaluator: Evaluator, sample: Sample, prices: Prices, effort: Effort
     ) -> None:
         self.evaluator, self.sample, self.prices = evaluator, sample, prices
-        self.share, self.effort = share, effort
+        self.effort = effort
         self._columns = {TOP: sample.everyone, BOTTOM: 0}
         ends = sample.rows([sample.everyone, 0])
-        self._ends = Features.of(ends, [-SYMBOL, -SYMBOL], (TOP, BOTTOM).__getitem__)
+        self._ends = Features.of(ends, [-SYMBOL] * 2, [-1] * 2, (TOP, BOTTOM).__getitem__)
 
     def column(self, tree: Tree) -> int:
         if tree not in self._columns:
@@ -95,19 +97,26 @@ class Climber:
             column |= self.column(tree)
         return column
 
+    def _costs(self, trees: list[Tree]) -> tuple[list[float], list[int]]:
+        short = [factored(tree) for tree in trees]
+        return [self.prices.of(tree) for tree in short], [joins(tree) for tree in short]
+
     def features(self, trees: list[Tree]) -> Features:
         rows = self.sample.rows([self.column(tree) for tree in trees])
-        return Features.of(rows, [self.prices.of(factored(t)) for t in trees], trees.__getitem__)
+        return Features.of(rows, *self._costs(trees), trees.__getitem__)
 
     def judged(self, trees: list[Tree], goal: Goal) -> list[Candidate]:
         columns = [self.column(tree) & goal.examples for tree in trees]
         tallies = np.array([self.sample.tally(column) for column in columns], float).reshape(-1, 2)
-        prices = [self.prices.of(factored(tree)) for tree in trees]
-        losses = goal.evidence.bits(*tallies.T) + self.share * np.array(prices)
-        return list(map(Candidate, losses.tolist(), prices, trees, columns))
+        prices, counts = self._costs(trees)
+        losses = goal.evidence.loss(
+            tallies[:, 0], tallies[:, 1], np.array(prices), np.array(counts)
+        )
+        return list(map(Candidate, losses.tolist(), prices, counts, trees, columns))
 
     def climb(self, starts: list[Tree], features: Features, goal: Goal) -> list[Candidate]:
-        """The hypotheses met on the way from the starts, the best first."""
+        """The hypotheses met on the way from the starts, the best first. The features are in
+        order of price."""
         features = joined([self._ends, features])
         words = np.ascontiguousarray(features.rows.T)
         beam = self.judged(starts, goal)
@@ -124,7 +133,7 @@ class Climber:
                     beam.append(candidate)
             reached = min([candidate.loss for candidate in beam], default=best)
             best, idle = min(best, reached), 0 if reached < best - 1e-6 else idle + 1
-            if not beam or idle > goal.patience or self.effort.over:
+            if not beam or idle > goal.patience or self.effort.is_over():
                 break
         return sorted(met.values(), key=lambda candidate: candidate.rank)
 
@@ -133,15 +142,17 @@ class Climber:
         stack = [(origin.tree, None, 0, goal.examples, lambda tree: tree)]
         while stack:
             tree, above, sure, open_, fill = stack.pop()
-            own, beside = self.column(tree), origin.price + SYMBOL
-            yield Hole(sure, open_, origin.price - self.prices.of(factored(tree)), origin, fill)
+            own, short = self.column(tree), factored(tree)
+            instead = origin.price - self.prices.of(short), origin.joins - joins(short), origin
+            yield Hole(sure, open_, *instead, fill)
             if tree is TOP or tree is BOTTOM:
                 continue
+            beside = origin.price + SYMBOL, origin.joins + 1, origin
             if above is not Op.AND:
-                yield Hole(sure, open_ & own, beside, origin, partial(_put, fill, Op.AND, [tree]))
+                yield Hole(sure, open_ & own, *beside, partial(_put, fill, Op.AND, [tree]))
             if above is not Op.OR and goal.unions:
                 grown = partial(_put, fill, Op.OR, [tree])
-                yield Hole(sure | open_ & own, open_ & ~own, beside, origin, grown)
+                yield Hole(sure | open_ & own, open_ & ~own, *beside, grown)
             for part in tree.parts if tree.op in (Op.AND, Op.OR) else ():
                 others = [other for other in tree.parts if other is not part]
                 inner = partial(_put, fill, tree.op, others)
@@ -161,38 +172,18 @@ class Climber:
         met: dict[int, Candidate],
     ) -> list[Tree]:
         """The most promising hypotheses that are one move away and have not been met."""
-        holes = list({(h.sure, h.open): h for h in sorted(holes, key=lambda h: -h.price)}.values())
-        holes.reverse()
-        hits, false_hits = self._tallies(holes, words)
-        self.effort.spend(_WORK_OF_A_STEP + hits.size * (_WORK_OF_A_MOVE + len(words) / 4))
-        prices = np.array([hole.price for hole in holes], np.float32)[:, None] + features.prices
-        before = np.array(
-            [(*self.sample.tally(h.origin.column), h.origin.price) for h in holes], np.float32
-        )
-        better = (
-            (hits > before[:, :1]) | (false_hits < before[:, 1:2]) | (prices < before[:, 2:] - 1e-3)
-        )
-        positives, negatives = self.sample.tally(goal.examples)
-        affordable = (best - goal.evidence.bits(positives, 0)) / self.share
-        cells = np.flatnonzero(better & (hits > 0) & (prices < affordable + SYMBOL))
-        hits, false_hits = (each.ravel()[cells].astype(np.float32) for each in (hits, false_hits))
-        prices = prices.ravel()[cells]
-        paid = self.share * prices
-        rankings = [(goal.evidence.bits(hits, false_hits) + paid, goal.width)]
-        for leaning in _LEANINGS if goal.width > 1 else ():
-            weight = leaning * positives / max(1, negatives)
-            rankings.append(
-                (weight * false_hits - hits + paid / _BITS_OF_AN_EXAMPLE, goal.width // 2)
-            )
+        cheapest: dict[tuple[int, int], Hole] = {}
+        for hole in sorted(holes, key=lambda hole: hole.price):
+            cheapest.setdefault((hole.sure, hole.open), hole)
+        holes = list(cheapest.values())
+        scored = self._scored(holes, features, words, goal, best)
         moves: dict[int, Tree] = {}
-        for scores, room in rankings:
-            for chosen in least(scores, 8 * room).tolist():
-                at, index = divmod(int(cells[chosen]), len(features))
+        for scores, room in scored:
+            for cell in least(scores.ravel(), 8 * room).tolist():
+                at, index = divmod(cell, scores.shape[1])
                 hole, own = holes[at], self.sample.column(features.rows[index])
-                column = hole.sure | hole.open & own
-                if column in moves or (
-                    column in met and met[column].price <= prices[chosen] + 1e-3
-                ):
+                column, price = hole.sure | hole.open & own, hole.price + features.prices[index]
+                if column in moves or (column in met and met[column].price <= price + 1e-3):
                     continue
                 feature = features.tree(index)
                 self._columns[feature] = own
@@ -200,6 +191,32 @@ class Climber:
                 if not (room := room - 1):
                     break
         return list(moves.values())
+
+    def _scored(
+        self, holes: list[Hole], features: Features, words: Bits, goal: Goal, best: float
+    ) -> Iterator[tuple[Floats, int]]:
+        """Scores for each hole and feature, the lowest best, and how many moves to take by them."""
+        facts = [
+            (h.price, h.joins, h.origin.price, *self.sample.tally(h.origin.column)) for h in holes
+        ]
+        price, count, *before = np.array(facts, np.float32).T[:, :, None]
+        dearest = goal.evidence.affordable(best) + SYMBOL
+        cheap = max(2, features.prices.searchsorted(dearest - holes[0].price))
+        hits, false_hits = self._tallies(holes, words[:, :cheap])
+        self.effort.spend(_WORK_OF_A_STEP + hits.size * (_WORK_OF_A_MOVE + len(words) / 4))
+        prices, counts = (
+            price + features.prices[:cheap],
+            np.maximum(count + features.joins[:cheap], 0),
+        )
+        useful = (prices < before[0] - 1e-3) | (hits > before[1]) | (false_hits < before[2])
+        # Adding this is much quicker than assigning through a mask.
+        barred = ~(useful & (hits > 0) & (prices < dearest)) * np.float32(BARRED)
+        yield goal.evidence.loss(hits, false_hits, prices, counts) + barred, goal.width
+        if goal.width > 1:
+            positives, negatives = self.sample.tally(goal.examples)
+            base = prices * (goal.evidence.share / _BITS_OF_AN_EXAMPLE) - hits + barred
+            for leaning in _LEANINGS:
+                yield base + false_hits * (leaning * positives / max(1, negatives)), goal.width // 2
 
     def _tallies(self, holes: list[Hole], words: Bits) -> tuple[Any, Any]:
         """For each hole and feature, the positives and the negatives that are covered."""
@@ -210,7 +227,7 @@ class Climber:
             counts[int(word >= self.sample.split)] += np.bitwise_count(
                 opens[word, :, None] & words[word]
             )
-        return counts[0], counts[1]
+        return counts[0].astype(np.float32), counts[1].astype(np.float32)
 
 
 def _put(fill: Callable[[Tree], Tree], op: Op, others: list[Tree], tree: Tree) -> Tree:

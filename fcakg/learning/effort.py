@@ -1,7 +1,8 @@
 """What a search may spend: counted work, so that results repeat, and time as a backstop."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from time import monotonic
+from typing import Self
 
 
 @dataclass
@@ -9,19 +10,20 @@ class Effort:
     """Work is counted in array cells visited."""
 
     work_left: float
-    seconds: float
+    deadline: float
     #: Whether the clock, not the count, ended the search.
     timed_out: bool = False
-    _start: float = field(default_factory=monotonic)
+
+    @classmethod
+    def of(cls, work: float, seconds: float) -> Self:
+        return cls(work, monotonic() + seconds)
 
     def spend(self, work: float) -> None:
         self.work_left -= work
 
-    @property
-    def late(self) -> bool:
-        self.timed_out |= monotonic() - self._start > self.seconds
+    def is_late(self) -> bool:
+        self.timed_out |= monotonic() > self.deadline
         return self.timed_out
 
-    @property
-    def over(self) -> bool:
-        return self.work_left <= 0 or self.late
+    def is_over(self) -> bool:
+        return self.work_left <= 0 or self.is_late()

@@ -1,7 +1,7 @@
-"""How well a hypothesis explains the examples, in bits (minimum description length).
+"""The loss of a hypothesis, in bits: what it leaves unexplained, and what it costs.
 
-The *loss* of a hypothesis is the bits needed to tell the labels once it is known, plus its own
-price. A part that mends fewer labels than it costs is left out, and that is what tolerates noise.
+A part that mends fewer labels than it costs is left out, and that is what tolerates noise. The
+constants were set by experiment; docs/learning.md says on what.
 """
 
 from dataclasses import dataclass
@@ -13,87 +13,120 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 
 #: The share of its price that a hypothesis pays: most expressions are near copies of others.
-PRICE_SHARE = 0.5
+PRICE_SHARE = 0.35
 #: Under so many examples, noise cannot be told from structure, and fitting them comes first.
 FEW_EXAMPLES = 60
 #: What the first error costs on top, since many sets of examples have none.
-FIRST_ERROR = 3.0
-AGREEMENT = 0.5
+FIRST_ERROR = 6.0
+#: The weight of recall in κ. Cohen's has 0.5; F1 is best a little above that.
+RECALL = 0.52
+#: Each of so many joins after the first has to gain one standard deviation of the unexplained
+#: bits. A hypothesis that manages it has found structure, and later joins need only this much.
+CAUTIOUS_JOINS, LATER_CAUTION = 2, 0.3
+#: The share of the usual rate of negatives that a rule is expected to let in.
 DOUBT = 0.1
-GAMMA = 1
 _TINY = 1e-9
-
-
-def _xlog(count: Any) -> Any:
-    return count * np.log2(np.maximum(count, _TINY))
 
 
 def entropy(one: Any, other: Any) -> Any:
     """The bits that tell which of so many things are of one kind, and which of the other."""
-    return _xlog(one + other) - _xlog(one) - _xlog(other)
+    whole, first, second = (n * np.log2(np.maximum(n, _TINY)) for n in (one + other, one, other))
+    return whole - first - second
 
 
 def gain(hits: Any, false_hits: Any, positives: float, negatives: float) -> Any:
-    """The bits that a split tells of the labels; below zero if it favours the negatives."""
+    """The bits that a split tells of the labels; none, if it favours the negatives."""
     left = entropy(hits, false_hits) + entropy(positives - hits, negatives - false_hits)
-    sign = np.sign(hits * negatives - false_hits * positives)
-    return sign * (entropy(positives, negatives) - left)
+    told = float(entropy(positives, negatives)) - left
+    return np.where(hits * negatives > false_hits * positives, told, 0)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """The labels to be explained. Counts passed in are of a sample, whose members stand for
-    `scales` positives and negatives each."""
+    """Labels to be explained. Methods take the counts in a sample of them, in which one positive
+    and one negative stand for `scales` examples."""
 
     positives: float
     negatives: float
-    #: False if the "negatives" are merely all other entities.
-    labelled: bool = True
+    simplicity: float
     scales: tuple[float, float] = (1.0, 1.0)
-    precise: bool = False
 
     @property
-    def price_share(self) -> float:
-        few = min(1.0, (self.positives + self.negatives) / FEW_EXAMPLES) if self.labelled else 1.0
-        return PRICE_SHARE * few**2
+    def share(self) -> float:
+        """What a bit of price adds to the loss. Never nothing, so that ties go to the cheaper."""
+        return max(1e-4, self.simplicity * PRICE_SHARE)
 
-    def bits(self, hits: Any, false_hits: Any) -> Any:
-        """What is left to tell, given a hypothesis that covers so many of each kind."""
-        hits, false_hits = hits * self.scales[0], false_hits * self.scales[1]
-        if self.precise:
-            return entropy(self.positives, self.negatives) - self._rule(hits, false_hits)
-        tell = self._labels if self.labelled else self._draws
-        return tell(hits, false_hits) / min(self.scales)
+    def unexplained(self, hits: Any, false_hits: Any) -> Any:
+        """The bits left to tell, given a hypothesis that covers so many of each kind."""
+        return self._bits(hits * self.scales[0], false_hits * self.scales[1]) / min(self.scales)
 
-    def _rule(self, hits: Any, false_hits: Any) -> Any:
-        """The bits gained by calling the covered examples nearly certain positives."""
-        prior = self.positives / (self.positives + self.negatives)
-        doubt = (1 - prior) * DOUBT
-        return hits * np.log2((1 - doubt) / prior) + false_hits * np.log2(DOUBT)
+    def loss(self, hits: Any, false_hits: Any, prices: Any, joins: Any) -> Any:
+        """The loss of hypotheses with these prices, and with so many ⊓ and ⊔."""
+        return self.unexplained(hits, false_hits) + self.share * prices
 
-    def _labels(self, hits: Any, false_hits: Any) -> Any:
-        """Information alone would favour pure but narrow hypotheses. So it is averaged with the
-        entropy of the error rate that Cohen's κ implies: κ follows accuracy where the classes are
-        of one size, and F1 where positives are rare."""
-        positives, negatives = self.positives, self.negatives
-        covered, whole = hits + false_hits, entropy(positives, negatives)
-        by_chance = covered * negatives + positives * (positives + negatives - covered)
-        kappa = 2 * (hits * negatives - false_hits * positives) / by_chance
-        error = np.clip((1 - kappa) / 2, 0, 0.5)
-        by_agreement = whole * (
-            entropy(error, 1 - error) if GAMMA is None else (2 * error) ** GAMMA
+    def affordable(self, loss: float) -> float:
+        """The price above which even a hypothesis without errors has more than this loss."""
+        return (loss - float(self.unexplained(self.positives / self.scales[0], 0))) / self.share
+
+    def _bits(self, hits: Any, false_hits: Any) -> Any:
+        raise NotImplementedError
+
+
+class Labels(Evidence):
+    """Positives and negatives. A hypothesis explains the share κ of their entropy.
+
+    κ (Cohen, 1960) follows accuracy where the two are equally common and F1 where positives are
+    rare, and ⊤ has none. The more labels are left unexplained, the more of them a search can mend
+    by luck. So joins cost in step with the noise, and an
+    exact fit pays nothing for them.
+    """
+
+    def _bits(self, hits: Any, false_hits: Any) -> Any:
+        positives, negatives, covered = self.positives, self.negatives, hits + false_hits
+        left = positives + negatives - covered
+        by_chance = RECALL * positives * left + (1 - RECALL) * negatives * covered
+        mistaken = RECALL * (positives - hits) + (1 - RECALL) * false_hits
+        whole = float(entropy(positives, negatives)) * (positives + negatives)
+        return whole * np.maximum(mistaken, 0) / by_chance
+
+    def loss(self, hits: Any, false_hits: Any, prices: Any, joins: Any) -> Any:
+        bits = self.unexplained(hits, false_hits)
+        further = np.maximum(joins - 1, 0)
+        deviations = np.minimum(
+            further, CAUTIOUS_JOINS + LATER_CAUTION * (further - CAUTIOUS_JOINS)
         )
-        by_information = whole - gain(hits, false_hits, positives, negatives)
-        return (
-            AGREEMENT * by_agreement
-            + (1 - AGREEMENT) * by_information
-            + FIRST_ERROR * (error > 1e-7)
-        )
+        luck = self.simplicity * deviations * np.sqrt(bits)
+        return bits + luck + FIRST_ERROR * (bits > 1e-3) + self.share * prices
 
-    def _draws(self, hits: Any, false_hits: Any) -> Any:
-        """The size principle (Muggleton, Learning from Positive Data, 1996): each positive is
-        named among the instances, or else as an exception among all entities."""
-        missed = self.positives - hits
+
+class Draws(Evidence):
+    """Positives alone, where the "negatives" are merely all other entities.
+
+    By the size principle (Muggleton, Learning from Positive Data, 1996), each positive is named
+    among the instances, or else as an exception among all entities.
+    """
+
+    def _bits(self, hits: Any, false_hits: Any) -> Any:
+        missed = np.maximum(self.positives - hits, 0)
         instances = hits + false_hits + self.scales[1] / 2
         inside = hits * np.log2(instances) + entropy(hits, missed) + FIRST_ERROR * (missed > 1e-3)
-        return inside + missed * (1 + np.log2(self.positives + self.negatives))
+        return inside + missed * float(np.log2(self.positives + self.negatives))
+
+
+class Rule(Evidence):
+    """One disjunct of a union. It need not cover all positives, but should cover little else."""
+
+    def _bits(self, hits: Any, false_hits: Any) -> Any:
+        prior = self.positives / (self.positives + self.negatives)
+        worth = float(np.log2((1 - (1 - prior) * DOUBT) / prior))
+        return (self.positives - hits) * worth - false_hits * float(np.log2(DOUBT))
+
+
+def evidence_of(
+    positives: int, negatives: int, labelled: bool, simplicity: float, scales: tuple[float, float]
+) -> Evidence:
+    """The evidence of a whole problem."""
+    if not labelled:
+        return Draws(positives, negatives, simplicity, scales)
+    few = min(1.0, (positives + negatives) / FEW_EXAMPLES)
+    return Labels(positives, negatives, simplicity * few**2, scales)

@@ -27,7 +27,7 @@ def factored(tree: Tree) -> Tree:
         merged = build.conjunction([common, build.union(rests)])
         return factored(build.union([merged, *(p for p in tree.parts if p not in having)]))
     fillers: dict[Role, list[Tree]] = defaultdict(list)
-    parts = []
+    parts: list[Tree] = []
     for part in map(factored, tree.parts):
         (fillers[part.role] if part.op is Op.SOME else parts).append(part)
     for role, same in fillers.items():

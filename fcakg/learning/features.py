@@ -9,9 +9,13 @@ from typing import Any
 import numpy as np
 
 from fcakg.bits import Bits, Ids
+from fcakg.el import build
 from fcakg.el.tree import Tree
 from fcakg.learning.evidence import Floats
 from fcakg.learning.sample import fingerprints
+
+#: A score from which `least` takes nothing.
+BARRED = 1e30
 
 Speller = Callable[[int], Tree]
 
@@ -22,6 +26,8 @@ class Features:
 
     rows: Bits
     prices: Floats
+    #: How many ⊓ and ⊔ each has.
+    joins: Floats
     #: The same number for the thresholds on one side of one path, and otherwise 0.
     families: Ids
     keys: Ids
@@ -29,10 +35,11 @@ class Features:
 
     @classmethod
     def of(
-        cls, rows: Bits, prices: Any, speller: Speller, families: Ids | None = None
+        cls, rows: Bits, prices: Any, joins: Any, speller: Speller, families: Ids | None = None
     ) -> "Features":
         families = np.zeros(len(rows), np.int64) if families is None else families
-        return cls(rows, np.asarray(prices, np.float32), families, np.arange(len(rows)), speller)
+        prices, joins = np.asarray(prices, np.float32), np.asarray(joins, np.float32)
+        return cls(rows, prices, joins, families, np.arange(len(rows)), speller)
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -41,8 +48,18 @@ class Features:
         return self.speller(int(self.keys[index]))
 
     def take(self, kept: Ids) -> "Features":
-        rows = self.rows.take(kept, axis=0)
-        return Features(rows, self.prices[kept], self.families[kept], self.keys[kept], self.speller)
+        arrays: list[Any] = [self.rows, self.prices, self.joins, self.families, self.keys]
+        rows, prices, joins, families, keys = (array.take(kept, axis=0) for array in arrays)
+        return Features(rows, prices, joins, families, keys, self.speller)
+
+    def negated(self, everyone: Bits, price: float) -> "Features":
+        """The complement of each feature, for this much more."""
+
+        def speller(index: int) -> Tree:
+            return build.negation(self.tree(index))
+
+        rows = self.rows ^ everyone
+        return Features.of(rows, self.prices + price, self.joins, speller, -self.families)
 
     def distinct(self) -> "Features":
         """Of each set of equal columns the cheapest, in order of price."""
@@ -63,6 +80,7 @@ def joined(parts: Sequence[Features]) -> Features:
     return Features.of(
         np.concatenate([part.rows for part in parts]),
         np.concatenate([part.prices for part in parts]),
+        np.concatenate([part.joins for part in parts]),
         speller,
         np.concatenate([part.families for part in parts]),
     )
@@ -86,7 +104,7 @@ def firsts(keys: Any) -> Ids:
 
 
 def least(scores: Any, count: int) -> Ids:
-    """The positions of the lowest finite scores, in order; on a tie, the earlier first."""
-    limit = np.partition(scores, count)[count] if count < len(scores) else np.inf
-    near = np.flatnonzero(scores <= limit if limit < np.inf else scores < limit)
+    """The positions of the lowest scores, in order; on a tie, the earlier first."""
+    limit = np.partition(scores, count)[count] if count < len(scores) else BARRED
+    near = np.flatnonzero(scores <= min(limit, BARRED / 2))
     return near[np.argsort(scores[near], kind="stable")[:count]]

@@ -1,19 +1,25 @@
 """From examples to a hypothesis."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from fcakg import progress
+from fcakg.bits import Ids
+from fcakg.el import build
 from fcakg.el.queries import Entities
-from fcakg.el.tree import TOP, Tree, subtrees
+from fcakg.el.tree import TOP, Op, Tree, subtrees
+from fcakg.learning.climbing import Candidate
 from fcakg.learning.effort import Effort
+from fcakg.learning.evidence import gain
 from fcakg.learning.factoring import factored
 from fcakg.learning.hypothesis import Hypothesis, Outcome
 from fcakg.learning.problem import Problem
 from fcakg.learning.sample import Sample
-from fcakg.learning.scores import Scores
 from fcakg.learning.search import WORK, Search
+
+_RESCORED = 8
 
 
 def learn(
@@ -45,40 +51,67 @@ def learn(
 def fit(problem: Problem) -> Hypothesis:
     """The best hypothesis for a problem."""
     options, positives, rivals = problem.options, problem.positives, problem.negatives
-    effort = Effort(options.effort * WORK, options.time_limit)
+    effort = Effort.of(options.effort * WORK, options.time_limit)
     if not len(rivals):
         others = ~problem.evaluator.mask_of(positives)
         rivals = np.flatnonzero(others[: len(problem.graph.entities)])
-    sample = Sample(positives, rivals, labelled=len(problem.negatives) > 0)
-    search = Search(problem.evaluator, problem.language, options, sample, effort)
+    search = _search(problem, positives, rivals, effort)
+    found = search.found if search.sample.whole else _beyond_the_sample(problem, search, rivals)
+    trees, weak = _credible(found, search.sample)
+    chosen = _varied(trees, 1 + options.runners_up) or [TOP]
+    depth = max(search.depth, *(tree.depth for tree in chosen))
+    return Hypothesis(Outcome(problem, tuple(map(factored, chosen)), depth, effort.timed_out, weak))
+
+
+def _credible(found: list[Candidate], sample: Sample) -> tuple[list[Tree], bool]:
+    """The trees that tell more than they cost. If none does, the best guesses, and a warning."""
+    if not sample.labelled:
+        return [each.tree for each in found if each.tree is not TOP], found[0].tree is TOP
+    counts = np.array([sample.tally(each.column) for each in found], float).T
+    told = gain(counts[0], counts[1], *sample.tally(sample.everyone))
+    merits = told - sample.evidence.share * np.array([each.price for each in found])
+    weak = bool(merits.max() <= 0)
+    order = np.argsort(-merits, kind="stable") if weak else np.flatnonzero(merits > 0)
+    return [found[index].tree for index in order if told[index] > 0], weak
+
+
+def _search(problem: Problem, positives: Ids, rivals: Ids, effort: Effort) -> Search:
+    sample = Sample(positives, rivals, len(problem.negatives) > 0, problem.options.simplicity)
+    search = Search(problem.evaluator, problem.language, problem.options, sample, effort)
     with progress.task("Learning"):
-        found = search.run()
-    if len(sample.nodes) < len(positives) + len(rivals):
-
-        def loss(tree: Tree, price: float) -> float:
-            scores = Scores.of(problem.evaluator.mask(tree), positives, rivals)
-            counts = np.array([scores.true_positives, scores.false_positives])
-            return (
-                float(sample.evidence.bits(*counts / sample.evidence.scales)) + search.share * price
-            )
-
-        found.sort(key=lambda candidate: loss(candidate.tree, candidate.price))
-    # Where ⊤ wins, the best guess still says more, and it comes with a warning.
-    telling = [each.tree for each in found if sample.favours_positives(each.column)]
-    trees = _varied(telling or [TOP], 1 + options.runners_up)
-    depth = max(search.depth, *(tree.depth for tree in trees))
-    outcome = Outcome(
-        problem, tuple(map(factored, trees)), depth, effort.timed_out, found[0].tree is TOP
-    )
-    return Hypothesis(outcome, 0)
+        search.run()
+    return search
 
 
-def _varied(trees: list[Tree], count: int) -> list[Tree]:
+def _beyond_the_sample(problem: Problem, search: Search, rivals: Ids) -> list[Candidate]:
+    """The best candidates in order of their loss on all examples.
+
+    A sample holds few of the rivals that are most like the positives. So a second search looks
+    only at those that the best tree lets in.
+    """
+    mask, positives, evidence = problem.evaluator.mask, problem.positives, search.sample.evidence
+    best, trees = search.best.tree, [each.tree for each in search.found]
+    trees = trees[:_RESCORED] + _varied(trees, _RESCORED)
+    near = positives[mask(best)[positives]], rivals[mask(best)[rivals]]
+    if len(near[0]) and 0 < 4 * len(near[1]) < len(rivals) and not search.effort.is_over():
+        for each in _search(problem, *near, search.effort).found[:_RESCORED]:
+            trees += [each.tree, build.conjunction([best, each.tree])]
+
+    def loss(each: Candidate) -> float:
+        hits, false_hits = (
+            np.array([mask(each.tree)[ids].sum() for ids in (positives, rivals)]) / evidence.scales
+        )
+        return float(evidence.loss(hits, false_hits, each.price, each.joins))
+
+    return sorted(search.climber.judged(list(dict.fromkeys(trees)), search.goal), key=loss)
+
+
+def _varied(trees: Iterable[Tree], count: int) -> list[Tree]:
     """The first few, without those that only add something to a better one."""
     chosen: dict[Tree, set[Tree]] = {}
     for tree in trees:
-        parts = {*tree.conjuncts, *tree.disjuncts}
-        padded = any(better <= set(subtrees(tree)) for better in chosen.values())
-        if len(chosen) < count and not padded:
-            chosen[tree] = parts - {tree} or parts
+        if len(chosen) == count:
+            break
+        if not any(own <= set(subtrees(tree)) for own in chosen.values()):
+            chosen[tree] = set(tree.parts) if tree.op in (Op.AND, Op.OR) else {tree}
     return list(chosen)

@@ -1,7 +1,7 @@
 """What learning returns."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
 
@@ -14,7 +14,6 @@ from fcakg.files import FilePath
 from fcakg.graph.loading import as_graph
 from fcakg.graph.model import Graph
 from fcakg.learning import views
-from fcakg.learning.effort import Effort
 from fcakg.learning.problem import Problem
 from fcakg.learning.scores import Scores
 from fcakg.learning.separation import Blockers, blockers
@@ -22,8 +21,6 @@ from fcakg.learning.witnesses import Explanation, explain
 
 if TYPE_CHECKING:
     from fcakg.output.owl import Ontology
-
-_BLOCKING_WORK = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +36,13 @@ class Outcome:
 
     @cached_property
     def blockers(self) -> Blockers:
-        problem = self.problem
-        effort = Effort(problem.options.effort * _BLOCKING_WORK, problem.options.time_limit)
-        return blockers(problem, replace(problem.language, depth=self.depth), effort)
+        return blockers(self.problem, self.depth)
 
 
 class Hypothesis:
     """A learned expression. Its scores are on the examples that it was learned from."""
 
-    def __init__(self, outcome: Outcome, rank: int) -> None:
+    def __init__(self, outcome: Outcome, rank: int = 0) -> None:
         self.outcome, self.rank = outcome, rank
         self.expression = Expression(outcome.trees[rank], self.graph.names)
 

@@ -1,15 +1,7 @@
-"""Features that follow a path of roles to a class, a value, a threshold or anything at all.
-
-A *site* is a place in an expression where a conjunct may be added. For each node that can stand
-there, its *reach* is the column of the examples that then satisfy the expression. The column of
-the expression with a class added is the union of the reach of that class's nodes, so one pass
-over the sites of a depth evaluates every refinement at once.
-"""
+"""Paths: the sites that roles lead to, from the examples or from inside a given expression."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
-from itertools import count
 
 import numpy as np
 
@@ -19,59 +11,16 @@ from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
 from fcakg.el.tree import TOP, Op, Role, Tree
-from fcakg.graph.adjacency import sorted_set
-from fcakg.graph.literals import UNORDERED
 from fcakg.learning.effort import Effort
-from fcakg.learning.evidence import Floats
-from fcakg.learning.features import Features, firsts, joined, run_starts
+from fcakg.learning.features import firsts, least, run_starts
 from fcakg.learning.options import Options
-from fcakg.learning.prices import EXACT_NUMBER, SYMBOL, Prices
+from fcakg.learning.prices import SYMBOL, Prices, joins
 from fcakg.learning.sample import Sample, fingerprints
-from fcakg.learning.thresholds import bound_between, cuts
+from fcakg.learning.sites import WORK_OF_AN_ENTRY, Frontier, unions
 
-#: Sorting an edge takes about as long as so many words of reach.
-_WORK_OF_AN_ENTRY = 12
-_WORDS_AT_ONCE = 1 << 21
-_LOW = (1 << 32) - 1
+_COMMON = 8
 
 Wrap = Callable[[Tree], Tree]
-
-
-@dataclass(frozen=True, eq=False)
-class Frontier:
-    """Some sites, as entries (site, node, reach) sorted by site. Every site has an entry."""
-
-    sites: Ids
-    nodes: Ids
-    reach: Bits
-    #: For each site: the price of what surrounds it, its role depth, and the step that led there.
-    prices: Floats
-    depths: Ids
-    steps: Ids
-    #: The whole expression, with a conjunct added at a site.
-    place: Callable[[int, Tree], Tree]
-
-
-@dataclass(frozen=True, eq=False)
-class Finds:
-    """The features of a frontier. The first `len(witnesses)` end in a class or in ⊤, and for
-    those, `witnesses` counts the nodes that the positives and the negatives reach."""
-
-    features: Features
-    witnesses: Floats
-
-
-def _unions(keys: Ids, reach: Bits, entries: Ids) -> tuple[Ids, Bits]:
-    """The distinct keys, ascending, and for each the union of the reach of its entries."""
-    order = np.argsort(keys)
-    keys, entries = keys[order], entries[order]
-    starts = run_starts(keys)
-    rows = np.empty((len(starts), reach.shape[1]), np.uint64)
-    band = max(1, _WORDS_AT_ONCE // max(1, len(keys)))
-    for first in range(0, reach.shape[1], band):
-        words = reach[:, first : first + band].take(entries, axis=0)
-        rows[:, first : first + band] = np.bitwise_or.reduceat(words, starts, axis=0)
-    return keys[starts], rows
 
 
 class Paths:
@@ -93,8 +42,7 @@ class Paths:
         if options.roles is not None:
             self._allowed[self.graph.names.ids(forward, "role")] = True
         self._directions = (False, True) if options.inverse else (False,)
-        self._families = count(1)
-        self._entry_work = _WORK_OF_AN_ENTRY + sample.words
+        self._entry_work = WORK_OF_AN_ENTRY + sample.words
 
     def root(self) -> Frontier:
         """The one site at the top of an expression."""
@@ -102,26 +50,27 @@ class Paths:
         size = len(sample.nodes)
         reach = bits.from_pairs(np.arange(size), sample.slots, size, 64 * sample.words)
         sites = np.zeros(size, np.int64)
-        return Frontier(sites, sample.nodes, reach, np.zeros(1), zero, zero, lambda _, tree: tree)
+        return Frontier(sites, sample.nodes, reach, np.zeros(1), zero, zero, zero, lambda _, t: t)
 
     def within(self, trees: Sequence[Tree], allowance: float) -> Frontier | None:
         """The sites in the fillers of these trees, from the first on while the allowance lasts."""
         root, found = self.root(), []
         floor = self.effort.work_left - allowance
         for tree in trees:
-            if self.effort.work_left < floor or self.effort.late:
+            if self.effort.work_left < floor or self.effort.is_late():
                 break
-            price = self.prices.of(tree)
             for site in self._sites(tree, root.nodes, root.reach, 1, lambda tree: tree):
-                found.append((*site, price))
+                found.append((*site, self.prices.of(tree), joins(tree)))
         if not found:
             return None
-        nodes, reach, depths, restrictions, wraps, prices = zip(*found, strict=True)
+        nodes, reach, depths, restrictions, wraps, prices, counts = zip(*found, strict=True)
+        filled = np.array([restriction.filler is not TOP for restriction in restrictions])
         return Frontier(
             np.repeat(np.arange(len(found)), [len(each) for each in nodes]),
             np.concatenate(nodes),
             np.concatenate(reach),
-            np.array(prices) + [-SYMBOL if r.filler is TOP else SYMBOL for r in restrictions],
+            np.array(prices) + np.where(filled, SYMBOL, -SYMBOL),
+            np.array(counts) + filled,
             np.array(depths),
             np.array([self.prices.step(restriction) for restriction in restrictions]),
             lambda site, tree: wraps[site](build.conjunction([restrictions[site].filler, tree])),
@@ -141,7 +90,7 @@ class Paths:
             )
             self.effort.spend(len(sources) + len(entries) / 8 + 3 * len(kept) * self._entry_work)
             if len(kept):
-                below, rows = _unions(targets[kept], reach, entries[sources[kept]])
+                below, rows = unions(targets[kept], reach, entries[sources[kept]])
                 inner = partial(_refilled, wrap, tree, part)
                 yield below, rows, depth, part, inner
                 yield from self._sites(part.filler, below, rows, depth + 1, inner)
@@ -153,8 +102,8 @@ class Paths:
 
         With `whole`, there are none unless it covers all.
         """
-        chosen = self._promising(frontier, dearest, allowance, whole)
-        chosen = np.flatnonzero(chosen[frontier.sites])
+        promising = self._promising(frontier, dearest, allowance, whole)
+        chosen = np.flatnonzero(promising[frontier.sites])
         parts = []
         for inverse in self._directions:
             owners, roles, targets = self.graph.statements_of(frontier.nodes[chosen], inverse)
@@ -166,7 +115,7 @@ class Paths:
         self.effort.spend(len(entries) * self._entry_work)
         width = 2 * len(self.graph.roles)
         keys = (frontier.sites[entries] * width + steps) * self.graph.node_count + targets
-        keys, reach = _unions(keys, frontier.reach, entries)
+        keys, reach = unions(keys, frontier.reach, entries)
         ways, nodes = np.divmod(keys, self.graph.node_count)
         starts = run_starts(ways)
         sites = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(ways)))
@@ -178,7 +127,25 @@ class Paths:
             return outer(parents[site], build.some(Role(roles_by_id[role], bool(inverse)), tree))
 
         prices = frontier.prices[parents] + self.prices.of_role + SYMBOL * (steps & 1)
-        return Frontier(sites, nodes, reach, prices, frontier.depths[parents] + 1, steps, place)
+        counts, depths = frontier.joins[parents], frontier.depths[parents] + 1
+        return Frontier(sites, nodes, reach, prices, counts, depths, steps, place)
+
+    def commonest(self, nodes: Ids) -> list[Tree]:
+        """Trees `A`, `∃r.⊤` and `∃r.A` that many of the nodes satisfy, the commonest first."""
+        graph, counted = self.graph, self._common_classes(nodes, 4 * _COMMON)
+        for inverse in self._directions:
+            _, roles, targets = graph.statements_of(nodes, inverse)
+            tally = np.bincount(roles, minlength=len(graph.roles)) * self._allowed
+            for index in _greatest(tally, _COMMON):
+                role = Role(graph.roles[index], inverse)
+                fillers = self._common_classes(targets[roles == index], _COMMON)
+                counted += [(n, build.some(role, f)) for n, f in [(tally[index], TOP), *fillers]]
+        return [tree for _, tree in sorted(counted, key=lambda pair: -pair[0])]
+
+    def _common_classes(self, nodes: Ids, count: int) -> list[tuple[int, Tree]]:
+        tally = np.bincount(self.graph.memberships(nodes[nodes < len(self.graph.entities)]).targets)
+        chosen = _greatest(tally, count)
+        return [(tally[index], build.named(self.graph.classes[index])) for index in chosen]
 
     def _promising(
         self, frontier: Frontier, dearest: float, allowance: float, whole: bool
@@ -202,81 +169,9 @@ class Paths:
         chosen[order[: max(1, fitting)]] = fitting == len(order) or not whole
         return chosen
 
-    def finds(self, frontier: Frontier) -> Finds:
-        """Every way to end a path at these sites."""
-        starts, place = run_starts(frontier.sites), frontier.place
-        tallies = np.stack(self.sample.tallies(frontier.reach), axis=1)
-        rows = np.bitwise_or.reduceat(frontier.reach, starts)
-        anything = Features.of(rows, frontier.prices + SYMBOL, lambda site: place(site, TOP))
-        classes, witnesses = self._classes(frontier, tallies)
-        parts = [anything, classes]
-        if self.options.values and frontier.depths[0]:
-            parts.append(self._values(frontier, tallies))
-        if self.options.ranges and frontier.nodes.max() >= len(self.graph.entities):
-            parts += self._thresholds(frontier)
-        return Finds(joined(parts), np.concatenate([np.add.reduceat(tallies, starts), witnesses]))
 
-    def _classes(self, frontier: Frontier, tallies: Floats) -> tuple[Features, Floats]:
-        entries = np.flatnonzero(frontier.nodes < len(self.graph.entities))
-        nodes = frontier.nodes[entries]
-        distinct = sorted_set(nodes)
-        owners, classes = self.graph.memberships(distinct).gather(distinct.searchsorted(nodes))
-        self.effort.spend(len(owners) * self._entry_work)
-        entries = entries[owners]
-        pairs = frontier.sites[entries] << 32 | classes
-        keys, rows = _unions(pairs, frontier.reach, entries)
-        slots = keys.searchsorted(pairs)
-        witnesses = np.stack(
-            [np.bincount(slots, kind[entries], len(keys)) for kind in tallies.T], 1
-        )
-        place, names = frontier.place, self.graph.classes
-
-        def speller(index: int) -> Tree:
-            return place(keys[index] >> 32, build.named(names[keys[index] & _LOW]))
-
-        prices = frontier.prices[keys >> 32] + self.prices.of_class
-        return Features.of(rows, prices, speller), witnesses
-
-    def _values(self, frontier: Frontier, tallies: Floats) -> Features:
-        shared = tallies[:, 0] >= min(2, len(self.sample.positives))
-        entries = np.flatnonzero(shared if self.options.monotone else shared | (tallies[:, 1] > 1))
-        steps = frontier.steps[frontier.sites[entries]]
-        entries = entries[self.prices.values.nameable(steps, frontier.nodes[entries])]
-        sites, nodes, place = frontier.sites[entries], frontier.nodes[entries], frontier.place
-
-        def speller(index: int) -> Tree:
-            return place(sites[index], build.value(self.graph.term(int(nodes[index]))))
-
-        prices = frontier.prices[sites] + self.prices.values.value_prices[frontier.steps[sites]]
-        literals = np.flatnonzero(nodes >= len(self.graph.entities))
-        scales = self.graph.magnitudes.scales[nodes[literals] - len(self.graph.entities)]
-        prices[literals[scales != UNORDERED]] += EXACT_NUMBER
-        return Features.of(frontier.reach[entries], prices, speller)
-
-    def _thresholds(self, frontier: Frontier) -> list[Features]:
-        scales, places = self.graph.magnitudes
-        literals = frontier.nodes - len(self.graph.entities)
-        entries = np.flatnonzero(literals >= 0)
-        entries = entries[np.isfinite(places[literals[entries]])]
-        if not len(entries):
-            return []
-        self.effort.spend(3 * len(entries) * self._entry_work)
-        groups = frontier.sites[entries] * 4 + scales[literals[entries]]
-        order = np.lexsort((places[literals[entries]], groups))
-        return [self._side(frontier, entries[way], groups[way]) for way in (order[::-1], order)]
-
-    def _side(self, frontier: Frontier, entries: Ids, groups: Ids) -> Features:
-        nodes, place, term = frontier.nodes[entries], frontier.place, self.graph.term
-        places = self.graph.magnitudes.positions[nodes - len(self.graph.entities)]
-        found = cuts(groups, places, frontier.reach[entries], self.sample, self.options.negation)
-        sites = frontier.sites[entries[found.inside]]
-        inside, outside = nodes[found.inside], nodes[found.outside]
-
-        def speller(index: int) -> Tree:
-            return place(sites[index], bound_between(term(inside[index]), term(outside[index])))
-
-        prices = frontier.prices[sites] + self.prices.values.bound_prices[frontier.steps[sites]]
-        return Features.of(found.rows, prices, speller, next(self._families) << 32 | sites)
+def _greatest(tally: Ids, count: int) -> list[int]:
+    return [index for index in least(-tally, count).tolist() if tally[index]]
 
 
 def _refilled(wrap: Wrap, tree: Tree, restriction: Tree, filler: Tree) -> Tree:

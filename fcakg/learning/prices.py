@@ -1,10 +1,10 @@
 """What it costs, in bits, to write an expression down.
 
-Each symbol costs one bit, and a name also costs the choice among its kind. So one value among
+Each symbol has a price, and a name also costs the choice among its kind. So one value among
 thousands needs more evidence than one class among ten.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from math import log2
 from weakref import WeakKeyDictionary
 
@@ -51,6 +51,12 @@ def _keys(edges: Edges, inverse: int) -> Ids:
 
 
 _values: WeakKeyDictionary[Graph, Values] = WeakKeyDictionary()
+
+
+@lru_cache(maxsize=1 << 12)
+def joins(tree: Tree) -> int:
+    """How many ⊓ and ⊔ it takes to write a tree."""
+    return max(0, len(tree.parts) - 1) + sum(map(joins, tree.parts))
 
 
 class Prices:

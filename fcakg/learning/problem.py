@@ -37,7 +37,7 @@ class Problem:
         options, held = Options.of(**given), as_graph(graph)
         depth = DEEPEST if options.depth is None else options.depth
         language = Language.of(held, depth, options.roles, options.values, options.inverse)
-        wanted = _examples(held, positives, "positive")
+        wanted = _examples(held, () if positives is None else positives, "positive")
         unwanted = _examples(held, () if negatives is None else negatives, "negative")
         if not len(wanted):
             raise InputError("there are no positive examples; give at least one")

@@ -6,7 +6,7 @@ import numpy as np
 
 from fcakg import bits
 from fcakg.bits import Bits, Ids, Mask
-from fcakg.learning.evidence import Evidence
+from fcakg.learning.evidence import evidence_of
 
 #: The most examples of each kind that guide the search. All of them rank its results.
 LARGEST = 2048
@@ -16,7 +16,9 @@ class Sample:
     """A *column* says which examples satisfy something. Its first `split` words hold the
     positives and the rest the negatives. Single columns are Python integers, which are quicker."""
 
-    def __init__(self, positives: Ids, negatives: Ids, labelled: bool) -> None:
+    def __init__(
+        self, positives: Ids, negatives: Ids, labelled: bool, simplicity: float = 1
+    ) -> None:
         self.positives, self.negatives = _thinned(positives), _thinned(negatives)
         self.nodes = np.concatenate([self.positives, self.negatives])
         self.split = bits.words(len(self.positives))
@@ -25,7 +27,8 @@ class Sample:
         self.everyone = self.column(bits.from_ids(self.slots, 64 * self.words))
         self.wanted = (1 << len(self.positives)) - 1
         scales = (len(positives) / len(self.positives), max(1.0, len(negatives) / LARGEST))
-        self.evidence = Evidence(len(positives), len(negatives), labelled, scales)
+        self.evidence = evidence_of(len(positives), len(negatives), labelled, simplicity, scales)
+        self.labelled, self.whole = labelled, scales == (1, 1)
 
     @staticmethod
     def column(row: Bits) -> int:
@@ -43,10 +46,6 @@ class Sample:
         """The positives and the negatives in a column."""
         hits = (column & self.wanted).bit_count()
         return hits, column.bit_count() - hits
-
-    def favours_positives(self, column: int) -> bool:
-        hits, false_hits = self.tally(column)
-        return hits * len(self.negatives) > false_hits * len(self.positives)
 
     def tallies(self, rows: Bits) -> tuple[Any, Any]:
         counts = np.bitwise_count(rows.T, order="C")

@@ -7,28 +7,29 @@ misses, and features that branch where a useful one does not, until the loss sto
 from dataclasses import replace
 from itertools import islice
 
-import numpy as np
-
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
+from fcakg.el.specific import Specifics
 from fcakg.el.tree import TOP, Op, Tree
 from fcakg.learning.climbing import Candidate, Climber, Goal
 from fcakg.learning.effort import Effort
-from fcakg.learning.evidence import Evidence
+from fcakg.learning.endings import Endings
+from fcakg.learning.evidence import Rule
 from fcakg.learning.features import Features
 from fcakg.learning.options import Options
-from fcakg.learning.paths import Frontier, Paths
+from fcakg.learning.paths import Paths
 from fcakg.learning.sample import Sample
-from fcakg.learning.separation import separator
+from fcakg.learning.separation import BLOCKING_WORK, separator
+from fcakg.learning.sites import Frontier
 from fcakg.learning.stock import Stock
-from fcakg.learning.variants import generalisations, requantified
+from fcakg.learning.variants import generalisations, mergers, requantified
 
 #: The work of a whole search, of one depth of paths, of one round of refining, and of the mmsc.
 WORK, PATH_WORK, REFINING_WORK, MMSC_WORK = 4e8, 3e6, 1.5e6, 20_000
 BEAM, SHORTLIST, SEEDS = 6, 400, 8
-_MOST_ROUNDS, _MOST_RULES, _KEPT = 12, 12, 60
-_LEAST_PRICE_SHARE = 1e-4
+_MOST_ROUNDS, _MOST_RULES, _PERUSED = 12, 12, 60
+_VARYING_WORK, _WORK_OF_A_VARIANT = 1e7, 1e4
 #: Past this depth, paths grow only while the allowance covers them all.
 _USUAL_DEPTH = 4
 
@@ -45,13 +46,12 @@ class Search:
         self.evaluator, self.language, self.options = evaluator, language, options
         self.sample, self.effort = sample, effort
         self.paths = Paths(evaluator, language, options, sample, effort)
-        self.share = max(_LEAST_PRICE_SHARE, options.simplicity * sample.evidence.price_share)
-        self.climber = Climber(evaluator, sample, self.paths.prices, self.share, effort)
-        self.stock = Stock(sample, self.share, options)
+        self.endings, self.stock = Endings(self.paths), Stock(sample, options)
+        self.climber = Climber(evaluator, sample, self.paths.prices, effort)
         self.scale = options.effort
         width = max(2, round(BEAM * self.scale**0.5))
         self.goal = Goal(sample.everyone, sample.evidence, options.unions, width, patience=1)
-        #: The best hypotheses so far, in order, and the role depth that paths have reached.
+        #: The hypotheses met so far, the best first, and the role depth that paths have reached.
         self.found = self.climber.judged([TOP], self.goal)
         self.depth = 0
         self._refined: set[Tree] = set()
@@ -67,15 +67,13 @@ class Search:
 
     @property
     def affordable(self) -> float:
-        """The price above which even a hypothesis without errors loses."""
-        least = float(self.sample.evidence.bits(len(self.sample.positives), 0))
-        return (self.best.loss - least) / self.share
+        return self.sample.evidence.affordable(self.best.loss)
 
-    def run(self) -> list[Candidate]:
+    def run(self) -> None:
         self._deepen()
         idle = 0
         for round_ in range(_MOST_ROUNDS):
-            if self.effort.over:
+            if self.effort.is_over():
                 break
             loss = self.best.loss
             self._refine()
@@ -84,32 +82,32 @@ class Search:
             idle = 0 if self.best.loss < loss - 1e-3 else idle + 1
             if idle > (0 if self.fitted else 1):
                 break
-        if not self.fitted and self.sample.evidence.labelled and not self.effort.late:
+        if not self.fitted and self.sample.labelled and not self.effort.is_late():
             self._separate()
-        return self.found
+        # A short exact fit cuts the search off early, and would leave it without runners-up.
+        plain = islice(self.stock.telling([self.sample.everyone]), 2 * self.options.runners_up)
+        self._keep(self.climber.judged(list(plain), self.goal))
 
     def _deepen(self) -> None:
-        """Follow paths, and combine what they give at depths 1, 2, 4, 8 and so on."""
+        """Follow paths. A quick climb at depths 1, 2, 4 and so on shows how dear they may get."""
         frontier: Frontier | None = self.paths.root()
         while frontier is not None:
             self.depth = int(frontier.depths[0])
-            self.stock.add_finds(self.paths.finds(frontier), self.affordable)
+            self.stock.add_finds(self.endings.at(frontier), self.affordable)
             if self.depth.bit_count() == 1:
-                self._combine()
-            if self.effort.over:
+                self._polish(TOP)
+            if self.depth and self.effort.is_over():
                 break
             allowance = self.scale * PATH_WORK / max(1, self.depth) ** 2
             whole = self.depth >= _USUAL_DEPTH and self.options.depth is None
             frontier = self.paths.step(frontier, self.affordable, allowance, whole)
-        if self.depth.bit_count() != 1:
-            self._combine()
+        self._combine()
 
     def _keep(self, candidates: list[Candidate]) -> None:
-        ranked = sorted([*self.found, *candidates[:_KEPT]], key=lambda candidate: candidate.rank)
         distinct: dict[int, Candidate] = {}
-        for candidate in ranked:
+        for candidate in sorted([*self.found, *candidates], key=lambda candidate: candidate.rank):
             distinct.setdefault(candidate.column, candidate)
-        self.found = list(distinct.values())[:_KEPT]
+        self.found = list(distinct.values())
 
     def _shortlist(self, *contexts: int) -> Features:
         return self.stock.shortlist(contexts, round(SHORTLIST * self.scale**0.5), self.affordable)
@@ -128,7 +126,7 @@ class Search:
 
     def _polish(self, tree: Tree) -> None:
         simpler = [general for leaf in _leaves(tree) for general in generalisations(leaf)]
-        self.stock.add(self.climber.features(simpler[:_KEPT]))
+        self.stock.add(self.climber.features(simpler[:_PERUSED]))
         narrow = replace(self.goal, width=1, patience=0)
         self._keep(self.climber.climb([tree], self.stock.up_to(self.affordable), narrow))
 
@@ -140,10 +138,9 @@ class Search:
         for _ in range(_MOST_RULES):
             left = self.sample.everyone & ~self.climber.column(build.union(rules))
             positives, negatives = self.sample.tally(left)
-            if not (positives and negatives) or self.effort.over:
+            if not (positives and negatives) or self.effort.is_over():
                 break
-            # Weighing the negatives more makes for pure rules, which a union needs.
-            evidence = Evidence(positives, negatives, precise=True)
+            evidence = Rule(positives, negatives, self.sample.evidence.simplicity)
             goal = Goal(left, evidence, False, self.goal.width // 2 + 1, patience=1)
             found = self.climber.climb([TOP], self._shortlist(left), goal)
             self.stock.add(self.climber.features([each.tree for each in found[: 2 * SEEDS]]))
@@ -155,12 +152,14 @@ class Search:
 
     def _seeds(self, done: set[Tree], count: int) -> list[Tree]:
         """Features not yet worked on: those in use, the most telling and the most hopeful."""
-        used = (leaf for candidate in self.found for leaf in _leaves(candidate.tree))
+        used = (leaf for each in self.found[:_PERUSED] for leaf in _leaves(each.tree))
         sources = [used, self.stock.telling(self._contexts()), self.stock.hopeful(self._contexts())]
-        chosen = []
+        chosen: list[list[Tree]] = []
         for source in sources:
-            fresh = (tree for tree in source if tree.depth and not (tree in done or done.add(tree)))
-            chosen.append(list(islice(fresh, count)))
+            chosen.append([])
+            for tree in islice((tree for tree in source if tree.depth and tree not in done), count):
+                done.add(tree)
+                chosen[-1].append(tree)
         return [trees[rank] for rank in range(count) for trees in chosen if rank < len(trees)]
 
     def _refine(self) -> None:
@@ -171,34 +170,44 @@ class Search:
         seeds = self._seeds(self._refined, round(SEEDS * self.scale))
         frontier = self.paths.within(seeds, allowance)
         for further in (1, 2, 0):
-            if frontier is None or self.effort.over:
+            if frontier is None or self.effort.is_over():
                 break
-            self.stock.add_finds(self.paths.finds(frontier), self.affordable)
+            self.stock.add_finds(self.endings.at(frontier), self.affordable)
             if further:
                 frontier = self.paths.step(frontier, self.affordable, allowance / further**2)
 
     def _vary(self) -> None:
+        """Try negation, `only` and counts on some features."""
         if self.options.monotone:
             return
-        trees = []
-        floor = self.effort.work_left - 4 * self.scale * PATH_WORK
-        for seed in self._seeds(self._varied, round(2 * SEEDS * self.scale)):
-            for tree in requantified(seed, self.evaluator, self.options):
-                if self.effort.work_left > floor and not self.effort.late:
-                    self.climber.column(tree)
-                    trees.append(tree)
+        seeds = self._seeds(self._varied, round(2 * SEEDS * self.scale))
+        if self.options.unions and (self.options.only or self.options.counts):
+            used = dict.fromkeys(leaf for each in self.found[:SEEDS] for leaf in _leaves(each.tree))
+            seeds = [*mergers(list(used)[:SEEDS]), *seeds]
+        trees, graph = [], self.evaluator.graph
+        each = len(graph.forward.sources) / max(1, len(graph.roles)) + graph.node_count
+        room = int(self.scale * _VARYING_WORK / (_WORK_OF_A_VARIANT + each))
+        variants = (t for seed in seeds for t in requantified(seed, self.evaluator, self.options))
+        for tree in islice(variants, max(_PERUSED, room)):
+            if self.effort.is_late():
+                break
+            self.climber.column(tree)
+            trees.append(tree)
         self.stock.add(self.climber.features(trees))
 
     def _separate(self) -> None:
         """Ask the mmsc, which finds what no single step leads to, such as ∃r.(A₁ ⊓ … ⊓ A₂₀)."""
-        sample = self.sample
-        for values in (False, True) if self.options.values else (False,):
-            if values and self.best.tree is not TOP:
+        sample, options = self.sample, self.options
+        work = self.scale * (MMSC_WORK if options.simplicity else BLOCKING_WORK)
+        # With values, the mmsc may just name the examples' own neighbours: a last resort.
+        for fully in (False, True):
+            if fully and (self.fitted or (options.simplicity and self.best.tree is not TOP)):
                 break
-            language = replace(self.language, depth=self.depth, values=values)
-            effort = replace(self.effort, work_left=self.scale * MMSC_WORK)
-            found = separator(self.evaluator, language, sample.positives, sample.negatives, effort)
-            if found is not None and not self.effort.late:
+            language = replace(self.language, depth=self.depth, values=fully and options.values)
+            specifics = Specifics(self.evaluator, language, every_bound=fully and options.ranges)
+            effort = replace(self.effort, work_left=work)
+            found = separator(specifics, sample.positives, sample.negatives, effort)
+            if not self.effort.is_late() and found is not None:
                 self._polish(found)
 
 

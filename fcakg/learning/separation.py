@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 
 from fcakg.bits import Ids
 from fcakg.el import build
-from fcakg.el.evaluation import Evaluator
-from fcakg.el.language import Language
 from fcakg.el.product import Product
 from fcakg.el.shortening import shorten
 from fcakg.el.specific import Specifics
@@ -18,13 +16,16 @@ from fcakg.errors import LimitError
 from fcakg.learning.effort import Effort
 from fcakg.learning.problem import Problem
 
+#: What the mmsc may take, in the units of `Product`, where an answer is asked for.
+BLOCKING_WORK = 1_000_000
+
 
 @dataclass
 class _Timed(Product):
     clock: Effort | None = None
 
     def spend(self, work: int) -> None:
-        if self.clock is not None and self.clock.late:
+        if self.clock is not None and self.clock.is_late():
             raise LimitError("the time limit has passed")
         super().spend(work)
 
@@ -52,18 +53,18 @@ def _separating(
     return parts, negatives[left[negatives]]
 
 
-def separator(
-    evaluator: Evaluator, language: Language, positives: Ids, negatives: Ids, effort: Effort
-) -> Tree | None:
+def separator(specifics: Specifics, positives: Ids, negatives: Ids, effort: Effort) -> Tree | None:
     """A short tree that keeps the positives and rules out all negatives but the blockers."""
-    found = _separating(Specifics(evaluator, language), positives, negatives, effort)
+    found, evaluator = _separating(specifics, positives, negatives, effort), specifics.evaluator
     if found is None:
         return None
     return shorten(evaluator, build.conjunction(found[0]), evaluator.mask_of(negatives))
 
 
-def blockers(problem: Problem, language: Language, effort: Effort) -> Blockers:
-    """The blockers at the depth of the language, or at the greatest that the effort can decide."""
+def blockers(problem: Problem, deepest: int) -> Blockers:
+    """The blockers at this depth, or at the greatest that can be decided within the effort."""
+    options, language = problem.options, replace(problem.language, depth=deepest)
+    effort = Effort.of(options.effort * BLOCKING_WORK, options.time_limit)
     known = Blockers(problem.negatives, -1, False)
     for depth in sorted({min(step, language.depth) for step in (0, 1, 2, 3, 4, 8, 16, 32, 64)}):
         specifics = Specifics(

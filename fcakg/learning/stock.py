@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.el import build
 from fcakg.el.tree import Tree
+from fcakg.learning.endings import Finds
 from fcakg.learning.evidence import Floats, gain
 from fcakg.learning.features import Features, joined, least, run_starts
 from fcakg.learning.options import Options
-from fcakg.learning.paths import Finds
 from fcakg.learning.prices import SYMBOL
 from fcakg.learning.sample import Sample
 
@@ -21,11 +20,11 @@ _CROWDING = 4.0
 
 
 class Stock:
-    """Distinct features in order of price. `share` is what a bit of price adds to the loss."""
+    """Distinct features in order of price."""
 
-    def __init__(self, sample: Sample, share: float, options: Options) -> None:
-        self.sample, self.share, self.options = sample, share, options
-        self._features = Features.of(sample.rows([]), [], [].__getitem__)
+    def __init__(self, sample: Sample, options: Options) -> None:
+        self.sample, self.share, self.options = sample, sample.evidence.share, options
+        self._features = Features.of(sample.rows([]), [], [], [].__getitem__)
         self._waiting: list[Features] = []
         self._prospects, self._lifts = self._features, np.zeros(0)
         self._merits: dict[int, Floats] = {}
@@ -40,15 +39,7 @@ class Stock:
         cheap = features.prices < dearest + SYMBOL
         self.add(features.take(np.flatnonzero(cheap & (hits > 0))))
         if self.options.negation:
-            rows = features.rows ^ sample.rows([sample.everyone])
-            self.add(
-                Features.of(
-                    rows,
-                    features.prices + SYMBOL,
-                    lambda i: build.negation(features.tree(i)),
-                    -features.families,
-                )
-            )
+            self.add(features.negated(sample.rows([sample.everyone]), SYMBOL))
         # A path that every example has tells nothing yet. It may once its end is narrowed, and
         # the likelier so if positives reach more such ends than negatives do (as in FOIL).
         rates = (finds.witnesses + 0.5) / (len(sample.positives), max(1, len(sample.negatives)))
@@ -81,7 +72,7 @@ class Stock:
         if context not in self._merits:
             counts = self.sample.tallies(features.rows & self.sample.rows([context]))
             merit = gain(*counts, *map(float, self.sample.tally(context))).astype(np.float32)
-            merit = np.maximum(merit, 0) - self.share * features.prices
+            merit = merit - self.share * features.prices
             crowd = np.flatnonzero(features.families)
             crowd = crowd[np.lexsort((-merit[crowd], features.families[crowd]))]
             starts = run_starts(features.families[crowd])

@@ -1,9 +1,11 @@
 """Trees that differ from a given one in one place."""
 
 from collections.abc import Callable, Iterator
+from itertools import combinations
 
 import numpy as np
 
+from fcakg.bits import Ids
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.tree import RESTRICTIONS, TOP, Op, Tree
@@ -35,6 +37,13 @@ def generalisations(tree: Tree) -> Iterator[Tree]:
     return rewrites(tree, lambda _: iter([TOP]))
 
 
+def mergers(trees: list[Tree]) -> Iterator[Tree]:
+    """`∃r.(C ⊔ D)` for each two restrictions on one role, to be requantified."""
+    for one, other in combinations([tree for tree in trees if tree.op in RESTRICTIONS], 2):
+        if one.role == other.role:
+            yield build.some(one.role, build.union([one.filler, other.filler]))
+
+
 def requantified(tree: Tree, evaluator: Evaluator, options: Options) -> Iterator[Tree]:
     """The tree with a negation, an `only` or a count in one place, as the options allow."""
 
@@ -58,7 +67,7 @@ def requantified(tree: Tree, evaluator: Evaluator, options: Options) -> Iterator
     return rewrites(tree, change)
 
 
-def _usual(degrees: "np.ndarray[tuple[int], np.dtype[np.intp]]") -> list[int]:
+def _usual(degrees: Ids) -> list[int]:
     """The counts worth asking for: those that occur, or else some that split them evenly."""
     occurring = np.flatnonzero(np.bincount(degrees))
     if len(occurring) > 2 * _MOST_COUNTS:

@@ -38,7 +38,7 @@ def notes(hypothesis: "Hypothesis") -> list[str]:
     elif blockers.separable:
         found.append(
             "An ℰℒ expression separates the examples, but the errors that it would mend do not pay "
-            "for its length. Lower the simplicity to get it."
+            "for its length. Set the simplicity to 0 to fit them all."
         )
     else:
         found.append("Whether an ℰℒ expression separates the examples is too hard to decide.")
@@ -72,11 +72,10 @@ def text(hypothesis: "Hypothesis") -> str:
     lines += [f"{kind}: {names}" for kind, names in _mistakes(hypothesis).items() if names]
     if others := hypothesis.runners_up:
         header = list(_figures(hypothesis))
-        rows = [[*header, "runner-up"], *([*_figures(h).values(), h.expression] for h in others)]
+        rows = [(header, "runner-up")]
+        rows += [(list(_figures(each).values()), str(each.expression)) for each in others]
         widths = [max(5, len(name)) for name in header]
-        lines.append("")
-        for *cells, last in rows:
-            lines.append("  ".join([*map(str.rjust, map(str, cells), widths), str(last)]))
+        lines += ["", *("  ".join([*map(str.rjust, cells, widths), last]) for cells, last in rows)]
     return "\n".join(lines)
 
 
@@ -136,7 +135,7 @@ def ontology(hypothesis: "Hypothesis", name: str, base: str | None) -> "Ontology
     ):
         comment += " It was learned under a closed world, so a reasoner may find fewer instances."
     found = Ontology(hypothesis.graph, comment, base or DEFAULT_BASE)
-    scores = {"f1": hypothesis.f1, "accuracy": hypothesis.accuracy}
-    annotations = {"comment": expression.english(), **scores}
+    annotations: dict[str, str | float] = {"comment": expression.english()}
+    annotations |= {"f1": hypothesis.f1, "accuracy": hypothesis.accuracy}
     found.define(quote("_".join(name.split()), safe=""), expression.tree, name, annotations)
     return found

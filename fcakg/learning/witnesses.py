@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +40,16 @@ class Explanation:
 
     def __len__(self) -> int:
         return len(self.triples)
+
+    def to_dict(self) -> dict[str, Any]:
+        """As plain data, ready for JSON."""
+        return {
+            "entity": self.entity,
+            "matches": self.matches,
+            "triples": [list(triple) for triple in self.triples],
+            "closed": [[term, str(part)] for term, part in self.closed],
+            "unmet": [str(part) for part in self.unmet],
+        }
 
     def __str__(self) -> str:
         verdict = "matches" if self.matches else "does not match"
@@ -128,6 +140,4 @@ class _Walk:
                     ways.setdefault(above, [*way, above])
         chain = graph.classes.take(np.array(ways[wanted]))
         self.triples.append((graph.term(node), typing, chain[0]))
-        self.triples += [
-            (sub, subclassing, sup) for sub, sup in zip(chain, chain[1:], strict=False)
-        ]
+        self.triples += [(sub, subclassing, sup) for sub, sup in pairwise(chain)]

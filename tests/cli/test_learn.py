@@ -1,0 +1,46 @@
+import json
+
+import pytest
+
+from tests.conftest import ROOT
+
+FAMILY = ROOT / "examples" / "family"
+GRAPH = FAMILY / "family.ttl"
+EXAMPLES = ("-p", FAMILY / "aunts.txt", "-n", FAMILY / "others.txt")
+AUNT = "Female ⊓ (∃sibling.∃child.⊤ ⊔ ∃spouse.∃sibling.∃child.⊤)"
+
+
+def test_the_hypothesis_comes_first(command, tmp_path):
+    done = command("learn", GRAPH, *EXAMPLES, "--explain", "Alpha1", "--owl", tmp_path / "a.ttl")
+    assert done.stdout.splitlines()[0] == AUNT
+    assert "Alpha1 does not match" in done.stdout
+    assert "owl:unionOf" in (tmp_path / "a.ttl").read_text()
+
+
+def test_json_has_mistakes_blockers_and_folds(command):
+    found = json.loads(command("learn", GRAPH, *EXAMPLES, "--el", "--folds", 3, "--json").stdout)
+    assert "⊔" not in found["expression"]
+    assert found["false_positives"] or found["false_negatives"]
+    assert found["blockers"]
+    assert len(found["cross_validation"]["folds"]) == 3
+
+
+def test_examples_may_be_names_and_expressions(command):
+    done = command("learn", GRAPH, "-p", "Alpha1", "-p", "Beta1", "-n", "Male", "-k", 1)
+    assert done.stdout.splitlines()[0] == "Female"
+    assert "runner-up" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Alpha1\nAlpha99x\n", "list.txt: unknown entity 'Alpha99x'"),
+        ("\n", "there are no examples in"),
+        ("Alpha2\n", "Alpha2 is among both"),
+    ],
+)
+def test_a_bad_list_is_refused(command, tmp_path, text, message):
+    (tmp_path / "list.txt").write_text(text)
+    done = command("learn", GRAPH, "-p", tmp_path / "list.txt", "-n", "Male")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert message in done.stderr

@@ -1,0 +1,38 @@
+"""Random graphs, and examples labelled by an expression that the learner is not told."""
+
+import random
+from functools import cache
+
+import fcakg
+from fcakg.graph.iris import SUBCLASS, TYPE
+from fcakg.graph.literals import XSD, Literal
+
+
+def number(value):
+    return Literal(str(value), XSD + "integer").term
+
+
+def triples(size, seed=0):
+    """Classes A to F, A and B under G; roles r, s and t; a colour, a weight and a date."""
+    draw = random.Random(seed)
+    found = [("A", SUBCLASS, "G"), ("B", SUBCLASS, "G")]
+    for x in (f"e{i}" for i in range(size)):
+        found += [(x, TYPE, name) for name in "ABCDEF" if draw.random() < 0.4]
+        for role, most in {"r": 4, "s": 2, "t": 1}.items():
+            found += [(x, role, f"e{draw.randrange(size)}") for _ in range(draw.randint(0, most))]
+        found.append((x, "colour", draw.choice(["red", "green", "blue", "grey"])))
+        found.append((x, "weight", number(draw.randrange(100))))
+        found.append((x, "made", Literal(f"{draw.randrange(1990, 2010)}-01-01", XSD + "date").term))
+    return found
+
+
+@cache
+def graph(size=500):
+    return fcakg.Graph.from_triples(triples(size))
+
+
+def examples(held, target, noise=0.0):
+    """The positives and the negatives among the entities e0, e1, …, with some labels flipped."""
+    inside, draw = fcakg.instances(held, target), random.Random(1)
+    labels = {x: (x in inside) != (draw.random() < noise) for x in held.entities if x[0] == "e"}
+    return [x for x in labels if labels[x]], [x for x in labels if not labels[x]]
