@@ -65,6 +65,18 @@ class VectorCache:
         with self._transaction() as database:
             return [text for (text,) in database.execute(query, [prefix, prefix + _LAST, k])]
 
+    def count_starting_with(self, prefix: str) -> int:
+        """How many texts have this prefix."""
+        query = "SELECT count(*) FROM vectors WHERE text BETWEEN ? AND ?"
+        with self._transaction() as database:
+            return int(database.execute(query, [prefix, prefix + _LAST]).fetchone()[0])
+
+    def first(self, k: int) -> Vectors:
+        """The first `k` vectors that were added."""
+        with self._transaction() as database:
+            rows = database.execute("SELECT vector FROM vectors ORDER BY rowid LIMIT ?", [k])
+            return np.array([np.frombuffer(vector, "<f4") for (vector,) in rows])
+
     def __len__(self) -> int:
         with self._transaction() as database:
             return int(database.execute("SELECT max(rowid) FROM vectors").fetchone()[0] or 0)

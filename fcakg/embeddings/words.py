@@ -40,6 +40,14 @@ class WordVectors(Embedder):
         """The `k` words with this prefix that come first in the file."""
         return self._table.starting_with(prefix.encode(errors="replace").decode(), k)
 
+    def count_starting_with(self, prefix: str) -> int:
+        """How many words have this prefix."""
+        return self._table.count_starting_with(prefix.encode(errors="replace").decode())
+
+    def most_frequent(self, k: int) -> Vectors:
+        """The vectors of the first `k` words."""
+        return self._table.first(k)
+
     def _ranks(self, texts: list[str]) -> list[int]:
         entries = [text.replace(" ", "_") for text in texts]
         places = self._table.places({*entries, *map(str.lower, entries)})

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count, islice
 from typing import NamedTuple
 
@@ -103,22 +103,28 @@ class Links:
 
     def paths(self, source: int, target: int, longest: int) -> Iterator[Reached]:
         """The simple paths of each length in turn; cycles, if `source` is the `target`."""
-        near = np.concatenate([[source], *(ring.ids for ring in self.rings(source, longest - 1))])
-        owners, ends, _ = self.gather(near)
-        # How many steps each term is from the target, counted from 1 so that 0 can mean never.
+        near, rings = np.array([source]), self.rings(source, None)
+        for length in range(1, longest + 1):
+            rank = self._ranks(near, target, length)
+            yield self._walks(np.array([source]), length, partial(_in_time, rank))
+            if length == longest:
+                return
+            if (ring := next(rings, None)) is not None:
+                near = np.append(near, ring.ids)
+            elif length >= np.count_nonzero(self._ranks(near, target, longest)):
+                return
+
+    def _ranks(self, among: Ids, target: int, most: int) -> Ids:
+        """One more than the steps to the target, for those that reach it in `most`; else 0."""
+        owners, ends, _ = self.gather(among)
         rank = np.zeros(self.size, np.int32)
         rank[target] = 1
-        for steps in range(1, longest + 1):
-            found = near[owners[rank[ends] == steps]]
-            rank[found[rank[found] == 0]] = steps + 1
+        for steps in range(1, most + 1):
+            found = among[owners[rank[ends] == steps]]
             if not len(found):
                 break
-
-        def allowed(_: Ids, terms: Ids, remaining: int) -> Mask:
-            return np.asarray((rank[terms] > bool(remaining)) & (rank[terms] <= remaining + 1))
-
-        for length in range(1, min(longest, int(np.count_nonzero(rank))) + 1):
-            yield self._walks(np.array([source]), length, allowed)
+            rank[found[rank[found] == 0]] = steps + 1
+        return rank
 
     def cycles(self, groups: Ids, longest: int) -> Iterator[Reached]:
         """The simple cycles of each length in turn, given the strongly connected groups."""
@@ -154,3 +160,8 @@ class Links:
 
         matrix = self.adjacency.matrix(self.size)
         return connected_components(matrix, connection="strong" if strong else "weak")[1]
+
+
+def _in_time(rank: Ids, _starts: Ids, terms: Ids, remaining: int) -> Mask:
+    """Which terms can reach the target in the remaining steps, and are not the target before."""
+    return np.asarray((rank[terms] > bool(remaining)) & (rank[terms] <= remaining + 1))

@@ -18,8 +18,8 @@ from fcakg.hypernymy.links import Links
 
 NAMES = ("cc−+", "v−+", "e−+", "cc+−", "v+−", "e+−")
 
-#: The nodes that a unit visits: about 50 ms of work, and more where setting up takes longer.
-_UNIT_VISITS = 1 << 20
+#: The nodes that a unit visits: some 20 ms of work, and more where setting up takes longer.
+_UNIT_VISITS = 1 << 18
 #: Terms are sorted by this many of their largest stars.
 _SORTED_STARS = 4
 
@@ -58,7 +58,7 @@ def plan(up: Links, down: Links, terms: Ids) -> tuple[Shared, list[Unit]]:
     """The job, cut into units of about equal work."""
     units = [*_units(0, up, down, terms), *_units(1, down, up, terms)]
     # Turning the edges takes a pass over the graph, which a small job does not repay.
-    edges = _from_lesser_end(up, down) if len(units) > 4 else up.adjacency
+    edges = _from_lesser_end(up, down) if len(units) > 8 else up.adjacency
     return Shared((down.adjacency, up.adjacency), edges), units
 
 

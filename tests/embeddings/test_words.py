@@ -108,3 +108,5 @@ def test_the_files_order_ranks_the_words(load):
     words = load(GLOVE + b"hot_dog 1 1\nape 1 1\n")
     assert words.ranks(["Dog", "Apple", "apple", "hot dog", "zork"]).tolist() == [2, 3, 4, 6, 8]
     assert words.starting_with("ap", 5) == ["apple", "ape"]
+    assert words.count_starting_with("hot") == 2
+    assert words.most_frequent(2).tolist() == [[1, 0], [0, 2]]

@@ -18,6 +18,8 @@ from fcakg.hypernymy.textual import add_rows, neighbour_vectors
 
 _ENDING_BUCKETS = 256
 _RELATIVES = 8
+_COMMON_WORDS, _NEAREST_WORDS = 60_000, 50
+_ROWS_AT_ONCE = 256
 
 Columns = list[NDArray[Any]]
 
@@ -43,6 +45,7 @@ def views(isa: IsAGraph, terms: Sequence[str], sources: Sequence[Embedder]) -> l
 
     texts = [" ".join(term.lower().replace("_", " ").split()) for term in terms]
     measures = [spread(np.column_stack(_structure(isa, ids))), _spelling(texts)]
+    measures.append(np.array([_compounds(isa, text) for text in texts]))
     vectors = []
     for source in sources:
         own = source.embed(texts).vectors
@@ -67,6 +70,16 @@ def _structure(isa: IsAGraph, ids: Ids) -> Columns:
         columns += [np.log1p(degrees), np.log1p(totals), entropy, largest]
         columns.append(breadth / np.maximum(degrees, 1))
     return [*columns, np.log1p(isa.up.totals(ids) + isa.down.totals(ids))]
+
+
+def _compounds(isa: IsAGraph, text: str) -> list[float]:
+    """How many terms of the graph go on from this one, and whether it is a kind of its head."""
+    spellings = {text, text.replace(" ", "_")}
+    longer, phrases = (
+        sum(len(isa.terms.starting_with(start + end)) for start in spellings for end in ends)
+        for ends in ([""], " _")
+    )
+    return [np.log1p(longer), np.log1p(phrases), isa.frequency(text, text.split(" ")[-1]) > 0]
 
 
 def _spelling(texts: list[str]) -> Vectors:
@@ -109,7 +122,9 @@ def _usage(texts: list[str], own: Vectors, source: Embedder) -> Columns:
     for forms in zip(*map(_inflected, texts), strict=True):
         likeness = np.nan_to_num(cosine(own, source.embed(forms).vectors))
         columns += [np.log(source.ranks(forms)), likeness]
-    return columns + _family(texts, own, source)
+    columns += [np.log(source.ranks(t.replace(" ", joint) for t in texts)) for joint in ("-", "")]
+    columns.append(np.nan_to_num(cosine(source.embed(first).vectors, source.embed(last).vectors)))
+    return columns + _family(texts, own, source) + _vicinity(own, source)
 
 
 def _inflected(text: str) -> list[str]:
@@ -129,4 +144,35 @@ def _family(texts: list[str], own: Vectors, source: WordVectors) -> Columns:
     likeness = cosine(vectors, own[:, None])
     count, likeness = (~np.isnan(likeness)).sum(axis=1), np.nan_to_num(likeness)
     rarity = np.log(source.ranks(words[::_RELATIVES]))
-    return [rarity, count, likeness[:, 0], likeness.max(axis=1), likeness.sum(1) / count.clip(1)]
+    starts = [(text, text + "-", text[: max(3, len(text) - 2)]) for text in texts]
+    sizes = np.log1p([list(map(source.count_starting_with, three)) for three in starts])
+    return [
+        sizes,
+        rarity,
+        count,
+        likeness[:, 0],
+        likeness.max(axis=1),
+        likeness.sum(1) / count.clip(1),
+    ]
+
+
+def _vicinity(own: Vectors, source: WordVectors) -> Columns:
+    """How near, how alike and how common the nearest words are: a word of one sense has company."""
+    common = source.most_frequent(_COMMON_WORDS)
+    lengths = np.linalg.norm(common, axis=1).clip(1e-9)
+    common /= lengths[:, None]
+    wanted = min(_NEAREST_WORDS + 1, len(common))
+    parts = []
+    for some in np.array_split(np.nan_to_num(own), -(-len(own) // _ROWS_AT_ONCE)):
+        likeness = some / np.linalg.norm(some, axis=1, keepdims=True).clip(1e-9) @ common.T
+        near = np.argpartition(likeness, -wanted, axis=1)[:, -wanted:]
+        order = np.argsort(-np.take_along_axis(likeness, near, axis=1), axis=1, kind="stable")
+        # The nearest of all is the word itself, if it is common.
+        near = np.take_along_axis(near, order, axis=1)[:, wanted > 1 :]
+        nearness = np.take_along_axis(likeness, near, axis=1)
+        columns = [nearness[:, 0], nearness[:, :10].mean(axis=1), nearness[:, -1]]
+        for words in (near[:, :10], near):
+            columns += [np.linalg.norm(common[words].mean(axis=1), axis=1), np.log1p(words).mean(1)]
+        columns += [lengths[near].mean(axis=1), likeness.mean(axis=1), likeness.std(axis=1)]
+        parts.append(np.column_stack(columns))
+    return [np.where(np.isnan(own[:, :1]), np.nan, np.vstack(parts))]

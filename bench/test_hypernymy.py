@@ -1,0 +1,213 @@
+"""Is-a graphs: building, look-ups, features beside NetworkX, polysemy, senses, pruning, Dask."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+import timeit
+import zlib
+from dataclasses import asdict
+from functools import partial
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from bench.glove import glove_file
+from bench.isa_pairs import write_pairs
+from bench.test_lattices import simulated
+from fcakg import embeddings, hypernymy, tables
+from fcakg.hypernymy import polysemy, topology
+from tests.hypernymy import oracle
+
+EVALUATION_SETS = ["bless", "eval", "leds", "shwartz", "wbless"]
+#: Peak memory is that of a process of its own.
+MEASURED = """
+import json, resource, sys, time
+from fcakg import hypernymy
+stats = hypernymy.build(sys.argv[1], store=sys.argv[2]).stats()
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+print(json.dumps({**vars(stats), "CPU seconds": time.process_time(), "peak GB": peak}))
+"""
+
+
+@pytest.fixture(scope="module")
+def lexical(data_folder):
+    return data_folder / "lexical" if data_folder else pytest.skip("needs the data folder")
+
+
+@pytest.fixture(scope="module")
+def pairs(data_folder, tmp_path_factory):
+    if data_folder:
+        return data_folder / "lexical/hearst-counts/hearst_counts.txt.gz"
+    write_pairs(path := tmp_path_factory.mktemp("isa") / "pairs.tsv", 0.005)
+    return path
+
+
+@pytest.fixture(scope="module")
+def isa(pairs):
+    return hypernymy.build(pairs)
+
+
+def networkx_graph(pairs):
+    graph = nx.DiGraph()
+    rows = (cells for _, cells in tables.records(pairs))
+    graph.add_weighted_edges_from((a, b, int(n)) for a, b, n in rows if int(n) >= 3)
+    return graph
+
+
+def sample(isa, count):
+    return isa.terms.take(np.random.default_rng(0).choice(len(isa), count, replace=False))
+
+
+def test_build(benchmark, pairs):
+    benchmark.pedantic(hypernymy.build, [pairs], rounds=3)
+    benchmark.extra_info["NetworkX"] = timeit.timeit(partial(networkx_graph, pairs), number=1)
+
+
+def test_features(benchmark, isa, pairs):
+    found = benchmark.pedantic(isa.topology, rounds=3, warmup_rounds=1)
+    graph, terms, start = networkx_graph(pairs), sample(isa, 200), time.process_time()
+    expected = [oracle.topology(graph, term) for term in terms]
+    seconds = (time.process_time() - start) * len(isa) / len(terms)
+    benchmark.extra_info["NetworkX, scaled up from 200 terms"] = seconds
+    assert found[isa.ids(terms)].tolist() == expected
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("scale", [0.1, 1])
+def test_the_papers_size(benchmark, tmp_path, scale):
+    source, store = tmp_path / "pairs.tsv", tmp_path / "isa.fcakg"
+    write_pairs(source, scale)
+    try:
+        command = [sys.executable, "-c", MEASURED, source, store]
+        benchmark.extra_info |= json.loads(benchmark.pedantic(subprocess.check_output, [command]))
+        benchmark.extra_info["open"] = timeit.timeit(partial(hypernymy.load, store), number=1)
+        isa = hypernymy.load(store)
+        times = [timeit.timeit(partial(isa.hypernyms, term), number=1) for term in sample(isa, 999)]
+        benchmark.extra_info["median look-up"] = np.median(times)
+    finally:
+        source.unlink()
+        store.unlink(missing_ok=True)
+
+
+def test_senses(benchmark, isa):
+    busiest = isa.terms.take(np.argsort(-isa.up.degrees(isa.ids(None)))[:200])
+    benchmark.pedantic(lambda: [isa.senses(term) for term in busiest], warmup_rounds=1)
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("single_words", [False, True])
+@pytest.mark.parametrize("sources", ["GloVe+MiniLM+FCAKG_VECTORS", "GloVe+MiniLM", "MiniLM"])
+def test_polysemy(benchmark, isa, lexical, sources, single_words):
+    labels = lexical / "wordnet-senses/noun_senses.tsv.gz"
+    truth = polysemy.ground_truth(isa, labels, size=10_000, single_words=single_words)
+    known = {"GloVe": glove_file(), "MiniLM": embeddings.DEFAULT_MODEL}
+    chosen = [known.get(name) or os.environ.get(name) for name in sources.split("+")]
+    if not all(chosen):
+        pytest.skip("set FCAKG_VECTORS to a file of word vectors with 300 dimensions")
+    scores = benchmark.pedantic(polysemy.cross_validate, [isa, truth, chosen])
+    benchmark.extra_info |= {score.features: str(score.f1) for score in scores}
+
+
+@pytest.mark.large
+def test_the_papers_tables(benchmark, isa, lexical):
+    truth = polysemy.ground_truth(isa, lexical / "wordnet-senses/noun_senses.tsv.gz")
+    scores = benchmark.pedantic(polysemy.compare, [isa, truth, glove_file()])
+    benchmark.extra_info |= {f"{s.classifier}, {s.features}": str(s.f1) for s in scores}
+    rows = polysemy.associations(isa, truth, glove_file())
+    benchmark.extra_info["Table 3"] = [asdict(row) for row in rows[:9]]
+
+
+def test_senses_against_homonyms(benchmark, isa, lexical):
+    """Each homonym beside two other words with as many hypernyms. Settings saw the even half."""
+    from sklearn.metrics import roc_auc_score
+
+    def lot(term):
+        return zlib.crc32(term.encode())
+
+    rows = tables.read_table(lexical / "wordnet-homonyms/noun_homonyms.tsv.gz").rows[1:]
+    groups = {term: int(count) for term, count in rows if lot(term) % 2 and term in isa.terms}
+    degree = dict(zip(groups, isa.up.degrees(isa.ids(groups)).tolist(), strict=True))
+    terms = [term for term in groups if degree[term] >= 2]
+    homonyms = [term for term in terms if groups[term] > 1]
+    others, matched = sorted((term for term in terms if groups[term] == 1), key=lot), []
+    for term in homonyms * 2:
+        matched.append(min(others, key=lambda other: abs(degree[other] - degree[term])))
+        others.remove(matched[-1])
+    counts = benchmark.pedantic(lambda: {term: len(isa.senses(term)) for term in terms})
+
+    def area(values, some):
+        return roc_auc_score([groups[term] > 1 for term in some], [values[term] for term in some])
+
+    benchmark.extra_info |= {
+        "homonyms": len(homonyms),
+        "others": len(terms) - len(homonyms),
+        "homonyms split": np.mean([counts[term] > 1 for term in homonyms]),
+        "matched others split": np.mean([counts[term] > 1 for term in matched]),
+        "AUC of the senses, matched": area(counts, homonyms + matched),
+        "AUC of the degree, matched": area(degree, homonyms + matched),
+        "AUC of the senses, all": area(counts, terms),
+        "AUC of the degree, all": area(degree, terms),
+    }
+
+
+def test_pruning(benchmark, isa, lexical):
+    """Precision and recall on the test folds, of the pairs stated and of those within 3 steps."""
+    taxonomy = benchmark.pedantic(isa.taxonomy, rounds=3)
+    benchmark.extra_info["after"] = [repr(taxonomy), *taxonomy.notes]
+    for name in EVALUATION_SETS:
+        rows = tables.read_table(lexical / f"hypernymy-eval/{name}.tsv.gz").rows
+        rows = [row for row in rows if row[-1] == "test"]
+        true = np.array([row[2] == "True" for row in rows])
+        for stage, graph in {"before": isa, "after": taxonomy}.items():
+            above = {
+                term: {found.term: found.depth for found in graph.ancestors(term, 3)}
+                for term in {row[0] for row in rows if row[0] in graph.terms}
+            }
+            depths = np.array([above.get(row[0], {}).get(row[1], 9) for row in rows])
+            for steps in (1, 3):
+                hits = true[depths <= steps]
+                figures = f"precision {hits.mean():.3f}, recall {hits.sum() / true.sum():.3f}"
+                benchmark.extra_info[f"{name}, {stage}, {steps} steps"] = figures
+
+
+@pytest.fixture(scope="module")
+def dense():
+    """A graph whose features keep one core busy for over 30 s."""
+    return oracle.both(oracle.skewed_pairs(0, 100_000, 1_800_000))[0]
+
+
+@pytest.mark.large
+def test_two_dask_workers(benchmark, dense):
+    distributed = pytest.importorskip("distributed")
+    options = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
+
+    def on_workers(count):
+        with distributed.LocalCluster(count, **options) as cluster, cluster.get_client() as client:
+            dense.topology(sample(dense, 2000), client=client)
+            return timeit.timeit(partial(dense.topology, client=client), number=1)
+
+    one, two = benchmark.pedantic(lambda: [on_workers(count) for count in (1, 2)])
+    benchmark.extra_info |= {"one worker": one, "two workers": two, "speed-up": one / two}
+
+
+@pytest.mark.large
+def test_simulated_64_workers(benchmark, dense):
+    def seconds(job, *arguments):
+        return timeit.timeit(partial(job, *arguments), timer=time.process_time, number=1)
+
+    dense.topology(sample(dense, 1))
+    plan = partial(topology.plan, dense.up, dense.down, dense.ids(None))
+    planning, (shared, units) = seconds(plan), plan()
+    times = benchmark.pedantic(lambda: [seconds(topology.measure, shared, unit) for unit in units])
+    # The simulation starts from one unit, which leaves the others: here, that is the planning.
+    whole, free = ([(first, len(times)), *((t, 0) for t in times)] for first in (planning, 0))
+    benchmark.extra_info |= {
+        "units": len(units),
+        "seconds": sum(times),
+        "planning": planning,
+        "speed-up": (planning + sum(times)) / simulated(whole, 64),
+        "speed-up without planning": sum(times) / simulated(free, 64),
+    }
