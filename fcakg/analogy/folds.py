@@ -56,9 +56,9 @@ def check_enough(analogous: Mask, group: Ids) -> None:
 
 
 def splits(analogous: Mask, group: Ids, folds: int, seed: int) -> list[tuple[Ids, Ids]]:
-    """Training and test rows for each fold; fewer folds if there are too few groups."""
+    """Training and test rows for each fold; fewer folds, or none, if there are too few groups."""
+    if (fewest := _fewest_groups(analogous, group)) < 2:
+        return []
     selection = require("sklearn.model_selection", "ml")
-    splitter = selection.StratifiedGroupKFold(
-        max(2, min(folds, _fewest_groups(analogous, group))), shuffle=True, random_state=seed
-    )
+    splitter = selection.StratifiedGroupKFold(min(folds, fewest), shuffle=True, random_state=seed)
     return [split for split in splitter.split(group, analogous, group) if len(split[1])]
