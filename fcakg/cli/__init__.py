@@ -1,5 +1,7 @@
 """The command line. Each command is a module that imports the library only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -51,6 +53,10 @@ for _module in iter_modules(__path__):
 
 def main() -> None:
     """Run a command. A refusal is one line on standard error and a non-zero exit code."""
+    # Numba's import makes many objects that live to the end. Searching them for garbage, on the
+    # way and again at exit, would take a fifth of a small job's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Logic is written in symbols that a pipe's default encoding may lack.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -119,9 +119,14 @@ class _Writer:
         return [f"FILTER NOT EXISTS {{ {x} a {kind} }}" for x in variables for kind in kinds]
 
     def _type_path(self, iri: str) -> str:
-        vocabulary, index = self.graph.vocabulary, self.graph.classes.find(iri)
+        index = self.graph.classes.find(iri)
+        return self._types(index is not None and len(self.graph.subclasses[index]) > 0)
+
+    def _types(self, upwards: bool) -> str:
+        """The path from an entity to its stated classes, or also to all above them."""
+        vocabulary = self.graph.vocabulary
         path = self._path(vocabulary.types or [TYPE])
-        if index is None or len(self.graph.subclasses[index]) == 0:
+        if not upwards:
             return path
         steps = [self._iri(step) for step in vocabulary.subclasses + vocabulary.equivalences]
         steps += [f"^{self._iri(step)}" for step in vocabulary.equivalences]
@@ -133,7 +138,7 @@ class _Writer:
         declared = ", ".join(map(self._iri, _INDIVIDUALS))
         real = " && ".join(f'!STRSTARTS(STR({kind}), "{space}")' for space in LANGUAGES)
         typed = [
-            f"{x} {self._path(self.graph.vocabulary.types or [TYPE])} {kind} .",
+            f"{x} {self._types(len(self.graph.superclasses.targets) > 0)} {kind} .",
             f"FILTER(isBlank({kind}) || {kind} IN ({declared}) || {real})",
             *self._not_structural(x),
         ]
