@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fcakg import files
-from fcakg.errors import InputError, whole_number
+from fcakg.errors import InputError, OutputError, whole_number
 from fcakg.files import FilePath
 from fcakg.graph.model import Graph
 from fcakg.hypernymy.isa import IsAGraph
@@ -51,6 +51,8 @@ def build(
         header,
         memory,
     )
+    if store is not None and not Path(store).absolute().parent.is_dir():
+        raise OutputError(f"{store}: cannot be written: there is no such folder")
     isa = IsAGraph(ingest(sources, options))
     if store is not None:
         isa.save(store)

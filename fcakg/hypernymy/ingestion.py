@@ -88,7 +88,7 @@ def _layouts(
     """Each file of a source. What DuckDB cannot read is copied, and its origin put in `copies`."""
     copy = scratch / f"pairs-{len(copies)}.csv"
     if not isinstance(source, str | os.PathLike):
-        items = iter(source)
+        items = source.itertuples(index=False) if hasattr(source, "itertuples") else iter(source)
         for first in items:
             if isinstance(first, str | os.PathLike):
                 for path in (first, *items):
@@ -103,7 +103,7 @@ def _layouts(
         yield layout_of(source, options.columns, options.header)
     else:
         copies[str(copy)] = source
-        with files.reading(source) as raw, copy.open("wb") as plain:
+        with files.reading(os.fspath(source)) as raw, copy.open("wb") as plain:
             shutil.copyfileobj(raw, plain)
         yield layout_of(copy, options.columns, options.header)
 
@@ -136,8 +136,8 @@ def _database(scratch: Path, memory: str) -> Iterator[Database]:
             "allow more memory, or set TMPDIR to a larger disk"
         ) from error
     except RuntimeError as error:
-        if isinstance(error.__cause__, KeyboardInterrupt):
-            raise error.__cause__ from None
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
         raise
 
 

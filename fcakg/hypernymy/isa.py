@@ -1,5 +1,6 @@
 """The is-a graph and the questions that it answers."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -249,7 +250,8 @@ class IsAGraph:
 
 
 def _spellings(term: str) -> Iterator[str]:
-    for cased in (term, term.lower()):
+    composed = unicodedata.normalize("NFC", term).replace("\N{NO-BREAK SPACE}", " ")
+    for cased in (composed, composed.lower()):
         yield from (cased, cased.replace(" ", "_"), cased.replace("_", " "))
 
 

@@ -22,6 +22,8 @@ _MEANINGS = {word: name for name, words in _SPELLINGS.items() for word in (name,
 _WEBISA_TUPLES = "- hyponym hypernym count - - modifications"
 _WEBISA_SAMPLES = "- hyponym hypernym count - - - - - - - - pattern"
 _SAMPLE_ROWS = 50
+#: What stands where a number should be, and is no column's name.
+_NO_NAME = re.compile(r"(^|\W)\d|^(#.*[!?]|#?n/?a|nan|null|none|-?inf|\W+)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -116,12 +118,16 @@ def _by_content(rows: list[list[str]], width: int, named: list[str], file: FileP
     used = [column for column in range(width) if any(_cells(rows, column))]
     numbers = [column for column in used if _holds_numbers(rows, column)]
     texts = [column for column in used if column not in numbers]
-    if len(texts) < 2:
-        # The terms are numeric ids, or a cell is missing, which the reader will report.
-        texts = used[:2] if len(used) > 1 else [0, 1]
-        numbers = used[2:]
-    counts = [column for column in numbers if column > texts[1] or "count" in named[column:][:1]]
-    if len(texts) > 3 or len(counts) > 1 or (numbers != counts and not counts and not named):
+    if not texts:
+        # The terms are numeric ids.
+        texts, numbers = used[:2], used[2:]
+    after = texts[:2][-1]
+    counts = [column for column in numbers if column > after or "count" in named[column:][:1]]
+    if (
+        len(texts) not in (2, 3)
+        or len(counts) > 1
+        or (numbers != counts and not counts and not named)
+    ):
         raise InputError(
             "cannot tell what the columns hold; add a header or name them, "
             "as in --columns hyponym,hypernym,count,pattern, with - for one to ignore",
@@ -136,7 +142,7 @@ def _by_content(rows: list[list[str]], width: int, named: list[str], file: FileP
 
 def _heads_numbers(rows: list[list[str]]) -> bool:
     """Whether the first row is all words, with numbers below one of them."""
-    return not any(re.fullmatch(r"\W*\d.*", cell) for cell in rows[0]) and any(
+    return not any(map(_NO_NAME.search, rows[0])) and any(
         cell
         and all(map(_is_number, _cells(rows[1:3], column)))
         and _holds_numbers(rows[1:], column)

@@ -30,7 +30,8 @@ def top_patterns(table: FilePath, count: int) -> list[str]:
     for position, row in enumerate(read.rows[first:], first):
         if (precision := _precision(row[column])) is None:
             raise read.error(position, f"the precision {row[column]!r} is not a number")
-        precisions[row[name_column]] = precision
+        if row[name_column].casefold() != "total":
+            precisions[row[name_column]] = precision
     if whole_number("the number of patterns", count, 1) > len(precisions):
         raise InputError(f"has {len(precisions)} patterns, not {count}", file=table)
     return sorted(precisions, key=lambda pattern: -precisions[pattern])[:count]

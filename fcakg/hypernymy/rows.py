@@ -39,7 +39,7 @@ def numbered(layout: Layout, copy: Path) -> str:
     width, used = len(layout.columns), _used(layout)
     needed = used[-1][0] + 1
     with copy.open("w", encoding="utf-8", newline="") as text:
-        writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+        writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
         rows = tables.records(layout.file, layout.separator)
         for line, cells in progress.track(rows, f"Checking the rows of {layout.file}"):
             if line < layout.first_line:
@@ -47,7 +47,7 @@ def numbered(layout: Layout, copy: Path) -> str:
             if len(cells) < needed or any(cells[width:]):
                 cause = f"expected {width} cells, but this row has {len(cells)}"
                 raise InputError(cause, file=layout.file, line=line)
-            writer.writerow([line, *(cells[column] for column, _ in used)])
+            writer.writerow([line, *(cells[column].replace("\r", "\n") for column, _ in used)])
     names = ", ".join(f"c{i} AS {name}" for i, (_, name) in enumerate(used, 1))
     return f"SELECT c0 AS line, {names} FROM {_read_csv(copy, layout, len(used) + 1, ',', 0)}"
 
@@ -65,7 +65,7 @@ def pairs(cells: str, layout: Layout, position: int, patterns: list[str] | None)
             WHEN coalesce({end}, '') = '' THEN {fault(text(f"the {end} is missing"))}
             WHEN contains({end}, chr(10)) OR contains({end}, chr(13))
             THEN {fault(text(f"the {end} runs over several lines; check its quotes"))}
-            ELSE {whole} END AS {end}"""
+            ELSE nfc_normalize(replace({whole}, chr(160), ' ')) END AS {end}"""
 
     if "modifications" in layout.columns:
         variants = f"""CASE
@@ -83,6 +83,8 @@ def pairs(cells: str, layout: Layout, position: int, patterns: list[str] | None)
         count = rf"""CASE
             WHEN regexp_full_match(count, '\+?\d{{1,12}}(\.0|\.00)?') THEN count::BIGINT
             WHEN regexp_full_match(count, '\d{{1,12}},00?') THEN split_part(count, ',', 1)::BIGINT
+            WHEN regexp_full_match(count, '\d(\.\d+)?[eE]\+?(0?\d|1[01])')
+                 AND try_cast(count AS DOUBLE) % 1 = 0 THEN count::DOUBLE::BIGINT
             WHEN regexp_full_match(count, {grouped})
             THEN regexp_replace(count, '\D', '', 'g')::BIGINT
             ELSE {fault(text("the count '"), "count", text("' is not a whole number in digits"))}

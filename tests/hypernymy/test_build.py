@@ -1,6 +1,11 @@
 import bz2
 import gzip
+import io
+import signal
+import sys
+import threading
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +13,7 @@ from hypothesis import strategies as st
 
 from fcakg import InputError, hypernymy
 from fcakg.graph import store
+from fcakg.hypernymy import ingestion
 
 PAIRS = [('6" nail', "nail", 4), ("NA", "null", 3), ("café", "place", 1200), ("dog", "animal", 7)]
 CLEAN = 'dog\tanimal\t5\n6" nail\tnail\t4\nNA\tnull\t3\ncafé\tplace\t1200\ndog\tanimal\t2\n'
@@ -40,6 +46,7 @@ def moved(order):
         CLEAN.replace("\nNA", "\n\n \n\t\t\nNA").replace("1200", "1,200"),
         CLEAN.replace('6" nail', '"6"" nail"').replace("\t5", "\t5.0"),
         CLEAN.replace("\n", "\t\n"),
+        CLEAN.replace("é", "e\u0301").replace(" ", "\xa0").replace("1200", "1.2E+03"),
         CLEAN.replace("\n", "\r\n", 1).rstrip(),
     ],
 )
@@ -106,6 +113,9 @@ def test_a_malformed_row_is_named_by_its_line(build, row, cause):
         ("dog\ncat\n", {}, "line 1: expected a hyponym and a hypernym"),
         (b"caf\xe9,place\n", {}, "not UTF-8"),
         ("a,b,1,2\n", {}, "cannot tell what the columns hold"),
+        (",b,5\n,c,5\n", {}, "cannot tell what the columns hold"),
+        ("a,b,N/A\nc,d,5\ne,f,5\n", {}, "line 1: the count 'N/A'"),
+        ('"a\r\nb",c,5\r\nd,e,5\r\n', {}, "line 1: the hyponym runs over"),
         ("a,b,2\n", {}, "no pair reaches the minimum frequency 3; the highest is 2"),
         ("a,b,5\n", {"patterns": ["p1"]}, "no column of patterns"),
         ("a,b,5,p2\n", {"patterns": ["p1"]}, "no row has one of the patterns p1"),
@@ -185,3 +195,15 @@ def test_webisadb_samples(data):
     assert judged.frequency("ford f150", "part") == 5
     assert judged.frequency("b1", "waveform") == 0
     assert hypernymy.build(folder / "raw_tuples_sample.csv").frequency("b1", "waveform") == 3
+
+
+def test_standard_input_and_data_frames(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(CLEAN.encode())))
+    assert list(hypernymy.build(Path("-")).pairs()) == PAIRS
+    assert list(hypernymy.build(pytest.importorskip("pandas").DataFrame(PAIRS)).pairs()) == PAIRS
+
+
+def test_ctrl_c_inside_duckdb_is_a_keyboard_interrupt(tmp_path):
+    with pytest.raises(KeyboardInterrupt), ingestion._database(tmp_path, "1GB") as database:
+        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+        database.execute("SELECT sum(hash(range)) FROM range(1e13::BIGINT)").fetchall()

@@ -49,7 +49,7 @@ def lines(odd, even):
     ("name", "content"),
     [
         ("index.noun", "  1 The licence\n" + lines("{} n 2 1 @ 2 0 01 02\n", "{} n 1 0 1 0 03\n")),
-        ("flags.csv", lines("{},1\n", "{},0\n")),
+        ("flags.csv", lines("1,{}\n", "0,{}\n")),
         ("words.csv", "Term;Ambiguous\n" + lines("{};TRUE\n", "{};no\n")),
     ],
     ids=["wordnet", "flags", "words"],

@@ -112,8 +112,10 @@ def _wordnet(index: FilePath) -> Iterator[tuple[str, int]]:
 
 
 def _table(path: FilePath) -> Iterable[tuple[str, int]]:
-    """A list of terms, or terms with their labels in the second column."""
+    """A list of terms, or terms with their labels beside them."""
     rows = list(tables.records(path))
+    if all(len(cells) == 2 and _label(cells[0]) is not None for _, cells in rows[1:] or rows):
+        rows = [(line, cells[::-1]) for line, cells in rows]
     if 2 * sum(len(cells) > 1 and _label(cells[1]) is not None for _, cells in rows) < len(rows):
         if any(any(cells[1:]) for _, cells in rows) and all(len(cells) > 1 for _, cells in rows):
             raise InputError(
