@@ -48,7 +48,7 @@ def codex_s(data_folder):
 
 
 def generated_40_000(data_folder):
-    return fcakg.cluster(generate(400_000))
+    return fcakg.cluster(generate(400_000), max_clusters=100_000)
 
 
 def generated_400_000(data_folder):
@@ -67,7 +67,7 @@ def mushroom(data_folder):
     params=[
         eu,
         codex_s,
-        generated_40_000,
+        pytest.param(generated_40_000, marks=pytest.mark.large),
         pytest.param(generated_400_000, marks=pytest.mark.large),
         mushroom,
     ],
