@@ -128,6 +128,9 @@ def senses(
 def taxonomy(
     store: Store,
     max_parents: Annotated[int, option("N", "Hypernyms that a term keeps; 0 is all.")] = 3,
+    min_share: Annotated[
+        float, option("SHARE", "Of a term's most frequent hyponym, for a hypernym to stay.")
+    ] = 0.05,
     root: Annotated[str | None, option("TERM", "Keep only what lies below this.")] = None,
     skos: Annotated[Path | None, option("FILE", "Write SKOS as .ttl, .nt or .rdf.")] = None,
     rdfs: Annotated[Path | None, option("FILE", "Write RDFS classes likewise.")] = None,
@@ -141,7 +144,7 @@ def taxonomy(
     from fcakg import files
     from fcakg.output.skos import DEFAULT_BASE
 
-    pruned = opened(store).taxonomy(max_parents or None, root)
+    pruned = opened(store).taxonomy(max_parents or None, min_share=min_share, root=root)
     remark(pruned.notes)
     if skos:
         pruned.to_skos(skos, base or DEFAULT_BASE, language)

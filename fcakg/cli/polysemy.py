@@ -1,10 +1,10 @@
 """`fcakg hypernymy polysemy`: the paper's tables, and a model that scores terms."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import mean
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import typer
 
@@ -58,9 +58,22 @@ def compare(
     """Print the paper's Table 2: four classifiers on three feature sets."""
     from fcakg.hypernymy.polysemy import compare
 
-    isa, sources = opened(store), _sources([embeddings] if embeddings else None)
-    truths = _truths(isa, labels, sources, monosemous, size, single_words, seed)
-    _say_scores({name: compare(isa, one, sources[0], seed=seed) for name, one in truths}, json)
+    study = _Study.of(
+        store,
+        labels,
+        embeddings,
+        monosemous=monosemous,
+        size=size,
+        single_words=single_words,
+        seed=seed,
+    )
+    _say_scores(
+        {
+            name: compare(study.isa, one, study.sources[0], seed=seed)
+            for name, one in study.truths()
+        },
+        json,
+    )
 
 
 @polysemy.command()
@@ -77,9 +90,19 @@ def importance(
     """Print the paper's Table 3: how each feature bears on polysemy."""
     from fcakg.hypernymy.polysemy import associations
 
-    isa, sources = opened(store), _sources([embeddings] if embeddings else None)
-    truths = _truths(isa, labels, sources, monosemous, size, single_words, seed)
-    tables = {name: associations(isa, one, sources[0], seed=seed) for name, one in truths}
+    study = _Study.of(
+        store,
+        labels,
+        embeddings,
+        monosemous=monosemous,
+        size=size,
+        single_words=single_words,
+        seed=seed,
+    )
+    tables = {
+        name: associations(study.isa, one, study.sources[0], seed=seed)
+        for name, one in study.truths()
+    }
     if json:
         _say_as_json(tables)
         return
@@ -103,10 +126,18 @@ def evaluate(
     """Cross-validate fcakg's model, beside frequency alone."""
     from fcakg.hypernymy.polysemy import cross_validate
 
-    isa, sources = opened(store), _sources(embeddings)
-    truths = _truths(isa, labels, sources, monosemous, size, single_words, seed)
+    study = _Study.of(
+        store,
+        labels,
+        embeddings,
+        monosemous=monosemous,
+        size=size,
+        single_words=single_words,
+        seed=seed,
+    )
     scores = {
-        name: cross_validate(isa, one, sources, folds=folds, seed=seed) for name, one in truths
+        name: cross_validate(study.isa, one, study.sources, folds=folds, seed=seed)
+        for name, one in study.truths()
     }
     _say_scores(scores, json)
 
@@ -126,9 +157,17 @@ def train(
     """Train fcakg's model on all the labels, and save it."""
     from fcakg.hypernymy.polysemy import train
 
-    isa, sources = opened(store), _sources(embeddings)
-    _, truth = next(_truths(isa, labels, sources, monosemous, size, single_words, seed, True))
-    train(isa, truth, sources).save(output)
+    study = _Study.of(
+        store,
+        labels,
+        embeddings,
+        monosemous=monosemous,
+        size=size,
+        single_words=single_words,
+        seed=seed,
+    )
+    _, truth = study.truth(labels)
+    train(study.isa, truth, study.sources).save(output)
     if json:
         say_json({"model": str(output), "terms": len(truth)})
     note(f"wrote {output}")
@@ -156,36 +195,40 @@ def score(
     report(("term", "polysemy"), list(zip(wanted, scores, strict=True)), json, csv)
 
 
-def _sources(names: Sequence[str] | None) -> list["Embedder"]:
-    from fcakg import embeddings
+@dataclass(frozen=True)
+class _Study:
+    """The graph, embeddings and labels that a command works on, and how terms are drawn."""
 
-    return [embeddings.load(name) for name in names or [embeddings.DEFAULT_MODEL]]
+    isa: "IsAGraph"
+    sources: list["Embedder"]
+    labels: list[Path]
+    draw: dict[str, Any]
 
+    @classmethod
+    def of(
+        cls, store: Path, labels: list[Path], names: list[str] | str | None, **draw: Any
+    ) -> Self:
+        from fcakg.embeddings import DEFAULT_MODEL
+        from fcakg.hypernymy.polysemy import model
 
-def _truths(
-    isa: "IsAGraph",
-    labels: list[Path],
-    sources: list["Embedder"],
-    monosemous: Path | None,
-    size: int | None,
-    single_words: bool,
-    seed: int,
-    united: bool = False,
-) -> Iterator[tuple[str, "GroundTruth"]]:
-    """The ground truth of each file of labels and then, as in the paper, of their union."""
-    from fcakg.hypernymy.polysemy import ground_truth
+        return cls(opened(store), model.opened(names or DEFAULT_MODEL), labels, draw)
 
-    for files in [*([] if united or len(labels) == 1 else zip(labels)), labels]:
+    def truths(self) -> Iterator[tuple[str, "GroundTruth"]]:
+        """The ground truth of each file of labels and then, as in the paper, of their union."""
+        apart = [[file] for file in self.labels if len(self.labels) > 1]
+        return map(self.truth, [*apart, self.labels])
+
+    def truth(self, files: list[Path]) -> tuple[str, "GroundTruth"]:
+        from fcakg.hypernymy.polysemy import ground_truth
+
         name = " ∪ ".join(map(str, files))
         try:
-            truth = ground_truth(
-                isa, *files, monosemous=monosemous, size=size, single_words=single_words, seed=seed
-            )
+            truth = ground_truth(self.isa, *files, **self.draw)
         except InputError as error:
             raise InputError(error.cause, file=error.file or name, line=error.line) from None
         note(f"{name}: {len(truth):,} terms, half of them polysemous")
-        remark([*truth.notes, *(source.embed(truth.terms).note for source in sources)])
-        yield name, truth
+        remark([*truth.notes, *(source.embed(truth.terms).note for source in self.sources)])
+        return name, truth
 
 
 def _say_scores(tables: dict[str, list["Score"]], json: bool) -> None:

@@ -207,12 +207,16 @@ class IsAGraph:
 
         return context(self, self.id(term))
 
-    def taxonomy(self, max_parents: int | None = 3, root: str | None = None) -> "Taxonomy":
+    def taxonomy(
+        self, max_parents: int | None = 3, *, min_share: float = 0.05, root: str | None = None
+    ) -> "Taxonomy":
         """The graph pruned until it has no cycles; with `root`, only what lies below that."""
         from fcakg.hypernymy.taxonomy import prune
 
         most = None if max_parents is None else whole_number("max_parents", max_parents, 1)
-        return prune(self, most, None if root is None else self.id(root))
+        if not 0 <= min_share <= 1:
+            raise InputError(f"min_share must be from 0 to 1, not {min_share!r}")
+        return prune(self, most, min_share, None if root is None else self.id(root))
 
     def to_neo4j(self, folder: FilePath) -> None:
         """Write the files for `neo4j-admin database import`, and the queries in Cypher."""

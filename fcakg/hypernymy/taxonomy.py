@@ -43,8 +43,8 @@ class Taxonomy(IsAGraph):
             yield term, [self.terms[parent] for parent in parents[index].tolist()]
 
 
-def prune(isa: IsAGraph, max_parents: int | None, root: int | None) -> Taxonomy:
-    """Keep the stronger direction of a pair, then each term's strongest pairs, then cut cycles.
+def prune(isa: IsAGraph, max_parents: int | None, min_share: float, root: int | None) -> Taxonomy:
+    """Drop reversed pairs, stray ones above general terms, surplus parents, and then cycles.
 
     Of equally frequent pairs, the one whose hypernym has more hyponyms is the stronger.
     """
@@ -54,6 +54,10 @@ def prune(isa: IsAGraph, max_parents: int | None, root: int | None) -> Taxonomy:
         kept: Ids = np.lexsort((-breadth, -edges.weights))
         counts = [len(kept)]
         kept = kept[~_contradicted(edges, kept)]
+        counts.append(len(kept))
+        as_hypernym = np.zeros(len(isa), np.int64)
+        np.maximum.at(as_hypernym, edges.targets, edges.weights)
+        kept = kept[edges.weights[kept] >= min_share * as_hypernym[edges.sources[kept]]]
         counts.append(len(kept))
         if max_parents is not None:
             kept = kept[_places(edges.sources[kept]) < max_parents]
@@ -70,6 +74,7 @@ def prune(isa: IsAGraph, max_parents: int | None, root: int | None) -> Taxonomy:
         graph = isa_graph(isa.terms, pairs, transitive=True)
     reasons = [
         "that are more frequent the other way round",
+        "that are rare for so general a term",
         f"beyond a term's {max_parents} most frequent",
         "that are the weakest of a cycle",
         "outside the root",

@@ -24,7 +24,7 @@ def test_an_edge_closes_a_cycle_if_earlier_ones_lead_back(seed):
 @given(oracle.weighted_pairs(), st.none() | st.integers(1, 3))
 def test_a_taxonomy_is_an_acyclic_part_of_the_graph(pairs, most):
     isa, whole = oracle.both(pairs)
-    taxonomy = isa.taxonomy(most)
+    taxonomy = isa.taxonomy(most, min_share=0)
     graph = nx.DiGraph((a, b) for a, b, _ in taxonomy.pairs())
     assert nx.is_directed_acyclic_graph(graph)
     assert all(pairs[a, b] == n >= pairs.get((b, a), 0) for a, b, n in taxonomy.pairs())
@@ -37,6 +37,11 @@ def test_a_taxonomy_is_an_acyclic_part_of_the_graph(pairs, most):
 def test_the_weakest_pairs_go(example):
     dropped = set(example.pairs()) - set(example.taxonomy(None).pairs())
     assert dropped == {("animal", "cat", 3), ("organization", "company", 5), ("tool", "machine", 4)}
+
+
+def test_a_general_term_loses_its_stray_hypernyms():
+    isa, _ = oracle.both({("dog", "animal"): 400, ("animal", "issue"): 19, ("animal", "life"): 20})
+    assert isa.taxonomy().roots() == ["life"]
 
 
 def test_a_root_keeps_what_lies_below(example):
