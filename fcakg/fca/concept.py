@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from fcakg.fca.lattice import Lattice
 
-_NAMES_SHOWN = 6
+_NAMES_SHOWN, _NAMES_IN_A_TABLE = 6, 20
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,6 +90,13 @@ class Concept:
         intent = _some(self.lattice.context.attribute_names, self._intent)
         return f"<Concept {self.index}: {{{extent}}} | {{{intent}}}>"
 
+    def _repr_html_(self) -> str:
+        from fcakg.fca.display import Excerpt
+
+        intent = _some(self.lattice.context.attribute_names, self._intent, _NAMES_IN_A_TABLE)
+        extent = _some(self.lattice.context.object_names, self._extent, _NAMES_IN_A_TABLE)
+        return Excerpt([["size", "intent", "extent"], [f"{self.size:,}", intent, extent]]).html()
+
     @property
     def _extent(self) -> Bits:
         return self.lattice.extents([self.index]).reshape(-1)
@@ -99,6 +106,6 @@ class Concept:
         return self.lattice.intents([self.index]).reshape(-1)
 
 
-def _some(universe: Universe, members: Bits) -> str:
+def _some(universe: Universe, members: Bits, most: int = _NAMES_SHOWN) -> str:
     ids = bits.ids(members)
-    return abridged(universe.at(ids[: _NAMES_SHOWN + 1]), _NAMES_SHOWN, len(ids))
+    return abridged(universe.at(ids[: most + 1]), most, len(ids))

@@ -106,8 +106,8 @@ def past_budget(exceeded: str, budget: Budget) -> LimitError:
     if exceeded == "concepts":
         cause = f"has more than {budget.concepts:,} concepts"
     return LimitError(
-        f"the lattice {cause}; raise min_size or the tolerance, ask for the smallest tolerance "
-        "that fits, raise the budget, or stream the concepts"
+        f"the lattice {cause}; raise min_size or the tolerance, or stream the concepts to "
+        "Parquet (in Python, tolerance=None takes the smallest that fits; see also budget=)"
     )
 
 

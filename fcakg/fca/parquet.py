@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 #: The work of a unit, and that of writing one name.
-_QUOTA, _TOLL = 100_000_000, 80
+_QUOTA, _TOLL = 130_000_000, 80
 
 
 def write_parquet(

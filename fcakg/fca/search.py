@@ -1,4 +1,4 @@
-"""Drives the search kernel: prepares its matrix, and cuts the search into work units.
+"""Drives the search kernel: gives it room to work in, and cuts the search into work units.
 
 A unit runs for a fixed amount of work, and hands back what it leaves undone as a few new units.
 So the units, their order and the total work do not depend on threads, workers or timing.
@@ -21,7 +21,7 @@ from fcakg.fca.table import Table
 
 _PIECES = 5
 #: The quota starts here and doubles with each generation of units, so that all workers start soon.
-_FIRST_QUOTA = 3_000_000
+_FIRST_QUOTA = 2_000_000
 
 
 class Unit(NamedTuple):
@@ -102,9 +102,8 @@ class Search:
         """Room for a search this deep, with the whole table as the one child of a first node."""
         table, matrix = self.table, self.table.matrix
         across, listed = len(table.extent), len(matrix.entries)
-        zooms = 256 * (across + matrix.planes) + min(
-            len(matrix.columns), (1 << 21) + len(matrix.columns) // 2
-        )
+        short_columns = min(len(matrix.columns), (1 << 21) + len(matrix.columns) // 2)
+        zooms = short_columns + 256 * (across + matrix.planes)
         scratch = Scratch(
             nodes=np.zeros(depth, NODE),
             entries=np.empty(depth * (listed + 3), np.int64),

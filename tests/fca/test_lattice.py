@@ -147,6 +147,11 @@ def test_concepts_by_name():
         lattice.attribute_concept("wing")
 
 
+def test_a_concept_shows_in_a_notebook_with_its_names_as_text():
+    concept = build(Context(["<b>"], ["a&b"], bits.pack([[1]])))[0]
+    assert "<td>1</td><td>a&amp;b</td><td>&lt;b&gt;</td>" in concept._repr_html_()
+
+
 def test_a_lattice_pickles():
     lattice = build(oracle.random_context(1, 100, 20, 0.5))
     again = pickle.loads(pickle.dumps(lattice))
