@@ -22,6 +22,7 @@ from fcakg.learning.factoring import factored
 from fcakg.learning.features import BARRED, Features, joined, least
 from fcakg.learning.prices import SYMBOL, Prices, joins
 from fcakg.learning.sample import Sample
+from fcakg.learning.variants import class_names
 
 _MOST_STEPS = 40
 #: The beam also keeps what would be best if a false hit weighed so much more, or so much less.
@@ -39,7 +40,8 @@ class Candidate(NamedTuple):
 
     @property
     def rank(self) -> tuple[Any, ...]:
-        return round(self.loss, 3), self.tree.length, self.tree.order
+        """Of equal losses, the one that makes do with fewer classes comes first."""
+        return round(self.loss, 3), len(class_names(self.tree)), self.tree.order
 
 
 class Hole(NamedTuple):

@@ -21,8 +21,11 @@ class Effort:
     def spend(self, work: float) -> None:
         self.work_left -= work
 
+    def seconds_left(self) -> float:
+        return self.deadline - monotonic()
+
     def is_late(self) -> bool:
-        self.timed_out |= monotonic() > self.deadline
+        self.timed_out |= self.seconds_left() < 0
         return self.timed_out
 
     def is_over(self) -> bool:

@@ -15,6 +15,7 @@ from fcakg.learning.effort import Effort
 from fcakg.learning.evidence import gain
 from fcakg.learning.factoring import factored
 from fcakg.learning.hypothesis import Hypothesis, Outcome
+from fcakg.learning.narrowing import narrowed
 from fcakg.learning.problem import Problem
 from fcakg.learning.sample import Sample
 from fcakg.learning.search import WORK, Search
@@ -58,9 +59,12 @@ def fit(problem: Problem) -> Hypothesis:
     search = _search(problem, positives, rivals, effort)
     found = search.found if search.sample.whole else _beyond_the_sample(problem, search, rivals)
     trees, weak = _credible(found, search.sample)
+    if search.fitted and search.sample.labelled and search.sample.whole and trees:
+        trees.insert(0, narrowed(trees[0], problem.evaluator, search.sample, search.paths.prices))
     chosen = _varied(trees, 1 + options.runners_up) or [TOP]
     depth = max(search.depth, *(tree.depth for tree in chosen))
-    return Hypothesis(Outcome(problem, tuple(map(factored, chosen)), depth, effort.timed_out, weak))
+    clock = effort.timed_out, effort.seconds_left()
+    return Hypothesis(Outcome(problem, tuple(map(factored, chosen)), depth, *clock, weak))
 
 
 def _credible(found: list[Candidate], sample: Sample) -> tuple[list[Tree], bool]:

@@ -31,12 +31,14 @@ class Outcome:
     trees: tuple[Tree, ...]
     depth: int
     timed_out: bool
+    #: What the search left of the time limit, for finding the blockers.
+    seconds_left: float
     #: Whether even the best tree tells less than it costs.
     weak: bool
 
     @cached_property
     def blockers(self) -> Blockers:
-        return blockers(self.problem, self.depth)
+        return blockers(self.problem, self.depth, self.seconds_left)
 
 
 class Hypothesis:
@@ -114,9 +116,14 @@ class Hypothesis:
 
     @property
     def blockers(self) -> frozenset[str]:
-        """The negatives that satisfy every ℰℒ expression that all the positives satisfy, up to the
-        depth searched. If there is one, no single ℰℒ expression separates the examples."""
+        """The negatives that satisfy every ℰℒ expression that all the positives satisfy, up to
+        `blocking_depth`. If there is one, no single such expression separates the examples."""
         return self.graph.iris(self.outcome.blockers.negatives)
+
+    @property
+    def blocking_depth(self) -> int:
+        """The depth that was searched, or less if the blockers at that depth take too much work."""
+        return self.outcome.blockers.depth
 
     @property
     def notes(self) -> list[str]:

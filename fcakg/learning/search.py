@@ -23,7 +23,7 @@ from fcakg.learning.sample import Sample
 from fcakg.learning.separation import BLOCKING_WORK, separator
 from fcakg.learning.sites import Frontier
 from fcakg.learning.stock import Stock
-from fcakg.learning.variants import generalisations, mergers, requantified
+from fcakg.learning.variants import echoes, generalisations, mergers, requantified
 
 #: The work of a whole search, of one depth of paths, of one round of refining, and of the mmsc.
 WORK, PATH_WORK, REFINING_WORK, MMSC_WORK = 4e8, 3e6, 1.5e6, 20_000
@@ -84,6 +84,7 @@ class Search:
                 break
         if not self.fitted and self.sample.labelled and not self.effort.is_late():
             self._separate()
+        self._echo()
         # A short exact fit cuts the search off early, and would leave it without runners-up.
         plain = islice(self.stock.telling([self.sample.everyone]), 2 * self.options.runners_up)
         self._keep(self.climber.judged(list(plain), self.goal))
@@ -194,6 +195,13 @@ class Search:
             self.climber.column(tree)
             trees.append(tree)
         self.stock.add(self.climber.features(trees))
+
+    def _echo(self) -> None:
+        """Of classes that do the same on the examples, prefer one that is named anyway."""
+        best = None
+        while best is not self.best and not self.effort.is_late():
+            best = self.best
+            self._keep(self.climber.judged(list(islice(echoes(best.tree), _PERUSED)), self.goal))
 
     def _separate(self) -> None:
         """Ask the mmsc, which finds what no single step leads to, such as ∃r.(A₁ ⊓ … ⊓ A₂₀)."""

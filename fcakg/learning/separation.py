@@ -61,17 +61,16 @@ def separator(specifics: Specifics, positives: Ids, negatives: Ids, effort: Effo
     return shorten(evaluator, build.conjunction(found[0]), evaluator.mask_of(negatives))
 
 
-def blockers(problem: Problem, deepest: int) -> Blockers:
+def blockers(problem: Problem, deepest: int, seconds: float) -> Blockers:
     """The blockers at this depth, or at the greatest that can be decided within the effort."""
-    options, language = problem.options, replace(problem.language, depth=deepest)
-    effort = Effort.of(options.effort * BLOCKING_WORK, options.time_limit)
-    known = Blockers(problem.negatives, -1, False)
-    for depth in sorted({min(step, language.depth) for step in (0, 1, 2, 3, 4, 8, 16, 32, 64)}):
-        specifics = Specifics(
-            problem.evaluator, replace(language, depth=depth), every_bound=problem.options.ranges
-        )
-        found = _separating(specifics, problem.positives, known.negatives, effort)
-        if found is None:
+    options, language = problem.options, problem.language
+    effort = Effort.of(options.effort * BLOCKING_WORK, seconds)
+    rivals, known = problem.negatives, Blockers(problem.negatives[:0], 0, separable=False)
+    for depth in sorted({min(step, deepest) for step in (0, 1, 2, 3, 4, 8, 16, 32, 64)}):
+        shallow = replace(language, depth=depth)
+        specifics = Specifics(problem.evaluator, shallow, every_bound=options.ranges)
+        if (found := _separating(specifics, problem.positives, rivals, effort)) is None:
             break
-        known = Blockers(found[1], depth, separable=not len(found[1]))
-    return known if known.depth >= 0 else Blockers(problem.negatives[:0], 0, False)
+        rivals = found[1]
+        known = Blockers(rivals, depth, separable=not len(rivals))
+    return known

@@ -1,6 +1,7 @@
 """Trees that differ from a given one in one place."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -20,6 +21,10 @@ def rewrites(tree: Tree, change: Callable[[Tree], Iterator[Tree]]) -> Iterator[T
         others = [other for other in tree.conjuncts if other is not part]
         for changed in change(part):
             yield build.conjunction([*others, changed])
+        for one in part.parts if part.op is Op.OR else ():
+            rest = [other for other in part.parts if other is not one]
+            for changed in rewrites(one, change):
+                yield build.conjunction([*others, build.union([*rest, changed])])
         if part.op in RESTRICTIONS:
             for filler in rewrites(part.filler, change):
                 yield build.conjunction([*others, _with_filler(part, filler)])
@@ -35,6 +40,19 @@ def _with_filler(tree: Tree, filler: Tree) -> Tree:
 def generalisations(tree: Tree) -> Iterator[Tree]:
     """The tree without one of its conjuncts."""
     return rewrites(tree, lambda _: iter([TOP]))
+
+
+def echoes(tree: Tree) -> Iterator[Tree]:
+    """The tree with one class replaced by another that it names."""
+    names = sorted(class_names(tree), key=lambda name: name.name)
+    return rewrites(tree, lambda part: (n for n in names if part.op is Op.CLASS and n is not part))
+
+
+@lru_cache(maxsize=1 << 12)
+def class_names(tree: Tree) -> frozenset[Tree]:
+    """The classes that a tree names."""
+    own = frozenset([tree] if tree.op is Op.CLASS else [])
+    return own.union(*map(class_names, tree.parts))
 
 
 def mergers(trees: list[Tree]) -> Iterator[Tree]:

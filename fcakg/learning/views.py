@@ -113,11 +113,11 @@ def _record(hypothesis: "Hypothesis") -> dict[str, Any]:
 def document(hypothesis: "Hypothesis") -> dict[str, Any]:
     """All that the text shows, with full IRIs."""
     baseline = hypothesis.scores.baseline
-    settled = hypothesis.timed_out or not hypothesis.scores.errors
+    asked = _is_labelled(hypothesis) and hypothesis.scores.errors and not hypothesis.timed_out
     return _record(hypothesis) | {
         "baseline": {"f1": baseline.f1, "accuracy": baseline.accuracy},
         "timed_out": hypothesis.timed_out,
-        "blockers": None if settled else sorted(hypothesis.blockers),
+        "blockers": sorted(hypothesis.blockers) if asked else [],
         "notes": hypothesis.notes,
         "runners_up": [_record(each) for each in hypothesis.runners_up],
     }

@@ -76,6 +76,21 @@ def test_positives_alone_are_generalised(target):
     assert found.size == len(positives)
 
 
+@pytest.mark.parametrize(("count", "expected"), [(3, "A"), (15, "A ⊓ B")])
+def test_a_class_of_all_the_positives_is_added_once_it_is_no_coincidence(count, expected):
+    positives = planted.examples(GRAPH, "A ⊓ B")[0][:count]
+    negatives = planted.examples(GRAPH, "¬A")[0][:40]
+    assert str(learn(GRAPH, positives, negatives, depth=0).expression) == expected
+
+
+def test_a_class_that_is_named_anyway_wins_a_tie():
+    triples = [("a", "r", "x"), ("b", "s", "y"), ("c", "r", "z"), ("c", "s", "z")]
+    graph = fcakg.Graph.from_triples(
+        [*triples, ("x", TYPE, "B"), ("y", TYPE, "A"), ("y", TYPE, "B")]
+    )
+    assert str(learn(graph, ["a", "b"], ["c"]).expression) == "∃r.B ⊔ ∃s.B"
+
+
 def test_a_conjunction_that_no_single_step_leads_to():
     names = [f"A{i}" for i in range(20)]
     triples = [("yes", "r", "all"), *(("all", TYPE, name) for name in names)]
