@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 #: A result of more clusters than the first number is drawn as a summary of the second.
 _READABLE, _DRAWN = 30, 16
 _EXAMPLES = 3
+_SHORTEST_CUT = 12
 
 
 def outline(result: "Clustering", width: int) -> str:
@@ -57,7 +58,8 @@ def _examples(result: "Clustering", count: int) -> dict[int | None, list[str]]:
 def _fitting(names: list[str], size: int, room: int) -> str:
     """As many of the names as fit."""
     texts = (listing(names[:count], size) for count in range(len(names), 0, -1))
-    return next((text for text in texts if len(text) <= room), "")
+    cut = names[0][: room - 1] + "…" if names and room >= _SHORTEST_CUT else ""
+    return next((text for text in texts if len(text) <= room), cut)
 
 
 def diagram(result: "Clustering", k: int | None) -> Diagram:
