@@ -32,6 +32,8 @@ _WORK_OF_A_MOVE, _WORK_OF_A_STEP = 3, 100_000
 
 
 class Candidate(NamedTuple):
+    """A hypothesis. Its price and joins are those of its factored form."""
+
     loss: float
     price: float
     joins: int
@@ -67,6 +69,8 @@ class Goal:
 
 
 class Climber:
+    """Climbs on one sample, and remembers the column of each tree that it meets."""
+
     def __init__(
         self, evaluator: Evaluator, sample: Sample, prices: Prices, effort: Effort
     ) -> None:

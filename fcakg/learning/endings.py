@@ -31,6 +31,8 @@ class Finds:
 
 
 class Endings:
+    """Turns sites into features."""
+
     def __init__(self, paths: Paths) -> None:
         self.graph, self.options, self.sample = paths.graph, paths.options, paths.sample
         self.paths, self.prices, self.effort = paths, paths.prices, paths.effort

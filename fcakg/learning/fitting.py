@@ -73,15 +73,16 @@ def _credible(found: list[Candidate], sample: Sample) -> tuple[list[Tree], bool]
         return [each.tree for each in found if each.tree is not TOP], found[0].tree is TOP
     counts = np.array([sample.tally(each.column) for each in found], float).T
     told = gain(counts[0], counts[1], *sample.tally(sample.everyone))
-    merits = told - sample.evidence.share * np.array([each.price for each in found])
-    weak = bool(merits.max() <= 0)
-    order = np.argsort(-merits, kind="stable") if weak else np.flatnonzero(merits > 0)
+    prices = np.array([each.price for each in found])
+    order = np.flatnonzero(told > sample.evidence.share * prices)
+    if weak := not len(order):
+        order = np.argsort(prices - told, kind="stable")
     return [found[index].tree for index in order if told[index] > 0], weak
 
 
 def _search(problem: Problem, positives: Ids, rivals: Ids, effort: Effort) -> Search:
     sample = Sample(positives, rivals, len(problem.negatives) > 0, problem.options.simplicity)
-    search = Search(problem.evaluator, problem.language, problem.options, sample, effort)
+    search = Search(problem, sample, effort)
     with progress.task("Learning"):
         search.run()
     return search

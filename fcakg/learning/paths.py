@@ -8,13 +8,11 @@ import numpy as np
 from fcakg import bits
 from fcakg.bits import Bits, Ids
 from fcakg.el import build
-from fcakg.el.evaluation import Evaluator
-from fcakg.el.language import Language
 from fcakg.el.tree import TOP, Op, Role, Tree
 from fcakg.learning.effort import Effort
 from fcakg.learning.features import firsts, least, run_starts
-from fcakg.learning.options import Options
 from fcakg.learning.prices import SYMBOL, Prices, joins
+from fcakg.learning.problem import Problem
 from fcakg.learning.sample import Sample, fingerprints
 from fcakg.learning.sites import WORK_OF_AN_ENTRY, Frontier, unions
 
@@ -26,17 +24,11 @@ Wrap = Callable[[Tree], Tree]
 class Paths:
     """Walks from the examples through the graph."""
 
-    def __init__(
-        self,
-        evaluator: Evaluator,
-        language: Language,
-        options: Options,
-        sample: Sample,
-        effort: Effort,
-    ) -> None:
-        self.evaluator, self.graph = evaluator, evaluator.graph
-        self.language, self.options, self.sample, self.effort = language, options, sample, effort
-        forward = [role.iri for role in language.roles if not role.inverse]
+    def __init__(self, problem: Problem, sample: Sample, effort: Effort) -> None:
+        self.evaluator, self.graph = problem.evaluator, problem.graph
+        self.language, self.sample, self.effort = problem.language, sample, effort
+        options = self.options = problem.options
+        forward = [role.iri for role in self.language.roles if not role.inverse]
         self.prices = Prices(self.graph, len(forward))
         self._allowed = np.full(len(self.graph.roles), options.roles is None)
         if options.roles is not None:

@@ -8,8 +8,6 @@ from dataclasses import replace
 from itertools import islice
 
 from fcakg.el import build
-from fcakg.el.evaluation import Evaluator
-from fcakg.el.language import Language
 from fcakg.el.specific import Specifics
 from fcakg.el.tree import TOP, Op, Tree
 from fcakg.learning.climbing import Candidate, Climber, Goal
@@ -17,8 +15,8 @@ from fcakg.learning.effort import Effort
 from fcakg.learning.endings import Endings
 from fcakg.learning.evidence import Rule
 from fcakg.learning.features import Features
-from fcakg.learning.options import Options
 from fcakg.learning.paths import Paths
+from fcakg.learning.problem import Problem
 from fcakg.learning.sample import Sample
 from fcakg.learning.separation import BLOCKING_WORK, separator
 from fcakg.learning.sites import Frontier
@@ -35,23 +33,19 @@ _USUAL_DEPTH = 4
 
 
 class Search:
-    def __init__(
-        self,
-        evaluator: Evaluator,
-        language: Language,
-        options: Options,
-        sample: Sample,
-        effort: Effort,
-    ) -> None:
-        self.evaluator, self.language, self.options = evaluator, language, options
+    """One search, on a sample of a problem's examples."""
+
+    def __init__(self, problem: Problem, sample: Sample, effort: Effort) -> None:
+        self.evaluator, self.language = problem.evaluator, problem.language
+        options = self.options = problem.options
         self.sample, self.effort = sample, effort
-        self.paths = Paths(evaluator, language, options, sample, effort)
+        self.paths = Paths(problem, sample, effort)
         self.endings, self.stock = Endings(self.paths), Stock(sample, options)
-        self.climber = Climber(evaluator, sample, self.paths.prices, effort)
+        self.climber = Climber(self.evaluator, sample, self.paths.prices, effort)
         self.scale = options.effort
         width = max(2, round(BEAM * self.scale**0.5))
         self.goal = Goal(sample.everyone, sample.evidence, options.unions, width, patience=1)
-        #: The hypotheses met so far, the best first, and the role depth that paths have reached.
+        #: The hypotheses met so far, the best first, and the role depth that is searched.
         self.found = self.climber.judged([TOP], self.goal)
         self.depth = 0
         self._refined: set[Tree] = set()
@@ -102,6 +96,7 @@ class Search:
             allowance = self.scale * PATH_WORK / max(1, self.depth) ** 2
             whole = self.depth >= _USUAL_DEPTH and self.options.depth is None
             frontier = self.paths.step(frontier, self.affordable, allowance, whole)
+        self.depth = self.options.depth or self.depth
         self._combine()
 
     def _keep(self, candidates: list[Candidate]) -> None:

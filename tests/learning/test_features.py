@@ -23,7 +23,7 @@ from tests.learning import planted
 def walker(graph, positives, negatives, **options):
     problem = Problem.of(graph, positives, negatives, **options)
     sample = Sample(problem.positives, problem.negatives, labelled=True)
-    return Paths(problem.evaluator, problem.language, problem.options, sample, Effort.of(1e12, 600))
+    return Paths(problem, sample, Effort.of(1e12, 600))
 
 
 def columns(paths, frontier, steps):
