@@ -9,20 +9,62 @@ from typing import TYPE_CHECKING, Any
 from fcakg.errors import FcakgError as FcakgError
 from fcakg.errors import InputError as InputError
 from fcakg.errors import LimitError as LimitError
+from fcakg.errors import MissingExtraError as MissingExtraError
+from fcakg.errors import OutputError as OutputError
 from fcakg.errors import UnknownNameError as UnknownNameError
 
 if TYPE_CHECKING:
+    from fcakg import analogy as analogy
+    from fcakg import embeddings as embeddings
+    from fcakg import hypernymy as hypernymy
+    from fcakg.clustering.clusters import Cluster as Cluster
+    from fcakg.clustering.commonality import describe as describe
+    from fcakg.clustering.pipeline import cluster as cluster
+    from fcakg.clustering.result import Clustering as Clustering
+    from fcakg.clustering.saved import load_clustering as load_clustering
+    from fcakg.el.expression import Expression as Expression
+    from fcakg.el.queries import attributes as attributes
+    from fcakg.el.queries import instances as instances
+    from fcakg.el.queries import lcs as lcs
+    from fcakg.el.queries import mmsc as mmsc
+    from fcakg.el.queries import parse as parse
+    from fcakg.fca.concept import Concept as Concept
+    from fcakg.fca.context import Context as Context
+    from fcakg.fca.enumeration import Budget as Budget
+    from fcakg.fca.implications import Implication as Implication
+    from fcakg.fca.implications import Implications as Implications
+    from fcakg.fca.lattice import Lattice as Lattice
+    from fcakg.fca.scaling import Scale as Scale
+    from fcakg.graph.loading import load as load
     from fcakg.graph.model import Graph as Graph
+    from fcakg.graph.readers.endpoint import Endpoint as Endpoint
+    from fcakg.learning.fitting import learn as learn
+    from fcakg.learning.hypothesis import Hypothesis as Hypothesis
+    from fcakg.learning.mining.axiom import Axiom as Axiom
+    from fcakg.learning.mining.pipeline import axioms as axioms
+    from fcakg.learning.mining.result import Axioms as Axioms
+    from fcakg.learning.transformer import ClusterFeatures as ClusterFeatures
+    from fcakg.learning.validation import cross_validate as cross_validate
 
 __version__ = "0.1.0"
 
 _HOMES = {
+    "Axiom": "learning.mining.axiom",
+    "Axioms": "learning.mining.result",
+    "Budget": "fca.enumeration",
+    "Cluster": "clustering.clusters",
     "ClusterFeatures": "learning.transformer",
+    "Clustering": "clustering.result",
+    "Concept": "fca.concept",
     "Context": "fca.context",
     "Endpoint": "graph.readers.endpoint",
     "Expression": "el.expression",
     "Graph": "graph.model",
+    "Hypothesis": "learning.hypothesis",
+    "Implication": "fca.implications",
+    "Implications": "fca.implications",
     "Lattice": "fca.lattice",
+    "Scale": "fca.scaling",
     "attributes": "el.queries",
     "axioms": "learning.mining.pipeline",
     "cluster": "clustering.pipeline",
@@ -38,8 +80,8 @@ _HOMES = {
 }
 _PACKAGES = ("analogy", "embeddings", "hypernymy")
 
-__all__ = ["FcakgError", "InputError", "LimitError", "UnknownNameError"]
-__all__ += [*_HOMES, *_PACKAGES]
+__all__ = ["FcakgError", "InputError", "LimitError", "MissingExtraError", "OutputError"]
+__all__ += ["UnknownNameError", *_HOMES, *_PACKAGES]
 
 
 def __getattr__(name: str) -> Any:

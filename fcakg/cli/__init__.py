@@ -6,7 +6,6 @@ import io
 import os
 import sys
 from importlib import import_module
-from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
@@ -14,6 +13,7 @@ import typer
 from fcakg import __version__
 from fcakg.errors import FcakgError, LimitError
 
+COMMANDS = ("cluster", "describe", "learn", "axioms", "lattice", "save", "hypernymy", "analogy")
 BAD_INPUT = 1
 PAST_LIMIT = 3
 
@@ -43,12 +43,12 @@ def _root(
     """Find the classes hidden in a knowledge graph, and say what they are."""
 
 
-for _module in iter_modules(__path__):
-    _command = getattr(import_module(f"fcakg.cli.{_module.name}"), "command", None)
+for _name in COMMANDS:
+    _command = import_module(f"fcakg.cli.{_name}").command
     if isinstance(_command, typer.Typer):
-        app.add_typer(_command, name=_module.name)
-    elif _command is not None:
-        app.command(_module.name)(_command)
+        app.add_typer(_command, name=_name)
+    else:
+        app.command(_name)(_command)
 
 
 def main() -> None:
@@ -66,6 +66,13 @@ def main() -> None:
     except FcakgError as error:
         print(f"fcakg: {error}", file=sys.stderr)
         sys.exit(PAST_LIMIT if isinstance(error, LimitError) else BAD_INPUT)
+    except MemoryError:
+        print("fcakg: out of memory; try a smaller input or a tighter budget", file=sys.stderr)
+        sys.exit(PAST_LIMIT)
+    except OSError as error:
+        # Files raise our own errors, so this is standard output, as on a full disk.
+        print(f"fcakg: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
     except SystemExit as leaving:
         if leaving.code == 130:
             # After Ctrl-C, do not wait for a thread that is still inside the compiler.

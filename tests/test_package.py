@@ -1,0 +1,42 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+import fcakg
+from fcakg import cli
+from fcakg.errors import require
+from tests.conftest import ROOT
+
+
+def test_each_public_name_is_typed_and_documented():
+    source = ast.parse(Path(fcakg.__file__).read_text(encoding="utf-8"))
+    typed = {alias.asname for alias in ast.walk(source) if isinstance(alias, ast.alias)}
+    reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    for name in fcakg.__all__:
+        assert name in typed and f"`{name}" in reference and getattr(fcakg, name).__doc__
+
+
+@pytest.mark.parametrize("module", ["fcakg", "fcakg.cli"])
+def test_starting_loads_nothing_heavy(module):
+    program = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"numpy", "numba", "scipy", "duckdb", "owlready2", "rdflib"} & set(loaded)
+
+
+def _commands(group):
+    for command in group.commands.values():
+        yield from _commands(command) if hasattr(command, "commands") else [command]
+
+
+def test_every_command_prints_json():
+    for command in _commands(typer.main.get_command(cli.app)):
+        assert any("--json" in parameter.opts for parameter in command.params), command.name
+
+
+def test_a_missing_extra_names_its_install_command():
+    with pytest.raises(fcakg.MissingExtraError, match=r'pip install "\.\[ml\]"'):
+        require("no_such_module", "ml")
