@@ -9,7 +9,8 @@ extent. The entries in `low:middle` are excluded, and their counts are upper bou
 `middle:high` are candidates, with exact counts, ascending.
 
 Invariant: the subtree of a node holds exactly the closed supersets with no excluded item. The child
-for a candidate excludes the candidates before it, so each closed set is reached once.
+for a candidate excludes the candidates before it, so each closed set is reached once. A node's
+candidates depend on its path alone, never on zooms or on siblings, so any unit can retrace a path.
 
 Counts are popcounts of columns. When an extent has become sparse, the search *zooms*: it builds
 shorter columns, for the rows of that extent only. Work is in rough nanoseconds.
@@ -281,6 +282,26 @@ def _zoom(matrix: Matrix, scratch: Scratch, node: Any, depth: int, limits: Any) 
 
 
 @step
+def _drop_lone_rows(matrix: Matrix, scratch: Scratch, node: Any) -> None:
+    """Drop each candidate whose one row has an excluded item. In sparse tables, most are such."""
+    entries, place = scratch.entries, node.middle
+    shifts = scratch.arena[node.shifts :]
+    open_rows = scratch.arena[node.free : node.free + node.words]
+    for word in range(node.words):
+        open_rows[word] = scratch.arena[node.extent + word]
+    for entry in entries[node.low : node.middle]:
+        column = _column(matrix, scratch, node, entry & ITEM)
+        for word in range(len(open_rows)):
+            open_rows[word] &= ~column[word]
+    for entry in entries[node.middle : node.high]:
+        entries[place] = entry
+        column = _column(matrix, scratch, node, entry & ITEM)
+        place += entry >> 32 > 1 or _common(open_rows, shifts, column) > 0
+    scratch.tally[0].work += (node.high - node.low) * _count_cost(node.words)
+    node.high = place
+
+
+@step
 def _open(matrix: Matrix, rules: Rules, scratch: Scratch, out: Output, depth: int) -> bool:
     """Make the next child of the node at `depth`. False if it belongs to another subtree."""
     parent, node, tally = scratch.nodes[depth], scratch.nodes[depth + 1], scratch.tally[0]
@@ -312,6 +333,8 @@ def _open(matrix: Matrix, rules: Rules, scratch: Scratch, out: Output, depth: in
     if _zoom_pays(matrix, scratch, node, listed, candidates * min(listed, 4 * candidates)):
         _zoom(matrix, scratch, node, depth + 1, (node.middle, node.middle, rules.negligible))
         tally.indexed = -1
+    if rules.floor == 1 and not rules.graded and node.size >> 6 < _FEW < node.high - node.middle:
+        _drop_lone_rows(matrix, scratch, node)
     tally.work += _sort(scratch.entries[node.middle : node.high])
     while node.middle < node.high and scratch.entries[node.middle] >> 32 < rules.floor:
         node.middle += 1
@@ -348,7 +371,7 @@ def explore(
         if (
             depth + 2 > len(nodes)
             or parent.high + listed + 2 > len(entries)
-            or parent.free + parent.words > len(scratch.arena)
+            or parent.free + 2 * parent.words > len(scratch.arena)
         ):
             return OUT_OF_ROOM
         links = tally.links
