@@ -8,6 +8,7 @@ import numpy as np
 
 from fcakg import bits, workers
 from fcakg.bits import Bits, Ids, Mask
+from fcakg.fca.keys import to_sets
 
 _UNIT_WORDS = 1 << 21
 _WORTH_THREADS = 1 << 18
@@ -61,7 +62,7 @@ class Chains:
     def item_sets(self, width: int) -> Bits:
         """The items of each set."""
         if width <= 64:
-            return self.keys[:, None].copy()
+            return to_sets(self.keys, width)
         from fcakg.fca.set_kernels import chain_items
 
         sets = np.zeros((len(self), bits.words(width)), np.uint64)

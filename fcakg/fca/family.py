@@ -33,7 +33,8 @@ class Listed:
     def of(cls, context: "Context", extents: Bits, *, by_intent: bool = False) -> "Listed":
         """These extents, in the order given."""
         marks = intents_of(context, extents) if by_intent else extents
-        return cls(context, extents, bits.count(extents), keys.of(marks), by_intent)
+        width = len(context.attributes if by_intent else context.objects)
+        return cls(context, extents, bits.count(extents), keys.of(marks, width), by_intent)
 
     def take(self, chosen: Choice) -> "Listed":
         """Some of the concepts."""
@@ -63,9 +64,11 @@ class Searched:
         """The same concepts, with the keys of the canonical order."""
         if self.transposed or self.by_intent:
             return self
-        step = 1 + _CACHED_WORDS // bits.words(len(self.context.objects))
+        height = len(self.context.objects)
+        step = 1 + _CACHED_WORDS // bits.words(height)
         parts = (self.take(slice(i, i + step)) for i in range(0, len(self.chains), step))
-        return replace(self, narrow_keys=np.concatenate([keys.of(p.extents()) for p in parts]))
+        narrow_keys = np.concatenate([keys.of(part.extents(), height) for part in parts])
+        return replace(self, narrow_keys=narrow_keys)
 
     @property
     def by_intent(self) -> bool:

@@ -2,7 +2,7 @@
 
 The key is a linear hash of the narrower side of a concept: of its extent if the context has no more
 objects than attributes, and else of its intent. The search can add it up item by item, and for up
-to 64 items it is the bitset itself.
+to 32 items it is the bitset itself.
 """
 
 from functools import lru_cache
@@ -13,16 +13,20 @@ from fcakg import bits, workers
 from fcakg.bits import Bits, Ids
 from fcakg.threads import thread_count
 
+_ODD = 0x9E3779B97F4A7C15
 _PIECE = 16
 _CACHED = 1 << 16
 
 
+def _multiplier(width: int) -> int:
+    """For one word. Mixing spreads the top bits of long keys, which makes sorting them quick."""
+    return 1 if width <= 32 else _ODD
+
+
 @lru_cache(maxsize=32)
 def _factors(words: int) -> Bits:
-    """A factor for each 16 items, from SplitMix64. A single word stays as it is."""
-    if words == 1:
-        return np.array([1, 1 << 16, 1 << 32, 1 << 48], np.uint64)
-    mixed = np.arange(1, 4 * words + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    """For several words, a factor for each 16 items, from SplitMix64."""
+    mixed = np.arange(1, 4 * words + 1, dtype=np.uint64) * np.uint64(_ODD)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
     return mixed | np.uint64(1)
@@ -30,20 +34,27 @@ def _factors(words: int) -> Bits:
 
 def weights(width: int) -> Bits:
     """What each item adds to a key."""
+    if width <= 64:
+        return np.uint64(_multiplier(width)) << np.arange(width, dtype=np.uint64)
     shifts = np.arange(_PIECE, dtype=np.uint64)
     return np.asarray(_factors(bits.words(width))[:, None] << shifts).ravel()[:width]
 
 
-def of(sets: Bits) -> Bits:
+def of(sets: Bits, width: int) -> Bits:
     """The key of each row.
 
-    >>> of(bits.pack([[1, 0, 1]]))
+    >>> of(bits.pack([[1, 0, 1]]), 3)
     array([5], dtype=uint64)
     """
-    if sets.shape[1] == 1:
-        return sets[:, 0]
+    if width <= 64:
+        return sets[:, 0] * np.uint64(_multiplier(width))
     pieces = np.ascontiguousarray(sets).view(np.uint16)
     return np.asarray(np.einsum("ij,j->i", pieces, _factors(sets.shape[1]), dtype=np.uint64))
+
+
+def to_sets(keys: Bits, width: int) -> Bits:
+    """The sets of up to 64 items that have these keys."""
+    return keys[:, None] * np.uint64(pow(_multiplier(width), -1, 1 << 64))
 
 
 def order(sizes: Ids, keys: Bits) -> Ids:

@@ -132,7 +132,8 @@ class Lattice(Drawable):
 
     def index(self, extent: Bits) -> int | None:
         """The position of the concept with this packed extent, if there is one."""
-        size, key = int(bits.count(extent)), keys.of(self._mark(extent)[None])[0]
+        listed = Listed.of(self.context, extent[None], by_intent=self._family.by_intent)
+        size, key = int(listed.sizes[0]), listed.keys[0]
         ascending = self.sizes[::-1]
         first = len(self) - bisect_right(ascending, size)
         same_size = self._family.keys[first : len(self) - bisect_left(ascending, size)]

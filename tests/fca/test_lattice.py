@@ -16,7 +16,12 @@ from fcakg.fca.stability import stability_bounds
 from tests.fca import lattice_oracle as oracle
 
 ENGINES = st.sampled_from(["compiled", "concepts"])
-SHAPES = st.one_of(oracle.contexts(9, 9), oracle.contexts(70, 5), oracle.contexts(5, 140))
+LONG_KEYS = st.builds(
+    oracle.random_context, st.integers(0, 99), st.sampled_from([40, 70]), st.just(50), st.just(0.03)
+)
+SHAPES = st.one_of(
+    oracle.contexts(9, 9), oracle.contexts(70, 5), oracle.contexts(5, 140), LONG_KEYS
+)
 
 
 @given(SHAPES, st.integers(0, 4), st.sampled_from([1, 1, 2, 3, None]))
