@@ -21,6 +21,8 @@ from fcakg.learning.sample import Sample
 from fcakg.learning.search import WORK, Search
 
 _RESCORED = 8
+#: On random labels, the luckiest tree tells a little more than it costs.
+_CLEAR_MARGIN = 1.5
 
 
 def learn(
@@ -68,15 +70,18 @@ def fit(problem: Problem) -> Hypothesis:
 
 
 def _credible(found: list[Candidate], sample: Sample) -> tuple[list[Tree], bool]:
-    """The trees that tell more than they cost. If none does, the best guesses, and a warning."""
+    """The trees that tell more than they cost, or else the best guesses; and whether even the
+    first one may be luck."""
     if not sample.labelled:
         return [each.tree for each in found if each.tree is not TOP], found[0].tree is TOP
     counts = np.array([sample.tally(each.column) for each in found], float).T
     told = gain(counts[0], counts[1], *sample.tally(sample.everyone))
     prices = np.array([each.price for each in found])
-    order = np.flatnonzero(told > sample.evidence.share * prices)
-    if weak := not len(order):
+    paid = sample.evidence.share * prices
+    order = np.flatnonzero(told > paid)
+    if not len(order):
         order = np.argsort(prices - told, kind="stable")
+    weak = bool(told[order[0]] <= _CLEAR_MARGIN * paid[order[0]])
     return [found[index].tree for index in order if told[index] > 0], weak
 
 

@@ -33,7 +33,7 @@ class Outcome:
     timed_out: bool
     #: What the search left of the time limit, for finding the blockers.
     seconds_left: float
-    #: Whether even the best tree tells less than it costs.
+    #: Whether even the best tree may be luck.
     weak: bool
 
     @cached_property

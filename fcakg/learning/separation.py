@@ -18,6 +18,8 @@ from fcakg.learning.problem import Problem
 
 #: What the mmsc may take, in the units of `Product`, where an answer is asked for.
 BLOCKING_WORK = 1_000_000
+#: Its share where nobody chose the depth, so that an answer for a lesser one will do.
+_UNASKED_SHARE = 0.2
 
 
 @dataclass
@@ -64,7 +66,8 @@ def separator(specifics: Specifics, positives: Ids, negatives: Ids, effort: Effo
 def blockers(problem: Problem, deepest: int, seconds: float) -> Blockers:
     """The blockers at this depth, or at the greatest that can be decided within the effort."""
     options, language = problem.options, problem.language
-    effort = Effort.of(options.effort * BLOCKING_WORK, seconds)
+    share = _UNASKED_SHARE if options.depth is None else 1
+    effort = Effort.of(share * options.effort * BLOCKING_WORK, seconds)
     rivals, known = problem.negatives, Blockers(problem.negatives[:0], 0, separable=False)
     for depth in sorted({min(step, deepest) for step in (0, 1, 2, 3, 4, 8, 16, 32, 64)}):
         shallow = replace(language, depth=depth)

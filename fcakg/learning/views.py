@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from fcakg.learning.hypothesis import Hypothesis
     from fcakg.output.owl import Ontology
 
+_CELL = "text-align:left;padding-right:1em"
+
 
 def _is_labelled(hypothesis: "Hypothesis") -> bool:
     return len(hypothesis.outcome.problem.negatives) > 0
@@ -86,9 +88,9 @@ def html(hypothesis: "Hypothesis") -> str:
         for each in [hypothesis, *hypothesis.runners_up]
     ]
     shown = [name for name in rows[0] if any(row[name] for row in rows)]
-    body = ["".join(f'<th style="text-align:left">{name}</th>' for name in shown)]
+    body = ["".join(f'<th style="{_CELL}">{name}</th>' for name in shown)]
     for row in rows:
-        style = "text-align:left" + ";font-weight:bold" * (row is rows[0])
+        style = _CELL + ";font-weight:bold" * (row is rows[0])
         body.append("".join(f'<td style="{style}">{escape(row[name])}</td>' for name in shown))
     table = f"<table>{''.join(f'<tr>{cells}</tr>' for cells in body)}</table>"
     remarks = [f"In English: {hypothesis.expression.english()}.", *hypothesis.notes]

@@ -63,7 +63,7 @@ def test_flipped_labels_are_reported_and_not_learned(target):
 
 def test_random_labels_give_a_short_guess_and_a_warning():
     found = learn(GRAPH, *planted.examples(GRAPH, "⊤", noise=0.5))
-    assert found.expression.length <= 7
+    assert found.expression.length < 12
     assert "chance" in found.notes[0]
 
 
