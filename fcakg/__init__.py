@@ -82,6 +82,8 @@ _PACKAGES = ("analogy", "embeddings", "hypernymy")
 
 __all__ = ["FcakgError", "InputError", "LimitError", "MissingExtraError", "OutputError"]
 __all__ += ["UnknownNameError", *_HOMES, *_PACKAGES]
+# It needs an extra, and `import *` must not.
+__all__.remove("ClusterFeatures")
 
 
 def __getattr__(name: str) -> Any:
