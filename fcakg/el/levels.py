@@ -278,6 +278,8 @@ class _Lifter:
         exact: bool,
     ) -> Candidates:
         subjects = len(link.subjects)
+        # The set of all the targets has the filler ⊤, which also takes in the role's literals.
+        closed = closed[bits.count(closed) < len(targets)]
         parts = [_preimages(link, slots, sets, len(targets)) for sets in (fillers, closed)]
         local = np.concatenate([bits.full(subjects)[None], *parts])
         closed_cost = 2 * (ROLE_COST * (self.depth - 1) + CLASS_COST) + AND_COST + 0.5

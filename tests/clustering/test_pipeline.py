@@ -114,6 +114,13 @@ def test_ranges_give_every_interval_between_the_thresholds(ages):
     assert len(fcakg.cluster(graph, 1, ranges=1)) <= 5
 
 
+def test_being_an_entity_and_not_a_literal_makes_no_cluster():
+    edges = [("a", "r", '"x"'), ("b", "r", "c"), ("b", "r", "d"), ("e", "r", "f")]
+    result = fcakg.cluster(Graph.from_triples([*edges, ("c", TYPE, "C"), ("f", TYPE, "F")]), 1)
+    assert {"b", "e"} not in members(result)
+    assert_described(result)
+
+
 def test_the_papers_example():
     fine = {iris(extent) for extent in ["", "a", "b", "ab", "bc", "abcde"]}
     coarse, first, second = (fcakg.cluster(PAPER.graph(), depth) for depth in range(3))

@@ -14,6 +14,7 @@ from fcakg import Graph
 from fcakg.graph.iris import INDIVIDUAL, SUBCLASS, TYPE
 
 EX = "http://example.org/"
+LITERALS = ('"p"', '"q"')
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,18 @@ class World:
             *((EX + x, TYPE, INDIVIDUAL) for x in self.entities),
             *((EX + x, TYPE, EX + name) for x, name in sorted(self.types)),
             *((EX + sub, SUBCLASS, EX + sup) for sub, sup in sorted(self.subclasses)),
-            *((EX + x, EX + role, EX + y) for x, role, y in sorted(self.edges)),
+            *(
+                (EX + x, EX + role, y if y in LITERALS else EX + y)
+                for x, role, y in sorted(self.edges)
+            ),
         ]
 
     def graph(self):
         return Graph.from_triples(self.triples())
 
     def turtle(self):
-        return "".join(f"<{s}> <{p}> <{o}> .\n" for s, p, o in self.triples())
+        spelled = ((s, p, o if o in LITERALS else f"<{o}>") for s, p, o in self.triples())
+        return "".join(f"<{s}> <{p}> {o} .\n" for s, p, o in spelled)
 
     @property
     def options(self):
@@ -58,6 +63,8 @@ class World:
         return self.classes(x) | ({f"{{{x}}}"} if self.values else set())
 
     def branches(self, x):
+        if x in LITERALS:
+            return []
         backward = [(role + "-", y) for y, role, z in self.edges if z == x and self.inverse]
         return [(role, z) for y, role, z in self.edges if y == x] + backward
 
@@ -66,11 +73,12 @@ class World:
 def worlds(draw, most=5, extras=False):
     entities = tuple("abcdefg"[: draw(st.integers(1, most))])
     entity, name = st.sampled_from(entities), st.sampled_from("ABC")
+    target = st.sampled_from(entities + LITERALS) if extras else entity
     return World(
         entities,
         draw(st.frozensets(st.tuples(entity, name), max_size=7)),
         draw(
-            st.frozensets(st.tuples(entity, st.sampled_from("rs"), entity), min_size=2, max_size=9)
+            st.frozensets(st.tuples(entity, st.sampled_from("rs"), target), min_size=2, max_size=9)
         ),
         draw(st.frozensets(st.tuples(name, name), max_size=2)),
         extras and draw(st.booleans()),
@@ -115,7 +123,8 @@ def subsets(entities):
 def attributes(world, objects, depth):
     """All but ⊥ and ⊤, with equivalent ones repeated."""
     names = {name for x in objects for name in world.classes(x)}
-    fillers = {mmsc(world, chosen, depth - 1) for chosen in subsets(world.entities) if depth}
+    nodes = (*world.entities, *{y for _, _, y in world.edges if y in LITERALS})
+    fillers = {mmsc(world, chosen, depth - 1) for chosen in subsets(nodes) if depth}
     return [(frozenset([name]), frozenset()) for name in names] + [
         (frozenset(), frozenset([(role, filler)])) for role in world.roles for filler in fillers
     ]
