@@ -17,7 +17,7 @@ from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
 from fcakg.el.level import Level
-from fcakg.el.tree import BOTTOM, MAX_DEPTH, Op, Role, Tree, intern, subtrees
+from fcakg.el.tree import MAX_DEPTH, Op, Role, Tree, subtrees
 from fcakg.errors import FcakgError, InputError, whole_number
 from fcakg.fca.family import Listed, narrow_intents
 from fcakg.fca.lattice import Lattice
@@ -110,7 +110,7 @@ def _clustering(saved: dict[str, Any]) -> Clustering:
     trees: list[Tree] = []
     for op, name, detail, parts in saved["trees"]:
         below = [trees[index] for index in indices(parts, len(trees))]
-        trees.append(_tree(Op[op.upper()], texts([name])[0], detail, below))
+        trees.append(build.rebuilt(Op[op.upper()], texts([name])[0], detail, below))
     scope = _scope(saved, trees)
     clusters, described = saved["clusters"], []
     if isinstance(clusters, list):
@@ -139,23 +139,6 @@ def _clustering(saved: dict[str, Any]) -> Clustering:
         bool(saved["is_summary"]),
     )
     return result
-
-
-def _tree(op: Op, name: str, detail: list[int], parts: list[Tree]) -> Tree:
-    """Through the constructors, which check what the file says."""
-    if op is Op.RANGE:
-        upper, strict = map(bool, detail)
-        return build.bound(intern(op, name, (upper, strict)).comparison, name)
-    if op in (Op.AND, Op.OR):
-        return build.conjunction(parts) if op is Op.AND else build.union(parts)
-    if not parts:
-        return {Op.BOTTOM: BOTTOM, Op.CLASS: build.named(name), Op.VALUE: build.value(name)}[op]
-    if op is Op.NOT:
-        return build.negation(*parts)
-    role, count = Role(name, bool(detail[0])), whole_number("a count", detail[1])
-    if op is Op.ONLY:
-        return build.only(role, *parts)
-    return (build.at_most if op is Op.AT_MOST else build.at_least)(count, role, *parts)
 
 
 def _scope(saved: dict[str, Any], trees: list[Tree]) -> Scope:

@@ -6,14 +6,14 @@ True
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from math import isfinite
 from operator import attrgetter
 
 from fcakg.el.structure import COMPARE, implies, most_specific, position
 from fcakg.el.tree import BOTTOM, TOP, Op, Role, Tree, intern
-from fcakg.errors import InputError, one_of
+from fcakg.errors import InputError, one_of, whole_number
 from fcakg.graph.literals import NUMBER, UNORDERED, XSD, Literal
 
 
@@ -133,6 +133,23 @@ def union(trees: Iterable[Tree]) -> Tree:
             dropped.add(part)
     kept = [part for part in parts if part not in dropped]
     return _junction(Op.OR, kept) if kept else BOTTOM
+
+
+def rebuilt(op: Op, name: str, detail: Sequence[int], parts: Sequence[Tree]) -> Tree:
+    """The tree with this root and these parts, checked and reduced by its constructor."""
+    if op is Op.RANGE:
+        upper, strict = map(bool, detail)
+        return bound(intern(op, name, (int(upper), int(strict))).comparison, name)
+    if op in (Op.AND, Op.OR):
+        return conjunction(parts) if op is Op.AND else union(parts)
+    if not parts:
+        return {Op.BOTTOM: BOTTOM, Op.CLASS: named(name), Op.VALUE: value(name)}[op]
+    if op is Op.NOT:
+        return negation(*parts)
+    role, count = Role(name, bool(detail[0])), whole_number("a count", detail[1])
+    if op is Op.ONLY:
+        return only(role, *parts)
+    return (at_most if op is Op.AT_MOST else at_least)(count, role, *parts)
 
 
 def _junction(op: Op, parts: Iterable[Tree]) -> Tree:

@@ -34,9 +34,18 @@ class Evaluator:
         return np.flatnonzero(self.mask(tree)[: len(self.graph.entities)])
 
     def edges(self, role: Role) -> tuple[Ids, Ids]:
-        """The sources and targets of a role, sorted by source; none, if the graph lacks it."""
+        """The sources and targets of a role, sorted by source; none, if the graph lacks it.
+
+        As in OWL, nothing leads away from a literal, not even an inverse.
+        """
         index = self._role_id(role.iri)
-        return (_NONE, _NONE) if index is None else self.graph.edges(index, role.inverse)
+        if index is None:
+            return _NONE, _NONE
+        sources, targets = self.graph.edges(index, role.inverse)
+        if not role.inverse:
+            return sources, targets
+        end = sources.searchsorted(np.int32(len(self.graph.entities)))
+        return sources[:end], targets[:end]
 
     def image(self, role: Role, nodes: Mask) -> Mask:
         """The successors of some nodes."""

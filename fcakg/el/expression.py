@@ -1,14 +1,17 @@
 """The expression that users hold: a tree, and the names to write it with."""
 
+from collections.abc import Sequence
 from typing import Any
 from weakref import WeakValueDictionary
 
 from fcakg.el import build
 from fcakg.el.english import english
 from fcakg.el.notation import DL, Manchester
+from fcakg.el.parser import parse_tree, resolved
 from fcakg.el.sparql import select
 from fcakg.el.subsumption import subsumed
 from fcakg.el.tree import Tree
+from fcakg.errors import InputError
 from fcakg.graph.loading import as_graph
 from fcakg.graph.names import Names
 
@@ -59,7 +62,8 @@ class Expression:
 
     def sparql(self, graph: Any) -> str:
         """A SELECT of one variable that finds the instances in the graph's own statements."""
-        return select(self.tree, as_graph(graph))
+        held = as_graph(graph)
+        return select(read(self, held.names).tree, held)
 
     def __str__(self) -> str:
         return DL(self.names).write(self.tree)
@@ -78,24 +82,50 @@ class Expression:
     def __hash__(self) -> int:
         return int(self.tree.order[-1])
 
-    def __le__(self, other: "Expression") -> bool:
-        return subsumed(self.tree, other.tree) if isinstance(other, Expression) else NotImplemented
+    def __le__(self, other: "Expression | str") -> bool:
+        if not isinstance(other, Expression | str):
+            return NotImplemented
+        return subsumed(*together([self, other])[0])
 
-    def __lt__(self, other: "Expression") -> bool:
-        return self <= other and not other <= self
+    def __ge__(self, other: "Expression | str") -> bool:
+        if not isinstance(other, Expression | str):
+            return NotImplemented
+        return subsumed(*together([other, self])[0])
 
-    def __and__(self, other: "Expression") -> "Expression":
-        return self.combined(other, build.conjunction([self.tree, other.tree]))
+    def __lt__(self, other: "Expression | str") -> bool:
+        return self <= other and not self >= other
 
-    def __or__(self, other: "Expression") -> "Expression":
-        return self.combined(other, build.union([self.tree, other.tree]))
+    def __gt__(self, other: "Expression | str") -> bool:
+        return self >= other and not self <= other
+
+    def __and__(self, other: "Expression | str") -> "Expression":
+        trees, names = together([self, other])
+        return Expression(build.conjunction(trees), names)
+
+    def __or__(self, other: "Expression | str") -> "Expression":
+        trees, names = together([self, other])
+        return Expression(build.union(trees), names)
 
     def __invert__(self) -> "Expression":
         return Expression(build.negation(self.tree), self.names)
 
-    def combined(self, other: "Expression", tree: Tree) -> "Expression":
-        """A tree made from two expressions, with the names of the one that has a graph."""
-        return Expression(tree, other.names if self.names is NO_NAMES else self.names)
-
     def __reduce__(self) -> tuple[Any, ...]:
         return Expression, (self.tree,) if self.names is NO_NAMES else (self.tree, self.names)
+
+
+def read(given: Expression | str, names: Names) -> Expression:
+    """Text, or an expression that has no graph yet, with its names looked up."""
+    if isinstance(given, str):
+        return Expression(parse_tree(str(given), names), names)
+    if not isinstance(given, Expression):
+        raise InputError(f"expected an expression or its text, not {type(given).__name__}")
+    if given.names is NO_NAMES and names is not NO_NAMES:
+        return Expression(resolved(given.tree, names), names)
+    return given
+
+
+def together(given: Sequence[Expression | str]) -> tuple[list[Tree], Names]:
+    """The trees of several expressions, read with the names of the first that has a graph."""
+    known = (one.names for one in given if isinstance(one, Expression))
+    names = next((names for names in known if names is not NO_NAMES), NO_NAMES)
+    return [read(one, names).tree for one in given], names

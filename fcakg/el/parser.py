@@ -13,9 +13,19 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from fcakg.el import build, spelling
-from fcakg.el.tree import BOTTOM, MAX_NESTING, TOP, Role, Tree, too_nested
+from fcakg.el.tree import (
+    BOTTOM,
+    MAX_NESTING,
+    RESTRICTIONS,
+    TOP,
+    Op,
+    Role,
+    Tree,
+    subtrees,
+    too_nested,
+)
 from fcakg.errors import InputError, UnknownNameError
-from fcakg.graph.literals import LANGUAGE_STRING, XSD, Literal
+from fcakg.graph.literals import LANGUAGE_STRING, XSD, Literal, is_literal
 from fcakg.graph.names import Kind, Names
 
 _LETTER = rf"[^\s{re.escape(spelling.SYMBOLS)}]"
@@ -32,6 +42,15 @@ _LANGUAGE = re.compile(r"@[A-Za-z]+(?:-+[A-Za-z0-9]+)*")
 _COMPARISON = re.compile(r"[<>]=?|[≤≥]")
 _COMPARISONS = {"≥": ">=", "≤": "<="}
 _QUANTIFIERS = {"∃": "some", "∀": "only", "≥": "min", "≤": "max"}
+_KINDS: dict[Op, Kind] = {Op.CLASS: "class", Op.VALUE: "entity"}
+_KINDS |= dict.fromkeys(RESTRICTIONS, "role")
+#: For a name that is of another kind than its place asks for.
+_MISPLACED: dict[tuple[Kind, Kind], str] = {
+    ("class", "entity"): "is an entity, not a class; write it in braces, or after 'value'",
+    ("class", "role"): "is a role, not a class; follow it with 'some' or 'value'",
+    ("entity", "class"): "is a class, not an entity; write it after 'some'",
+}
+_TYPE_WORDS = frozenset({"a", "type", "rdf:type", "P31", "wdt:P31", "instance of"})
 
 
 def parse_tree(text: str, names: Names) -> Tree:
@@ -41,6 +60,20 @@ def parse_tree(text: str, names: Names) -> Tree:
     if parser.skip() < len(text):
         parser.fail("expected 'and', 'or' or the end")
     return tree
+
+
+def resolved(tree: Tree, names: Names) -> Tree:
+    """A tree that was parsed without a graph, with its names read as a graph's.
+
+    An IRI that the graph lacks stays, and holds for nothing.
+    """
+    trees: dict[Tree, Tree] = {}
+    for part in subtrees(tree):
+        name, kind = part.name, _KINDS.get(part.op)
+        if kind and not is_literal(name) and "://" not in name:
+            name = names.resolve(name, kind)
+        trees[part] = build.rebuilt(part.op, name, part.detail, [trees[p] for p in part.parts])
+    return trees[tree]
 
 
 class _Parser:
@@ -182,11 +215,15 @@ class _Parser:
         try:
             return self.names.resolve(name, kind)
         except UnknownNameError as error:
-            matches = self.names.matches
-            if kind == "class" and not matches(name, kind) and matches(name, "entity"):
+            if self.names.matches(name, kind):
+                raise
+            if kind == "role" and name in _TYPE_WORDS:
                 raise UnknownNameError(
-                    f"{name!r} is an entity, not a class; write it in braces, or after 'value'"
+                    f"{name!r} states types, and is no role; write the class alone"
                 ) from error
+            for (wanted, other), advice in _MISPLACED.items():
+                if wanted == kind and self.names.matches(name, other):
+                    raise UnknownNameError(f"{name!r} {advice}") from error
             raise
 
     def ends_here(self) -> bool:

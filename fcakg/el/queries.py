@@ -1,8 +1,10 @@
 """The public questions about expressions and graphs."""
 
+import os
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from typing import Any, overload
+from itertools import chain
+from typing import Any, Protocol, overload, runtime_checkable
 
 import numpy as np
 
@@ -10,19 +12,28 @@ from fcakg import bits
 from fcakg.bits import Bits, Ids
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
-from fcakg.el.expression import NO_NAMES, Expression
+from fcakg.el.expression import NO_NAMES, Expression, read, together
 from fcakg.el.language import Language
-from fcakg.el.parser import parse_tree
 from fcakg.el.product import Product
 from fcakg.el.specific import Specifics
 from fcakg.el.tree import BOTTOM, TOP, Tree
 from fcakg.errors import InputError, LimitError
+from fcakg.files import read_lines
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.loading import as_graph
 from fcakg.graph.model import Graph
 
-#: Some entities: their IRIs, prefixed names or labels, or an expression that they satisfy.
-Entities = Iterable[object] | Expression | str
+
+@runtime_checkable
+class HasMembers(Protocol):
+    """A cluster, or the like."""
+
+    @property
+    def members(self) -> frozenset[str]: ...
+
+
+#: Some entities: their IRIs, prefixed names or labels, a file of those, or what they belong to.
+Entities = Iterable[object] | Expression | str | os.PathLike[str] | HasMembers
 
 
 def parse(text: str, graph: Any = None) -> Expression:
@@ -33,42 +44,47 @@ def parse(text: str, graph: Any = None) -> Expression:
     >>> print(parse("Female and sibling some (child some Thing)"))
     Female ⊓ ∃sibling.∃child.⊤
     """
-    if not isinstance(text, str):
+    if not isinstance(text, str | Expression):
         raise InputError(f"an expression must be text, not {type(text).__name__}")
-    names = NO_NAMES if graph is None else as_graph(graph).names
-    return Expression(parse_tree(text, names), names)
-
-
-def as_expression(expression: Expression | str, graph: Graph | None = None) -> Expression:
-    return expression if isinstance(expression, Expression) else parse(expression, graph)
+    return read(text, NO_NAMES if graph is None else as_graph(graph).names)
 
 
 def instances(graph: Any, expression: Expression | str) -> frozenset[str]:
     """The IRIs of the entities that satisfy an expression, under a closed world."""
     held = as_graph(graph)
-    return held.iris(Evaluator(held).instances(as_expression(expression, held).tree))
+    return held.iris(entity_ids(held, read(expression, held.names)))
 
 
-def selection(graph: Graph, entities: Entities | None) -> Entities | None:
+def selection(graph: Graph, entities: Entities | None) -> Iterable[object] | Expression | None:
     """One string names a class or else an entity of the graph, or else it is an expression."""
-    if not isinstance(entities, str):
-        return entities
     names = graph.names
-    if names.matches(entities, "class"):
-        return Expression(build.named(names.resolve(entities, "class")), names)
-    return [entities] if names.matches(entities, "entity") else parse(entities, graph)
+    if isinstance(entities, os.PathLike):
+        return read_lines(entities)
+    if isinstance(entities, HasMembers):
+        members = entities.members
+        # In a table, that is only the name of a column.
+        if isinstance(members, frozenset):
+            return members
+    if isinstance(entities, str):
+        if names.matches(str(entities), "class"):
+            return Expression(build.named(names.resolve(entities, "class")), names)
+        if names.matches(str(entities), "entity"):
+            return [entities]
+    if isinstance(entities, Expression | str):
+        return read(entities, names)
+    if entities is not None and not isinstance(entities, Iterable):
+        raise InputError(f"expected entities or an expression, not {entities!r}")
+    return entities
 
 
 def entity_ids(graph: Graph, entities: Entities | None) -> Ids:
-    """The distinct entities that a user means, ascending; for None, all."""
-    entities = selection(graph, entities)
-    if entities is None:
-        return np.arange(len(graph.entities))
-    if isinstance(entities, Expression):
-        return Evaluator(graph).instances(entities.tree)
-    if not isinstance(entities, Iterable):
-        raise InputError(f"expected entities or an expression, not {entities!r}")
-    return sorted_set(graph.names.ids(entities))
+    """The distinct entities that a user means, ascending; for None, all that the data has."""
+    chosen = selection(graph, entities)
+    if chosen is None:
+        return graph.without_witnesses(np.arange(len(graph.entities)))
+    if isinstance(chosen, Expression):
+        return graph.without_witnesses(Evaluator(graph).instances(chosen.tree))
+    return sorted_set(graph.names.ids(chosen))
 
 
 def listed_ids(graph: Graph, entities: Entities) -> Ids:
@@ -76,16 +92,18 @@ def listed_ids(graph: Graph, entities: Entities) -> Ids:
     return entity_ids(graph, [entities] if isinstance(entities, str) else entities)
 
 
-def lcs(*expressions: Expression | str) -> Expression:
+def lcs(*expressions: Expression | str | Iterable[Expression | str]) -> Expression:
     """The least common subsumer: the most specific expression that all of these imply.
 
     >>> print(lcs("A and r some (B and C)", "A and D and r some B"))
     A ⊓ ∃r.B
     """
-    given = [as_expression(expression) for expression in expressions]
-    product = Product()
-    nothing = Expression(BOTTOM)
-    return reduce(lambda a, b: a.combined(b, product.lcs(a.tree, b.tree)), given, nothing)
+    several = (
+        one if isinstance(one, Iterable) and not isinstance(one, str) else [one]
+        for one in expressions
+    )
+    trees, names = together(list(chain.from_iterable(several)))
+    return Expression(reduce(Product().lcs, trees, BOTTOM), names)
 
 
 def mmsc(
@@ -124,7 +142,7 @@ def attributes(
     language = Language.of(held, depth, roles)
     classes = sorted_set(held.memberships(entity_ids(held, objects)).targets)
     names = [*map(build.named, held.classes.take(classes)), BOTTOM, TOP]
-    evaluator, everything = Evaluator(held), entity_ids(held, None)
+    evaluator, everything = Evaluator(held), np.arange(len(held.entities))
     closed = np.zeros((0, 1), np.uint64)
     if language.depth and language.roles:
         budget = Budget(10_000_000, 10**10)

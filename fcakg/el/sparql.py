@@ -37,7 +37,7 @@ def select(tree: Tree, graph: Graph) -> str:
     check_printable(tree)
     writer = _Writer(graph)
     body = writer.group(tree, "?x")
-    if any(part.op is Op.SOME and part.role.inverse for part in tree.conjuncts) or not _binds(tree):
+    if not _binds(tree) or any(_is_literal_value(part) for part in tree.conjuncts):
         body.append("FILTER(!isLiteral(?x))")
     prefixes = [
         f"PREFIX {name}: <{graph.names.prefixes[name]}>" for name in sorted(writer.prefixes)
@@ -56,6 +56,10 @@ def _either(groups: Iterable[Lines]) -> Lines:
 def _binds(tree: Tree) -> bool:
     """Whether a tree's patterns give their variable its values, and not only filter them."""
     return any(part.op in (Op.CLASS, Op.SOME, Op.AT_LEAST, Op.VALUE) for part in tree.conjuncts)
+
+
+def _is_literal_value(tree: Tree) -> bool:
+    return tree.op is Op.VALUE and is_literal(tree.name)
 
 
 class _Writer:
@@ -105,13 +109,12 @@ class _Writer:
         return _block("", _block(f"SELECT {x} WHERE", lines, having))
 
     def _edge(self, x: str, role: Role, y: str) -> Lines:
-        graph, iris = self.graph, [role.iri]
-        if len(graph.superroles.targets) and (index := graph.roles.find(role.iri)) is not None:
-            subroles = graph.superroles.reversed(len(graph.roles)).reach(np.array([index]))
-            iris = graph.roles.take(subroles)
         subject, value = (y, x) if role.inverse else (x, y)
         variables = [end for end in (subject, value) if end.startswith("?")]
-        return [f"{subject} {self._path(iris)} {value} .", *self._not_structural(*variables)]
+        lines = [f"{subject} {self._path(self.graph.subroles(role.iri))} {value} ."]
+        if role.inverse and self.graph.leads_to_literals(role.iri):
+            lines.append(f"FILTER(!isLiteral({x}))")
+        return lines + self._not_structural(*variables)
 
     def _not_structural(self, *variables: str) -> Lines:
         """An ontology's own nodes have statements too, but they are not entities."""

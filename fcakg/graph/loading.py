@@ -1,8 +1,9 @@
 """The way in: files, stores, endpoints and other libraries' graphs."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
+from io import IOBase
 from typing import Any
 
 from fcakg.errors import InputError
@@ -40,7 +41,7 @@ def load(*sources: Any, **options: Any) -> Graph:
     parts = [part for source in sources for part in _parts(source)]
     if not parts:
         raise InputError("nothing to load; give at least one file")
-    statements = Statements()
+    statements, stored_notes = Statements(), list[str]()
     for part in parts:
         statements.source += 1
         finished = _read(part, chosen, statements)
@@ -55,7 +56,8 @@ def load(*sources: Any, **options: Any) -> Graph:
             if not chosen.type_predicates and not chosen.exclude_roles:
                 return finished
         _reopen(finished, statements)
-    return _graph(statements, chosen)
+        stored_notes += finished.stored_notes
+    return replace(_graph(statements, chosen), stored_notes=tuple(stored_notes))
 
 
 def as_graph(source: Any) -> Graph:
@@ -65,15 +67,21 @@ def as_graph(source: Any) -> Graph:
 
 
 def from_triples(rows: Iterable[tuple[str, str, str]], **options: Any) -> Graph:
-    """The graph of some triples of interned terms."""
+    """The graph of some triples of interned terms, or of rdflib's."""
+    from fcakg.graph.readers.objects import read_triples
+
     statements = Statements()
-    statements.add((subject, predicate, value) for subject, predicate, value in rows)
+    read_triples(rows, statements)
     return _graph(statements, Options.of(**options))
 
 
 def _parts(source: Any) -> list[Any]:
-    if isinstance(source, list | tuple):
+    if isinstance(source, Set):
+        source = sorted(source, key=str)
+    if isinstance(source, list | tuple | Iterator) and not isinstance(source, IOBase):
         return [part for inner in source for part in _parts(inner)]
+    if isinstance(source, str) and "\n" in source:
+        raise InputError("expected a path, not a file's content; write that to a file first")
     if isinstance(source, str) and source.startswith(("http://", "https://")):
         raise InputError(
             "files are not downloaded; save it first, or for a SPARQL endpoint use "

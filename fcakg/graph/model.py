@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from fcakg.bits import Ids
 from fcakg.files import FilePath
 from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, sorted_set
+from fcakg.graph.iris import WITNESS
 from fcakg.graph.literals import UNORDERED, Literal, is_literal, magnitude
 from fcakg.graph.names import Names
 from fcakg.graph.qualifiers import Qualifiers
@@ -64,6 +65,8 @@ class Graph:
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     #: What the reader skipped or did not follow, in sentences for the user.
     notes: tuple[str, ...] = ()
+    #: The notes of the loads that made the stores which this graph comes from.
+    stored_notes: tuple[str, ...] = ()
     qualifiers: Qualifiers = field(default_factory=Qualifiers.none)
     #: What is left to check of a store that was opened with `verify=False`.
     checks: list[Callable[[], None]] = field(default_factory=list)
@@ -191,6 +194,34 @@ class Graph:
     def subclasses(self) -> Adjacency:
         """Each class's stated subclasses."""
         return self.superclasses.reversed(len(self.classes))
+
+    def subroles(self, role: str) -> list[str]:
+        """A role and all below it: the predicates that state its edges."""
+        index = self.roles.find(role)
+        return [role] if index is None else self.roles.take(self._subroles.reach(np.array([index])))
+
+    @cached_property
+    def _subroles(self) -> Adjacency:
+        return self.superroles.reversed(len(self.roles))
+
+    def literals_of(self, role: str) -> Ids:
+        """The literal that each edge of a role leads to, if it leads to one, ascending."""
+        index, first = self.roles.find(role), len(self.entities)
+        if index is None:
+            return np.zeros(0, np.int32)
+        targets, _ = self.edges(index, inverse=True)
+        return targets[targets.searchsorted(np.int32(first)) :] - first
+
+    def leads_to_literals(self, role: str) -> bool:
+        index = self.roles.find(role)
+        return index is not None and bool(
+            (self.edges(index, True)[0][-1:] >= len(self.entities)).any()
+        )
+
+    def without_witnesses(self, entities: Ids) -> Ids:
+        """Those that the data has. What inference added only fills roles."""
+        added = self.entities.starting_with(WITNESS)
+        return entities[(entities < added.start) | (entities >= added.stop)] if added else entities
 
     @cached_property
     def stated_instances(self) -> Adjacency:

@@ -9,8 +9,10 @@ from itertools import chain, islice
 from typing import Literal
 from urllib.parse import unquote
 
+import numpy as np
+
 from fcakg.bits import Ids
-from fcakg.errors import UnknownNameError, unknown
+from fcakg.errors import InputError, UnknownNameError, unknown
 from fcakg.graph.terms import Terms, Texts
 
 Kind = Literal["entity", "role", "class"]
@@ -67,6 +69,7 @@ class Names:
 
     def show(self, term: str, kind: Kind = "entity") -> str:
         """The label or else the local name; with the identifier added where that is shared."""
+        term = str(term)  # An rdflib term is a str, but equals none.
         if (term, kind) not in self._shown:
             self._shown[term, kind] = self._unambiguous(term, kind)
         return self._shown[term, kind]
@@ -107,11 +110,8 @@ class Names:
 
     def ids(self, texts: Iterable[object] | str, kind: Kind = "entity") -> Ids:
         """The ids of the terms that these names stand for, in the same order."""
-        import numpy as np
-
-        names = [texts] if isinstance(texts, str) else texts
         terms = self.terms[kind]
-        known = ((terms.find(str(name)), name) for name in names)
+        known = ((terms.find(name), name) for name in _listed(texts, kind))
         found = [terms.find(self.resolve(name, kind)) if at is None else at for at, name in known]
         return np.array(found, np.int64)
 
@@ -167,6 +167,19 @@ class Names:
             terms = iter(self.terms[kind])
             return terms if "://" in like else map(self.abbreviate, terms)
         return chain(self._called(kind), map(local_name, self.terms[kind]))
+
+
+def _listed(given: object, kind: Kind) -> Iterator[str]:
+    """One name, several, or a table of one column, such as the answer to a query."""
+    if not isinstance(given, Iterable):
+        raise InputError(f"expected {kind} names, not {given!r}")
+    rows = [given] if isinstance(given, str) else given
+    if getattr(given, "ndim", 1) == 2:
+        rows = map(tuple, np.asarray(given).tolist())
+    for row in rows:
+        if isinstance(row, tuple) and len(row) != 1:
+            raise InputError(f"expected one column of {kind} names, not rows of {len(row)}")
+        yield str(row[0] if isinstance(row, tuple) else row)
 
 
 def _plain(term: str, label: str | None) -> str:

@@ -67,7 +67,8 @@ def save(graph: Graph, path: FilePath) -> None:
     for (name, array), checksum in zip(arrays.items(), _checksums(arrays), strict=True):
         entries[name] = {"offset": offset, "length": len(array), "crc32": checksum}
         offset += array.nbytes + -array.nbytes % _ALIGNMENT
-    described = {"arrays": entries, "vocabulary": asdict(graph.vocabulary), "notes": graph.notes}
+    notes = graph.stored_notes + graph.notes
+    described = {"arrays": entries, "vocabulary": asdict(graph.vocabulary), "notes": notes}
     header = json.dumps(described).encode()
     header += b" " * (-(_PREAMBLE.size + len(header)) % _ALIGNMENT)
     with replacing(path) as scratch:
@@ -172,7 +173,7 @@ def _graph(arrays: Arrays, described: dict[str, Any]) -> Graph:
         vocabulary=Vocabulary(
             prefixes=dict(words.pop("prefixes")), **{name: tuple(words[name]) for name in words}
         ),
-        notes=tuple(described["notes"]),
+        stored_notes=tuple(described["notes"]),
         qualifiers=Qualifiers(
             part(Terms, "qualifiers.terms"), arrays["qualifiers.rows"].reshape(-1, 5)
         ),

@@ -6,12 +6,10 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
-import numpy as np
 from pyoxigraph import BlankNode, NamedNode, RdfFormat, Triple, serialize
 from pyoxigraph import Literal as RdfLiteral
 
 from fcakg import files
-from fcakg.bits import Ids
 from fcakg.el import build
 from fcakg.el.notation import check_printable, is_interval
 from fcakg.el.structure import position
@@ -175,7 +173,7 @@ class Ontology:
         if role.inverse:
             self.beyond_el.add("inverse roles")
             link = self._blank(None, inverseOf=link)
-        if role.iri not in self.graph.names.data_roles and len(self._literals(role.iri)):
+        if role.iri not in self.graph.names.data_roles and self.graph.leads_to_literals(role.iri):
             self.beyond_el.add("a role that leads to both entities and literals")
         if tree.op is Op.SOME and filler.op is Op.VALUE:
             parts = {"hasValue": self._value(filler.name)}
@@ -211,7 +209,7 @@ class Ontology:
         """The datatypes to restrict. In OWL no double is a float, and neither is a decimal."""
         if position(bound.name)[0] != NUMBER:
             return [Literal.from_term(bound.name).datatype]
-        literals = self._literals(role)
+        literals = self.graph.literals_of(role)
         numbers = self.graph.literals.take(
             literals[self.graph.magnitudes.scales[literals] == NUMBER]
         )
@@ -231,13 +229,6 @@ class Ontology:
         return self._blank(
             RDFS + "Datatype", onDatatype=NamedNode(space), withRestrictions=restrictions
         )
-
-    def _literals(self, role: str) -> Ids:
-        index, first = self.graph.roles.find(role), len(self.graph.entities)
-        if index is None:
-            return np.zeros(0, np.int32)
-        targets, _ = self.graph.edges(index, inverse=True)
-        return targets[targets.searchsorted(np.int32(first)) :] - first
 
     def _value(self, term: str) -> Node:
         if not is_literal(term):

@@ -28,7 +28,8 @@ def graph(turtle):
 
 
 def whole(graph):
-    return content(graph), graph.vocabulary, graph.notes, graph.backward.sources.tolist()
+    notes = graph.stored_notes + graph.notes
+    return content(graph), graph.vocabulary, notes, graph.backward.sources.tolist()
 
 
 def test_a_store_of_version_1_opens_whole(graph):

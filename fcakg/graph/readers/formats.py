@@ -39,6 +39,7 @@ _OTHERS = {
     rb"\s*<(?i:!doctype html|html)": "this is a web page; download the raw file",
     _COMMENTS
     + rb"(?:Prefix|Ontology)(?:\s*\(|: )": "this OWL syntax is not RDF; save it as Turtle",
+    rb'\{"format":"fcakg-clustering"': "this is a saved result; open it with fcakg.load_clustering",
     rb"PK\x03\x04": "this is a ZIP archive or a workbook; unpack it, or save it as CSV",
     rb"\x1f\x8b": "this is compressed; end its name with .gz",
     b"|".join([codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE]): "this is UTF-16; save it as UTF-8",

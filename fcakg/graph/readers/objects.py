@@ -1,13 +1,13 @@
 """Sources that are not files, above all the graphs that other libraries hold in memory."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import compress
 from typing import Any
 
 from fcakg.errors import InputError
 from fcakg.graph.iris import BLANK
-from fcakg.graph.literals import STRING, Literal
+from fcakg.graph.literals import STRING, Literal, is_literal
 from fcakg.graph.options import Options
 from fcakg.graph.readers.cells import EDGE, text_of
 from fcakg.graph.readers.columns import Column, Speller, add_columns
@@ -37,17 +37,37 @@ def _is(source: object, library: str, kind: str) -> bool:
     return library in sys.modules and isinstance(source, getattr(sys.modules[library], kind))
 
 
+def read_triples(rows: Iterable[Any], into: Statements) -> None:
+    """Add rows of interned terms, or of rdflib's."""
+
+    def checked(row: Any) -> Any:
+        if isinstance(row, str) or not isinstance(row, Sized) or len(row) != 3:
+            raise InputError(f"expected a subject, a predicate and an object, not {row!r}")
+        return row
+
+    def spell(node: Any) -> str:
+        if type(node) is not str and _is(node, "rdflib.term", "Node"):
+            return _rdflib_term(node)
+        text = str(node)
+        return (
+            plain_name(text) if is_literal(text) and Literal.from_term(text).term != text else text
+        )
+
+    into.add(map(checked, rows), spell)
+
+
+def _rdflib_term(node: Any) -> str:
+    rdflib = sys.modules["rdflib"]
+    if isinstance(node, rdflib.Literal):
+        return Literal(str(node), str(node.datatype or STRING), (node.language or "").lower()).term
+    return BLANK + str(node) if isinstance(node, rdflib.BNode) else plain_name(str(node))
+
+
 def _read_rdflib(graph: Any, into: Statements) -> None:
     import rdflib
 
-    def spell(node: Any) -> str:
-        if isinstance(node, rdflib.Literal):
-            language = (node.language or "").lower()
-            return Literal(str(node), str(node.datatype or STRING), language).term
-        return BLANK + str(node) if isinstance(node, rdflib.BNode) else plain_name(str(node))
-
     # A data set yields quads, from all its graphs.
-    into.add((statement[:3] for statement in graph), spell)
+    into.add((statement[:3] for statement in graph), _rdflib_term)
     own = set(graph.namespaces()) - set(rdflib.Graph().namespaces())
     into.prefixes |= {name: str(namespace) for name, namespace in own}
 

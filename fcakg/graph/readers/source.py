@@ -79,10 +79,17 @@ class Source:
         return [f"{self.name}: skipped {lines}{first}"]
 
 
+def _is_pipe(path: FilePath) -> bool:
+    try:
+        return Path(path).is_fifo()
+    except OSError:
+        return False  # Reading it says what is wrong.
+
+
 @contextmanager
 def opened(path: FilePath, options: Options) -> Iterator[Source]:
     """The source at a path. A pipe can be read only once, so it is copied to a scratch file."""
-    if path != STANDARD_INPUT and not Path(path).is_fifo():
+    if path != STANDARD_INPUT and not _is_pipe(path):
         yield Source(path, str(path), options)
         return
     name = "standard input" if path == STANDARD_INPUT else str(path)
