@@ -1,4 +1,4 @@
-"""Which further options would tell more about a graph."""
+"""What would tell more about a graph: other options, or other files."""
 
 import numpy as np
 
@@ -7,12 +7,61 @@ from fcakg.clustering.result import Clustering
 from fcakg.el import build
 from fcakg.el.language import Language
 from fcakg.el.tree import Role, Tree
-from fcakg.graph.iris import BLANK
+from fcakg.graph.adjacency import sorted_set
+from fcakg.graph.iris import BLANK, WDT
 
 _TRIED, _SHOWN = 30, 2
 #: A group is worth a hint if it holds between these shares of the objects, and overlaps no short
 #: attribute by more than the third.
 _SMALLEST, _LARGEST, _KNOWN = 0.05, 0.8, 0.7
+#: A graph lacks data if under one in so many of its classes have instances.
+_USED_CLASSES = 10
+
+
+def hints(result: Clustering) -> list[str]:
+    """Sentences for whoever reads a result on the command line."""
+    if lack := _lack_of_data(result):
+        return [lack]
+    said = [hint for hint in (_lack_of_classes(result), _lack_of_labels(result)) if hint]
+    for option, trees in missed_groups(result).items():
+        groups = " and ".join(str(result.scope.expression(tree)) for tree in trees)
+        said.append(
+            f"Try --{option}{' 3' * (option == 'ranges')}: it finds groups such as {groups}."
+        )
+    return said
+
+
+def _lack_of_data(result: Clustering) -> str | None:
+    """Clusters come from statements about entities, and an ontology has few or none."""
+    graph = result.graph
+    used = len(graph.superclasses.reach(sorted_set(graph.types.targets)))
+    if _USED_CLASSES * used < len(graph.classes) and len(graph.types.targets) < len(graph.classes):
+        return (
+            f"This looks like an ontology without its data: {used or 'none'} of its "
+            f"{len(graph.classes):,} classes {'has' if used < 2 else 'have'} instances. Clusters "
+            "group entities, not classes, so give the data's file as well."
+        )
+    if not len(graph.entities):
+        return "The graph has no entities: nothing in it has a type or a role."
+    return None if result.scope.width else "No entity fits --objects."
+
+
+def _lack_of_classes(result: Clustering) -> str | None:
+    if len(result.graph.classes):
+        return None
+    return "The graph has no classes. If a role states types, name it with --type-predicate."
+
+
+def _lack_of_labels(result: Clustering) -> str | None:
+    graph = result.graph
+    roles = [role for role in graph.roles if role.startswith(WDT)]
+    bare = [role for role in roles if graph.labels.get(role) is None]
+    if 2 * len(bare) <= len(roles):
+        return None
+    return (
+        f"Properties such as {graph.names.show(bare[0], 'role')} have no label here. Give a file "
+        "with their labels as well, to read names in their place."
+    )
 
 
 def missed_groups(result: Clustering) -> dict[str, list[Tree]]:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import zlib
 from dataclasses import asdict, replace
 from typing import Any
@@ -82,12 +83,17 @@ def _entry(tree: Tree, number: dict[Tree, int]) -> list[Any]:
 
 def load_clustering(path: FilePath) -> Clustering:
     """A result that `to_json` wrote. It needs no graph, since the file holds the part it uses."""
+    if not isinstance(path, str | os.PathLike) or str(path).startswith('{"'):
+        raise InputError("expected the path of a file that to_json wrote")
+    text = files.read_text(path)
     try:
-        saved = json.loads(files.read_text(path))
+        saved = json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(f"not JSON: {error.msg}", file=path, line=error.lineno) from error
     except RecursionError as error:
         raise InputError("not a saved clustering: it is nested too deeply", file=path) from error
+    except ValueError as error:
+        raise InputError("not a saved clustering: a number is too long", file=path) from error
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise InputError("not a clustering that to_json wrote", file=path)
     if saved.get("version") != VERSION:

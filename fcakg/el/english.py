@@ -1,17 +1,12 @@
 """Trees in plain English. A role's own words decide whether it reads as a noun or a verb."""
 
-import re
-
+from fcakg.el.grammar import Form, plural, reading, verb_and_noun, with_article
 from fcakg.el.notation import check_printable, is_interval
 from fcakg.el.structure import position
 from fcakg.el.tree import BOTTOM, TOP, Op, Tree
 from fcakg.graph.literals import DATE, STRING, Literal, is_literal
 from fcakg.graph.names import Names
 
-_PREPOSITIONS = frozenset(
-    {"about", "after", "as", "at", "by", "for", "from", "in", "into", "of", "on", "to", "with"}
-)
-_AUXILIARIES = frozenset({"is", "was", "has", "had", "can", "does"})
 _NUMBER_BOUNDS = {">=": "at least", ">": "more than", "<=": "at most", "<": "less than"}
 _DATE_BOUNDS = {">=": "on or after", ">": "after", "<=": "on or before", "<": "before"}
 
@@ -49,9 +44,10 @@ class _Phrases:
         if not is_literal(tree.name):
             return self.names.show(tree.name)
         literal = Literal.from_term(tree.name)
-        return (
-            f'"{literal.text}"' if literal.language or literal.datatype == STRING else literal.text
-        )
+        if literal.language or literal.datatype == STRING:
+            return f'"{literal.text}"'
+        # Wikidata signs every number, and gives every day a time.
+        return literal.text.removeprefix("+").removesuffix("T00:00:00Z")
 
     def _interval(self, tree: Tree) -> str:
         words = _DATE_BOUNDS if position(tree.conjuncts[0].name)[0] == DATE else _NUMBER_BOUNDS
@@ -89,62 +85,49 @@ class _Phrases:
         return things if filler is TOP else f"{things} ({self.thing(filler)})"
 
     def _restriction(self, tree: Tree, amount: str) -> str:
-        words, is_noun = _reading(self.names.show(tree.name, "role"))
+        form, words = reading(self.names.show(tree.name, "role"))
         filler = tree.filler
         if tree.role.inverse:
-            others = self._others(filler, amount)
-            return f"is the {words} of {others}" if is_noun else f"is what {others} {words}"
-        if not is_noun:
+            return self._inverse(form, words, filler, amount)
+        parts = verb_and_noun(words) if form is Form.VERB else None
+        if parts and amount != "only" and (amount or filler.op is not Op.VALUE):
+            return self._counted(*parts, tree, amount)
+        if form in (Form.VERB, Form.RELATION):
             return f"{words} {self._others(filler, amount)}"
         if amount == "only":
             return f"has as {words} {self._others(filler, amount)}"
+        if form is Form.PLURAL:
+            if filler is TOP and amount in ("", "no"):
+                return f"has {amount and 'no '}{words}"
+            return self._having(filler, amount, f"among its {words}")
         if filler.op is Op.VALUE and not amount:
+            if form is Form.QUALIFIED_NOUN:
+                return self._having(filler, amount, f"as {with_article(words)}")
             return f"has {words} {self._head(filler)}"
-        noun = _plural(words) if tree.op is not Op.SOME and tree.count != 1 else words
+        return self._counted("has", words, tree, amount)
+
+    def _counted(self, verb: str, words: str, tree: Tree, amount: str) -> str:
+        """Such as "has a child that is a doctor" or "teaches no course"."""
+        filler = tree.filler
+        noun = plural(words) if tree.op is not Op.SOME and tree.count != 1 else words
         subject = f"{amount} {noun}" if amount else with_article(words)
         if is_interval(filler):
-            return f"has {subject} that is {self._interval(filler)}"
+            return f"{verb} {subject} that is {self._interval(filler)}"
         if len(filler.conjuncts) > 1:
-            return f"has {subject} ({self._that(filler.parts).lstrip()})"
-        return f"has {subject}{self._that(filler.conjuncts)}"
+            return f"{verb} {subject} ({self._that(filler.parts).lstrip()})"
+        return f"{verb} {subject}{self._that(filler.conjuncts)}"
 
+    def _inverse(self, form: Form, words: str, filler: Tree, amount: str) -> str:
+        others = self._others(filler, amount)
+        if form is Form.RELATION:
+            return self._having(filler, amount, "as " + " ".join(words.split()[1:-1]))
+        if form is Form.VERB and (parts := verb_and_noun(words)):
+            return f"is the {parts[1]} that {others} {parts[0]}"
+        if form is Form.VERB:
+            return f"is what {others} {words}"
+        return f"is {'among ' * (form is Form.PLURAL)}the {words} of {others}"
 
-def _reading(role: str) -> tuple[str, bool]:
-    """A role as words, and whether they are a noun. Otherwise they start with a verb.
-
-    >>> [_reading(role) for role in ("hasChild", "member of", "depicts")]
-    [('child', True), ('is member of', False), ('depicts', False)]
-    """
-    if " " not in role:
-        role = re.sub(r"(?<=[a-z])[A-Z](?![A-Z])", lambda m: " " + m[0].lower(), role)
-        role = role.replace("_", " ").strip() or role
-    first, *rest = role.split()
-    ends_open = role.split()[-1] in _PREPOSITIONS
-    if first == "has" and rest and not ends_open:
-        return " ".join(rest), True
-    # A plural noun looks like a verb too, but seldom stands first before a preposition or alone.
-    is_verb = re.fullmatch(r"[a-z]+[^suia]s", first) and (ends_open or not rest)
-    if first in _AUXILIARIES or is_verb:
-        return role, False
-    if re.fullmatch(r"\w{3,}ed", first) and rest and rest[0] in _PREPOSITIONS:
-        return f"is {role}", False
-    return (
-        (f"is {role}", False) if ends_open or re.fullmatch(r"\w{3,}[^e]ed", role) else (role, True)
-    )
-
-
-def with_article(noun: str) -> str:
-    vowel = re.match(r"(?i)(?!uni|use|eu|one)[aeiou]", noun)
-    return f"{'an' if vowel else 'a'} {noun}"
-
-
-def _plural(noun: str) -> str:
-    head, of, rest = noun.partition(" of ")
-    for ending, plural in [
-        ("child", "children"),
-        ("(?<=[^aeiou])y", "ies"),
-        ("(?<=ss|ch|sh)", "es"),
-    ]:
-        if re.search(f"{ending}$", head):
-            return re.sub(f"{ending}$", plural, head) + of + rest
-    return head.removesuffix("s") + "s" + of + rest
+    def _having(self, filler: Tree, amount: str, capacity: str) -> str:
+        """Such as "has France as a member". A filler with a clause of its own goes last."""
+        others = self._others(filler, amount)
+        return f"has {capacity} {others}" if filler.parts else f"has {others} {capacity}"

@@ -33,6 +33,7 @@ _LETTER = rf"[^\s{re.escape(spelling.SYMBOLS)}]"
 _WORD = re.compile(rf"{_LETTER}+(?:'{_LETTER}+)*")
 # A dot ends the role of a DL restriction, unless it is in the host name of an IRI.
 _DOTLESS_WORD = re.compile(rf"(?:\w+://[^/\s]*/)?(?:(?!\.){_LETTER}|(?<=\w)'(?=\w))+")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _SPACE = re.compile(r"\s*")
 _QUOTED = re.compile(r"'(?:[^'\\]|\\.)*'", re.DOTALL)
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"', re.DOTALL)
@@ -55,6 +56,8 @@ _TYPE_WORDS = frozenset({"a", "type", "rdf:type", "P31", "wdt:P31", "instance of
 
 def parse_tree(text: str, names: Names) -> Tree:
     """The tree that a text stands for. Without a graph behind `names`, names stand as written."""
+    if found := _SURROGATE.search(text):
+        raise InputError(f"cannot read the expression (column {found.end()}): it is not Unicode")
     parser = _Parser(text, names)
     tree = parser.union()
     if parser.skip() < len(text):

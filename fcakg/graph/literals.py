@@ -108,6 +108,14 @@ def magnitude(literal: Literal) -> tuple[int, float]:
     return UNORDERED, math.nan
 
 
+def is_ill_typed(literal: Literal) -> bool:
+    """Whether a literal claims to be a number or a date, and is none."""
+    if literal.text == "NaN" and literal.datatype in (XSD + "double", XSD + "float"):
+        return False
+    claims = literal.datatype in _NUMBERS or literal.datatype in _DATES
+    return claims and magnitude(literal)[0] == UNORDERED
+
+
 def _seconds(parts: dict[str, str]) -> float:
     # The calendar repeats every 400 years, which brings any year into the range of `date`.
     cycles, year = divmod(int(parts["year"]) - 2000, 400)

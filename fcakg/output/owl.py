@@ -17,7 +17,7 @@ from fcakg.el.tree import BOTTOM, TOP, Op, Tree
 from fcakg.errors import InputError, one_of
 from fcakg.files import FilePath
 from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, OWL, RDF, RDFS, SUBCLASS, TYPE, XSD, as_iri
-from fcakg.graph.literals import NUMBER, Literal, is_literal
+from fcakg.graph.literals import NUMBER, Literal, is_ill_typed, is_literal
 from fcakg.graph.model import Graph
 
 Node = NamedNode | BlankNode | RdfLiteral
@@ -25,7 +25,14 @@ Annotations = Mapping[str, str | int | float]
 
 DEFAULT_BASE = "http://example.org/fcakg#"
 FORMATS = {"xml": RdfFormat.RDF_XML, "turtle": RdfFormat.TURTLE, "nt": RdfFormat.N_TRIPLES}
-_SUFFIXES = {".ttl": "turtle", ".turtle": "turtle", ".n3": "turtle", ".nt": "nt"}
+FORMATS["jsonld"] = RdfFormat.JSON_LD
+_SUFFIXES = {
+    ".ttl": "turtle",
+    ".turtle": "turtle",
+    ".n3": "turtle",
+    ".nt": "nt",
+    ".jsonld": "jsonld",
+}
 
 #: OWL 2 Profiles, section 2.2.1.
 _EL_DATATYPES = {RDF + "langString", RDF + "XMLLiteral", OWL + "real", OWL + "rational"} | {
@@ -72,6 +79,7 @@ class Ontology:
         self.beyond_el: set[str] = set()
         self._triples: list[Triple] = []
         self._declared: dict[tuple[str, str], NamedNode] = {}
+        self._ill_typed: set[str] = set()
         self._blanks = count()
 
     @property
@@ -116,7 +124,7 @@ class Ontology:
             self._add(self._declare(entity, INDIVIDUAL), TYPE, own)
 
     def text(self, format: str = "xml") -> str:
-        """The ontology as RDF/XML (`xml`), `turtle` or N-Triples (`nt`)."""
+        """The ontology as RDF/XML (`xml`), `turtle`, N-Triples (`nt`) or `jsonld`."""
         header = NamedNode(self.base.rstrip("#"))
         triples = [
             Triple(header, NamedNode(TYPE), NamedNode(OWL + "Ontology")),
@@ -137,7 +145,7 @@ class Ontology:
         return text.replace("\r", "&#13;")
 
     def deliver(self, path: FilePath | None = None, format: str | None = None) -> str | None:
-        """Write the file, as Turtle if it ends in `.ttl`; or with no path, give the text."""
+        """Write the file as its suffix says, or else as RDF/XML. With no path, give the text."""
         return files.deliver(
             self.text(format or _SUFFIXES.get(files.suffix(path or ""), "xml")), path
         )
@@ -146,6 +154,12 @@ class Ontology:
         """An owlready2 ontology, in a world of its own."""
         import owlready2
 
+        roles = {term for term, kind in self._declared if kind.endswith("Property")}
+        for term, kind in self._declared:
+            if term in roles and not kind.endswith("Property"):
+                raise _not_for_owlready(f"{term}, which is a role and also a class or an entity")
+        if self._ill_typed:
+            raise _not_for_owlready(f"{min(self._ill_typed)}, which does not fit its datatype")
         source = io.BytesIO(self.text().encode())
         return owlready2.World().get_ontology(self.base).load(fileobj=source)
 
@@ -234,6 +248,9 @@ class Ontology:
         if not is_literal(term):
             return self._declare(term, INDIVIDUAL)
         text, datatype, language = Literal.from_term(term)
+        if is_ill_typed(Literal(text, datatype)):
+            self._ill_typed.add(term)
+            self.beyond_el.add("a literal that does not fit its datatype")
         if datatype not in _EL_DATATYPES:
             self.beyond_el.add(f"the datatype {self.graph.names.abbreviate(datatype)}")
         if not language:
@@ -286,6 +303,10 @@ class Ontology:
     def _add(self, subject: Node, predicate: str, target: Node) -> None:
         assert not isinstance(subject, RdfLiteral)
         self._triples.append(Triple(subject, NamedNode(predicate), target))
+
+
+def _not_for_owlready(what: str) -> InputError:
+    return InputError(f"owlready2 cannot hold {what}; leave it out, or write a file with to_owl")
 
 
 def _is_data(tree: Tree) -> bool:

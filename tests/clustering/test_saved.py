@@ -98,3 +98,10 @@ def test_a_damaged_file_is_refused_or_works(tmp_path_factory, place, wrong):
     with contextlib.suppress(fcakg.FcakgError):
         result = fcakg.load_clustering(path)
         assert str(result.summary(3)) and result.to_owl() and result[-1].mmsc
+
+
+def test_what_is_no_saved_file_is_refused(tmp_path):
+    (tmp_path / "long.json").write_text("9" * 5000)
+    for wrong in (None, '{"format":"fcakg-clustering"}', tmp_path / "long.json"):
+        with pytest.raises(fcakg.InputError, match=r"path of a file|not a saved clustering"):
+            fcakg.load_clustering(wrong)

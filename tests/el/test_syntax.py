@@ -149,7 +149,7 @@ def test_any_labels_read_back(labels, text):
             "'member of' value 'European Union' and shares border with some island",
             "∃member of.{European Union} ⊓ ∃shares border with.island",
             "('member of' value 'European Union') and ('shares border with' some island)",
-            "anything that is member of European Union and shares border with an island",
+            "anything that is a member of European Union and shares border with an island",
         ),
         (
             "inverse(hasChild) some (A and B) or not C",

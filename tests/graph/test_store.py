@@ -115,3 +115,9 @@ def test_the_save_command(command, file, tmp_path):
     refused = command("save", source, "--to", store, "--seed-entity", "Q1")
     assert (refused.returncode, refused.stdout) == (1, "")
     assert "need --endpoint" in refused.stderr
+
+
+def test_notes_are_printed_by_the_load_that_made_them_and_kept(graph, command, tmp_path):
+    graph.save(tmp_path / "a.fcakg")
+    assert command("save", tmp_path / "a.fcakg", VERSION_1, "--to", tmp_path / "b").stderr == ""
+    assert graph.notes and load(tmp_path / "b").stored_notes == 2 * graph.notes

@@ -187,7 +187,7 @@ def test_search_finds_the_clusters_of_an_entity(show, html, result):
         assert lit == sum(germany in found.members for found in result.summary())
         tab.get_by_label("Deselect Germany").click()
     search(tab, "nordic council")
-    assert tab.text_content("#description") == "anything that is member of Nordic Council"
+    assert tab.text_content("#description") == "anything that is a member of Nordic Council"
     tab.locator("#search").fill("atlantis")
     assert tab.inner_text("#matches") == "Nothing in this file matches"
 

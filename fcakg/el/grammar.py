@@ -1,0 +1,149 @@
+"""How a role's name reads in a sentence, judged from its words alone."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+_PREPOSITION = re.compile(
+    "about|after|against|as|at|before|by|for|from|in|into|of|on|than|to|under|with|within"
+)
+_AUXILIARY = re.compile("is|was|has|had|can|does")
+_PARTICIPLE = re.compile(
+    r"\w+[^e]ed|born|built|drawn|found|given|held|known|made|shown|sold|spoken|taught|won|written"
+    "|said|set"
+)
+_ENDS_IN_S = re.compile(r"[a-z]+[^suia]s")
+#: Nouns that a label has where it could have a verb, and singulars that look like plurals.
+_PLURALS = re.compile(r"\w*(?:ers|ors|ments|tions|ities|ages|toms|ics|ords|ives)|notes|children")
+_SINGULARS = re.compile(r"\w*(?:series|species|news)")
+#: Verbs that end like such nouns.
+_VERBS = re.compile(
+    r"(?:dis)?covers|\w*fers|borders|delivers|considers|sponsors|monitors|mentions|implements"
+    "|manages|gives|lives|drives|receives|derives"
+)
+_TRANSITIVE = re.compile("contains|includes|requires|shares|takes|teaches|uses|offers|owns|plays")
+#: Before "of", a word is a noun that needs an article unless it is one of these.
+_UNCOUNTED = re.compile(r"part|staff|north|south|east|west|\w*(?:able|pendent)|aware|free")
+#: Before other prepositions, it is such a noun only if it is one of these.
+_COUNTED = re.compile("participant|member|candidate|nominee|partner|contributor|player|successor")
+
+
+class Form(Enum):
+    #: "child"; "award received"; "languages spoken".
+    NOUN = auto()
+    QUALIFIED_NOUN = auto()
+    PLURAL = auto()
+    #: "depicts", "is located in"; "is a member of".
+    VERB = auto()
+    RELATION = auto()
+
+
+class Reading(NamedTuple):
+    """A noun, or words that start with a verb."""
+
+    form: Form
+    words: str
+
+
+def reading(role: str) -> Reading:
+    """How a role reads.
+
+    >>> [reading(role).words for role in ("hasChild", "member of", "part of", "depicts")]
+    ['child', 'is a member of', 'is part of', 'depicts']
+    """
+    if " " not in role:
+        role = re.sub(r"(?<=[a-z])[A-Z](?![A-Z])", lambda m: " " + m[0].lower(), role)
+        role = role.replace("_", " ").strip() or role
+    first, *rest = words = role.split() or ["''"]
+    ends_open = bool(_PREPOSITION.fullmatch(words[-1]))
+    if first == "has" and rest and not ends_open:
+        return _noun(rest)
+    if first == "is" and len(rest) > 1 and ends_open:
+        return _state(rest)
+    if first in ("member", "part") and rest[:1] == ["of"] and not ends_open:
+        return Reading(Form.VERB, " ".join([_state(words[:2]).words, *rest[1:]]))
+    if _AUXILIARY.fullmatch(first) or _is_verb(first, rest):
+        return Reading(Form.VERB, " ".join(words))
+    if ends_open and len(words) == 2 and _is_plural(first):
+        return Reading(Form.VERB, f"has {first} {words[-1]}")
+    leads_on = not rest or _PREPOSITION.fullmatch(rest[0])
+    if ends_open or _PREPOSITION.fullmatch(first) or (_PARTICIPLE.fullmatch(first) and leads_on):
+        return _state(words)
+    return _noun(words)
+
+
+def verb_and_noun(words: str) -> tuple[str, str] | None:
+    """The parts of a verb phrase that ends by naming the kind of its object.
+
+    >>> verb_and_noun("teaches course"), verb_and_noun("is part of the series")
+    (('teaches', 'course'), ('is part of', 'series'))
+    """
+    found = re.fullmatch(
+        rf"(.* (?:{_PREPOSITION.pattern})|(?!is |was |can )\S+) (?:the )?(.+)", words
+    )
+    last = words.rpartition(" ")[2]
+    if found is None or _PREPOSITION.fullmatch(last) or _UNCOUNTED.fullmatch(last):
+        return None
+    return found[1], found[2]
+
+
+def _is_plural(word: str) -> bool:
+    return bool(_ENDS_IN_S.fullmatch(word) or word == "children") and not _SINGULARS.fullmatch(word)
+
+
+def _is_verb(first: str, rest: list[str]) -> bool:
+    """A plural noun looks like a verb too, but seldom stands alone or before a preposition."""
+    if not _is_plural(first) or (_PLURALS.fullmatch(first) and not _VERBS.fullmatch(first)):
+        return False
+    ends = (_PREPOSITION.fullmatch(word) for word in rest[:1] + rest[-1:])
+    return not rest or any(ends) or bool(_TRANSITIVE.fullmatch(first))
+
+
+def _state(words: list[str]) -> Reading:
+    """What follows "is"."""
+    *before, last = words
+    is_phrase = before and not any(
+        word in ("a", "an", "the") or _PREPOSITION.fullmatch(word) for word in before
+    )
+    if is_phrase and not (_PARTICIPLE.fullmatch(before[-1]) or _is_plural(before[-1])):
+        head = before[-1]
+        if not _UNCOUNTED.fullmatch(head) if last == "of" else _COUNTED.fullmatch(head):
+            return Reading(Form.RELATION, f"is {with_article(' '.join(words))}")
+    return Reading(Form.VERB, f"is {' '.join(words)}")
+
+
+def _noun(words: list[str]) -> Reading:
+    head = _head(words)
+    is_qualified = head + 1 < len(words) and not _PREPOSITION.fullmatch(words[head + 1])
+    form = Form.QUALIFIED_NOUN if is_qualified else Form.NOUN
+    return Reading(Form.PLURAL if _is_plural(words[head]) else form, " ".join(words))
+
+
+def _head(words: list[str]) -> int:
+    """The position of a phrase's noun: the word before its first preposition or participle."""
+    for at, word in enumerate(words[1:]):
+        if _PREPOSITION.fullmatch(word) or _PARTICIPLE.fullmatch(word.rstrip(",")):
+            return at
+    return len(words) - 1
+
+
+def with_article(noun: str) -> str:
+    vowel = re.match(r"(?i)(?!uni|use|url|eu|one)[aeiou]|hour|hono|heir", noun)
+    return f"{'an' if vowel else 'a'} {noun}"
+
+
+def plural(noun: str) -> str:
+    """The plural of a noun phrase.
+
+    >>> plural("country of origin"), plural("award received"), plural("child")
+    ('countries of origin', 'awards received', 'children')
+    """
+    words = noun.split(" ")
+    at = _head(words)
+    for ending, many in [("child", "children"), ("(?<=[^aeiou])y", "ies"), ("(?<=ss|ch|sh)", "es")]:
+        if re.search(f"{ending}$", words[at]):
+            words[at] = re.sub(f"{ending}$", many, words[at])
+            break
+    else:
+        words[at] = words[at].removesuffix("s") + "s"
+    return " ".join(words)

@@ -1,0 +1,42 @@
+import pytest
+
+from fcakg import parse
+
+
+@pytest.mark.parametrize(
+    ("text", "clause"),
+    [
+        ("'member of' value EU", "is a member of EU"),
+        ("isMemberOf some Union", "is a member of a Union"),
+        ("inverse 'member of' value France", "has France as a member"),
+        (
+            "inverse 'member of' some (r some A)",
+            "has as a member something that has a r that is an A",
+        ),
+        ("'participant in' some Thing", "is a participant in something"),
+        ("'part of' value Asia", "is part of Asia"),
+        ("'made of' value wood", "is made of wood"),
+        ("'different from' value B", "is different from B"),
+        ("'member of political party' value Labour", "is a member of political party Labour"),
+        ("'member of political party' some Thing", "is a member of a political party"),
+        (
+            "'languages spoken, written or signed' value German",
+            "has German among its languages spoken, written or signed",
+        ),
+        ("symptoms some Thing", "has symptoms"),
+        ("not symptoms some Thing", "has no symptoms"),
+        ("inverse symptoms value flu", "is among the symptoms of flu"),
+        ("'award received' value Oscar", "has Oscar as an award received"),
+        ("'award received' min 2", "has at least 2 awards received"),
+        ("teachesCourse some Elective", "teaches a course that is an Elective"),
+        ("inverse teachesCourse value Ann", "is the course that Ann teaches"),
+        ("'located in time zone' value CET", "is located in time zone CET"),
+        ("borders value Spain", "borders Spain"),
+        ("'archives at' value Yale", "has archives at Yale"),
+        ("age value +66", "has age 66"),
+        ("start some [>= 1837-01-06T00:00:00Z]", "has a start that is on or after 1837-01-06"),
+        ("'' some Thing", "has a ''"),
+    ],
+)
+def test_a_role_reads_as_its_words_suggest(text, clause):
+    assert parse(text).english() == f"anything that {clause}"

@@ -1,0 +1,30 @@
+import pytest
+import rdflib
+from rdflib.compare import isomorphic
+
+import fcakg
+from fcakg import Graph, InputError
+from fcakg.graph.iris import TYPE, XSD
+
+
+@pytest.mark.filterwarnings("ignore:ConjunctiveGraph")
+@pytest.mark.parametrize("suffix", [".ttl", ".nt", ".jsonld"])
+def test_the_suffix_tells_the_syntax(tmp_path, suffix):
+    result = fcakg.cluster(Graph.from_triples([("ann", "child", "bob"), ("bob", TYPE, "Boy")]))
+    result.to_owl(tmp_path / f"a{suffix}")
+    expected = rdflib.Graph().parse(data=result.to_owl(), format="xml")
+    assert isomorphic(rdflib.Graph().parse(tmp_path / f"a{suffix}"), expected)
+
+
+@pytest.mark.parametrize(
+    ("triples", "cause"),
+    [
+        ([("a", "x", "b"), ("b", TYPE, "x")], "a role and also a class"),
+        ([("a", "n", f'"many"^^<{XSD}integer>'), ("b", "n", '"few"')], "not fit its datatype"),
+    ],
+)
+def test_what_owlready_cannot_hold_is_named(triples, cause):
+    result = fcakg.cluster(Graph.from_triples(triples), values=True)
+    with pytest.raises(InputError, match=cause):
+        result.to_owlready()
+    assert len(rdflib.Graph().parse(data=result.to_owl(), format="xml"))
