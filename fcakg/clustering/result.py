@@ -77,7 +77,7 @@ class Clustering(Drawable, Sequence[Cluster]):
                 _counted(self.total, "cluster"),
                 f" of {_counted(self.scope.width, 'entity')}",
                 f" at depth {language.depth}",
-                f" with {' and '.join(used)}" if used else "",
+                f" with {' and '.join(used).replace(' and', ',', len(used) - 2)}" if used else "",
                 f", of size {least:,} or more" if least else "",
                 ", exact" if self.exact else f", not exact: tolerance {self.tolerance:,}",
                 f"; a summary of {len(self):,}" if self.is_summary else "",
