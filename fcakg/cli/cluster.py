@@ -2,21 +2,29 @@
 
 import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from fcakg.cli.common import Csv, Json, Svg, Top, note, say, say_json
+from fcakg.cli.common import (
+    Base,
+    Csv,
+    Html,
+    Json,
+    Owl,
+    Shacl,
+    Svg,
+    Top,
+    flag,
+    note,
+    option,
+    say,
+    say_json,
+)
 from fcakg.cli.graphs import reads_graph
 from fcakg.cli.language import Depth, Inverse, Objects, Ranges, Roles, Values, chosen
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering
     from fcakg.graph.model import Graph
-
-
-def _file(text: str) -> Any:
-    return typer.Option(metavar="FILE", help=text)
 
 
 @reads_graph
@@ -28,38 +36,38 @@ def command(
     values: Values = False,
     inverse: Inverse = False,
     ranges: Ranges = 0,
-    min_size: Annotated[int, typer.Option(metavar="N", help="Leave smaller clusters out.")] = 0,
-    max_clusters: Annotated[
-        int | None, typer.Option(metavar="N", help="The most clusters to find.")
-    ] = None,
-    exact: Annotated[bool, typer.Option("--exact", help="Find all clusters, or fail.")] = False,
-    engine: Annotated[str, typer.Option(metavar="NAME", help="compiled or concepts.")] = "auto",
+    min_size: Annotated[int, option("N", "Leave smaller clusters out.")] = 0,
+    max_clusters: Annotated[int | None, option("N", "The most clusters to find.")] = None,
+    exact: Annotated[bool, flag("--exact", "Find all clusters, or fail.")] = False,
+    engine: Annotated[str, option("NAME", "compiled or concepts.")] = "auto",
     top: Top = 20,
     everything: Annotated[
-        bool,
-        typer.Option("--all", help="Put every cluster, not the summary, in OWL, SHACL and CSV."),
+        bool, flag("--all", "Put every cluster, not the summary, in OWL, SHACL and CSV.")
     ] = False,
     svg: Svg = None,
-    png: Annotated[Path | None, _file("Draw the result as PNG.")] = None,
-    pdf: Annotated[Path | None, _file("Draw the result as PDF.")] = None,
-    dot: Annotated[Path | None, _file("Write the picture as Graphviz source.")] = None,
-    html: Annotated[Path | None, _file("Write an explorer that opens in a browser.")] = None,
-    owl: Annotated[Path | None, _file("Write OWL classes: RDF/XML, or Turtle for .ttl.")] = None,
-    members: Annotated[bool, typer.Option("--members", help="Put the members in the OWL.")] = False,
-    base: Annotated[str | None, typer.Option(metavar="IRI", help="The classes' namespace.")] = None,
-    shacl: Annotated[Path | None, _file("Write SHACL shapes.")] = None,
+    png: Annotated[Path | None, option("FILE", "Draw the result as PNG.")] = None,
+    pdf: Annotated[Path | None, option("FILE", "Draw the result as PDF.")] = None,
+    dot: Annotated[Path | None, option("FILE", "Write the picture as Graphviz source.")] = None,
+    html: Html = None,
+    owl: Owl = None,
+    members: Annotated[bool, flag("--members", "Put the members in the OWL.")] = False,
+    base: Base = None,
+    shacl: Shacl = None,
     csv: Csv = None,
-    save: Annotated[Path | None, _file("Save the whole result as JSON that loads again.")] = None,
+    save: Annotated[
+        Path | None, option("FILE", "Save the result as JSON that loads again.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Find the classes in a graph, and print the ones worth reading."""
+    from fcakg.clustering.advice import hints
     from fcakg.clustering.exports import records
     from fcakg.clustering.pipeline import cluster
 
-    language = {"roles": roles, "values": values, "inverse": inverse, "ranges": ranges}
-    budget = {"min_size": min_size, "max_clusters": max_clusters, "exact": exact, "engine": engine}
-    options: dict[str, Any] = language | budget
-    result = cluster(graph, depth, chosen(objects), **options)
+    language = roles, values, inverse, ranges
+    result = cluster(
+        graph, depth, chosen(objects), *language, min_size, max_clusters, exact, engine
+    )
     summary = result.summary(top)
     exported = result if everything else summary
     if json:
@@ -67,7 +75,8 @@ def command(
         say_json({**facts, "total": len(result), "clusters": records(summary)})
     else:
         say(summary.outline(top, shutil.get_terminal_size((110, 0)).columns))
-        _advise(result)
+        for hint in hints(result):
+            note(hint)
     pictures = {"svg": svg, "png": png, "pdf": pdf, "dot": dot}
     if any(pictures.values()):
         _draw(summary, pictures)
@@ -92,11 +101,3 @@ def _draw(summary: "Clustering", pictures: dict[str, Path | None]) -> None:
     for format, path in pictures.items():
         if path:
             write(path, getattr(diagram, format)())
-
-
-def _advise(result: "Clustering") -> None:
-    from fcakg.clustering.advice import missed_groups
-
-    for option, trees in missed_groups(result).items():
-        groups = " and ".join(str(result.scope.expression(tree)) for tree in trees)
-        note(f"Try --{option}{' 3' * (option == 'ranges')}: it finds groups such as {groups}.")
