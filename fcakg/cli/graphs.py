@@ -8,6 +8,8 @@ A command takes `graph` as its first parameter, and a decorator puts these in it
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -107,6 +109,18 @@ def _load(
     return graph
 
 
+def _protect(sources: list[str], arguments: dict[str, Any]) -> None:
+    """No export may replace a source. `save --to` looks at what it replaces, and may."""
+    for name, path in arguments.items():
+        if name != "to" and isinstance(path, Path):
+            for source in sources:
+                with suppress(OSError):
+                    if path.samefile(source):
+                        raise InputError(
+                            f"the graph is read from it; give --{name} another file", file=path
+                        )
+
+
 def _parameter(name: str, kind: Any, default: Any = inspect.Parameter.empty) -> inspect.Parameter:
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
 
@@ -121,6 +135,7 @@ def _reading(command: Command, *files: inspect.Parameter) -> Command:
         given = {part.name: arguments.pop(prefix + part.name) for part in [*files, *shared]}
         sources = [given.pop("file")] if "file" in given else []
         sources += given.pop("files") or []
+        _protect(sources, arguments)
         command(_load(sources, **given), **arguments)
 
     parameters = [

@@ -9,6 +9,7 @@ from fcakg.clustering.clusters import Cluster
 from fcakg.el import build
 from fcakg.el.expression import Expression
 from fcakg.el.tree import Tree, subtrees
+from fcakg.graph.adjacency import Adjacency
 from fcakg.output.owl import DEFAULT_BASE, Annotations, Ontology, checked_base
 from fcakg.output.shacl import definition_shapes
 
@@ -74,10 +75,10 @@ def table(result: "Clustering") -> str:
 
 
 def _with_parents(result: "Clustering", doing: str) -> Iterator[tuple[Cluster, list[int]]]:
-    parents: list[list[int]] = [[] for _ in range(len(result))]
-    for upper, lower in result.lattice.edges.tolist():
-        parents[lower].append(upper)
-    return zip(progress.track(result, doing), parents, strict=True)
+    upper, lower = result.lattice.edges.T
+    parents = Adjacency.of(lower, upper, len(result))
+    for index, found in enumerate(progress.track(result, doing)):
+        yield found, parents[index].tolist()
 
 
 def _label(found: Cluster) -> Expression:

@@ -61,7 +61,10 @@ class Names:
     #: The roles that lead to literals only.
     data_roles: frozenset[str] = frozenset()
     _shown: dict[tuple[str, str], str] = field(default_factory=dict, repr=False)
-    _by_name: dict[str, dict[str, list[str]]] = field(default_factory=dict, repr=False)
+    _indexes: dict[tuple[str, str], dict[str, list[str]]] = field(default_factory=dict, repr=False)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Names, (self.terms, self.labels, self.declared_prefixes, self.data_roles)
 
     @cached_property
     def prefixes(self) -> dict[str, str]:
@@ -130,12 +133,12 @@ class Names:
             if found := [term for term in namesakes if qualified[2] in self._identifiers(term)]:
                 return found
         stripped = text.strip()
-        return [term for term in terms if local_name(term) == stripped] or sorted(
-            term
-            for name, called in self._called(kind).items()
-            if _loose(name) == _loose(stripped)
-            for term in called
-        )
+        by_local_name = self._index("local", kind, ((local_name(term), term) for term in terms))
+        if stripped in by_local_name:
+            return by_local_name[stripped]
+        called = self._called(kind).items()
+        loosely = ((_loose(name), term) for name, namesakes in called for term in namesakes)
+        return sorted(self._index("loose", kind, loosely).get(_loose(stripped), []))
 
     def _unambiguous(self, term: str, kind: Kind) -> str:
         name = self.plain(term)
@@ -150,14 +153,24 @@ class Names:
         return [*short, self.abbreviate(term)]
 
     def _called(self, kind: Kind) -> dict[str, list[str]]:
-        if kind not in self._by_name:
-            few = 20 * len(self.terms[kind]) < len(self.labels.terms)
-            labels = self.labels if few else dict(self.labels.items())
-            called = defaultdict(list)
-            for term in self.terms[kind]:
-                called[_plain(term, labels.get(term))].append(term)
-            self._by_name[kind] = dict(called)
-        return self._by_name[kind]
+        return self._index("plain", kind, self._plain_names(kind))
+
+    def _plain_names(self, kind: Kind) -> Iterator[tuple[str, str]]:
+        few = 20 * len(self.terms[kind]) < len(self.labels.terms)
+        labels = self.labels if few else dict(self.labels.items())
+        for term in self.terms[kind]:
+            yield _plain(term, labels.get(term)), term
+
+    def _index(
+        self, way: str, kind: Kind, named: Iterator[tuple[str, str]]
+    ) -> dict[str, list[str]]:
+        """The terms under each name. `named` is only read the first time."""
+        if (way, kind) not in self._indexes:
+            index = defaultdict(list)
+            for name, term in named:
+                index[name].append(term)
+            self._indexes[way, kind] = dict(index)
+        return self._indexes[way, kind]
 
     def _spellings(self, like: str, kind: Kind) -> Iterator[str]:
         """Known names, written the way that `like` is."""

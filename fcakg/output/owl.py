@@ -12,13 +12,13 @@ from pyoxigraph import Literal as RdfLiteral
 from fcakg import files
 from fcakg.el import build
 from fcakg.el.notation import check_printable, is_interval
-from fcakg.el.structure import position
 from fcakg.el.tree import BOTTOM, TOP, Op, Tree
 from fcakg.errors import InputError, one_of
 from fcakg.files import FilePath
 from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, OWL, RDF, RDFS, SUBCLASS, TYPE, XSD, as_iri
-from fcakg.graph.literals import NUMBER, Literal, is_ill_typed, is_literal
+from fcakg.graph.literals import Literal, is_ill_typed, is_literal
 from fcakg.graph.model import Graph
+from fcakg.output.intervals import Interval, intervals
 
 Node = NamedNode | BlankNode | RdfLiteral
 Annotations = Mapping[str, str | int | float]
@@ -207,8 +207,9 @@ class Ontology:
             return NamedNode(RDFS + "Literal")
         if is_interval(tree):
             self._note(tree.conjuncts[0])
-            spaces = self._value_spaces(tree.conjuncts[0], role)
-            return self._junction(kind, Op.OR, [self._interval(tree, space) for space in spaces])
+            if spans := intervals(tree.conjuncts, role, self.graph):
+                return self._junction(kind, Op.OR, [self._interval(span) for span in spans])
+            return self._data(BOTTOM, role)
         if tree.op is Op.VALUE and is_literal(tree.name):
             return self._blank(kind, oneOf=self._list([self._value(tree.name)]))
         if tree.op in (Op.AND, Op.OR):
@@ -219,30 +220,13 @@ class Ontology:
         inner = tree.filler if tree.op is Op.NOT else TOP
         return self._blank(kind, datatypeComplementOf=self._data(inner, role))
 
-    def _value_spaces(self, bound: Tree, role: str) -> list[str]:
-        """The datatypes to restrict. In OWL no double is a float, and neither is a decimal."""
-        if position(bound.name)[0] != NUMBER:
-            return [Literal.from_term(bound.name).datatype]
-        literals = self.graph.literals_of(role)
-        numbers = self.graph.literals.take(
-            literals[self.graph.magnitudes.scales[literals] == NUMBER]
-        )
-        used = {Literal.from_term(term).datatype for term in numbers}
-        floating = used & {XSD + "double", XSD + "float"}
-        return sorted(floating) + [XSD + "decimal"] * (used != floating or not used)
-
-    def _interval(self, tree: Tree, space: str) -> Node:
+    def _interval(self, interval: Interval) -> Node:
+        space = NamedNode(interval.datatype)
         facets: list[Node] = []
-        for bound in tree.conjuncts:
-            text, datatype, _ = Literal.from_term(bound.name)
-            is_number = position(bound.name)[0] == NUMBER
-            limit = RdfLiteral(text, datatype=NamedNode(space if is_number else datatype))
+        for comparison, text in interval.limits:
             facets.append(self._blank(None))
-            self._add(facets[-1], XSD + _FACETS[bound.comparison], limit)
-        restrictions = self._list(facets)
-        return self._blank(
-            RDFS + "Datatype", onDatatype=NamedNode(space), withRestrictions=restrictions
-        )
+            self._add(facets[-1], XSD + _FACETS[comparison], RdfLiteral(text, datatype=space))
+        return self._blank(RDFS + "Datatype", onDatatype=space, withRestrictions=self._list(facets))
 
     def _value(self, term: str) -> Node:
         if not is_literal(term):

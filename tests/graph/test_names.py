@@ -1,6 +1,7 @@
 import pytest
 
 from fcakg import Graph, UnknownNameError
+from fcakg.graph import names
 from fcakg.graph.iris import LABEL, WD
 
 ONE, OTHER = "http://one.org/", "http://other.org/"
@@ -48,3 +49,12 @@ def test_a_bare_number_is_opaque():
         False,
         False,
     ]
+
+
+def test_many_look_ups_read_the_terms_once(monkeypatch):
+    rows = [(f"{WD}Q{n}", p, f'"Item {n}"') for n in range(200) for p in (LABEL, "r")]
+    known, calls = Graph.from_triples(rows).names, []
+    monkeypatch.setattr(names, "local_name", lambda term: calls.append(term) or term[len(WD) :])
+    for n in range(200):
+        assert known.resolve(f"Q{n}") == known.resolve(f"item {n}") == f"{WD}Q{n}"
+    assert len(calls) == 200

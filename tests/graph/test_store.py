@@ -121,3 +121,13 @@ def test_notes_are_printed_by_the_load_that_made_them_and_kept(graph, command, t
     graph.save(tmp_path / "a.fcakg")
     assert command("save", tmp_path / "a.fcakg", VERSION_1, "--to", tmp_path / "b").stderr == ""
     assert graph.notes and load(tmp_path / "b").stored_notes == 2 * graph.notes
+
+
+def test_no_export_replaces_a_source(command, tmp_path):
+    source, text = tmp_path / "a.ttl", "<urn:a> <urn:r> <urn:b> ."
+    source.write_text(text)
+    (tmp_path / "link.ttl").symlink_to(source)
+    for name, target in [("cluster", source), ("axioms", tmp_path / "link.ttl")]:
+        done = command(name, source, "--owl", target)
+        assert done.returncode == 1 and "give --owl another file" in done.stderr
+    assert source.read_text() == text

@@ -5,6 +5,7 @@ from rdflib.compare import isomorphic
 import fcakg
 from fcakg import Graph, InputError
 from fcakg.graph.iris import TYPE, XSD
+from fcakg.output.intervals import intervals
 
 
 @pytest.mark.filterwarnings("ignore:ConjunctiveGraph")
@@ -28,3 +29,15 @@ def test_what_owlready_cannot_hold_is_named(triples, cause):
     with pytest.raises(InputError, match=cause):
         result.to_owlready()
     assert len(rdflib.Graph().parse(data=result.to_owl(), format="xml"))
+
+
+def test_a_range_of_dates_has_an_interval_for_each_datatype():
+    dates = [("1990", "gYear"), ("2005", "gYear"), ("2020", "gYear"), ("2000-05-01", "date")]
+    dates += [("1980-01-01T00:00:00Z", "dateTime")]
+    graph = Graph.from_triples((text, "on", f'"{text}"^^<{XSD}{kind}>') for text, kind in dates)
+    bounds = fcakg.parse('[>= 2000-05-01, < "2020"^^xsd:gYear]').tree.conjuncts
+    assert intervals(bounds, "on", graph) == [
+        (XSD + "date", [(">=", "2000-05-01"), ("<=", "2000-05-01")]),
+        (XSD + "gYear", [(">=", "2005"), ("<", "2020")]),
+    ]
+    assert "gYear" in fcakg.cluster(graph, ranges=1).to_owl()

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from fcakg.errors import InputError, LimitError
-from fcakg.files import STANDARD_INPUT, FilePath, reading
+from fcakg.files import STANDARD_INPUT, FilePath, reading, writing
 from fcakg.graph.options import Options
 
 WAY_OUT = "mend it, or skip broken lines with --skip-errors (skip_errors=True)"
@@ -95,7 +95,7 @@ def opened(path: FilePath, options: Options) -> Iterator[Source]:
     name = "standard input" if path == STANDARD_INPUT else str(path)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         copy = Path(folder, "input")
-        with reading(path) as raw, copy.open("wb") as written:
+        with reading(path) as raw, writing(copy) as written:
             shutil.copyfileobj(raw, written)
         try:
             yield Source(copy, name, options)

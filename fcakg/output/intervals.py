@@ -1,0 +1,52 @@
+"""A range as XSD intervals. A range spans datatypes, and an interval keeps to one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fcakg.el.structure import COMPARE, position
+from fcakg.el.tree import Tree
+from fcakg.graph.iris import XSD
+from fcakg.graph.literals import NUMBER, Literal
+from fcakg.graph.model import Graph
+
+
+class Interval(NamedTuple):
+    datatype: str
+    #: Comparisons, each with the text of its limit.
+    limits: list[tuple[str, str]]
+
+
+def intervals(bounds: tuple[Tree, ...], role: str, graph: Graph) -> list[Interval]:
+    """Intervals whose union holds just those of a role's values that are within the bounds."""
+    scale, literals = position(bounds[0].name)[0], graph.literals_of(role)
+    terms = graph.literals.take(literals[graph.magnitudes.scales[literals] == scale])
+    by_datatype: dict[str, list[str]] = {}
+    for term in dict.fromkeys(terms):
+        by_datatype.setdefault(Literal.from_term(term).datatype, []).append(term)
+    if scale != NUMBER:
+        return list(_of_dates(bounds, by_datatype))
+    # In OWL no double is a float, and neither is a decimal. The other numbers are decimals.
+    floating = by_datatype.keys() & {XSD + "double", XSD + "float"}
+    spaces = sorted(floating) + [XSD + "decimal"] * (len(by_datatype) > len(floating) or not terms)
+    limits = [(bound.comparison, Literal.from_term(bound.name).text) for bound in bounds]
+    return [Interval(space, limits) for space in spaces]
+
+
+def _of_dates(bounds: tuple[Tree, ...], by_datatype: dict[str, list[str]]) -> Iterator[Interval]:
+    """A limit of another datatype gives way to the outermost value that is within it."""
+    own = {Literal.from_term(bound.name).datatype for bound in bounds}
+    for datatype in sorted(own | by_datatype.keys()):
+        limits = [_limit(bound, datatype, by_datatype.get(datatype, [])) for bound in bounds]
+        if all(limits):
+            yield Interval(datatype, list(filter(None, limits)))
+
+
+def _limit(bound: Tree, datatype: str, terms: list[str]) -> tuple[str, str] | None:
+    if Literal.from_term(bound.name).datatype == datatype:
+        return bound.comparison, Literal.from_term(bound.name).text
+    side, limit = bound.comparison[0], position(bound.name)[1]
+    placed = ((position(term)[1], term) for term in terms)
+    within = [pair for pair in placed if COMPARE[bound.comparison](pair[0], limit)]
+    if not within:
+        return None
+    return side + "=", Literal.from_term((min if side == ">" else max)(within)[1]).text
