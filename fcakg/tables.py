@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain, compress, islice, pairwise
+from operator import itemgetter
 
 from fcakg import files
 from fcakg.errors import InputError
@@ -42,6 +43,10 @@ class Table:
     lines: list[int]
     separator: str
 
+    def column(self, position: int, first_row: int = 0) -> list[str]:
+        """The cells of a column, from a row on."""
+        return list(map(itemgetter(position), islice(self.rows, first_row, None)))
+
     def error(self, row: int, cause: str) -> InputError:
         """The error for a fault in a row."""
         return InputError(cause, file=self.file, line=self.lines[row])
@@ -51,8 +56,10 @@ def read_table(path: FilePath, separator: str | None = None) -> Table:
     """A whole file. Empty columns are dropped, and a ragged row is an error."""
     with _opened(path) as lines:
         dialect, found = _scan(lines, path, separator)
-        numbered = list(found)
-    table = Table(path, [row for _, row in numbered], [n for n, _ in numbered], dialect.separator)
+        table = Table(path, [], [], dialect.separator)
+        for line, row in found:
+            table.lines.append(line)
+            table.rows.append(row)
     if not table.rows:
         return table
     header, *body = table.rows
@@ -68,7 +75,8 @@ def read_table(path: FilePath, separator: str | None = None) -> Table:
                 position, f"this row has {len(row)} cells, but line {table.lines[0]} has {width}"
             )
     used = [any(row[column] for row in table.rows) for column in range(width)]
-    table.rows[:] = [list(compress(row, used)) for row in table.rows]
+    if not all(used) or max(map(len, table.rows)) > width:
+        table.rows[:] = [list(compress(row, used)) for row in table.rows]
     return table
 
 
@@ -120,7 +128,7 @@ def _parse(lines: Iterable[str], separator: str, line: int, path: FilePath) -> I
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True)
     try:
         for cells in reader:
-            if any(row := [cell.strip() for cell in cells]):
+            if any(row := [*map(str.strip, cells)]):
                 yield line, row
             line = first + reader.line_num
     except csv.Error as error:

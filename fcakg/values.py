@@ -1,5 +1,6 @@
 """What the cells of a table hold: truth values, numbers, dates, or nothing."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -7,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from itertools import filterfalse
 
 import numpy as np
 
@@ -33,12 +35,25 @@ _MISSING_IF_TYPED = MISSING | {
 _NUMBER = re.compile(
     r"[+-]?([0-9]+([.,][0-9]{3})*([.,][0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?|[+-]?inf", re.I | re.ASCII
 )
+#: Codes such as 007, and identifiers too long for a float, are names.
+_QUANTITY = re.compile(rf"(?!0[0-9]|[0-9]{{16,}}$|.{{100}})(?:{_NUMBER.pattern})", _NUMBER.flags)
+_DIGITS = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_SIGN = r"[$€£¥₹%]"
+#: Accountants put a negative amount in brackets.
+_WITH_UNIT = re.compile(
+    rf"(?P<debt>\()?(?P<minus>-?)(?P<before>{_SIGN})? ?(?P<number>-?[0-9][0-9.,'’ ]*?) ?"
+    rf"(?(before)|(?P<after>{_SIGN}))(?(debt)\))"
+)
 _PLAIN = re.compile(r"[^,.]*\.?[^,.]*")
 _COMMA_GROUPS = re.compile(r"[+-]?([1-9][0-9]{,2}(,[0-9]{3})+|[0-9]+)(\.[0-9]*)?")
 _DECIMAL_COMMA = re.compile(
     r"[+-]?([1-9][0-9]{,2}(\.[0-9]{3})+|[0-9]+)(,[0-9]*)?(e[+-]?[0-9]+)?", re.I | re.ASCII
 )
-_DATE = re.compile(r"[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([T ].*)?|([0-9]{1,2}[-./]){2}[0-9]{4}")
+_DATE = re.compile(
+    r"[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([T ].*)?"
+    r"|([0-9]{1,2}[-./]){2}[0-9]{4}( [0-9]{1,2}(:[0-9]{2}){1,2}( [AP]M)?)?"
+)
+_CLOCK = re.compile(r"([0-9]{1,2})(:[0-9:]+) ([AP]M)")
 _SPACED = re.compile(r"[+-]?[0-9]{1,3}([ '’][0-9]{3})+([.,][0-9]+)?")
 _POINT_GROUPS = re.compile(r"[+-]?([0-9]{1,3}|[1-9][0-9]{,2}\.[0-9]{3})")
 _MONTHS = "january february march april may june july august september october november december"
@@ -58,11 +73,19 @@ def is_number(cell: str) -> bool:
     return len(cell) < 100 and bool(_NUMBER.fullmatch(cell))
 
 
+def folded(cell: str) -> str:
+    """A cell without its letter case, which counts only in codes of one or two letters."""
+    return cell.casefold() if len(cell) > 2 else cell
+
+
 def are_truths(cells: Iterable[str]) -> bool:
     """Whether the cells are crosses and blanks, however spelt. X with Y is just letters."""
-    spellings = {cell.lower() for cell in cells}
-    systems = [system for system in _LETTERS if spellings & system]
-    return spellings <= TRUE | FALSE and len(systems) <= 1
+    spellings = set()
+    for spelling in map(str.lower, cells):
+        if spelling not in TRUE and spelling not in FALSE:
+            return False
+        spellings.add(spelling)
+    return sum(not spellings.isdisjoint(system) for system in _LETTERS) <= 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,22 +106,41 @@ class Column:
         return [self.values[code] for code in self.codes.tolist()]
 
     def tidied(self) -> "Column":
-        """The column with each value in its most common spelling, and numbers and months in digits.
-
-        Letter case counts only in codes of one or two letters, such as Aa and aa.
-        """
+        """Each value in its most common spelling, with numbers and months in digits."""
+        if self.ordered:
+            return self
         counts = np.bincount(self.codes % max(1, len(self.values)), minlength=len(self.values))
         spellings: dict[str, str] = {}
         tidy = self.values.copy()
-        for place in np.argsort(-counts, kind="stable").tolist():
-            plain = " ".join(unicodedata.normalize("NFKC", tidy[place]).replace("−", "-").split())
+        untidy = np.flatnonzero([not digits for digits in map(_DIGITS.fullmatch, tidy)])
+        for place in untidy[np.argsort(-counts[untidy], kind="stable")].tolist():
+            plain = _normalized(tidy[place])
             if _SPACED.fullmatch(plain):
                 plain = re.sub("[ '’]", "", plain)
             if date := _iso_date(plain):
                 plain = tidy[place] = date
-            key = plain.casefold() if len(plain) > 2 else plain
-            tidy[place] = spellings.setdefault(key, plain if is_number(plain) else tidy[place])
-        return self if self.ordered else replace(self, values=tidy)
+            tidy[place] = spellings.setdefault(
+                folded(plain), plain if is_number(plain) else tidy[place]
+            )
+        return replace(self, values=tidy)
+
+    def without_unit(self) -> "Column":
+        """The column as bare numbers, if all its values have one currency sign, or a per cent sign.
+
+        >>> Column("price", ["$1,200", "($45)", "n/a"], np.arange(3)).without_unit().values
+        ['1,200', '-45', 'n/a']
+        """
+        numbers, units = {}, set()
+        for value in filterfalse(is_missing, self.values):
+            if self.ordered or len(value) > 99:
+                return self
+            if not (found := _WITH_UNIT.fullmatch(_normalized(value))):
+                return self
+            units.add(found["before"] or found["after"])
+            numbers[value] = ("-" if found["debt"] else found["minus"]) + found["number"]
+        if len(units) != 1:
+            return self
+        return replace(self, values=[numbers.get(value, value) for value in self.values]).tidied()
 
     def error(self, cause: str, value: str | None = None) -> InputError:
         """The error for a fault in the column, at the first line with this value."""
@@ -110,32 +152,31 @@ class Column:
     @cached_property
     def present(self) -> list[str]:
         """The values that do not stand for a missing one."""
-        distinct = dict.fromkeys(self.values)
-        typed = [value for value in distinct if not is_missing(value)]
-        if typed and (are_truths(typed) or self._are_magnitudes(typed)):
-            return typed
-        return [value for value in distinct if value.lower() not in MISSING]
+        if self._typed and (self._holds_numbers or self.holds_dates or are_truths(self._typed)):
+            return self._typed
+        return [value for value in dict.fromkeys(self.values) if value.lower() not in MISSING]
 
     @cached_property
     def magnitudes(self) -> dict[str, float] | None:
         """For a column of numbers or dates, each value's place on the number line."""
-        if not self.present or not self._are_magnitudes(self.present):
+        if not (self._holds_numbers or self.holds_dates):
             return None
-        read = self._numbers() if is_number(self.present[0]) else self._dates()
+        read = self._numbers() if self._holds_numbers else self._dates()
         return dict(zip(self.present, read, strict=True))
 
     @cached_property
     def holds_dates(self) -> bool:
         """Whether every value is spelt like a date."""
-        return bool(self.present) and all(map(_DATE.fullmatch, self.present))
+        return bool(self._typed) and all(map(_DATE.fullmatch, self._typed))
 
     def magnitude(self, cut: object) -> float:
         """The place of a cut point that the user names: a number, or an ISO date."""
-        try:
-            return _seconds(str(cut), "iso") if self.holds_dates else float(str(cut))
-        except ValueError:
-            kind = "date (YYYY-MM-DD)" if self.holds_dates else "number"
-            raise self.error(f"the cut point {cut!r} is not a {kind}") from None
+        with suppress(ValueError):
+            place = _seconds(str(cut), "iso") if self.holds_dates else float(str(cut))
+            if not math.isnan(place):
+                return place
+        kind = "date (YYYY-MM-DD)" if self.holds_dates else "number"
+        raise self.error(f"the cut point {cut!r} is not a {kind}")
 
     def label(self, magnitude: float) -> str:
         """A number or date in one spelling, whichever the file uses."""
@@ -144,14 +185,17 @@ class Column:
             return moment.replace(tzinfo=None).isoformat(" ").removesuffix(" 00:00:00")
         return repr(float(magnitude) + 0.0).removesuffix(".0")
 
-    @staticmethod
-    def _are_magnitudes(values: list[str]) -> bool:
-        # Codes such as 007, and identifiers too long for a float, are names.
-        numbers = (is_number(v) and not re.match(r"0[0-9]|[0-9]{16,}$", v) for v in values)
-        return all(numbers) or all(map(_DATE.fullmatch, values))
+    @cached_property
+    def _typed(self) -> list[str]:
+        """The values that are present if the column holds numbers, dates or truth values."""
+        return list(filterfalse(is_missing, dict.fromkeys(self.values)))
+
+    @cached_property
+    def _holds_numbers(self) -> bool:
+        return bool(self._typed) and all(map(_QUANTITY.fullmatch, self._typed))
 
     def _numbers(self) -> list[float]:
-        odd = next((value for value in self.present if not _PLAIN.fullmatch(value)), None)
+        odd = next(filterfalse(_PLAIN.fullmatch, self.present), None)
         if odd is None:
             # Beside 780, 1.650 may well be the larger.
             odd = next((value for value in self.present if "." in value), None)
@@ -184,6 +228,10 @@ class Column:
         return list(readings.pop())
 
 
+def _normalized(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).replace("−", "-").split())
+
+
 def _iso_date(cell: str) -> str | None:
     """A date with an English month name, in digits.
 
@@ -204,6 +252,9 @@ def _seconds(date: str, order: str) -> float:
     parts = re.split("[-./]", day)
     if len(parts[0]) != 4 and order != "iso":
         parts = parts[::-1] if order == "day first" else [parts[2], *parts[:2]]
+    if clock := _CLOCK.fullmatch(time):
+        time = f"{int(clock[1]) % 12 + 12 * (clock[3] == 'PM')}{clock[2]}"
+    time = f"0{time}" if time[1:2] == ":" else time
     moment = datetime.fromisoformat(f"{'-'.join(p.zfill(2) for p in parts)} {time or '00:00'}")
     if not 1 < moment.year < 9999:
         raise ValueError(date)
