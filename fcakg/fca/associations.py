@@ -8,7 +8,8 @@ thresholds: a rule's confidence is the product of those along a path.
 x → y  [2, 67%, lift 1.33]
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
 from typing import TYPE_CHECKING
@@ -18,7 +19,7 @@ import numpy as np
 from fcakg.bits import Bits, Ids
 from fcakg.errors import InputError, whole_number
 from fcakg.fca.context import Context
-from fcakg.fca.rules import Rules, arrow
+from fcakg.fca.rules import Rules, arrow, brief_sides
 
 if TYPE_CHECKING:
     from fcakg.fca.lattice import Lattice
@@ -59,6 +60,13 @@ class Associations(Rules[Association]):
     @cached_property
     def _intents(self) -> Bits:
         return self.lattice.intents()
+
+    def readable(self) -> Iterator[Association]:
+        attributes = self.lattice.context.attribute_names
+        for rule, edge in zip(self, self.edges, strict=True):
+            premise, both = self._intents[edge]
+            given, then = brief_sides(attributes, premise, both & ~premise)
+            yield replace(rule, premise=given, conclusion=then)
 
     def _rule(self, position: int) -> Association:
         context, edge = self.lattice.context, self.edges[position]

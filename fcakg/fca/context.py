@@ -1,6 +1,6 @@
 """Formal contexts: which objects have which attributes."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ import numpy as np
 from fcakg import bits
 from fcakg.bits import Bits, Ids, Mask
 from fcakg.errors import InputError, LimitError, require
+from fcakg.fca.intervals import Interval
 from fcakg.fca.naming import Names, Universe, checked, counted, listed, numbered
 from fcakg.files import FilePath
 
@@ -38,6 +39,8 @@ class Context:
     objects: Sequence[str]
     attributes: Sequence[str]
     rows: Bits
+    #: If the attributes come from scales, the values that each stands for.
+    intervals: Sequence[Interval] = ()
 
     def __post_init__(self) -> None:
         shape = (len(self.objects), bits.words(len(self.attributes)))
@@ -57,7 +60,7 @@ class Context:
     @cached_property
     def attribute_names(self) -> Universe:
         """Converts between names and packed sets of attributes."""
-        return Universe("attribute", self.attributes)
+        return Universe("attribute", self.attributes, self.intervals)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -108,8 +111,12 @@ class Context:
         """From (object, attribute) pairs. `objects` and `attributes` come first, paired or not."""
         firsts, seconds = listed(objects), listed(attributes)
         given = len(firsts), len(seconds)
-        for pair in pairs:
-            if isinstance(pair, str) or not isinstance(pair, Sized) or len(pair) != 2:
+        for pair in pairs.itertuples(index=False) if hasattr(pairs, "itertuples") else pairs:
+            if (
+                isinstance(pair, str)
+                or not isinstance(pair, Sequence | np.ndarray)
+                or len(pair) != 2
+            ):
                 raise InputError(f"expected an (object, attribute) pair, not {pair!r}")
             firsts.append(str(pair[0]))
             seconds.append(str(pair[1]))
@@ -119,13 +126,10 @@ class Context:
 
     @staticmethod
     def from_dict(rows: Mapping[Any, Names], attributes: Names = ()) -> "Context":
-        """From a mapping of each object to its attributes."""
+        """From a mapping of each object to its attributes, or to a truth value for each."""
+        from fcakg.fca.formats import libraries
 
-        def ordered(row: Names) -> list[str]:
-            return sorted(listed(row)) if isinstance(row, set | frozenset) else listed(row)
-
-        pairs = ((name, attribute) for name, row in rows.items() for attribute in ordered(row))
-        return Context.from_pairs(pairs, checked("object", rows), attributes)
+        return libraries.from_dict(rows, attributes)
 
     @staticmethod
     def from_array(
@@ -138,7 +142,7 @@ class Context:
 
     @staticmethod
     def from_dataframe(frame: Any, scales: "Scales | None" = None) -> "Context":
-        """From a pandas DataFrame whose index names the objects. Its columns are scaled."""
+        """From a pandas DataFrame whose index or first column names the objects; scaled."""
         from fcakg.fca.formats import libraries
 
         return libraries.from_dataframe(frame, scales)
@@ -146,6 +150,8 @@ class Context:
     @staticmethod
     def from_concepts(context: Any) -> "Context":
         """From a `concepts.Context`."""
+        if not hasattr(context, "bools"):
+            raise InputError(f"expected a concepts.Context, not {context!r}")
         return Context.from_array(context.bools, context.objects, context.properties)
 
     def to_array(self) -> Mask:
@@ -246,9 +252,9 @@ class Context:
 
     def _restricted(self, object_ids: Ids, attribute_ids: Ids) -> "Context":
         rows = bits.transpose(self.columns[attribute_ids], len(self.objects))[object_ids]
-        return Context(
-            self.object_names.at(object_ids), self.attribute_names.at(attribute_ids), rows
-        )
+        names = self.object_names.at(object_ids), self.attribute_names.at(attribute_ids)
+        intervals = self.intervals and [self.intervals[m] for m in attribute_ids.tolist()]
+        return Context(*names, rows, intervals)
 
     # Lattices and rules
 

@@ -50,7 +50,9 @@ class Exploration:
     def context(self) -> Context:
         """The first examples, and the counterexamples."""
         rows = as_rows(self._walk.rows, self._walk.width)
-        return Context(tuple(self._objects), self._attributes.names, rows)
+        return Context(
+            tuple(self._objects), self._attributes.names, rows, self._attributes.intervals
+        )
 
     @property
     def implications(self) -> Implications:

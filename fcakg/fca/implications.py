@@ -1,7 +1,7 @@
 """Implications between attributes, by name."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from fcakg.errors import InputError, LimitError, whole_number
 from fcakg.fca import base, next_closure
 from fcakg.fca.context import Context
 from fcakg.fca.naming import Names, Universe
-from fcakg.fca.rules import Rules, arrow
+from fcakg.fca.rules import Rules, arrow, brief_sides
 
 #: Up to this size, plain Python finishes sooner than the kernel loads.
 FEW_CELLS = 2_000
@@ -71,6 +71,17 @@ class Implications(Rules[Implication]):
         """Whether an implication, given whole or as premise and conclusion, follows from these."""
         premise, conclusion = _sides(premise if conclusion is None else (premise, conclusion))
         return not (self.attributes.pack(conclusion) & ~self._close(premise)).any()
+
+    def readable(self) -> Iterator[Implication]:
+        if not self.attributes.intervals:
+            yield from self
+            return
+        rules = zip(self.premises, self.conclusions, self.supports.tolist(), strict=True)
+        for premise, conclusion, support in rules:
+            if not self.attributes.clash(premise):
+                given, then = brief_sides(self.attributes, premise, conclusion)
+                if then:
+                    yield Implication(given, then, support)
 
     def _close(self, attributes: Names) -> Bits:
         return base.close(self.attributes.pack(attributes), self.premises, self.conclusions)

@@ -1,18 +1,24 @@
 """The names of objects and attributes."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import count
+from typing import Any, cast
 
 import numpy as np
+from bitarray import bitarray
 
 from fcakg import bits
 from fcakg.bits import Bits, Ids
 from fcakg.errors import InputError, unknown
+from fcakg.fca.intervals import Interval, clash, tightest
 
 #: One name, or several. A number stands for the name that it prints as.
 Names = str | int | Iterable[Any]
+#: Stands for attributes that exclude each other.
+IMPOSSIBLE = "⊥"
 
 
 @dataclass(frozen=True)
@@ -35,13 +41,20 @@ class Universe:
 
     kind: str
     names: Sequence[str]
+    #: For attributes that come from scales.
+    intervals: Sequence[Interval] = ()
 
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {name: position for position, name in enumerate(self.names)}
 
     def ids(self, names: Names) -> Ids:
-        """The positions of the names, in the order given."""
+        """The positions of the names, in the order given. A mask over all names will do too."""
+        if isinstance(names, bitarray) or getattr(names, "dtype", None) == np.bool_:
+            mask = np.array(list(cast(Iterable[int], names)), bool)
+            if len(mask) != len(self.names):
+                raise InputError(f"the mask must have {counted(len(self.names), self.kind)}")
+            return np.flatnonzero(mask)
         try:
             return np.array([self._positions[name] for name in listed(names)], np.int64)
         except KeyError as missing:
@@ -58,6 +71,25 @@ class Universe:
     def at(self, ids: Ids) -> tuple[str, ...]:
         """The names at these positions."""
         return tuple(self.names[position] for position in ids.tolist())
+
+    def brief(self, members: Bits, given: Bits | None = None) -> Ids:
+        """The members that the scales do not derive from the others, or from the `given` ones."""
+        ids = bits.ids(members)
+        if not self.intervals:
+            return ids
+        known = [] if given is None else bits.ids(given).tolist()
+        return np.array(tightest(self.intervals, ids.tolist(), known), np.int64)
+
+    def clash(self, members: Bits) -> bool:
+        """Whether the scales allow no object to have all the members."""
+        return bool(self.intervals) and clash(self.intervals, bits.ids(members).tolist())
+
+    def some(self, members: Bits, most: int) -> str:
+        """A set for people to read: its first names, or ⊥ if they clash."""
+        if self.clash(members):
+            return IMPOSSIBLE
+        ids = self.brief(members)
+        return abridged(self.at(ids[: most + 1]), most, len(ids))
 
 
 def listed(names: Names) -> list[str]:
@@ -89,8 +121,9 @@ def checked(
 
 def numbered(values: Sequence[Hashable]) -> tuple[list[Any], Ids]:
     """The distinct values in order of appearance, and for each value its place among them."""
-    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
-    return list(places), np.fromiter(map(places.__getitem__, values), np.int64, len(values))
+    places: dict[Hashable, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(places.__getitem__, values), np.int64, len(values))
+    return list(places), codes
 
 
 def abridged(names: Sequence[str], most: int, total: int | None = None) -> str:
@@ -105,6 +138,6 @@ def abridged(names: Sequence[str], most: int, total: int | None = None) -> str:
     return f"{', '.join(names[:most])} and {total - most:,} more"
 
 
-def counted(count: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     """A number with its noun, such as "1 object" or "8,124 objects"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -8,7 +8,7 @@ from fcakg import bits
 from fcakg.bits import Bits, Ids
 from fcakg.drawing.diagram import MOST_NODES, Diagram, Node
 from fcakg.errors import LimitError, one_of, whole_number
-from fcakg.fca.naming import Universe, abridged, counted
+from fcakg.fca.naming import IMPOSSIBLE, counted
 
 if TYPE_CHECKING:
     from fcakg.fca.lattice import Lattice
@@ -56,10 +56,12 @@ def picture(
     nodes = [
         Node(
             title=f"{size:,}" if sized else "",
-            lines=attributes.unpack(above[index]),
-            footer=_some(objects, below[index], most),
-            tooltip=f"{counted(size, 'object')}: {_some(objects, extents[index], _TOOLTIP_NAMES)}"
-            f"\nAttributes: {_some(attributes, intents[index], _TOOLTIP_NAMES) or 'none'}",
+            lines=(IMPOSSIBLE,)
+            if attributes.clash(above[index])
+            else attributes.at(attributes.brief(above[index])),
+            footer=objects.some(below[index], most),
+            tooltip=f"{counted(size, 'object')}: {objects.some(extents[index], _TOOLTIP_NAMES)}"
+            f"\nAttributes: {attributes.some(intents[index], _TOOLTIP_NAMES) or 'none'}",
             weight=size / max(1, len(objects.names)) if sized else 0,
         )
         for index, size in enumerate(shown.sizes.tolist())
@@ -83,12 +85,8 @@ def _without(sets: Bits, heirs: Ids, givers: Ids) -> Bits:
     return own
 
 
-def _some(universe: Universe, members: Bits, most: int) -> str:
-    ids = bits.ids(members)
-    return abridged(universe.at(ids[: most + 1]), most, len(ids))
-
-
-def _caption(lattice: "Lattice", shown: "Lattice", explained: bool) -> str:
+def heading(lattice: "Lattice") -> str:
+    """How many concepts there are, and of which part of the lattice."""
     which = counted(len(lattice), "concept")
     if lattice.min_size:
         which += f" with at least {counted(lattice.min_size, 'object')}"
@@ -96,6 +94,11 @@ def _caption(lattice: "Lattice", shown: "Lattice", explained: bool) -> str:
         which += f" at tolerance {lattice.tolerance:,}"
     if lattice.part:
         which += f" ({lattice.part})"
+    return which
+
+
+def _caption(lattice: "Lattice", shown: "Lattice", explained: bool) -> str:
+    which = heading(lattice)
     if shown is not lattice:
         which = f"A summary: {len(shown):,} of {which}"
     elif lattice.whole:

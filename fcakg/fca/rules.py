@@ -1,14 +1,16 @@
 """What lists of implications and of association rules share: access, printing and export."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
+from itertools import islice
 from typing import Any, ClassVar, TypeVar, overload
 
 from fcakg import files
+from fcakg.bits import Bits
 from fcakg.errors import require
 from fcakg.fca.display import MOST_ROWS, Excerpt
-from fcakg.fca.naming import counted
+from fcakg.fca.naming import IMPOSSIBLE, Universe, counted
 from fcakg.files import FilePath
 
 Rule = TypeVar("Rule")
@@ -19,6 +21,16 @@ def arrow(premise: Iterable[str], conclusion: Iterable[str]) -> str:
     return f"{', '.join(premise) or '∅'} → {', '.join(conclusion) or '∅'}"
 
 
+def brief_sides(
+    attributes: Universe, premise: Bits, conclusion: Bits
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A rule's sides, less what the scales derive. A conclusion that they rule out is ⊥."""
+    given = attributes.at(attributes.brief(premise))
+    if attributes.clash(premise | conclusion):
+        return given, (IMPOSSIBLE,)
+    return given, attributes.at(attributes.brief(conclusion, premise))
+
+
 class Rules(Sequence[Rule]):
     """Rules that stay packed until one is asked for. A slice is a list."""
 
@@ -26,6 +38,10 @@ class Rules(Sequence[Rule]):
 
     @abstractmethod
     def _rule(self, position: int) -> Rule: ...
+
+    def readable(self) -> Iterator[Rule]:
+        """The rules as they are printed: without what the context's scales say anyway."""
+        return iter(self)
 
     @overload
     def __getitem__(self, position: int) -> Rule: ...
@@ -35,9 +51,9 @@ class Rules(Sequence[Rule]):
         found = range(len(self))[position]
         return list(map(self._rule, found)) if isinstance(found, range) else self._rule(found)
 
-    def to_csv(self, path: FilePath) -> None:
-        """Write a row for each rule, safe to open in a spreadsheet."""
-        files.write(path, files.csv_text([self._header(), *map(_cells, self)]))
+    def to_csv(self, path: FilePath | None = None) -> str | None:
+        """A row for each rule, safe to open in a spreadsheet."""
+        return files.deliver(files.csv_text([self._header(), *map(_cells, self)]), path)
 
     def to_dataframe(self) -> Any:
         """A pandas DataFrame with a row for each rule."""
@@ -54,12 +70,12 @@ class Rules(Sequence[Rule]):
         return f"<{self.heading()}>"
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self)) or self.heading()
+        return "\n".join(map(str, self.readable())) or self.heading()
 
     def _repr_html_(self) -> str:
         rows = [
             [f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in _cells(rule)]
-            for rule in self[:MOST_ROWS]
+            for rule in islice(self.readable(), MOST_ROWS)
         ]
         return Excerpt([self._header(), *rows], self.heading()).html()
 

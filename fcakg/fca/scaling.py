@@ -11,11 +11,11 @@ Bo   X      X
 Cy   .      .
 """
 
-from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from fcakg import bits, values
 from fcakg.bits import Ids
 from fcakg.errors import InputError, one_of, unknown, whole_number
 from fcakg.fca.context import Context, check_size
+from fcakg.fca.intervals import Interval
 from fcakg.fca.naming import checked
 from fcakg.values import Column
 
@@ -31,6 +32,7 @@ DEFAULT_RANGES = 4
 #: The key of `scales` that stands for all columns not named.
 OTHERS = "*"
 _UNRANKED = -1
+_SHORT_YEAR = re.compile(r"[0-3]?[0-9]/[0-3]?[0-9]/[0-9]{2}")
 _OTHER_WAY = ", or scale the column as nominal"
 
 
@@ -47,6 +49,8 @@ class Scale:
 
     def __post_init__(self) -> None:
         one_of("a scale", self.kind, KINDS)
+        if isinstance(self.levels, Iterable) and not isinstance(self.levels, str):
+            object.__setattr__(self, "levels", tuple(self.levels))
         if self.levels is not None and self.kind not in ("ordinal", "interordinal", "binned"):
             raise InputError(f"a {self.kind} scale takes no levels")
         if isinstance(self.levels, str) or not isinstance(self.levels, Sequence | None):
@@ -68,7 +72,17 @@ class Scale:
         return Scale(kind, int(ranges) if ranges else None)
 
 
-Scales = Mapping[str, Scale | str]
+#: A scale for each column by name, or one for all.
+Scales = Mapping[str, Scale | str] | Scale | str
+
+
+def by_column(scales: Scales | None) -> dict[str, Scale]:
+    """The scales that a user names, parsed."""
+    named = scales if isinstance(scales, Mapping) else {OTHERS: scales} if scales else {}
+    return {
+        str(name): given if isinstance(given, Scale) else Scale.parse(str(given))
+        for name, given in named.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -81,11 +95,8 @@ class _Ranking:
 
 def scale(objects: Sequence[str], columns: Sequence[Column], scales: Scales | None) -> Context:
     """The context that the scales derive from the columns."""
-    chosen = {
-        str(name): given if isinstance(given, Scale) else Scale.parse(str(given))
-        for name, given in (scales or {}).items()
-    }
-    columns = [replace(column.tidied(), other_way=_OTHER_WAY) for column in columns]
+    chosen = by_column(scales)
+    columns = [replace(column.tidied().without_unit(), other_way=_OTHER_WAY) for column in columns]
     headings = [column.name for column in columns]
     for name in chosen:
         if name not in (*headings, OTHERS):
@@ -105,13 +116,20 @@ def scale(objects: Sequence[str], columns: Sequence[Column], scales: Scales | No
         for _, lowest, highest in ranking.attributes:
             next(unfilled)[:] = bits.pack((ranks >= lowest) & (ranks <= highest))
     attributes = checked("attribute", names, columns[0].file if columns else None)
-    return Context(objects, attributes, bits.transpose(extents, len(objects)))
+    rows = bits.transpose(extents, len(objects))
+    if all(len(ranking.attributes) < 2 for ranking in rankings):
+        return Context(objects, attributes, rows)
+    intervals = [
+        Interval(position, lowest, highest)
+        for position, ranking in enumerate(rankings)
+        for _, lowest, highest in ranking.attributes
+    ]
+    return Context(objects, attributes, rows, intervals)
 
 
 def _ranks(column: Column, ranks: Mapping[str, int]) -> Ids:
-    return np.array([ranks.get(value, _UNRANKED) for value in column.values], np.int32)[
-        column.codes
-    ]
+    of_values = np.fromiter(map(ranks.get, column.values, repeat(_UNRANKED)), np.int32)
+    return of_values[column.codes]
 
 
 def _refuse_stray_marks(columns: Sequence[Column]) -> None:
@@ -134,6 +152,9 @@ def _default(column: Column, table: Sequence[Column]) -> Scale:
             return Scale("boolean")
     if column.magnitudes and len(set(column.magnitudes.values())) > 2:
         return Scale("interordinal", DEFAULT_RANGES)
+    if column.present and all(map(_SHORT_YEAR.fullmatch, column.present)):
+        cause = f"the century of {column.present[0]!r} is not stated; write dates as YYYY-MM-DD"
+        raise column.error(cause + _OTHER_WAY, column.present[0])
     words = [value for value in column.present if not values.is_number(value)]
     if words and len(column.present) > 6 * len(words):
         raise column.error(f"{words[0]!r} stands among numbers; mend it, or name a scale", words[0])
@@ -190,21 +211,22 @@ def _ranges(
     column: Column, magnitudes: dict[str, float], scale: Scale
 ) -> tuple[dict[str, int], list[str]]:
     """The range of each value, and where each range starts; the first is "" if it is open."""
-    distinct = sorted(set(magnitudes.values()))
+    sizes = np.fromiter(magnitudes.values(), float, len(magnitudes))
+    distinct = np.unique(sizes)
     levels = DEFAULT_RANGES if scale.levels is None and scale.kind == "binned" else scale.levels
     first = "" if isinstance(levels, Sequence) else column.label(distinct[0])
     if isinstance(levels, Sequence):
         cuts = sorted(set(map(column.magnitude, levels)))
     elif levels is None or levels >= len(distinct):
-        cuts = distinct[1:]
+        cuts = distinct[1:].tolist()
     else:
-        places = {magnitude: place for place, magnitude in enumerate(distinct)}
-        ranks = _ranks(column, {value: places[size] for value, size in magnitudes.items()})
+        places = distinct.searchsorted(sizes).tolist()
+        ranks = _ranks(column, dict(zip(magnitudes, places, strict=True)))
         ranks = np.sort(ranks[ranks != _UNRANKED])
         # A value that fills the lowest range is cut off above itself.
         quantiles = np.maximum(ranks[np.arange(1, levels) * len(ranks) // levels], 1)
-        cuts = [distinct[place] for place in np.unique(quantiles)]
-    ranges = {value: bisect_right(cuts, magnitude) for value, magnitude in magnitudes.items()}
+        cuts = distinct[np.unique(quantiles)].tolist()
+    ranges = dict(zip(magnitudes, np.searchsorted(cuts, sizes, "right").tolist(), strict=True))
     return ranges, [first, *map(column.label, cuts)]
 
 
@@ -219,7 +241,8 @@ def _listed_order(column: Column, scale: Scale) -> tuple[dict[str, int], list[st
         cause = f"its values are not all numbers or dates, so give their order, as in {example}"
         raise column.error(cause, word)
     ranks = {level: rank for rank, level in enumerate(order)}
+    folded = {values.folded(level): rank for level, rank in ranks.items()}
     for value in column.present:
-        if value not in ranks:
+        if ranks.setdefault(value, folded.get(values.folded(value), _UNRANKED)) == _UNRANKED:
             raise column.error(f"{value!r} is not among the levels {', '.join(order)}", value)
     return ranks, order

@@ -127,3 +127,26 @@ def test_an_unknown_name_gets_a_suggestion():
 def test_a_huge_table_is_refused_before_it_is_made():
     with pytest.raises(LimitError, match="cells"):
         Context.from_cells(Numbered(10**6), Numbered(10**6), np.zeros(0, int), np.zeros(0, int))
+
+
+def test_rows_of_truth_values_give_only_their_crosses():
+    context = Context.from_dict({"a": {"x": True, "y": False}, "b": None})
+    assert (context.attributes, context.to_pairs()) == (("x", "y"), [("a", "x")])
+    with pytest.raises(InputError, match="values to scale"):
+        Context.from_dict({"a": {"colour": "red"}})
+
+
+def test_bitsets_and_masks_are_not_taken_for_numeric_names():
+    context = Context.from_dict({"a": [0, 1], "b": [2]})
+    concept = context.lattice().object_concept("b")
+    assert context.extent(concept.intent_bits) == ("b",)
+    assert context.intent(np.array([False, True])) == ("2",)
+
+
+def test_data_frames_keep_their_names():
+    frame = pd.DataFrame({"name": ["p", "q"], "x": [1, 0]})
+    expected = Context.from_dict({"p": "x", "q": []})
+    assert Context.from_dataframe(frame) == Context.from_array(frame.set_index("name")) == expected
+    assert Context.from_pairs(frame).to_pairs() == [("p", "1"), ("q", "0")]
+    with pytest.raises(InputError):
+        Context.from_array(pd.DataFrame({"x": pd.array([True, None], dtype="boolean")}))

@@ -101,3 +101,36 @@ def test_dataframe_types_choose_the_scales():
     assert Context.from_dataframe(frame, {"*": "drop", 7: "nominal"}).attributes == ("7=u",)
     with pytest.raises(InputError, match="did you mean 'size'"):
         Context.from_dataframe(frame, {"sizes": "drop"})
+
+
+@pytest.mark.parametrize(
+    ("formatted", "plain"),
+    [
+        ("$1,200.50|($45.00)|-$3.00|$7.00|n/a", "1200.5|-45|-3|7|"),
+        ("1.200,50\u00a0€|900,00 €|-3,00 €|1\u202f000,00 €", "1200.5|900|-3|1000"),
+        ("12%|7.5%|100%|#DIV/0!", "12|7.5|100|"),
+        (
+            "4/13/2021 9:05|4/13/2021 1:15 PM|4/14/2021 12:00 AM",
+            "2021-04-13 09:05|2021-04-13 13:15|2021-04-14",
+        ),
+    ],
+)
+def test_a_spreadsheets_number_formats_change_nothing(scaled, formatted, plain):
+    assert scaled(formatted) == scaled(plain)
+
+
+def test_amounts_in_several_currencies_are_not_compared(scaled):
+    assert scaled("$1|€2|£3") == {"v=$1": "a", "v=£3": "c", "v=€2": "b"}
+
+
+def test_dates_without_a_century_are_refused(scaled):
+    with pytest.raises(InputError, match="century"):
+        scaled("4/13/21|5/1/99|1/1/05")
+
+
+def test_levels_as_users_give_them(scaled):
+    assert scaled("Low|HIGH", "ordinal:low,high") == {"v≥low": "ab", "v≥high": "b"}
+    assert scaled("1|5", Scale("ordinal", pd.Series([3]))) == {"v≥3": "b"}
+    assert Context.from_dataframe(pd.DataFrame({"v": [1, 2, 3]}), "nominal").shape == (3, 3)
+    with pytest.raises(InputError, match="not a number"):
+        scaled("1|5", "binned:nan")

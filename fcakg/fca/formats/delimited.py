@@ -15,12 +15,12 @@ from fcakg import bits, tables, values
 from fcakg.errors import InputError, unknown
 from fcakg.fca.context import Context
 from fcakg.fca.naming import Numbered, checked, numbered
-from fcakg.fca.scaling import Scales, scale
+from fcakg.fca.scaling import Scales, by_column, scale
 from fcakg.files import FilePath
 from fcakg.tables import Table
 from fcakg.values import Column
 
-_OBJECT_HEADING = re.compile(
+OBJECT_HEADING = re.compile(
     r"(objects?|names?|id|title|label|entity|subject|source|user|transaction|.+[ _](id|name))?",
     re.I,
 )
@@ -59,21 +59,21 @@ def _holds_pairs(rows: list[list[str]]) -> bool:
         return True
     marks = {mark for _, mark in rows[1:]}
     crosses = values.are_truths(marks) and rows[0][1] not in marks
-    return not (crosses and (_OBJECT_HEADING.fullmatch(rows[0][0]) or len(rows) > 2))
+    return not (crosses and (OBJECT_HEADING.fullmatch(rows[0][0]) or len(rows) > 2))
 
 
 def _read_pairs(table: Table, header: bool | None) -> Context:
     if len(table.rows[0]) != 2:
         raise table.error(0, f"a list of pairs has two columns, not {len(table.rows[0])}")
-    body = table.rows[_pairs_have_header(table) if header is None else header :]
-    objects, attributes = (_unguarded([row[side] for row in body]) for side in (0, 1))
+    header = _pairs_have_header(table) if header is None else header
+    objects, attributes = (_unguarded(table.column(side, header)) for side in (0, 1))
     pairs = filter(all, zip(objects, attributes, strict=True))
     return Context.from_pairs(pairs, filter(None, objects), filter(None, attributes))
 
 
 def _pairs_have_header(table: Table) -> bool:
     first, *rest = table.rows
-    if _ATTRIBUTE_HEADING.fullmatch(first[1]) or _OBJECT_HEADING.fullmatch(first[0]):
+    if _ATTRIBUTE_HEADING.fullmatch(first[1]) or OBJECT_HEADING.fullmatch(first[0]):
         return True
     objects, attributes = (Counter(row[side] for row in rest) for side in (0, 1))
     if first[0] in objects or first[1] in attributes:
@@ -94,13 +94,12 @@ def _read_table(table: Table, options: Options) -> Context:
     if _is_total(table.rows[-1], table.rows[1:-1]):
         del table.rows[-1], table.lines[-1]
     first = table.rows[0]
-    below = [numbered(cells) for cells in zip(*table.rows[1:], strict=True)]
-    below = below or [numbered([]) for _ in first]
+    below = [numbered(table.column(position, 1)) for position in range(len(first))]
     header = options.header
     if header is None:
         header = _has_header(first, [distinct for distinct, _ in below])
     if not header:
-        below = [numbered(cells) for cells in zip(*table.rows, strict=True)]
+        below = [numbered(table.column(position)) for position in range(len(first))]
     headings = _unguarded(first) if header else list(Numbered(len(first)))
     lines = table.lines[header:]
     columns = [
@@ -111,7 +110,7 @@ def _read_table(table: Table, options: Options) -> Context:
     names = options.names
     if names is None:
         names = _names_objects(columns, header) or _later_names(columns)
-        if (headings[0] if names is True else names) in (options.scales or ()):
+        if (headings[0] if names is True else names) in by_column(options.scales):
             names = False
     objects: Sequence[str] = Numbered(len(lines))
     if names is not False:
@@ -125,7 +124,7 @@ def _read_table(table: Table, options: Options) -> Context:
 
 def _has_header(first: list[str], columns: list[list[str]]) -> bool:
     """A first row is data if most of its cells look like those below them."""
-    if _OBJECT_HEADING.fullmatch(first[0]) or any(map(_heads, first, columns)):
+    if OBJECT_HEADING.fullmatch(first[0]) or any(map(_heads, first, columns)):
         return True
     if len(first) > 2 and all(map(values.are_truths, columns[1:])):
         return not all(
@@ -155,7 +154,7 @@ def _heads(cell: str, column: list[str]) -> bool:
 def _names_objects(columns: list[Column], header: bool) -> bool:
     """Whether the first column is meant as names. If so, a repeated one is a fault to report."""
     first, height = columns[0], len(columns[0].codes)
-    if header and _OBJECT_HEADING.fullmatch(first.name):
+    if header and OBJECT_HEADING.fullmatch(first.name):
         return len(first.values) > height / 2 or first.name.lower() in ("", "object", "name", "id")
     if values.are_truths(first.values):
         return False
@@ -171,7 +170,7 @@ def _later_names(columns: list[Column]) -> str | Literal[False]:
     texts = [column for column in columns if not values.are_truths(column.values)]
     for column in texts:
         distinct = len(column.values) == len(column.codes) and all(column.values)
-        meant = _OBJECT_HEADING.fullmatch(column.name) or len(texts) == 1 < len(columns)
+        meant = OBJECT_HEADING.fullmatch(column.name) or len(texts) == 1 < len(columns)
         if distinct and meant and not all(map(values.is_number, column.values)):
             return column.name
     return False

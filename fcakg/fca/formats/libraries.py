@@ -1,6 +1,7 @@
-"""Contexts from the types of NumPy, SciPy and pandas."""
+"""Contexts from the types of Python, NumPy, SciPy and pandas."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,38 @@ import numpy as np
 from fcakg import bits
 from fcakg.errors import InputError, require
 from fcakg.fca.context import Context
+from fcakg.fca.formats.delimited import OBJECT_HEADING
 from fcakg.fca.naming import Names, Numbered, checked, counted, listed
-from fcakg.fca.scaling import Scales, scale
+from fcakg.fca.scaling import Scales, by_column, scale
 from fcakg.values import Column
+
+
+def from_dict(rows: Mapping[Any, Any], attributes: Names) -> Context:
+    """A mapping whose values are names, None, or mappings of names to truth values."""
+    if not hasattr(rows, "items"):
+        raise InputError(f"expected a mapping of objects to attributes, not {type(rows).__name__}")
+    known, pairs = listed(attributes), list[tuple[object, str]]()
+    for name, row in rows.items():
+        if isinstance(row, Mapping):
+            if not all(
+                isinstance(mark, Real | np.bool_) and mark in (0, 1) for mark in row.values()
+            ):
+                raise InputError(f"{name!r} has values to scale; use Context.from_dataframe")
+            known += listed(row)
+            row = [attribute for attribute, mark in row.items() if mark]
+        has = [] if row is None else listed(row)
+        pairs += [(name, m) for m in (sorted(has) if isinstance(row, set | frozenset) else has)]
+    return Context.from_pairs(pairs, checked("object", rows.keys()), known)
 
 
 def from_array(table: Any, objects: Names | None, attributes: Names | None) -> Context:
     """A dense or sparse matrix of truth values."""
+    if hasattr(table, "iloc") and table.ndim == 2:
+        objects = table.index if objects is None else objects
+        attributes = table.columns if attributes is None else attributes
+        table = (
+            table.astype(object).where(table.notna(), None) if table.isna().any().any() else table
+        )
     sparse = hasattr(table, "tocoo")
     try:
         table = table.tocoo() if sparse else np.asarray(table)
@@ -52,6 +78,11 @@ def from_dataframe(frame: Any, scales: Scales | None) -> Context:
     pandas = require("pandas", "pandas")
     if not isinstance(frame, pandas.DataFrame):
         raise InputError(f"expected a pandas DataFrame, not {type(frame).__name__}")
+    if isinstance(frame.index, pandas.RangeIndex) and frame.shape[1] > 1:
+        heading, first = str(frame.columns[0]), frame.iloc[:, 0]
+        meant = OBJECT_HEADING.fullmatch(heading) or heading == "Unnamed: 0"
+        if meant and heading not in by_column(scales) and not first.hasnans:
+            frame = frame.iloc[:, 1:].set_axis(first) if first.astype(str).is_unique else frame
     columns = []
     for position, name in enumerate(checked("column", frame.columns)):
         series = frame.iloc[:, position]

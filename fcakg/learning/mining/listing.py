@@ -52,7 +52,7 @@ class Listing(Rules[Item]):
         items = map(self._rule, progress.track(range(len(self))[: at_most(k)], "Writing"))
         return [dict(zip(self._columns, self._values(item), strict=True)) for item in items]
 
-    def to_csv(self, path: FilePath | None = None) -> str | None:  # type: ignore[override]
+    def to_csv(self, path: FilePath | None = None) -> str | None:
         """A row for each item, safe to open in a spreadsheet. A list has an IRI on each line."""
         rows = (
             ["\n".join(cell) if isinstance(cell, list) else cell for cell in record.values()]
