@@ -6,10 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fcakg.cli import analogy_models
-from fcakg.cli.analogy_models import Seed, remark
-from fcakg.cli.common import Csv, Json, Top, say, say_json, say_table
+from fcakg.cli.common import Csv, Json, Limit, Seed, Top, option, remark, say, say_json, say_table
 from fcakg.cli.graphs import reads_graph, reads_graph_first
-from fcakg.errors import InputError, whole_number
 
 if TYPE_CHECKING:
     from fcakg.analogy import Filters
@@ -21,7 +19,7 @@ command = typer.Typer(
 
 
 def _bound(text: str) -> Any:
-    return typer.Option(metavar="X", help=f"{text}; implies --filter.", show_default=False)
+    return option("X", f"{text}; implies --filter.")
 
 
 _Filter = Annotated[
@@ -32,10 +30,6 @@ _MaxReduction = Annotated[float | None, _bound("Its reduction ratio is below thi
 _MaxOverlap = Annotated[float | None, _bound("Its class overlap is below this (0.5)")]
 _MinEntropy = Annotated[float | None, _bound("Its parent's entropy is above this (1)")]
 _Term = Annotated[str, typer.Argument(help="An entity or a class, by label or IRI.")]
-
-
-def _name(text: str) -> Any:
-    return typer.Option(metavar="NAME", help=text, show_default=False)
 
 
 def _filters(wanted: bool, *bounds: float | None) -> "Filters | None":
@@ -50,10 +44,14 @@ def _filters(wanted: bool, *bounds: float | None) -> "Filters | None":
 def _generate(
     graph: "Graph",
     top: Top = 20,
-    level: Annotated[str | None, _name("Only instance or only class analogies.")] = None,
-    kind: Annotated[str | None, _name("sibling, parent-child, distant or same-class.")] = None,
-    within: Annotated[str | None, _name("A class that both sides belong to.")] = None,
-    role: Annotated[list[str] | None, _name("Share values by this role; repeatable.")] = None,
+    level: Annotated[str | None, option("NAME", "Only instance or only class analogies.")] = None,
+    kind: Annotated[
+        str | None, option("NAME", "sibling, parent-child, distant or same-class.")
+    ] = None,
+    within: Annotated[str | None, option("NAME", "A class that both sides belong to.")] = None,
+    role: Annotated[
+        list[str] | None, option("NAME", "Share values by this role; repeatable.")
+    ] = None,
     filtered: _Filter = False,
     min_instances: _MinInstances = None,
     max_reduction: _MaxReduction = None,
@@ -93,7 +91,7 @@ def _solve(graph: "Graph", a: _Term, b: _Term, c: _Term, top: Top = 5, json: Jso
     remark(found.notes)
     if json:
         say_json([vars(solution) for solution in found])
-    else:
+    elif found:
         say_table(["answer", "score", "reason"], [(s.name, s.score, s.sentence) for s in found])
 
 
@@ -101,14 +99,14 @@ def _solve(graph: "Graph", a: _Term, b: _Term, c: _Term, top: Top = 5, json: Jso
 @reads_graph
 def _metrics(
     graph: "Graph",
-    child: Annotated[str | None, _name("Measure only this class, under --parent.")] = None,
-    parent: Annotated[str | None, _name("A direct parent of --child.")] = None,
+    child: Annotated[str | None, option("NAME", "Measure only this class, under --parent.")] = None,
+    parent: Annotated[str | None, option("NAME", "A direct parent of --child.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Apply no filter.")] = False,
     min_instances: _MinInstances = None,
     max_reduction: _MaxReduction = None,
     max_overlap: _MaxOverlap = None,
     min_entropy: _MinEntropy = None,
-    top: Top = 20,
+    top: Limit = 20,
     csv: Csv = None,
     json: Json = False,
 ) -> None:
@@ -117,7 +115,7 @@ def _metrics(
 
     filters = _filters(False, min_instances, max_reduction, max_overlap, min_entropy)
     if filters and (everything or child or parent):
-        raise InputError("bounds do not go with --all or --child")
+        raise typer.BadParameter("bounds do not go with --all or --child")
     if child is not None or parent is not None:
         table = pair_table(graph, child, parent)
     else:
@@ -127,7 +125,7 @@ def _metrics(
         remark(["loosen a bound, such as --min-instances, or list every pair with --all"])
     if csv is not None:
         table.to_csv(csv)
-    rows = table[: whole_number("--top", top)]
+    rows = table[: top or None]
     if json:
         say_json([vars(row) for row in rows])
     elif rows:
@@ -143,12 +141,12 @@ def _metrics(
 
 @command.command("audit")
 @reads_graph
-def _audit(graph: "Graph", top: Top = 10, csv: Csv = None, json: Json = False) -> None:
+def _audit(graph: "Graph", top: Limit = 10, csv: Csv = None, json: Json = False) -> None:
     """Show what the graph says about subclasses named after their parent, such as red wine."""
     from fcakg.analogy.modelling import COLUMNS, audit
 
     found = audit(graph)
-    rows, counts = found.table(whole_number("--top", top)), found.counts
+    rows, counts = found.table(top or None), found.counts
     if csv is not None:
         found.to_csv(csv)
     if json:
@@ -175,9 +173,9 @@ def _audit(graph: "Graph", top: Top = 10, csv: Csv = None, json: Json = False) -
 def _dataset(
     graph: "Graph",
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help=".csv, .tsv or .jsonl.")
+        Path | None, option("FILE", ".csv, .tsv or .jsonl.", "--output", "-o")
     ] = None,
-    size: Annotated[int, typer.Option(metavar="N", help="How many quadruples.")] = 200,
+    size: Annotated[int, option("N", "How many quadruples.")] = 200,
     matched: Annotated[
         bool, typer.Option("--matched", help="Give negatives parents as close as the positives'.")
     ] = False,

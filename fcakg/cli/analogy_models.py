@@ -1,30 +1,17 @@
 """`fcakg analogy`: the commands that classify quadruples."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from fcakg.cli.common import Csv, Json, note, say_json, say_table
-from fcakg.errors import InputError
+from fcakg.cli.common import Csv, Embeddings, Json, Seed, option, remark, say_json, say_table
 
-Seed = Annotated[int, typer.Option(metavar="N", help="The seed of all random choices.")]
 _File = Annotated[Path, typer.Argument(metavar="FILE", help="Quadruples: CSV, TSV or JSON Lines.")]
-_Embeddings = Annotated[
-    str | None,
-    typer.Option(metavar="SOURCE", help="A sentence model's name or folder, or word vectors."),
-]
 _Hierarchy = Annotated[
     list[Path] | None,
     typer.Option("--graph", metavar="FILE", help="A class hierarchy to draw on; repeatable."),
 ]
-
-
-def remark(notes: Iterable[str]) -> None:
-    """Print the notes of a result."""
-    for text in notes:
-        note(f"fcakg: {text}")
 
 
 def _figure(value: float | None, digits: int = 3) -> str:
@@ -33,18 +20,18 @@ def _figure(value: float | None, digits: int = 3) -> str:
 
 def evaluate(
     file: _File,
-    embeddings: _Embeddings = None,
+    embeddings: Embeddings = None,
     word_vectors: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="GloVe or word2vec, for vector offsets; repeatable."),
+        option("FILE", "GloVe or word2vec, for vector offsets; repeatable."),
     ] = None,
     graph: _Hierarchy = None,
     figures: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Draw the paper's Figures 1 to 3 here.")
+        Path | None, option("FOLDER", "Draw the paper's Figures 1 to 3 here.")
     ] = None,
-    figure_format: Annotated[str, typer.Option(metavar="NAME", help="svg, png or pdf.")] = "svg",
-    folds: Annotated[int, typer.Option(metavar="N", help="The outer folds.")] = 10,
-    repeats: Annotated[int, typer.Option(metavar="N", help="How often to draw the folds.")] = 5,
+    figure_format: Annotated[str, option("NAME", "svg, png or pdf.")] = "svg",
+    folds: Annotated[int, option("N", "The outer folds.")] = 10,
+    repeats: Annotated[int, option("N", "How often to draw the folds.")] = 5,
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
@@ -84,8 +71,8 @@ def evaluate(
 
 def classify(
     file: _File,
-    train: Annotated[Path, typer.Option(metavar="FILE", help="Labelled quadruples to learn from.")],
-    embeddings: _Embeddings = None,
+    train: Annotated[Path, option("FILE", "Labelled quadruples to learn from.")],
+    embeddings: Embeddings = None,
     graph: _Hierarchy = None,
     csv: Csv = None,
     json: Json = False,
@@ -116,9 +103,9 @@ def probe(
         typer.Argument(metavar="FILE", help="A table of noun compounds, or questions as .jsonl."),
     ],
     train: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Questions for fcakg's model to learn from.")
+        Path | None, option("FILE", "Questions for fcakg's model to learn from.")
     ] = None,
-    embeddings: _Embeddings = None,
+    embeddings: Embeddings = None,
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
@@ -133,7 +120,9 @@ def probe(
     elif train is None:
         results = probes.compounds(file, embeddings or DEFAULT_MODEL, seed=seed)
     else:
-        raise InputError("--train is for questions; compounds have their own column `split`")
+        raise typer.BadParameter(
+            "--train is for questions; compounds have their own column `split`"
+        )
     remark(results.notes)
     if json:
         say_json([result._asdict() for result in results])

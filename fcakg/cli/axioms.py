@@ -5,48 +5,53 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fcakg.cli.common import Csv, Json, Top, note, say, say_json, say_table
+from fcakg.cli.common import (
+    Base,
+    Csv,
+    Json,
+    Limit,
+    Owl,
+    Shacl,
+    flag,
+    note,
+    option,
+    say,
+    say_json,
+    say_table,
+)
 from fcakg.cli.graphs import reads_graph
 from fcakg.cli.language import Depth, Inverse, Ranges, Roles, Values
-from fcakg.errors import InputError
 
 if TYPE_CHECKING:
     from fcakg.graph.model import Graph
     from fcakg.learning.mining.listing import Table
 
 
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
-
-
 @reads_graph
 def command(
     graph: "Graph",
     depth: Depth = 1,
-    min_support: Annotated[int, _option("N", "Leave out axioms about fewer entities.")] = 1,
+    min_support: Annotated[
+        int, option("N", "Leave out axioms about fewer entities.", "--min-support", "--min-size")
+    ] = 1,
     min_confidence: Annotated[
-        float, _option("SHARE", "Below 1, also find axioms that nearly hold, and suspects.")
+        float, option("SHARE", "Below 1, also find axioms that nearly hold, and suspects.")
     ] = 1.0,
-    disjoint: Annotated[
-        bool, typer.Option("--disjoint", help="Also say what has no instances.")
-    ] = False,
-    max_premise: Annotated[int | None, _option("N", "The most conjuncts in a premise.")] = None,
+    disjoint: Annotated[bool, flag("--disjoint", "Also say what has no instances.")] = False,
+    max_premise: Annotated[int | None, option("N", "The most conjuncts in a premise.")] = None,
     roles: Roles = None,
     values: Values = False,
     inverse: Inverse = False,
     ranges: Ranges = 0,
-    max_axioms: Annotated[int | None, _option("N", "The most axioms to find.")] = None,
-    exact: Annotated[bool, typer.Option("--exact", help="Find all axioms, or fail.")] = False,
-    top: Top = 20,
-    everything: Annotated[
-        bool, typer.Option("--all", help="Print every axiom and suspect. Files always have all.")
-    ] = False,
-    owl: Annotated[Path | None, _option("FILE", "Write OWL: RDF/XML, or Turtle for .ttl.")] = None,
-    shacl: Annotated[Path | None, _option("FILE", "Write SHACL shapes.")] = None,
-    base: Annotated[str | None, _option("IRI", "The namespace of shapes and annotations.")] = None,
+    max_axioms: Annotated[int | None, option("N", "The most axioms to find.")] = None,
+    exact: Annotated[bool, flag("--exact", "Find all axioms, or fail.")] = False,
+    top: Limit = 20,
+    owl: Owl = None,
+    shacl: Shacl = None,
+    base: Base = None,
     csv: Csv = None,
     suspects_csv: Annotated[
-        Path | None, _option("FILE", "Write the probable errors and gaps as CSV.")
+        Path | None, option("FILE", "Write the probable errors and gaps as CSV.")
     ] = None,
     json: Json = False,
 ) -> None:
@@ -54,15 +59,15 @@ def command(
     from fcakg.learning.mining.pipeline import axioms
 
     if suspects_csv and min_confidence == 1:
-        raise InputError("--suspects-csv needs a --min-confidence below 1, such as 0.95")
+        raise typer.BadParameter("--suspects-csv needs a --min-confidence below 1, such as 0.95")
     language = {"roles": roles, "values": values, "inverse": inverse, "ranges": ranges}
     limits = {"disjoint": disjoint, "max_premise": max_premise, "max_axioms": max_axioms}
     options: dict[str, Any] = language | limits
     result = axioms(graph, depth, min_support, min_confidence, exact=exact, **options)
     suspects = result.suspects()
-    count = None if everything else top
+    count = top or None
     if json:
-        shown = result if everything else result.summary(top)
+        shown = result.summary(top) if top else result
         facts = {"status": result.status, "complete": result.complete, "coverage": result.coverage}
         lists = {"axioms": shown.records(), "suspects": suspects.records(count)}
         say_json({**facts, "total": len(result), **lists})

@@ -4,14 +4,36 @@ import json
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of text.")]
-Top = Annotated[int, typer.Option("--top", "-k", metavar="N", help="How many results to print.")]
-Svg = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the result as SVG.")]
-Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the result as CSV.")]
+
+def option(metavar: str, help: str, *names: str, **settings: Any) -> Any:
+    """An option that takes a value. Without `names`, it is named after its parameter."""
+    return typer.Option(*names, metavar=metavar, help=help, **settings)
+
+
+def flag(name: str, help: str) -> Any:
+    """An option that takes no value."""
+    return typer.Option(name, help=help)
+
+
+Json = Annotated[bool, flag("--json", "Print JSON in place of text.")]
+#: `Top` is for results that are searched for, and `Limit` for those that can all be listed.
+Top = Annotated[int, option("N", "How many results to print.", "--top", "-k", min=1)]
+Limit = Annotated[int | None, option("N", "How many to print; 0 is all.", "--top", "-k", min=0)]
+Svg = Annotated[Path | None, option("FILE", "Draw the result as SVG.")]
+Picture = Annotated[Path | None, option("FILE", "Draw as .svg, .png, .pdf, .tex or .dot.")]
+Html = Annotated[Path | None, option("FILE", "Write an explorer that opens in a browser.")]
+Csv = Annotated[Path | None, option("FILE", "Write the result as CSV.")]
+Owl = Annotated[Path | None, option("FILE", "Write OWL: RDF/XML, or Turtle for .ttl.")]
+Shacl = Annotated[Path | None, option("FILE", "Write SHACL shapes.")]
+Base = Annotated[str | None, option("IRI", "The namespace of new names in OWL and SHACL.")]
+Seed = Annotated[int, option("N", "The seed of all random choices.", min=0)]
+Scheduler = Annotated[str | None, option("ADDRESS", "Run on the Dask cluster at this address.")]
+EMBEDDINGS_HELP = "A GloVe or word2vec file, or a sentence model's folder or hub name."
+Embeddings = Annotated[str | None, option("SOURCE", EMBEDDINGS_HELP)]
 
 # A label must not move the cursor or recolour the terminal.
 _CONTROLS = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160)], " ")
@@ -25,6 +47,12 @@ def say(text: object = "") -> None:
 def note(text: object) -> None:
     """Print a remark on standard error, where it stays out of piped results."""
     print(str(text).translate(_CONTROLS), file=sys.stderr)
+
+
+def remark(notes: Iterable[str]) -> None:
+    """Print the notes of a result."""
+    for text in filter(None, notes):
+        note(f"fcakg: {text}")
 
 
 def say_json(value: object) -> None:

@@ -15,10 +15,17 @@ if TYPE_CHECKING:
 
 def converse(exploration: "Exploration", save: Path | None) -> None:
     """Ask until all is settled or the user leaves. Each counterexample is saved at once."""
-    note(f"Attributes: {', '.join(exploration.context.attributes)}")
+    from fcakg.fca.rules import brief_sides
+
+    names = exploration.context.attribute_names
+    note(f"Attributes: {', '.join(names.names)}")
     with suppress(EOFError, KeyboardInterrupt):
         while question := exploration.question:
-            premise, conclusion = ", ".join(question.premise), ", ".join(question.conclusion)
+            given, then = names.pack(question.premise), names.pack(question.conclusion)
+            premise, conclusion = map(", ".join, brief_sides(names, given, then))
+            if not conclusion or names.clash(given):
+                exploration.accept()  # The scales say so.
+                continue
             note(f"\nDoes every object{premise and f' with {premise}'} have {conclusion}?")
             if not question.support:
                 note("None is known so far. Say yes if there can be none.")

@@ -1,14 +1,28 @@
 """`fcakg lattice`: from a table to its concepts, rules and picture."""
 
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from fcakg import files
-from fcakg.cli.common import Json, Svg, note, say, say_json, say_table
+from fcakg.cli.common import (
+    Html,
+    Json,
+    Limit,
+    Picture,
+    Scheduler,
+    Svg,
+    flag,
+    note,
+    option,
+    say,
+    say_json,
+    say_table,
+)
 from fcakg.cli.dialogue import converse
-from fcakg.errors import InputError, one_of, whole_number
+from fcakg.errors import one_of
 
 if TYPE_CHECKING:
     from fcakg.fca.context import Context
@@ -18,54 +32,39 @@ if TYPE_CHECKING:
 RULES_LISTED = 40
 
 
-def _flag(name: str, help: str) -> Any:
-    return typer.Option(name, help=help)
-
-
-def _value(metavar: str, help: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
-
-
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A .cxt, .dat, .csv or .tsv file.")],
-    format: Annotated[str | None, _value("NAME", "cxt, fimi, table or pairs.", "--format")] = None,
-    separator: Annotated[str | None, _value("CHAR", "What parts the cells.")] = None,
-    header: Annotated[
-        bool | None, _flag("--header/--no-header", "Row 1 names the columns.")
-    ] = None,
-    names: Annotated[
-        bool | None, _flag("--names/--no-names", "Column 1 names the objects.")
-    ] = None,
+    format: Annotated[str | None, option("NAME", "cxt, fimi, table or pairs.", "--format")] = None,
+    separator: Annotated[str | None, option("CHAR", "What parts the cells.")] = None,
+    header: Annotated[bool | None, flag("--header/--no-header", "Row 1 names the columns.")] = None,
+    names: Annotated[bool | None, flag("--names/--no-names", "Column 1 names the objects.")] = None,
+    name_column: Annotated[str | None, option("COLUMN", "This one names the objects.")] = None,
     scale: Annotated[
         list[str] | None,
-        _value("COLUMN=SCALE", "Such as age=binned/3, age=ordinal:18,65 or note=drop; repeatable."),
+        option("COLUMN=SCALE", "Such as age=binned/3, age=ordinal:18,65 or note=drop; repeatable."),
     ] = None,
-    clarify: Annotated[bool, _flag("--clarify", "Keep one of equal rows and columns.")] = False,
-    reduce: Annotated[bool, _flag("--reduce", "Keep only irreducible rows and columns.")] = False,
+    clarify: Annotated[bool, flag("--clarify", "Keep one of equal rows and columns.")] = False,
+    reduce: Annotated[bool, flag("--reduce", "Keep only irreducible rows and columns.")] = False,
     min_size: Annotated[
-        int, _value("N", "Only what holds for N objects or more.", "--min-size", "--min-support")
+        int, option("N", "Only what holds for N objects or more.", "--min-size", "--min-support")
     ] = 0,
-    tolerance: Annotated[int, _value("N", "Skip concepts within N objects of another.")] = 1,
-    aoc: Annotated[bool, _flag("--aoc", "Only the object and attribute concepts.")] = False,
-    implications: Annotated[bool, _flag("--implications", "Print the canonical base.")] = False,
-    max_premise: Annotated[int | None, _value("N", "Implications with short premises.")] = None,
-    associations: Annotated[bool, _flag("--associations", "Print the Luxenburger base.")] = False,
-    min_confidence: Annotated[float | None, _value("SHARE", "For associations (0.5).")] = None,
-    explore: Annotated[bool, _flag("--explore", "Explore the attributes by questions.")] = False,
-    top: Annotated[int | None, _value("N", "How many to print; 0 is all.", "--top", "-k")] = None,
+    tolerance: Annotated[int, option("N", "Skip concepts within N objects of another.")] = 1,
+    aoc: Annotated[bool, flag("--aoc", "Only the object and attribute concepts.")] = False,
+    implications: Annotated[bool, flag("--implications", "Print the canonical base.")] = False,
+    max_premise: Annotated[int | None, option("N", "Implications with short premises.")] = None,
+    associations: Annotated[bool, flag("--associations", "Print the Luxenburger base.")] = False,
+    min_confidence: Annotated[float | None, option("SHARE", "For associations (0.5).")] = None,
+    explore: Annotated[bool, flag("--explore", "Explore the attributes by questions.")] = False,
+    top: Limit = None,
     svg: Svg = None,
-    picture: Annotated[
-        Path | None, _value("FILE", "Draw as .svg, .png, .pdf, .tex or .dot.")
-    ] = None,
-    html: Annotated[
-        Path | None, _value("FILE", "Write an explorer that opens in a browser.")
-    ] = None,
-    labels: Annotated[str, _value("KIND", "In pictures: reduced, full or none.")] = "reduced",
-    csv: Annotated[Path | None, _value("FILE", "Write all concepts, or all rules, as CSV.")] = None,
-    save: Annotated[Path | None, _value("FILE", "Write the context as .cxt, .csv or .dat.")] = None,
-    parquet: Annotated[Path | None, _value("FOLDER", "Stream all concepts to Parquet.")] = None,
-    extents: Annotated[bool, _flag("--extents/--no-extents", "In Parquet files.")] = True,
-    scheduler: Annotated[str | None, _value("ADDRESS", "Run --parquet on Dask.")] = None,
+    picture: Picture = None,
+    html: Html = None,
+    labels: Annotated[str, option("KIND", "In pictures: reduced, full or none.")] = "reduced",
+    csv: Annotated[Path | None, option("FILE", "Write all concepts, or all rules, as CSV.")] = None,
+    save: Annotated[Path | None, option("FILE", "Write the context as .cxt, .csv or .dat.")] = None,
+    parquet: Annotated[Path | None, option("FOLDER", "Stream all concepts to Parquet.")] = None,
+    extents: Annotated[bool, flag("--extents/--no-extents", "In Parquet files.")] = True,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Find the concepts and rules of a table."""
@@ -76,19 +75,34 @@ def command(
     implications = implications or (max_premise is not None and not explore)
     associations = associations or min_confidence is not None
     if implications + associations + explore + bool(parquet) > 1:
-        raise InputError("choose one of --implications, --associations, --explore and --parquet")
+        raise typer.BadParameter(
+            "choose one of --implications, --associations, --explore and --parquet"
+        )
     if parquet and (svg or picture or html or csv or aoc):
-        raise InputError("--parquet keeps no lattice; run it without pictures, --csv and --aoc")
+        raise typer.BadParameter(
+            "--parquet keeps no lattice; run it without pictures, --csv and --aoc"
+        )
     if scheduler and not parquet:
-        raise InputError("--scheduler needs --parquet")
+        raise typer.BadParameter("--scheduler needs --parquet")
+    if aoc and (min_size or tolerance != 1):
+        raise typer.BadParameter("--aoc does not go with --min-size or --tolerance")
+    drawn = svg or picture or html
+    if (aoc or tolerance != 1) and (implications or associations or explore) and not drawn:
+        raise typer.BadParameter("--aoc and --tolerance choose concepts, not rules")
+    if explore and (min_size or max_premise is not None):
+        raise typer.BadParameter("--explore does not go with --min-size or --max-premise")
     one_of("--labels", labels, LABELS)
-    top = None if top is None else whole_number("--top", top)
     if picture:
         format_of(picture)
 
     separator = "\t" if separator in ("tab", r"\t") else separator
     context = Context.read(
-        file, format, separator=separator, header=header, names=names, scales=_scales(scale)
+        file,
+        format,
+        separator=separator,
+        header=header,
+        names=name_column or names,
+        scales=_scales(scale),
     )
     context = context.reduce() if reduce else context.clarify() if clarify else context
     if save:
@@ -109,7 +123,7 @@ def command(
         confidence = 0.5 if min_confidence is None else min_confidence
         rules = context.associations(min_size or 1, confidence)
 
-    if rules is None or svg or picture or html:
+    if rules is None or drawn:
         lattice = context.aoc_poset() if aoc else context.lattice(min_size, tolerance=tolerance)
     if svg or picture:
         diagram = lattice.diagram(labels=labels, max_concepts=top or None)
@@ -126,10 +140,10 @@ def command(
 
 
 def _scales(options: list[str] | None) -> dict[str, str] | None:
-    for option in options or ():
-        if "=" not in option:
-            raise InputError(f"--scale takes COLUMN=SCALE, such as age=ordinal, not {option!r}")
-    return dict(option.split("=", 1) for option in options) if options else None
+    for text in options or ():
+        if "=" not in text:
+            raise typer.BadParameter(f"--scale takes COLUMN=SCALE, such as age=ordinal: {text!r}")
+    return dict(text.split("=", 1) for text in options) if options else None
 
 
 def _stream(
@@ -148,8 +162,7 @@ def _stream(
 
 def _print_concepts(lattice: "Lattice", top: int | None, csv: Path | None, json: bool) -> None:
     from fcakg.fca.display import write_concepts
-    from fcakg.fca.naming import abridged, counted
-    from fcakg.fca.picture import readable
+    from fcakg.fca.picture import heading, readable
 
     if csv:
         write_concepts(lattice, csv)
@@ -161,10 +174,12 @@ def _print_concepts(lattice: "Lattice", top: int | None, csv: Path | None, json:
             _shape(lattice.context) | whole | {"listed": listed, "edges": shown.edges.tolist()}
         )
         return
-    say(f"{_title(lattice.context)}, {counted(len(lattice), 'concept')}\n")
+    say(f"{_title(lattice.context)}, {heading(lattice)}\n")
+    objects, attributes = lattice.context.object_names, lattice.context.attribute_names
+    concepts = zip(shown.sizes.tolist(), shown.intents(), shown.extents(), strict=True)
     say_table(
         ("size", "intent", "extent"),
-        ((c.size, abridged(c.intent, 6) or "∅", abridged(c.extent, 3) or "∅") for c in shown),
+        ((n, attributes.some(b, 6) or "∅", objects.some(a, 3) or "∅") for n, b, a in concepts),
     )
     if shown is not lattice:
         note(f"\nThese {len(shown):,} are a summary; --top 0 lists all.")
@@ -175,15 +190,19 @@ def _print_rules(
 ) -> None:
     if csv:
         rules.to_csv(csv)
-    shown = rules[: RULES_LISTED if top is None else top or None]
+    most = RULES_LISTED if top is None else top or None
     if json:
-        say_json(_shape(context) | {"rules": len(rules), "listed": list(map(vars, shown))})
+        say_json(_shape(context) | {"rules": len(rules), "listed": list(map(vars, rules[:most]))})
         return
+    readable = rules.readable()
+    shown = list(islice(readable, most))
     say(f"{_title(context)}, {rules.heading()}" + "\n" * bool(shown))
     for rule in shown:
         say(rule)
-    if len(shown) < len(rules):
+    if next(readable, None):
         note(f"\nThese are the first {len(shown):,}; --top 0 lists all.")
+    elif len(shown) < len(rules):
+        note(f"\nLeft out, as mere facts of the scales: {len(rules) - len(shown):,}.")
 
 
 def _shape(context: "Context") -> dict[str, Any]:

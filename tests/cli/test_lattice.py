@@ -62,8 +62,6 @@ def test_exploration_survives_bad_answers_and_an_early_end(command, monkeypatch,
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--implications", "--associations"], "choose one"),
-        (["--scale", "rent"], "COLUMN=SCALE"),
         (["--scale", "rnt=drop"], "did you mean 'rent'"),
         (["--picture", "a.bmp"], "must end in"),
         (["--min-size", -1], "0 or more"),
@@ -73,3 +71,30 @@ def test_refusals_are_one_line(command, options, message):
     run = command("lattice", RENTALS, *options)
     assert (run.returncode, run.stdout, run.stderr.count("\n")) == (1, "", 1)
     assert message in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--implications", "--associations"], "choose one"),
+        (["--scale", "rent"], "COLUMN=SCALE"),
+        (["--aoc", "--min-size", 2], "does not go with"),
+        (["--implications", "--tolerance", 2], "not rules"),
+        (["--explore", "--min-size", 2], "does not go with"),
+        (["--top", -1], "--top"),
+    ],
+)
+def test_options_that_cannot_apply_are_usage_errors(command, options, message):
+    run = command("lattice", RENTALS, *options)
+    assert (run.returncode, run.stdout) == (2, "")
+    assert message in run.stderr
+
+
+def test_a_part_of_the_lattice_says_so(command):
+    assert "concepts with at least 3 objects" in command("lattice", RENTALS, "--min-size", 3).stdout
+
+
+def test_any_column_can_name_the_objects(command, tmp_path):
+    (tmp_path / "a.csv").write_text("id,code,big\n1,p,x\n2,q,\n")
+    run = command("lattice", tmp_path / "a.csv", "--name-column", "code", "--scale", "id=drop")
+    assert run.stdout.splitlines()[-1].split() == ["1", "big", "p"]

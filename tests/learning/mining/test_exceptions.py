@@ -151,7 +151,7 @@ def test_the_command_prints_and_writes(command, source, tmp_path):
 def test_the_command_speaks_json(command, source):
     few, every = (
         json.loads(command("axioms", source, "--min-confidence", 0.95, "--json", *more).stdout)
-        for more in (["--top", 2], ["--all"])
+        for more in (["--top", 2], ["--top", 0])
     )
     assert (len(few["axioms"]), few["complete"]) == (2, True)
     assert len(every["axioms"]) == every["total"] == few["total"]
