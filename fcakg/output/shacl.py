@@ -140,7 +140,6 @@ class _Writer:
         self.graph, self.vocabulary = graph, graph.vocabulary
         self._prefixes = {"sh": SH, "rdfs": RDFS}
         self._written: dict[Tree, Constraints] = {}
-        self._subroles = graph.superroles.reversed(len(graph.roles))
         self._types = self.vocabulary.types or (TYPE,)
         self._needs_entity = False
         #: Whether `sh:class` and `sh:targetClass` read the source as the graph does.
@@ -178,7 +177,9 @@ class _Writer:
             return [f"sh:targetClass {self._term(classes[0])}"]
         roles = [part.role for part in tree.conjuncts if part.op in (Op.SOME, Op.AT_LEAST)]
         if roles:
-            ends = {"Objects" if roles[0].inverse else "Subjects": self._family(roles[0].iri)}
+            ends = {
+                "Objects" if roles[0].inverse else "Subjects": self.graph.subroles(roles[0].iri)
+            }
         elif classes:
             ends = {"Subjects": [*self._types]}
         else:
@@ -218,7 +219,13 @@ class _Writer:
         if tree.op is Op.RANGE:
             numeric = position(tree.name)[0] == NUMBER
             return _any(self._numbers(tree) if numeric else self._dates(tree))
-        return self._restriction(tree)
+        if not (tree.role.inverse and self.graph.leads_to_literals(tree.name)):
+            return self._restriction(tree)
+        # A path can go back from a literal, but an inverse role cannot.
+        literal = ["sh:nodeKind sh:Literal"]
+        if tree.op in (Op.ONLY, Op.AT_MOST):
+            return [f"sh:node {_node(_any([literal, self._restriction(tree)]))}"]
+        return [*_not(literal), *self._restriction(tree)]
 
     def _class(self, iri: str) -> Constraints:
         if self._plain:
@@ -302,15 +309,8 @@ class _Writer:
             return stated
         return _list([stated, _node([f"sh:zeroOrMorePath {_alternatives(steps)}"])])
 
-    def _family(self, iri: str) -> list[str]:
-        """A role and its subroles."""
-        index = self.graph.roles.find(iri)
-        if index is None:
-            return [iri]
-        return self.graph.roles.take(self._subroles.reach(np.array([index])))
-
     def _role_path(self, role: Role) -> str:
-        steps = [self._term(iri) for iri in self._family(role.iri)]
+        steps = [self._term(iri) for iri in self.graph.subroles(role.iri)]
         return _alternatives([*map(_backwards, steps)] if role.inverse else steps)
 
     @staticmethod

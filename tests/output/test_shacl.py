@@ -36,6 +36,7 @@ EXPRESSIONS = [
     *("sells some A", "∃n.[≥ 0.3]", "∃n.[> 0.3]", "∃n.[≥ 0.1, < 1]", "∃n.[≤ 7]", "{a}"),
     *("∃t.[≥ 2001-05-06]", "∃t.[< 2001-05-06T10:30:00Z]", "∃t.[≥ 2001-05-06T10:00:00Z]"),
     *("∃t.[> -0100-01-01]", "(A or B) and (C or r some C)"),
+    *("name some (inverse name some Thing)", "name some (inverse name only Nothing)"),
 ]
 
 
