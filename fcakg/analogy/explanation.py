@@ -1,5 +1,6 @@
 """An analogy, and the expressions and the sentence that explain it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,6 +15,7 @@ from fcakg.el import build
 from fcakg.el.english import english
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
+from fcakg.el.grammar import with_article
 from fcakg.el.language import Language
 from fcakg.el.specific import Specifics
 from fcakg.el.tree import TOP, Op, Role, Tree
@@ -26,6 +28,11 @@ TERMS, INSTANCES = "terms", "instances"
 
 _MOST_CONJUNCTS = 2
 _LEAST_SPECIFICITY = 0.55
+#: Common hypernyms that take no article: mass nouns (a model-compiled list) and plurals.
+_BARE_NOUN = re.compile(
+    r"(.* )?(equipment|furniture|machinery|clothing|information|infrastructure|jewell?e?ry|music"
+    r"|\w+ware|wildlife|livestock|vegetation|produce|waste|data|media|people|\w+[^suia]s)"
+)
 
 
 @dataclass(frozen=True)
@@ -76,6 +83,15 @@ class Analogy:
 def stopped(sentence: str) -> str:
     """With one full stop, even after "Inc."."""
     return sentence.removesuffix(".") + "."
+
+
+def kind_of(hypernym: str) -> str:
+    """What follows "is" in an is-a pair.
+
+    >>> kind_of("crop"), kind_of("heavy equipment")
+    ('a crop', 'heavy equipment')
+    """
+    return hypernym if _BARE_NOUN.fullmatch(hypernym) else with_article(hypernym)
 
 
 def restriction(statement: Statement) -> Tree:
@@ -154,6 +170,19 @@ class Explainer:
 
     def predicate(self, expression: Expression) -> str:
         """An expression as a verb phrase: "is a building that …" or "has architect …"."""
+        if self._facts.is_a and expression.tree is not TOP:
+            return self._hypernyms(expression.tree)
         phrase = english(expression.tree, self.prose)
         verb = phrase.removeprefix("anything that ")
         return f"is {phrase}" if verb == phrase else verb
+
+    def _hypernyms(self, tree: Tree) -> str:
+        """In an is-a graph, a class and a value of the one role both say what a term is."""
+
+        def listed(terms: Iterable[str]) -> str:
+            return " and ".join(kind_of(self.prose.show(term)) for term in terms)
+
+        heads = [part.name for part in tree.conjuncts if part.op is Op.CLASS]
+        values = [part.filler for part in tree.conjuncts if part.op is Op.SOME]
+        more = listed(v.name for v in values if v.op is Op.VALUE and v.name not in heads)
+        return "is " + " and ".join(filter(None, [listed(heads), more and f"also {more}"]))

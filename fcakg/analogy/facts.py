@@ -34,7 +34,7 @@ class Facts:
     """The statements that may explain an analogy, as columns sorted by role and subject."""
 
     def __init__(self, graph: Graph, roles: Iterable[str] | str | None = None) -> None:
-        self.graph = graph
+        self.graph, self.is_a = graph, is_a(graph)
         if roles is None:
             usable = np.array([iri not in HOUSEKEEPING for iri in graph.roles], bool)
         else:
@@ -89,12 +89,6 @@ class Facts:
         return (np.log2(1 + in_graph) + np.log2(1 + in_role)) / 2
 
     @cached_property
-    def is_a(self) -> bool:
-        """Whether the edges are counted is-a pairs: the types again, and noisy ones."""
-        edges = self.graph.forward
-        return len(edges.weights) > 0 and np.array_equal(self.graph.types.sources, edges.sources)
-
-    @cached_property
     def types(self) -> Adjacency:
         """Each entity's stated classes; in an is-a graph, only its most frequent hypernym."""
         types, edges = self.graph.types, self.graph.forward
@@ -143,6 +137,12 @@ class Facts:
         if term in self._labels:
             return True
         return not (term.startswith(BLANK) or _CODE.fullmatch(local_name(term)))
+
+
+def is_a(graph: Graph) -> bool:
+    """Whether the edges are counted is-a pairs: the types again, and noisy ones."""
+    edges = graph.forward
+    return len(edges.weights) > 0 and np.array_equal(graph.types.sources, edges.sources)
 
 
 def pair_keys(high: Ids, low: Ids) -> Ids:

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakg.analogy.facts import Facts
+from fcakg.analogy.facts import Facts, among
 from fcakg.analogy.hierarchy import NONE, Filters, metrics, steps_up
 
 KINDS = ("sibling", "parent-child", "distant", "same-class")
 SIBLING, PARENT_CHILD, DISTANT, SAME_CLASS = KINDS
 
 #: What remains of a score for each kind, and for each of the paper's filters that a class fails.
-_WORTH = {SIBLING: 1.0, PARENT_CHILD: 0.8, DISTANT: 1.0, SAME_CLASS: 0.4}
+_WORTH = {SIBLING: 1.0, PARENT_CHILD: 0.7, DISTANT: 1.0, SAME_CLASS: 0.4}
 _FAILED_FILTER = 0.97
+#: Classes that share instances, as 3D films and feature films do, are a poor contrast.
+_OVERLAP_COST = 3
 #: Siblings this far above an entity's own classes no longer say what it is.
 _MOST_STEPS = 2
 #: A class with more instances than this, and than this share of all, says next to nothing.
@@ -30,6 +32,11 @@ class Frame(NamedTuple):
     second: int
     common: int
     worth: float
+
+    @property
+    def contrast(self) -> frozenset[int]:
+        """The two classes, in either order."""
+        return frozenset((self.first, self.second))
 
 
 class Frames:
@@ -51,6 +58,7 @@ class Frames:
         self._parents = cache(self._admitted_parents)
         self.above = cache(partial(steps_up, self.graph))
         self._between = cache(self._best)
+        self._overlap = cache(self._stated_overlap)
 
     def of(self, first: int, second: int) -> Frame | None:
         """The best frame for two entities."""
@@ -90,7 +98,10 @@ class Frames:
         best = max(frames, key=lambda frame: frame.worth)
         # Entities with a stated class in common differ less than their frame suggests.
         alike = best.kind == SIBLING and not set(first).isdisjoint(second)
-        return best._replace(worth=best.worth * 0.8) if alike else best
+        worth = best.worth * (0.8 if alike else 1)
+        if best.kind in (SIBLING, DISTANT) and not self._noisy:
+            worth /= 1 + _OVERLAP_COST * self._overlap(best.contrast)
+        return best._replace(worth=worth)
 
     def _branches(
         self, own: tuple[int, ...], other: tuple[int, ...]
@@ -129,6 +140,11 @@ class Frames:
 
     def _familiarity(self, class_id: int) -> tuple[bool, int]:
         return self._readable(class_id), len(self.graph.stated_instances[class_id])
+
+    def _stated_overlap(self, contrast: frozenset[int]) -> float:
+        """The share of the smaller class's stated instances that the other has too."""
+        fewer, more = sorted((self.graph.stated_instances[c] for c in contrast), key=len)
+        return float(among(fewer, more).sum() / (1 + len(fewer)))
 
     def _weighed(self, frame: Frame) -> Frame:
         """A frame counts for more the narrower its common class is, and if all have names."""

@@ -1,6 +1,7 @@
 """Analogies between entities that share a value, through one role or through two."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -30,6 +31,10 @@ _NAMESAKES = 0.6
 _NAMELESS = 0.2
 _SAME_MAIN_CLASS = 0.7
 _ROLE_ON_BOTH_SIDES = 0.6
+_NO_COMMON_CLASS = 0.7
+_NO_COMMON_ROLE_OR_CLASS = 0.25
+#: For each earlier analogy between the same two classes.
+_CONTRAST_FATIGUE = 0.5
 
 
 class _Pairs(NamedTuple):
@@ -64,13 +69,21 @@ class InstanceAnalogies:
             Theme([np.minimum(1, abs(facts.role[left] - facts.role[right]))], 0.03),
         ]
 
+        contrasts = Counter[frozenset[int]]()
+
         def check(index: int) -> float:
             frame = self._frames.of(first[index], second[index])
             if frame is None or frame.kind not in kinds:
                 return 0
             sides = [graph.classes[side] for side in frame[1:4] if side != NONE]
             restated = graph.term(facts.value[left[index]]) in sides
-            return frame.worth * (_OWN_CLASS_AS_VALUE if restated else 1)
+            if restated and facts.is_a:
+                return 0
+            worth = frame.worth * (_OWN_CLASS_AS_VALUE if restated else 1)
+            if frame.common == NONE and not facts.is_a:
+                same_role = facts.role[left[index]] == facts.role[right[index]]
+                worth *= _NO_COMMON_CLASS if same_role else _NO_COMMON_ROLE_OR_CLASS
+            return worth / (1 + _CONTRAST_FATIGUE * contrasts[frame.contrast])
 
         for index, score in varied(scores, themes, check):
             pair = int(first[index]), int(second[index])
@@ -81,6 +94,7 @@ class InstanceAnalogies:
             )
             frame = self._frames.of(*pair)
             assert frame is not None
+            contrasts[frame.contrast] += 1
             yield explainer.of_instances(pair, (one, other), frame, score)
 
     def _holders(self, eligible: Mask, limit: int) -> Ids:

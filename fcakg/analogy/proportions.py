@@ -9,8 +9,8 @@ from itertools import product
 from math import log2
 from typing import Any, NamedTuple
 
-from fcakg.analogy.explanation import stopped
-from fcakg.analogy.facts import HOUSEKEEPING
+from fcakg.analogy.explanation import kind_of, stopped
+from fcakg.analogy.facts import HOUSEKEEPING, is_a
 from fcakg.analogy.listing import Listing
 from fcakg.bits import Ids
 from fcakg.el import build
@@ -113,7 +113,7 @@ def _solutions(web: "_Web", terms: tuple[str, ...], k: int) -> Listing[Solution]
             if end != c and (end not in (a, b) or len(roles) == 1):
                 support[end].append((strength * found.chance**0.5, given, found))
     if not support:
-        return Listing(notes=[f"{_told(walks[0], prose)}, but {prose.show(c)} has no such link"])
+        return Listing(notes=[f"{_told(walks[0], web)}, but {prose.show(c)} has no such link"])
 
     votes = {}
     for end, own in support.items():
@@ -126,7 +126,7 @@ def _solutions(web: "_Web", terms: tuple[str, ...], k: int) -> Listing[Solution]
     solutions = Listing[Solution]()
     for end in sorted(scores, key=lambda end: -scores[end])[:k]:
         _, given, found = support[end][0]
-        sentence = stopped(f"{_told(given, prose)}, as {_told(found, prose)}")
+        sentence = stopped(f"{_told(given, web)}, as {_told(found, web)}")
         solutions.append(
             Solution(end, prose.show(end), scores[end], given.triples, found.triples, sentence)
         )
@@ -151,10 +151,12 @@ def _strength(walk: _Walk) -> float:
     return float(walk.chance**0.5 * _LONGER_WAY ** (len(walk.roles) - 1))
 
 
-def _told(walk: _Walk, prose: Names) -> str:
-    clauses = []
+def _told(walk: _Walk, web: "_Web") -> str:
+    clauses, prose = [], web.prose
     for subject, predicate, value in walk.triples:
-        if predicate == SUBCLASS:
+        if web.is_a:
+            verb = f"is {kind_of(prose.show(value))}"
+        elif predicate == SUBCLASS:
             verb = f"is a kind of {prose.show(value)}"
         elif predicate == TYPE:
             verb = f"is {english(build.named(value), prose)}"
@@ -169,7 +171,7 @@ class _Web:
     """The graph by terms, in which an IRI is one thing whether it is a class or an entity."""
 
     def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+        self._graph, self.is_a = graph, is_a(graph)
         self.prose = Names(labels=graph.labels)
         self._steps = cache(self._find_steps)
         self._shares = cache(self._find_shares)

@@ -25,23 +25,23 @@ def varied(
     """Candidates and their scores, best first, each choice lowering the scores of its like.
 
     `check` gives the factor, from 0 to 1, that is too dear to find for all candidates. It is asked
-    once, when a candidate would otherwise be next.
+    whenever a candidate would otherwise be next, and its answer may fall as choices are made.
 
     >>> colours = Theme([np.array([7, 7, 8])], fatigue=1)
     >>> list(varied(np.array([9.0, 8.0, 5.0]), [colours], lambda index: 1))
     [(0, 9.0), (2, 5.0), (1, 4.0)]
     """
-    scores, checked = scores.copy(), np.zeros(len(scores), bool)
+    scores, factors = scores.copy(), np.ones(len(scores))
     ledgers = [_Ledger(theme) for theme in themes]
     while len(scores) and scores[best := int(scores.argmax())] > 0:
-        if checked[best]:
+        if (factor := check(best)) >= factors[best]:
             yield best, float(scores[best])
             scores[best] = 0
             for ledger in ledgers:
                 ledger.use(best, scores)
         else:
-            scores[best] *= check(best)
-            checked[best] = True
+            scores[best] *= factor / factors[best]
+            factors[best] = factor
 
 
 class _Ledger:

@@ -122,6 +122,16 @@ def test_an_is_a_graph_names_terms_by_their_strongest_hypernym():
     pairs += [("ruby", "thing", 3), ("oak", "thing", 3), ("elm", "thing", 3)]
     best = generate(fcakg.hypernymy.build(pairs))[0]
     assert best.proportion == "jade : stone :: ruby : language"
+    assert best.sentence == "jade is a stone and ruby is a language; each is also a gem."
+
+
+def test_one_contrast_does_not_fill_the_list():
+    triples = []
+    for value, sides in enumerate(["AB"] * 4 + ["CD"]):
+        for side in sides:
+            triples += [(f"{side}{value}x", TYPE, side), (f"{side}{value}x", "by", f"v{value}")]
+    found = generate(Graph.from_triples(triples), 2, level="instance")
+    assert {each.first_class for each in found} == {"A", "C"}
 
 
 def test_wikidata(data):
@@ -130,3 +140,5 @@ def test_wikidata(data):
     assert len(found) == 1000
     assert_true(graph, found)
     assert len({term for each in found[:50] for term in (each.first, each.second)}) > 90
+    assert sum("human" in each.proportion for each in found[:50]) < 2
+    assert sum("3D film" in each.proportion for each in found[:50]) < 3
