@@ -176,7 +176,7 @@ def test_pruning(benchmark, isa, lexical):
 @pytest.fixture(scope="module")
 def dense():
     """A graph whose features keep one core busy for over 30 s."""
-    return oracle.both(oracle.skewed_pairs(0, 100_000, 1_800_000))[0]
+    return oracle.both(oracle.skewed_pairs(0, 110_000, 2_000_000))[0]
 
 
 @pytest.mark.large

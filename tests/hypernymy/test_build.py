@@ -1,9 +1,8 @@
 import bz2
 import gzip
 import io
-import signal
+import subprocess
 import sys
-import threading
 from collections import Counter
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from hypothesis import strategies as st
 
 from fcakg import InputError, hypernymy
 from fcakg.graph import store
-from fcakg.hypernymy import ingestion
 
 PAIRS = [('6" nail', "nail", 4), ("NA", "null", 3), ("café", "place", 1200), ("dog", "animal", 7)]
 CLEAN = 'dog\tanimal\t5\n6" nail\tnail\t4\nNA\tnull\t3\ncafé\tplace\t1200\ndog\tanimal\t2\n'
@@ -203,7 +201,19 @@ def test_standard_input_and_data_frames(monkeypatch):
     assert list(hypernymy.build(pytest.importorskip("pandas").DataFrame(PAIRS)).pairs()) == PAIRS
 
 
-def test_ctrl_c_inside_duckdb_is_a_keyboard_interrupt(tmp_path):
-    with pytest.raises(KeyboardInterrupt), ingestion._database(tmp_path, "1GB") as database:
+INTERRUPTED = """
+import pathlib, signal, sys, threading
+from fcakg.hypernymy import ingestion
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    with ingestion._database(pathlib.Path(), "1GB") as database:
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
         database.execute("SELECT sum(hash(range)) FROM range(1e13::BIGINT)").fetchall()
+except KeyboardInterrupt:
+    sys.exit(130)
+"""
+
+
+def test_ctrl_c_inside_duckdb_is_a_keyboard_interrupt(tmp_path):
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED], cwd=tmp_path, timeout=20)
+    assert done.returncode == 130
