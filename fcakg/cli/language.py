@@ -10,7 +10,7 @@ Objects = Annotated[
     str | None,
     typer.Option(
         metavar="FILE|EXPRESSION",
-        help="Only these entities: a file with one a line, or those that fit an expression.",
+        help="Only these entities: a file that lists them, or those that fit an expression.",
     ),
 ]
 Roles = Annotated[
@@ -23,7 +23,7 @@ Ranges = Annotated[
 ]
 
 
-def chosen(objects: str | None) -> list[str] | str | None:
+def chosen(objects: str | None) -> list[str] | Path | str | None:
     """What `--objects` means to the library."""
     import os
 
@@ -31,6 +31,8 @@ def chosen(objects: str | None) -> list[str] | str | None:
 
     if objects is None:
         return None
-    is_list = objects == "-" or Path(objects).suffix in (".txt", ".csv", ".tsv")
+    if objects == "-":
+        return read_lines(objects)
+    is_list = Path(objects).suffix in (".txt", ".csv", ".tsv")
     # Unlike Path.is_file, this takes an expression that is too long for a file name.
-    return read_lines(objects) if is_list or os.path.isfile(objects) else objects  # noqa: PTH113
+    return Path(objects) if is_list or os.path.isfile(objects) else objects  # noqa: PTH113

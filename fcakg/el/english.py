@@ -2,6 +2,7 @@
 
 from fcakg.el.grammar import Form, plural, reading, verb_and_noun, with_article
 from fcakg.el.notation import check_printable, is_interval
+from fcakg.el.spelling import visible
 from fcakg.el.structure import position
 from fcakg.el.tree import BOTTOM, TOP, Op, Tree
 from fcakg.graph.literals import DATE, STRING, Literal, is_literal
@@ -45,9 +46,9 @@ class _Phrases:
             return self.names.show(tree.name)
         literal = Literal.from_term(tree.name)
         if literal.language or literal.datatype == STRING:
-            return f'"{literal.text}"'
+            return f'"{visible(literal.text)}"'
         # Wikidata signs every number, and gives every day a time.
-        return literal.text.removeprefix("+").removesuffix("T00:00:00Z")
+        return visible(literal.text).removeprefix("+").removesuffix("T00:00:00Z")
 
     def _interval(self, tree: Tree) -> str:
         words = _DATE_BOUNDS if position(tree.conjuncts[0].name)[0] == DATE else _NUMBER_BOUNDS

@@ -18,7 +18,6 @@ from fcakg.el.product import Product
 from fcakg.el.specific import Specifics
 from fcakg.el.tree import BOTTOM, TOP, Tree
 from fcakg.errors import InputError, LimitError
-from fcakg.files import read_lines
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.loading import as_graph
 from fcakg.graph.model import Graph
@@ -59,7 +58,9 @@ def selection(graph: Graph, entities: Entities | None) -> Iterable[object] | Exp
     """One string names a class or else an entity of the graph, or else it is an expression."""
     names = graph.names
     if isinstance(entities, os.PathLike):
-        return read_lines(entities)
+        from fcakg.graph.readers.lists import listed_entities
+
+        return listed_entities(entities, names)
     if isinstance(entities, HasMembers):
         members = entities.members
         # In a table, that is only the name of a column.

@@ -3,7 +3,7 @@
 import re
 
 from fcakg.graph.literals import NUMBER, STRING, XSD, Literal, magnitude
-from fcakg.graph.names import Names
+from fcakg.graph.names import CONTROLS, Names
 
 KEYWORDS = frozenset(
     {"and", "that", "or", "not", "some", "only", "value", "min", "max", "exactly", "inverse"}
@@ -23,6 +23,7 @@ _BARE_FORMS = {
 }
 _BARE = re.compile("|".join(f"(?P<{name}>{form})" for name, form in _BARE_FORMS.items()))
 _ESCAPES = {"\\": "\\", "\n": "n", "\r": "r", "\t": "t"}
+_ESCAPE = re.compile(r"\\(?:u(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})|(.))", re.DOTALL)
 _UNESCAPES = {letter: character for character, letter in _ESCAPES.items()}
 
 
@@ -37,8 +38,16 @@ def quote(text: str, mark: str) -> str:
     return mark + escaped + mark
 
 
+def visible(text: str) -> str:
+    """Text with its control characters as `\\u` escapes."""
+    return CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04X}", text)
+
+
 def unquote(quoted: str) -> str:
-    return re.sub(r"\\(.)", lambda m: _UNESCAPES.get(m[1], m[1]), quoted[1:-1], flags=re.DOTALL)
+    def meant(escape: re.Match[str]) -> str:
+        return chr(int(escape[1], 16)) if escape[1] else _UNESCAPES.get(escape[2], escape[2])
+
+    return _ESCAPE.sub(meant, quoted[1:-1])
 
 
 def write_name(name: str, *, spaces: bool) -> str:
@@ -78,7 +87,7 @@ def write_literal(term: str, names: Names, *, bare: bool) -> str:
     is_plain_number = magnitude(literal)[0] == NUMBER and "e" not in literal.text.lower()
     if (bare or is_plain_number) and bare_literal(literal.text, names if bare else None) == term:
         return literal.text
-    text = quote(literal.text, '"')
+    text = visible(quote(literal.text, '"'))
     if literal.language:
         return f"{text}@{literal.language}"
     return text if literal.datatype == STRING else f"{text}^^{names.abbreviate(literal.datatype)}"

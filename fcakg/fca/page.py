@@ -128,7 +128,9 @@ def page(lattice: "Lattice", k: int, max_concepts: int | None, title: str | None
     needed = np.bitwise_or.reduce(intents[selection.extents.any(axis=1)], axis=0)
     frequent = np.argsort(-bits.count(context.columns), kind="stable")
     kept = np.union1d(bits.ids(needed), frequent[: fitting(MOST_ATTRIBUTES, height)])
-    listed = [np.flatnonzero(bits.unpack(intent, width)[kept]).tolist() for intent in intents]
+    shown = bits.from_ids(kept, width)
+    briefs = (context.attribute_names.brief(intent & shown) for intent in intents)
+    listed = [kept.searchsorted(brief).tolist() for brief in briefs]
     names = {"Names": context.attribute_names.at(kept)}
 
     named = selection.named(np.arange(height))

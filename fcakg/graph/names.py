@@ -31,6 +31,8 @@ WELL_KNOWN_PREFIXES = {
     "wdt": "http://www.wikidata.org/prop/direct/",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
+#: What a terminal would obey rather than show.
+CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MOST_SUGGESTION_CANDIDATES = 200_000
 
 
@@ -196,7 +198,11 @@ def _listed(given: object, kind: Kind) -> Iterator[str]:
 
 
 def _plain(term: str, label: str | None) -> str:
-    return " ".join((label or "").split()) or " ".join(local_name(term).split()) or term
+    return _one_line(label or "") or _one_line(local_name(term)) or term
+
+
+def _one_line(text: str) -> str:
+    return " ".join((text if text.isprintable() else CONTROLS.sub(" ", text)).split())
 
 
 def _loose(name: str) -> str:

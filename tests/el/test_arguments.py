@@ -114,3 +114,26 @@ def test_no_inverse_leads_back_from_a_literal(graph, source, text, members):
 def test_a_misplaced_name_is_explained(graph, text, message):
     with pytest.raises(InputError, match=message):
         parse(text, graph)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("answer.csv", f'itemLabel,item\n"Ann, Dr",{ANN}\nBob,{BOB}\n'),
+        ("answer.tsv", f"?x\n<{ANN}>\n<{BOB}>\n"),
+        ("bare.csv", "Ann;1\nbob;2\n"),
+        ("plain.csv", "Ann\nbob\n"),
+    ],
+)
+def test_a_saved_answer_lists_entities(graph, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert fcakg.cluster(graph, 0, tmp_path / name)[0].members == {ANN, BOB}
+
+
+def test_no_control_character_reaches_a_terminal():
+    label = ("a", str(rdflib.RDFS.label), '"\x1b[31mred"')
+    graph = Graph.from_triples([label, ("a", "r", '"\x1b[2J\\u0041"'), ("b", "r", '"x"')])
+    result = fcakg.cluster(graph, values=True)
+    found = result.find("a").description
+    assert "\x1b" not in f"{result} {found.manchester()} {found.english()}"
+    assert parse(str(found), graph) == found

@@ -69,3 +69,13 @@ def test_the_command_writes_the_page(command, tmp_path):
     table, file = ROOT / "examples" / "tables" / "vehicles.csv", tmp_path / "out.html"
     assert command("lattice", table, "--html", file).returncode == 0
     assert file.read_text("utf-8") == Context.read(table).lattice().to_html(title="vehicles.csv")
+
+
+def test_thresholds_that_others_imply_are_not_listed():
+    lattice = Context.read(ROOT / "examples" / "tables" / "rentals.csv").lattice()
+    content = Content(lattice.to_html())
+    [names] = content.attributes["names"].values()
+    for extent, intent in zip(content.extents, content.clusters["attributes"], strict=True):
+        listed = [names[at] for at in intent]
+        assert sum(name.startswith("rooms<") for name in listed) <= 1
+        assert set(lattice.context.extent(listed)) == extent

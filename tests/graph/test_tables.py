@@ -138,3 +138,13 @@ def test_networkx(file):
     assert len(graph.qualifiers) == 2
     with pytest.raises(InputError, match="same text"):
         load(networkx.Graph([(1, "1")]))
+
+
+def test_pairs_with_counts_are_not_taken_for_triples(file):
+    pairs = file(
+        "isa.tsv", "cat\tpet\t5\npet\tanimal\t9\nanimal\tbeing\t2\ndog\tmammal\t3\nx\ty\t1\n"
+    )
+    with pytest.raises(InputError, match="hypernymy build"):
+        load(pairs)
+    assert list(load(pairs, columns=[1, 2]).roles) == ["edge"]
+    assert list(load(file("ages.tsv", "ann\tage\t5\nbob\tage\t9\n")).roles) == ["age"]

@@ -26,6 +26,9 @@ _TARGETS = (
 _ROLES = ("predicate", "relation", "relationship", "property", "role", "rel", "p", "r", "edge")
 _VAGUE_ROLES = ("label", "type", "interaction")
 _NODES = ("id", "iri", "uri", "node", "entity", "item")
+_COUNT = re.compile(r"[0-9.]+")
+#: More roles than this that all lead to numbers are more likely the far ends of weighted edges.
+_MOST_ROLES = 500
 
 Row = Sequence[str]
 
@@ -52,6 +55,12 @@ class Layout:
 def _first(header: Row, names: Sequence[str]) -> int | None:
     keys = [folded(cell) for cell in header]
     return next((keys.index(name) for name in names if name in keys), None)
+
+
+def node_column(header: Row) -> int | None:
+    """Where a table of entities has them, if its header says so. A query's starts with `?`."""
+    found = _first([cell.removeprefix("?") for cell in header], _NODES)
+    return 0 if found is None and header[0].startswith("?") else found
 
 
 def role_key(keys: Sequence[Any]) -> Any:
@@ -114,6 +123,12 @@ def by_content(rows: Sequence[Row]) -> Layout:
     if len(first) == 2:
         return Layout(0, target=1)
     sources, roles, targets = ({row[at] for row in rows if len(row) > at} for at in range(3))
+    is_counted = all(map(_COUNT.fullmatch, targets)) and not all(map(_COUNT.fullmatch, sources))
+    if is_counted and (len(roles & sources) > 1 or len(roles) > _MOST_ROLES):
+        raise InputError(
+            "the second column holds entities and the third counts; for is-a pairs use "
+            f"'fcakg hypernymy build', or else {way_out}"
+        )
     if len(roles & sources) > max(len(targets & sources), len(roles) // 2):
         raise InputError(f"the second column holds entities, where roles are expected; {way_out}")
     return Layout(0, 1, 2)

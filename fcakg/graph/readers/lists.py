@@ -1,0 +1,17 @@
+"""A file that lists entities: one a line, or a table such as a query's saved answer."""
+
+from fcakg import tables
+from fcakg.files import FilePath, read_lines, suffix
+from fcakg.graph.names import Names
+from fcakg.graph.readers.layout import node_column
+
+
+def listed_entities(path: FilePath, names: Names) -> list[str]:
+    """The names in the file, as they are written."""
+    lines = read_lines(path)
+    if not lines or suffix(path) not in (".csv", ".tsv") or names.matches(lines[0], "entity"):
+        return lines
+    rows = [row for _, row in tables.records(path)]
+    column = node_column(rows[0]) if rows else None
+    body, at = (rows, 0) if column is None else (rows[1:], column)
+    return [row[at] for row in body if len(row) > at and row[at]]
