@@ -10,7 +10,7 @@ x → y  [2, 67%, lift 1.33]
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Real
 from typing import TYPE_CHECKING
 
@@ -23,6 +23,9 @@ from fcakg.fca.rules import Rules, arrow, brief_sides
 
 if TYPE_CHECKING:
     from fcakg.fca.lattice import Lattice
+
+_BATCH = 4096
+_REMEMBERED = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -68,15 +71,35 @@ class Associations(Rules[Association]):
             given, then = brief_sides(attributes, premise, both & ~premise)
             yield replace(rule, premise=given, conclusion=then)
 
+    def __iter__(self) -> Iterator[Association]:
+        return self._rules(self.edges)
+
     def _rule(self, position: int) -> Association:
-        context, edge = self.lattice.context, self.edges[position]
-        (premise, both), (reach, support) = self._intents[edge], self.lattice.sizes[edge].tolist()
-        conclusion = both & ~premise
-        share = int(context.supports(conclusion[None])[0]) / len(context.objects)
-        names = map(context.attribute_names.unpack, (premise, conclusion))
-        return Association(
-            next(names), next(names), support, support / reach, support / reach / share
-        )
+        return next(self._rules(self.edges[position, None]))
+
+    def _rules(self, edges: Ids) -> Iterator[Association]:
+        context, intents, sizes = self.lattice.context, self._intents, self.lattice.sizes
+
+        # Many rules have the same premise, and very many the same conclusion.
+        @lru_cache(_REMEMBERED)
+        def premise(parent: int) -> tuple[str, ...]:
+            return context.attribute_names.unpack(intents[parent])
+
+        @lru_cache(_REMEMBERED)
+        def conclusion(packed: bytes) -> tuple[tuple[str, ...], float]:
+            added = np.frombuffer(packed, np.uint64)
+            share = int(context.supports(added[None])[0]) / len(context.objects)
+            return context.attribute_names.unpack(added), share
+
+        for start in range(0, len(edges), _BATCH):
+            parents, children = edges[start : start + _BATCH].T
+            figures = sizes[children].tolist(), (sizes[children] / sizes[parents]).tolist()
+            rows = zip(
+                parents.tolist(), intents[children] & ~intents[parents], *figures, strict=True
+            )
+            for parent, added, support, confidence in rows:
+                names, share = conclusion(added.tobytes())
+                yield Association(premise(parent), names, support, confidence, confidence / share)
 
 
 def mine(context: Context, min_support: int, min_confidence: float) -> Associations:

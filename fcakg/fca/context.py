@@ -176,9 +176,9 @@ class Context:
 
     def to_pairs(self) -> list[tuple[str, str]]:
         """The crosses as (object, attribute) pairs."""
+        objects, attributes = (np.fromiter(n, object) for n in (self.objects, self.attributes))
         object_ids, attribute_ids = self.cells()
-        sides = self.object_names.at(object_ids), self.attribute_names.at(attribute_ids)
-        return list(zip(*sides, strict=True))
+        return list(zip(objects[object_ids], attributes[attribute_ids], strict=True))
 
     def cells(self) -> tuple[Ids, Ids]:
         """The object and the attribute of each cross, row by row."""

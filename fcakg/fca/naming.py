@@ -70,7 +70,7 @@ class Universe:
 
     def at(self, ids: Ids) -> tuple[str, ...]:
         """The names at these positions."""
-        return tuple(self.names[position] for position in ids.tolist())
+        return tuple(map(self.names.__getitem__, ids.tolist()))
 
     def brief(self, members: Bits, given: Bits | None = None) -> Ids:
         """The members that the scales do not derive from the others, or from the `given` ones."""

@@ -70,7 +70,8 @@ class Rules(Sequence[Rule]):
         return f"<{self.heading()}>"
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.readable())) or self.heading()
+        hidden = ", all facts of the scales" * bool(self)
+        return "\n".join(map(str, self.readable())) or self.heading() + hidden
 
     def _repr_html_(self) -> str:
         rows = [

@@ -66,3 +66,8 @@ def test_exploration_does_not_ask_what_the_scales_say(command, monkeypatch, tmp_
     asked = command("lattice", tmp_path / "a.csv", "--explore").stderr
     assert "with v<3 have w?" in asked
     assert "have v<3?" not in asked.replace("with w have v<3?", "")
+
+
+def test_a_base_with_nothing_to_read_says_why():
+    base = Context.from_dataframe(pd.DataFrame({"v": ["red", "green", "blue"]})).implications()
+    assert str(base) == "3 implications, all facts of the scales"

@@ -66,9 +66,12 @@ def _read_pairs(table: Table, header: bool | None) -> Context:
     if len(table.rows[0]) != 2:
         raise table.error(0, f"a list of pairs has two columns, not {len(table.rows[0])}")
     header = _pairs_have_header(table) if header is None else header
-    objects, attributes = (_unguarded(table.column(side, header)) for side in (0, 1))
-    pairs = filter(all, zip(objects, attributes, strict=True))
-    return Context.from_pairs(pairs, filter(None, objects), filter(None, attributes))
+    # An empty cell gets the number 0: the other name of its row has no cross there.
+    sides = (numbered(["", *_unguarded(table.column(side, header))]) for side in (0, 1))
+    (objects, object_ids), (attributes, attribute_ids) = sides
+    paired = (object_ids > 0) & (attribute_ids > 0)
+    names = tuple(objects[1:]), tuple(attributes[1:])
+    return Context.from_cells(*names, object_ids[paired] - 1, attribute_ids[paired] - 1)
 
 
 def _pairs_have_header(table: Table) -> bool:
