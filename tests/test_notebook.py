@@ -13,6 +13,7 @@ PICTURE, TABLE = ("image/svg+xml", "<svg"), ("text/html", "<table")
 SHOWN = {
     "result": PICTURE,
     "baltic": TABLE,
+    'lattice.attribute_concept("flies")': TABLE,
     "fcakg.learn(family, aunts, others)": TABLE,
     "rules": TABLE,
     "rules[0]": TABLE,

@@ -23,7 +23,6 @@ from fcakg.cli.graphs import reads_graph
 from fcakg.cli.language import Depth, Inverse, Objects, Ranges, Roles, Values, chosen
 
 if TYPE_CHECKING:
-    from fcakg.clustering.result import Clustering
     from fcakg.graph.model import Graph
 
 
@@ -45,9 +44,7 @@ def command(
         bool, flag("--all", "Put every cluster, not the summary, in OWL, SHACL and CSV.")
     ] = False,
     svg: Svg = None,
-    png: Annotated[Path | None, option("FILE", "Draw the result as PNG.")] = None,
-    pdf: Annotated[Path | None, option("FILE", "Draw the result as PDF.")] = None,
-    dot: Annotated[Path | None, option("FILE", "Write the picture as Graphviz source.")] = None,
+    picture: Picture = None,
     html: Html = None,
     owl: Owl = None,
     members: Annotated[bool, flag("--members", "Put the members in the OWL.")] = False,
@@ -63,7 +60,10 @@ def command(
     from fcakg.clustering.advice import hints
     from fcakg.clustering.exports import records
     from fcakg.clustering.pipeline import cluster
+    from fcakg.drawing.diagram import format_of
 
+    if picture:
+        format_of(picture)
     language = roles, values, inverse, ranges
     result = cluster(
         graph, depth, chosen(objects), *language, min_size, max_clusters, exact, engine
@@ -77,9 +77,10 @@ def command(
         say(summary.outline(top, shutil.get_terminal_size((110, 0)).columns))
         for hint in hints(result):
             note(hint)
-    pictures = {"svg": svg, "png": png, "pdf": pdf, "dot": dot}
-    if any(pictures.values()):
-        _draw(summary, pictures)
+    if svg:
+        summary.to_svg(svg, k=top)
+    if picture:
+        summary.diagram(top).save(picture)
     if html:
         result.to_html(html, k=top)
     if owl:
@@ -92,12 +93,3 @@ def command(
         exported.to_csv(csv)
     if save:
         result.to_json(save)
-
-
-def _draw(summary: "Clustering", pictures: dict[str, Path | None]) -> None:
-    from fcakg.files import write
-
-    diagram = summary.diagram(len(summary))
-    for format, path in pictures.items():
-        if path:
-            write(path, getattr(diagram, format)())

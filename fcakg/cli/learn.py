@@ -1,11 +1,8 @@
 """`fcakg learn`: find an expression that fits some examples."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
-from fcakg.cli.common import Json, Top, note, say, say_json
+from fcakg.cli.common import Base, Json, Owl, Seed, Top, flag, note, option, say, say_json
 from fcakg.cli.graphs import reads_graph
 from fcakg.cli.language import Inverse, Roles, chosen
 from fcakg.errors import InputError, whole_number
@@ -16,15 +13,7 @@ if TYPE_CHECKING:
 
 def _examples(*flags: str, kind: str) -> Any:
     text = f"The {kind} examples: a file with one a line, an entity or an expression; repeatable."
-    return typer.Option(*flags, metavar="FILE|NAME", help=text)
-
-
-def _flag(name: str, text: str) -> Any:
-    return typer.Option(name, help=text)
-
-
-def _number(text: str, metavar: str = "N") -> Any:
-    return typer.Option(metavar=metavar, help=text)
+    return option("FILE|NAME", text, *flags)
 
 
 @reads_graph
@@ -33,33 +22,30 @@ def command(
     positives: Annotated[list[str], _examples("--positives", "-p", kind="positive")],
     negatives: Annotated[list[str] | None, _examples("--negatives", "-n", kind="negative")] = None,
     depth: Annotated[
-        int | None,
-        typer.Option("--depth", "-d", metavar="N", help="The greatest depth; else as needed."),
+        int | None, option("N", "The greatest depth; else as needed.", "--depth", "-d")
     ] = None,
     roles: Roles = None,
-    el: Annotated[bool, _flag("--el", "Plain ℰℒ: no unions, values or thresholds.")] = False,
-    unions: Annotated[bool | None, _flag("--unions/--no-unions", "Allow C ⊔ D (on).")] = None,
-    values: Annotated[bool | None, _flag("--values/--no-values", "Allow ∃r.{a} (on).")] = None,
-    ranges: Annotated[bool | None, _flag("--ranges/--no-ranges", "Allow ∃r.[≥ 5] (on).")] = None,
+    el: Annotated[bool, flag("--el", "Plain ℰℒ: no unions, values or thresholds.")] = False,
+    unions: Annotated[bool | None, flag("--unions/--no-unions", "Allow C ⊔ D (on).")] = None,
+    values: Annotated[bool | None, flag("--values/--no-values", "Allow ∃r.{a} (on).")] = None,
+    ranges: Annotated[bool | None, flag("--ranges/--no-ranges", "Allow ∃r.[≥ 5] (on).")] = None,
     inverse: Inverse = False,
-    negation: Annotated[bool, _flag("--negation", "Allow ¬C.")] = False,
-    only: Annotated[bool, _flag("--only", "Allow ∀r.C.")] = False,
-    counts: Annotated[bool, _flag("--counts", "Allow ≥n r.C and ≤n r.C.")] = False,
-    simplicity: Annotated[float, _number("Above 1 is shorter; 0 fits all it can.", "X")] = 1,
-    effort: Annotated[float, _number("The work to do, as a multiple of the usual.", "X")] = 1,
-    time_limit: Annotated[float, _number("Answer after so long at the latest.", "SECONDS")] = 60,
+    negation: Annotated[bool, flag("--negation", "Allow ¬C.")] = False,
+    only: Annotated[bool, flag("--only", "Allow ∀r.C.")] = False,
+    counts: Annotated[bool, flag("--counts", "Allow ≥n r.C and ≤n r.C.")] = False,
+    simplicity: Annotated[float, option("X", "Above 1 is shorter; 0 fits all it can.")] = 1,
+    effort: Annotated[float, option("X", "The work to do, as a multiple of the usual.")] = 1,
+    time_limit: Annotated[float, option("SECONDS", "Answer after so long at the latest.")] = 60,
     top: Top = 5,
     explain: Annotated[
         list[str] | None,
-        typer.Option(metavar="ENTITY", help="Say whether this one matches, and why; repeatable."),
+        option("ENTITY", "Say whether this one matches, and why; repeatable."),
     ] = None,
-    folds: Annotated[int | None, _number("Also cross-validate, with N folds.")] = None,
-    seed: Annotated[int, _number("Shuffles the folds.")] = 0,
-    owl: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the class: RDF/XML, or .ttl.")
-    ] = None,
-    name: Annotated[str, typer.Option(metavar="TEXT", help="The class's name.")] = "Learned",
-    base: Annotated[str | None, typer.Option(metavar="IRI", help="Its namespace.")] = None,
+    folds: Annotated[int | None, option("N", "Also cross-validate, with N folds.")] = None,
+    seed: Seed = 0,
+    owl: Owl = None,
+    name: Annotated[str, option("TEXT", "The class's name.")] = "Learned",
+    base: Base = None,
     json: Json = False,
 ) -> None:
     """Learn a class expression from examples."""

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from fcakg import bits
 from fcakg.bits import Bits
 from fcakg.fca.generators import generators
-from fcakg.fca.naming import Universe, abridged
 from fcakg.fca.stability import stability_bounds
 
 if TYPE_CHECKING:
@@ -86,15 +85,15 @@ class Concept:
         return self.size < other.size and self <= other
 
     def __repr__(self) -> str:
-        extent = _some(self.lattice.context.object_names, self._extent)
-        intent = _some(self.lattice.context.attribute_names, self._intent)
+        extent = self.lattice.context.object_names.some(self._extent, _NAMES_SHOWN)
+        intent = self.lattice.context.attribute_names.some(self._intent, _NAMES_SHOWN)
         return f"<Concept {self.index}: {{{extent}}} | {{{intent}}}>"
 
     def _repr_html_(self) -> str:
         from fcakg.fca.display import Excerpt
 
-        intent = _some(self.lattice.context.attribute_names, self._intent, _NAMES_IN_A_TABLE)
-        extent = _some(self.lattice.context.object_names, self._extent, _NAMES_IN_A_TABLE)
+        intent = self.lattice.context.attribute_names.some(self._intent, _NAMES_IN_A_TABLE)
+        extent = self.lattice.context.object_names.some(self._extent, _NAMES_IN_A_TABLE)
         return Excerpt([["size", "intent", "extent"], [f"{self.size:,}", intent, extent]]).html()
 
     @property
@@ -104,8 +103,3 @@ class Concept:
     @property
     def _intent(self) -> Bits:
         return self.lattice.intents([self.index]).reshape(-1)
-
-
-def _some(universe: Universe, members: Bits, most: int = _NAMES_SHOWN) -> str:
-    ids = bits.ids(members)
-    return abridged(universe.at(ids[: most + 1]), most, len(ids))

@@ -95,7 +95,9 @@ class Paths:
         With `whole`, there are none unless it covers all.
         """
         promising = self._promising(frontier, dearest, allowance, whole)
-        chosen = np.flatnonzero(promising[frontier.sites])
+        # No role, forwards or backwards, leads on from a literal.
+        is_entity = frontier.nodes < len(self.graph.entities)
+        chosen = np.flatnonzero(promising[frontier.sites] & is_entity)
         parts = []
         for inverse in self._directions:
             owners, roles, targets = self.graph.statements_of(frontier.nodes[chosen], inverse)

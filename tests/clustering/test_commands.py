@@ -9,12 +9,13 @@ GRAPH, STATES = EU / "eu.ttl", EU / "members.txt"
 
 
 def test_cluster_prints_the_summary_and_writes_its_files(command, tmp_path):
-    kinds = ["svg", "png", "pdf", "dot", "owl", "shacl", "csv", "save"]
+    kinds = ["svg", "owl", "shacl", "csv", "save"]
     outputs = [part for kind in kinds for part in (f"--{kind}", tmp_path / f"out.{kind}")]
+    outputs += ["--picture", tmp_path / "out.png"]
     done = command("cluster", GRAPH, "--objects", STATES, "--depth", 1, "--top", 8, *outputs)
     assert done.returncode == 0 and len(done.stdout.splitlines()) == 9
     assert "Try --values" in done.stderr and "in the OWL 2 EL profile" in done.stderr
-    assert all((tmp_path / f"out.{kind}").stat().st_size for kind in kinds)
+    assert all((tmp_path / f"out.{kind}").stat().st_size for kind in [*kinds, "png"])
     assert fcakg.load_clustering(tmp_path / "out.save").summary(8).status in done.stdout
 
 
