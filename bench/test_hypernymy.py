@@ -199,7 +199,7 @@ def test_simulated_64_workers(benchmark, dense):
         return timeit.timeit(partial(job, *arguments), timer=time.process_time, number=1)
 
     dense.topology(sample(dense, 1))
-    plan = partial(topology.plan, dense.up, dense.down, dense.ids(None))
+    plan = partial(topology.plan, dense.up, dense.down, dense.ids(None), 64)
     planning, (shared, units) = seconds(plan), plan()
     times = benchmark.pedantic(lambda: [seconds(topology.measure, shared, unit) for unit in units])
     # The simulation starts from one unit, which leaves the others: here, that is the planning.

@@ -4,7 +4,6 @@ import csv
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -15,19 +14,17 @@ import duckdb
 import numpy as np
 
 from fcakg import files, progress
-from fcakg.errors import FcakgError, InputError, LimitError, OutputError
+from fcakg.errors import FcakgError, InputError, OutputError
 from fcakg.graph.assembly import Pairs
 from fcakg.graph.model import Graph
 from fcakg.graph.terms import Terms
 from fcakg.hypernymy import rows
 from fcakg.hypernymy.backend import isa_graph
+from fcakg.hypernymy.database import Database, connected
 from fcakg.hypernymy.layout import Layout, layout_of
-from fcakg.threads import thread_count
 
 PAPERS_MIN_FREQUENCY = 3
 _TERMS_AT_ONCE = 1 << 20
-
-Database = duckdb.DuckDBPyConnection
 
 
 @dataclass(frozen=True)
@@ -73,7 +70,7 @@ def _read(layouts: list[Layout], scratch: Path, options: Options) -> tuple[Terms
     least = options.min_frequency
     if least is None:
         least = PAPERS_MIN_FREQUENCY if any(layout.has_counts for layout in layouts) else 1
-    with _database(scratch, options.memory) as database:
+    with connected(scratch, options.memory) as database:
         with progress.task("Adding up the pairs"):
             _add_up(database, layouts, scratch, options.patterns, least)
         notes = [layout.note for layout in layouts if layout.note]
@@ -113,32 +110,6 @@ def _written(first: Sequence[Any], others: Iterator[Sequence[Any]], file: Path) 
     with file.open("w", encoding="utf-8", newline="") as text:
         csv.writer(text, quoting=csv.QUOTE_ALL).writerows(chain([first], others))
     return Layout(file, ",", 1, columns)
-
-
-@contextmanager
-def _database(scratch: Path, memory: str) -> Iterator[Database]:
-    settings: dict[str, Any] = {
-        "threads": thread_count(),
-        "temp_directory": str(scratch / "spill"),
-        "autoinstall_known_extensions": False,
-    }
-    try:
-        with duckdb.connect(config=settings) as database:
-            database.execute("SET enable_progress_bar = false")
-            try:
-                database.execute(f"SET memory_limit = {rows.text(memory)}")
-            except duckdb.Error:
-                raise InputError(f"memory must be a size such as 4GB, not {memory!r}") from None
-            yield database
-    except duckdb.OutOfMemoryException as error:
-        raise LimitError(
-            f"{memory} of memory and the free space in {scratch.parent} are not enough; "
-            "allow more memory, or set TMPDIR to a larger disk"
-        ) from error
-    except RuntimeError as error:
-        if str(error) == "Query interrupted":
-            raise KeyboardInterrupt from None
-        raise
 
 
 def _add_up(

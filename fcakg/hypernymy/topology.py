@@ -15,11 +15,13 @@ from fcakg import progress, workers
 from fcakg.bits import Ids
 from fcakg.graph.adjacency import Adjacency, offsets_of, spans
 from fcakg.hypernymy.links import Links
+from fcakg.threads import thread_count
 
 NAMES = ("cc−+", "v−+", "e−+", "cc+−", "v+−", "e+−")
 
-#: The nodes that a unit visits: some 20 ms of work, and more where setting up takes longer.
+#: The nodes that a unit visits: from some 20 ms of work, up to 8 times that if threads are few.
 _UNIT_VISITS = 1 << 18
+_UNITS_PER_THREAD = 16
 #: Terms are sorted by this many of their largest stars.
 _SORTED_STARS = 4
 
@@ -45,8 +47,9 @@ class Unit:
 def topology(up: Links, down: Links, terms: Ids, client: Any = None) -> NDArray[np.int64]:
     """A row of the six features for each term."""
     found = np.zeros((len(terms), 2, 3), np.int64)
+    threads = sum(client.nthreads().values()) if hasattr(client, "nthreads") else thread_count()
     with progress.task("Measuring neighbourhoods") as work:
-        shared, units = plan(up, down, terms)
+        shared, units = plan(up, down, terms, threads)
         work.total = len(units)
         for counts, unit in zip(workers.each(measure, shared, units, client), units, strict=True):
             found[unit.rows, unit.side] = counts
@@ -54,9 +57,9 @@ def topology(up: Links, down: Links, terms: Ids, client: Any = None) -> NDArray[
     return found.reshape(-1, len(NAMES))
 
 
-def plan(up: Links, down: Links, terms: Ids) -> tuple[Shared, list[Unit]]:
+def plan(up: Links, down: Links, terms: Ids, threads: int) -> tuple[Shared, list[Unit]]:
     """The job, cut into units of about equal work."""
-    units = [*_units(0, up, down, terms), *_units(1, down, up, terms)]
+    units = [*_units(0, up, down, terms, threads), *_units(1, down, up, terms, threads)]
     # Turning the edges takes a pass over the graph, which a small job does not repay.
     edges = _from_lesser_end(up, down) if len(units) > 8 else up.adjacency
     return Shared((down.adjacency, up.adjacency), edges), units
@@ -91,13 +94,16 @@ def _from_lesser_end(up: Links, down: Links) -> Adjacency:
     return Adjacency(offsets_of(keys >> 32, up.size), keys.astype(np.int32))
 
 
-def _units(side: int, centres: Links, members: Links, terms: Ids) -> list[Unit]:
+def _units(side: int, centres: Links, members: Links, terms: Ids, threads: int) -> list[Unit]:
     rows = np.flatnonzero(centres.degrees(terms))
     if not len(rows):
         return []
     order, chains, visits = _chains(centres, members, terms[rows])
     rows = rows[order]
-    share = np.cumsum(visits) // max(_UNIT_VISITS, centres.size // 2)
+    even = visits.sum() // (_UNITS_PER_THREAD * max(1, threads))
+    # Each unit sets up arrays as long as the graph, which its work must outweigh.
+    size = max(_UNIT_VISITS, min(even, 8 * _UNIT_VISITS), centres.size // 2)
+    share = np.cumsum(visits) // size
     cuts = [0, *(np.flatnonzero(np.diff(share)) + 1).tolist(), len(rows)]
     units = []
     for start, end in pairwise(cuts):

@@ -203,12 +203,12 @@ def test_standard_input_and_data_frames(monkeypatch):
 
 INTERRUPTED = """
 import pathlib, signal, sys, threading
-from fcakg.hypernymy import ingestion
+from fcakg.hypernymy.database import connected
 signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
-    with ingestion._database(pathlib.Path(), "1GB") as database:
+    with connected(pathlib.Path(), "1GB") as database:
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
-        database.execute("SELECT sum(hash(range)) FROM range(1e13::BIGINT)").fetchall()
+        database.execute("CREATE TABLE t AS SELECT sum(hash(range)) FROM range(1e12::BIGINT)")
 except KeyboardInterrupt:
     sys.exit(130)
 """

@@ -124,7 +124,9 @@ def associations(
     features, labels = _papers_features(isa, truth, embeddings), truth.polysemous
     (split,) = _splits(labels, 1, seed)
     rows = _standardised(features, split.train)
-    model = _network(rows, labels, split)
+    # Threads only get in each other's way on batches this small.
+    with require("threadpoolctl", "ml").threadpool_limits(1, "blas"):
+        model = _network(rows, labels, split)
     held = np.concatenate([split.validation, split.test])
     rows, random = rows[held], np.random.default_rng(seed)
     accuracy = np.mean(model.predict(rows) == labels[held])
