@@ -33,6 +33,8 @@ WELL_KNOWN_PREFIXES = {
 }
 #: What a terminal would obey rather than show.
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+#: What may follow a prefix. SPARQL and Turtle lack some of Python's word characters, such as ².
+_SUFFIX = re.compile(r"(?!-)(?:[^\W\x80-\xbf\u2190-\u2bff]|-)+")
 _MOST_SUGGESTION_CANDIDATES = 200_000
 
 
@@ -91,7 +93,7 @@ class Names:
     def abbreviate(self, term: str) -> str:
         """A prefixed name if a prefix fits, or else the IRI in angle brackets."""
         for prefix, namespace in self.prefixes.items():
-            if term.startswith(namespace) and re.fullmatch(r"\w[\w-]*", term[len(namespace) :]):
+            if term.startswith(namespace) and _SUFFIX.fullmatch(term, len(namespace)):
                 return f"{prefix}:{term[len(namespace) :]}"
         return f"<{term}>"
 

@@ -58,3 +58,10 @@ def test_many_look_ups_read_the_terms_once(monkeypatch):
     for n in range(200):
         assert known.resolve(f"Q{n}") == known.resolve(f"item {n}") == f"{WD}Q{n}"
     assert len(calls) == 200
+
+
+@pytest.mark.parametrize(
+    ("local", "fits"), [("é-1", True), ("m²", False), ("µg", False), ("-a", False)]
+)
+def test_only_what_sparql_allows_follows_a_prefix(local, fits):
+    assert NAMES.abbreviate(WD + local) == (f"wd:{local}" if fits else f"<{WD}{local}>")
