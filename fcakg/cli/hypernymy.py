@@ -6,16 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
-from fcakg.cli.common import Csv, Json, note, say, say_json
+from fcakg.cli.common import Csv, Embeddings, Json, Scheduler, note, option, remark, say, say_json
 from fcakg.cli.isa import (
-    EMBEDDINGS_HELP,
     Store,
     Terms,
     TermsFile,
     listed,
     opened,
-    option,
-    remark,
     report,
 )
 from fcakg.cli.isa_queries import queries, say_stats
@@ -76,9 +73,9 @@ def features(
     store: Store,
     terms: Terms = None,
     terms_file: TermsFile = None,
-    embeddings: Annotated[str | None, option("SOURCE", EMBEDDINGS_HELP)] = None,
+    embeddings: Embeddings = None,
     vectors: Annotated[bool, typer.Option("--vectors", help="Add the term's vector.")] = False,
-    scheduler: Annotated[str | None, option("ADDRESS", "Run on this Dask cluster.")] = None,
+    scheduler: Scheduler = None,
     csv: Csv = None,
     json: Json = False,
 ) -> None:

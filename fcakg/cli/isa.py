@@ -7,23 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fcakg import files
-from fcakg.cli.common import note, say_json, say_table
-from fcakg.errors import whole_number
+from fcakg.cli.common import note, option, remark, say_json, say_table
 
 if TYPE_CHECKING:
     from fcakg.hypernymy import IsAGraph
-
-
-def option(metavar: str, help: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help)
 
 
 Store = Annotated[Path, typer.Argument(metavar="STORE", help="A store, or a file of pairs.")]
 Term = Annotated[str, typer.Argument(metavar="TERM")]
 Terms = Annotated[list[str] | None, typer.Argument(metavar="TERM...", show_default=False)]
 TermsFile = Annotated[Path | None, option("FILE", "More terms, one a line.", "--terms")]
-Limit = Annotated[int, option("N", "How many to print; 0 is all.", "--top", "-k")]
-EMBEDDINGS_HELP = "A GloVe or word2vec file, or a sentence model's folder or hub name."
 
 
 def opened(store: Path) -> "IsAGraph":
@@ -31,18 +24,8 @@ def opened(store: Path) -> "IsAGraph":
     from fcakg import hypernymy
 
     isa = hypernymy.load(store)
-    if files.suffix(store) != ".fcakg":
-        remark(isa.notes)
+    remark(isa.fresh_notes)
     return isa
-
-
-def remark(notes: Sequence[str]) -> None:
-    for text in filter(None, notes):
-        note(text)
-
-
-def limit(top: int) -> int | None:
-    return whole_number("--top", top) or None
 
 
 def listed(terms: list[str] | None, file: Path | None) -> list[str]:

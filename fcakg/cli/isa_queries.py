@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fcakg.cli.common import Json, note, say, say_json
-from fcakg.cli.isa import Limit, Store, Term, limit, opened, option, report
+from fcakg.cli.common import Json, Limit, note, option, say, say_json
+from fcakg.cli.isa import Store, Term, opened, report
 
 if TYPE_CHECKING:
     from fcakg.hypernymy import IsAGraph, answers
@@ -46,13 +46,13 @@ def stats(store: Store, json: Json = False) -> None:
 @queries.command()
 def hypernyms(store: Store, term: Term, top: Limit = 20, json: Json = False) -> None:
     """List what a term is, most frequent first."""
-    report(_BY_FREQUENCY, opened(store).hypernyms(term, limit(top)), json)
+    report(_BY_FREQUENCY, opened(store).hypernyms(term, top or None), json)
 
 
 @queries.command()
 def hyponyms(store: Store, term: Term, top: Limit = 20, json: Json = False) -> None:
     """List what is of this kind, most frequent first."""
-    report(_BY_FREQUENCY, opened(store).hyponyms(term, limit(top)), json)
+    report(_BY_FREQUENCY, opened(store).hyponyms(term, top or None), json)
 
 
 @queries.command()
@@ -60,7 +60,7 @@ def ancestors(
     store: Store, term: Term, depth: Depth = 2, top: Limit = 0, json: Json = False
 ) -> None:
     """List what lies above a term, nearest first."""
-    report(_BY_DEPTH, opened(store).ancestors(term, depth or None, limit(top)), json)
+    report(_BY_DEPTH, opened(store).ancestors(term, depth or None, top or None), json)
 
 
 @queries.command()
@@ -68,13 +68,13 @@ def descendants(
     store: Store, term: Term, depth: Depth = 2, top: Limit = 0, json: Json = False
 ) -> None:
     """List what lies below a term, nearest first."""
-    report(_BY_DEPTH, opened(store).descendants(term, depth or None, limit(top)), json)
+    report(_BY_DEPTH, opened(store).descendants(term, depth or None, top or None), json)
 
 
 @queries.command()
 def siblings(store: Store, term: Term, top: Limit = 20, json: Json = False) -> None:
     """List the terms that share the most hypernyms with a term."""
-    report(("term", "shared"), opened(store).siblings(term, limit(top)), json)
+    report(("term", "shared"), opened(store).siblings(term, top or None), json)
 
 
 @queries.command()
@@ -86,7 +86,7 @@ def common(
     json: Json = False,
 ) -> None:
     """List the hypernyms that some terms have in common."""
-    found = opened(store).common_hypernyms(*terms, depth=depth or None, k=limit(top))
+    found = opened(store).common_hypernyms(*terms, depth=depth or None, k=top or None)
     report(_BY_DEPTH, found, json)
 
 
@@ -98,7 +98,7 @@ def search(
     json: Json = False,
 ) -> None:
     """List the terms that start with a prefix, most frequent first."""
-    report(_BY_FREQUENCY, opened(store).search(prefix, limit(top)), json)
+    report(_BY_FREQUENCY, opened(store).search(prefix, top or None), json)
 
 
 @queries.command()
@@ -111,7 +111,7 @@ def paths(
     json: Json = False,
 ) -> None:
     """List the ways up from one term to another, shortest first."""
-    _say_paths(opened(store).paths(hyponym, hypernym, limit(top), max_length), json)
+    _say_paths(opened(store).paths(hyponym, hypernym, top or None, max_length), json)
 
 
 @queries.command()
@@ -123,7 +123,7 @@ def cycles(
     json: Json = False,
 ) -> None:
     """List the cycles, or those through a term, shortest first."""
-    _say_paths(opened(store).cycles(term, limit(top), max_length), json)
+    _say_paths(opened(store).cycles(term, top or None, max_length), json)
 
 
 def _say_paths(found: Sequence["answers.Path"], json: bool) -> None:

@@ -8,16 +8,25 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import typer
 
-from fcakg.cli.common import Csv, Json, note, say, say_json, say_table
-from fcakg.cli.isa import (
+from fcakg.cli.common import (
     EMBEDDINGS_HELP,
+    Csv,
+    Embeddings,
+    Json,
+    Seed,
+    note,
+    option,
+    remark,
+    say,
+    say_json,
+    say_table,
+)
+from fcakg.cli.isa import (
     Store,
     Terms,
     TermsFile,
     listed,
     opened,
-    option,
-    remark,
     report,
 )
 from fcakg.errors import InputError
@@ -36,12 +45,10 @@ Labels = Annotated[
         help="WordNet's index.noun, a table of terms and senses, or a list of polysemous terms.",
     ),
 ]
-Embeddings = Annotated[str | None, option("SOURCE", EMBEDDINGS_HELP)]
 Several = Annotated[list[str] | None, option("SOURCE", f"{EMBEDDINGS_HELP} Repeatable.")]
 Monosemous = Annotated[Path | None, option("FILE", "A list of terms with one sense.")]
 Size = Annotated[int | None, option("N", "How many terms to draw; by default, all that balance.")]
 SingleWords = Annotated[bool, typer.Option("--single-words", help="Leave out phrases.")]
-Seed = Annotated[int, option("N", "Decides the terms drawn and the splits.")]
 
 
 @polysemy.command()

@@ -65,6 +65,11 @@ class IsAGraph:
     @property
     def notes(self) -> tuple[str, ...]:
         """What the build dropped or assumed."""
+        return self._graph.stored_notes + self._graph.notes
+
+    @property
+    def fresh_notes(self) -> tuple[str, ...]:
+        """The notes, unless they were made earlier and came from a store."""
         return self._graph.notes
 
     def find(self, term: str) -> int | None:
