@@ -71,8 +71,9 @@ def read_table(path: FilePath, separator: str | None = None) -> Table:
         width -= 1
     for position, row in enumerate(table.rows):
         if len(row) < width or any(row[width:]):
+            cells = f"{len(row)} cell{'s' * (len(row) > 1)}"
             raise table.error(
-                position, f"this row has {len(row)} cells, but line {table.lines[0]} has {width}"
+                position, f"this row has {cells}, but line {table.lines[0]} has {width}"
             )
     used = [any(row[column] for row in table.rows) for column in range(width)]
     if not all(used) or max(map(len, table.rows)) > width:

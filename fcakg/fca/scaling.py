@@ -156,9 +156,16 @@ def _default(column: Column, table: Sequence[Column]) -> Scale:
         cause = f"the century of {column.present[0]!r} is not stated; write dates as YYYY-MM-DD"
         raise column.error(cause + _OTHER_WAY, column.present[0])
     words = [value for value in column.present if not values.is_number(value)]
-    if words and len(column.present) > 6 * len(words):
+    if words and (len(column.present) > 6 * len(words) or _lone(words, column)):
         raise column.error(f"{words[0]!r} stands among numbers; mend it, or name a scale", words[0])
     return Scale("nominal")
+
+
+def _lone(words: list[str], column: Column) -> bool:
+    """Whether one cell alone is a word, among many cells with few distinct numbers."""
+    if len(words) > 1 or len(column.present) < 4 or len(column.codes) < 7:
+        return False
+    return column.cells().count(words[0]) == 1
 
 
 def _ranking(column: Column, scale: Scale) -> _Ranking:

@@ -134,3 +134,9 @@ def test_levels_as_users_give_them(scaled):
     assert Context.from_dataframe(pd.DataFrame({"v": [1, 2, 3]}), "nominal").shape == (3, 3)
     with pytest.raises(InputError, match="not a number"):
         scaled("1|5", "binned:nan")
+
+
+def test_one_word_among_small_numbers_is_a_typing_error(scaled):
+    with pytest.raises(InputError, match="'about 2' stands among numbers"):
+        scaled("1|2|3|about 2|1|2|3|1")
+    assert "v=more" in scaled("1|2|3|more|1|2|3|more")
