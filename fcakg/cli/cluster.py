@@ -10,6 +10,7 @@ from fcakg.cli.common import (
     Html,
     Json,
     Owl,
+    Picture,
     Shacl,
     Svg,
     Top,
