@@ -9,10 +9,18 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+#: Inside a kernel. An unsigned index spares the test for a negative one, and a constant made signed
+#: spares compiling the function that takes it a second time.
+unsigned: Any = np.uint64
+signed: Any = np.int64
+
+_BARE = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: F) -> F:
@@ -23,6 +31,20 @@ def kernel(function: F) -> F:
 def inline(function: F) -> F:
     """A small helper of kernels, compiled as part of each caller."""
     return cast(F, numba.njit(inline="always", error_model="numpy")(function))
+
+
+def bare_kernel(function: F) -> F:
+    """Like `kernel`, for a function that makes no array and so needs no reference counts.
+
+    Each count is an atomic operation, and taking a slice or passing an array makes one. In a search
+    that spends a hundred nanoseconds on a concept, they would cost more than the search.
+    """
+    return cast(F, numba.njit(cache=True, nogil=True, **_BARE)(function))
+
+
+def step(function: F) -> F:
+    """A part of a bare kernel, compiled once and inlined as machine code."""
+    return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_BARE)(function))
 
 
 def _popcount(_: Any, word: Any) -> Any:

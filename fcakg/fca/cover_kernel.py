@@ -13,8 +13,7 @@ import numpy as np
 
 from fcakg import bits
 from fcakg.bits import Bits, Ids
-from fcakg.fca.compiling import bare_kernel, signed, step, unsigned
-from fcakg.jit import lowest_bit
+from fcakg.jit import bare_kernel, lowest_bit, signed, step, unsigned
 
 ONE = unsigned(1)
 ALL = ~unsigned(0)

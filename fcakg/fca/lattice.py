@@ -247,7 +247,7 @@ class Lattice(Drawable):
         facts.append(f"min_size {self.min_size:,}" if self.min_size else "")
         facts.append(f"tolerance {self.tolerance:,}" if self.tolerance > 1 else "")
         shape = f"{len(self.context.objects):,} × {len(self.context.attributes):,}"
-        return f"<Lattice of a {shape} context: {', '.join(fact for fact in facts if fact)}>"
+        return f"<Lattice of {shape}: {', '.join(fact for fact in facts if fact)}>"
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: kept for name, kept in vars(self).items() if name not in ("edges", "_marks")}

@@ -18,8 +18,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fcakg.bits import Bits
-from fcakg.fca.compiling import bare_kernel, step
-from fcakg.jit import lowest_bit, popcount
+from fcakg.jit import bare_kernel, lowest_bit, popcount, step
 
 if TYPE_CHECKING:
     from fcakg.fca.base import Found, Stack

@@ -19,9 +19,8 @@ shorter columns, for the rows of that extent only. Work is in rough nanoseconds.
 from typing import Any
 
 from fcakg.bits import Bits, Ids
-from fcakg.fca.compiling import bare_kernel, signed, step, unsigned
 from fcakg.fca.search_state import Matrix, Output, Rules, Scratch
-from fcakg.jit import inline, lowest_bit, popcount
+from fcakg.jit import bare_kernel, inline, lowest_bit, popcount, signed, step, unsigned
 
 ITEM = 0xFFFFFFFF
 ONE = unsigned(1)

@@ -1,8 +1,7 @@
 """The small loops around the search: making its matrix, and reading its results."""
 
 from fcakg.bits import Bits, Ids
-from fcakg.fca.compiling import bare_kernel, unsigned
-from fcakg.jit import lowest_bit
+from fcakg.jit import bare_kernel, lowest_bit, unsigned
 
 ONE = unsigned(1)
 ALL = ~unsigned(0)

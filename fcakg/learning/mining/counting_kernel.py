@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fcakg.bits import Bits, Ids, Mask
-from fcakg.fca.compiling import bare_kernel, step
-from fcakg.jit import popcount
+from fcakg.jit import bare_kernel, popcount, step
 
 NONE = -1
 _MIXER = np.uint64(0x9E3779B97F4A7C15)

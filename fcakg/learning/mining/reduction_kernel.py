@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fcakg.bits import Bits, Ids, Mask
-from fcakg.fca.compiling import bare_kernel, step
+from fcakg.jit import bare_kernel, step
 
 NONE = -1
 
