@@ -21,6 +21,15 @@ GRAPHS = {
     "carcinogenesis": "sml-carcinogenesis/carcinogenesis.owl.gz",
     "family": "family/family-benchmark_rich_background.owl",
 }
+# A child's peak memory starts at its parent's, so a small process stands between.
+LAUNCHER = """
+import os, sys
+quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(usage.ru_maxrss)
+sys.exit(bool(status))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -42,13 +51,9 @@ def whole_process(benchmark, *arguments, rounds=3, warmup=1, **environment):
     """Time Python with these arguments, and note its peak memory."""
 
     def run():
-        command = [sys.executable, *map(str, arguments)]
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen(command, env=os.environ | environment, **quiet)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        benchmark.extra_info["peak_mb"] = usage.ru_maxrss >> 10
-        assert status == 0
+        command = [sys.executable, "-S", "-c", LAUNCHER, sys.executable, *map(str, arguments)]
+        peak = subprocess.check_output(command, env=os.environ | environment)
+        benchmark.extra_info["peak_mb"] = int(peak) >> 10
 
     benchmark.pedantic(run, rounds=rounds, warmup_rounds=warmup)
 

@@ -176,7 +176,7 @@ def test_pruning(benchmark, isa, lexical):
 @pytest.fixture(scope="module")
 def dense():
     """A graph whose features keep one core busy for over 30 s."""
-    return oracle.both(oracle.skewed_pairs(0, 110_000, 2_000_000))[0]
+    return oracle.both(oracle.skewed_pairs(0, 120_000, 2_300_000))[0]
 
 
 @pytest.mark.large
@@ -185,7 +185,10 @@ def test_two_dask_workers(benchmark, dense):
     options = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
 
     def on_workers(count):
-        with distributed.LocalCluster(count, **options) as cluster, cluster.get_client() as client:
+        with (
+            distributed.LocalCluster(n_workers=count, **options) as cluster,
+            cluster.get_client() as client,
+        ):
             dense.topology(sample(dense, 2000), client=client)
             return timeit.timeit(partial(dense.topology, client=client), number=1)
 
