@@ -6,6 +6,7 @@ its own file, and the word operations below.
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -25,7 +26,15 @@ _BARE = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: F) -> F:
     """Compile on first call, keep the machine code on disk, and run without the GIL."""
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _cached(function, error_model="numpy")
+
+
+def _cached(function: F, **options: Any) -> F:
+    compiled = numba.njit(nogil=True, **options)(function)
+    # Where no folder can be written, as in a read-only container, each run compiles afresh.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast(F, compiled)
 
 
 def inline(function: F) -> F:
@@ -39,7 +48,7 @@ def bare_kernel(function: F) -> F:
     Each count is an atomic operation, and taking a slice or passing an array makes one. In a search
     that spends a hundred nanoseconds on a concept, they would cost more than the search.
     """
-    return cast(F, numba.njit(cache=True, nogil=True, **_BARE)(function))
+    return _cached(function, **_BARE)
 
 
 def step(function: F) -> F:

@@ -40,3 +40,11 @@ def test_every_command_prints_json():
 def test_a_missing_extra_names_its_install_command():
     with pytest.raises(fcakg.MissingExtraError, match=r'pip install "\.\[ml\]"'):
         require("no_such_module", "ml")
+
+
+def test_a_kernel_runs_where_it_cannot_be_cached():
+    from fcakg import jit
+
+    names = {}
+    exec("def double(x): return 2 * x", names)
+    assert jit.kernel(names["double"])(21) == 42
