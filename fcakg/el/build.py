@@ -11,7 +11,7 @@ from decimal import Decimal
 from math import isfinite
 from operator import attrgetter
 
-from fcakg.el.structure import COMPARE, implies, most_specific, position
+from fcakg.el.structure import COMPARE, implies, most_general, most_specific, position
 from fcakg.el.tree import BOTTOM, TOP, Op, Role, Tree, intern
 from fcakg.errors import InputError, one_of, whole_number
 from fcakg.graph.literals import NUMBER, UNORDERED, XSD, Literal
@@ -124,14 +124,7 @@ def _apart(lower: Tree, upper: Tree) -> bool:
 
 def union(trees: Iterable[Tree]) -> Tree:
     """`⊔` of the trees, without the disjuncts that imply others."""
-    parts = sorted({part for tree in trees for part in tree.disjuncts}, key=attrgetter("order"))
-    compound = [part for part in parts if part.op not in (Op.CLASS, Op.VALUE)]
-    dropped = {BOTTOM}
-    for part in reversed(parts):
-        rivals = compound if part.op in (Op.CLASS, Op.VALUE) else parts
-        if any(o is not part and o not in dropped and implies(part, o) for o in rivals):
-            dropped.add(part)
-    kept = [part for part in parts if part not in dropped]
+    kept = most_general(part for tree in trees for part in tree.disjuncts)
     return _junction(Op.OR, kept) if kept else BOTTOM
 
 

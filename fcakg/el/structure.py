@@ -91,31 +91,40 @@ def _within(sub: Tree, bound: Tree) -> bool:
 
 def most_specific(trees: Iterable[Tree]) -> list[Tree]:
     """The trees that no other one implies, in a fixed order."""
+    return _antichain(trees, keep_specific=True)
+
+
+def most_general(trees: Iterable[Tree]) -> list[Tree]:
+    """The trees that imply no other one, in a fixed order."""
+    return _antichain(trees, keep_specific=False)
+
+
+def _antichain(trees: Iterable[Tree], keep_specific: bool) -> list[Tree]:
     candidates = sorted(set(trees), key=_ORDER)
     if len(candidates) < 2:
         return candidates
-    if len(candidates) <= _FEW or not all(tree.conjunctive for tree in candidates):
-        rivals = [(1 << len(candidates)) - 1] * len(candidates)
-    else:
-        rivals = _rivals(candidates)
     alive = (1 << len(candidates)) - 1
+    rivals = [alive] * len(candidates) if len(candidates) <= _FEW else _rivals(candidates)
     for index in reversed(range(len(candidates))):
         others = rivals[index] & alive & ~(1 << index)
-        while others:
+        while others and alive >> index & 1:
             other = others.bit_length() - 1
-            if implies(candidates[other], candidates[index]):
-                alive ^= 1 << index
-                break
             others ^= 1 << other
+            if implies(candidates[other], candidates[index]):
+                alive ^= 1 << (index if keep_specific else other)
     return [tree for index, tree in enumerate(candidates) if alive >> index & 1]
 
 
 def _rivals(trees: list[Tree]) -> list[int]:
-    """For each tree, as a bitset, those that hold all its marks. Only they can imply it."""
-    marks = [_marks(tree) for tree in trees]
+    """For each tree, as a bitset, those that may imply it: those that hold all its marks, and
+    those of which marks tell nothing."""
+    marks = [_marks(tree) if tree.conjunctive else set() for tree in trees]
     holders: dict[object, int] = defaultdict(int)
+    unmarked = 0
     for index, own in enumerate(marks):
         bit = 1 << index
+        if trees[index] is BOTTOM or not trees[index].conjunctive:
+            unmarked |= bit
         for mark in own:
             holders[mark] |= bit
     rivals = []
@@ -123,7 +132,7 @@ def _rivals(trees: list[Tree]) -> list[int]:
         common = (1 << len(trees)) - 1
         for mark in own:
             common &= holders[mark]
-        rivals.append(common)
+        rivals.append(common | unmarked)
     return rivals
 
 

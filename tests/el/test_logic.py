@@ -26,10 +26,12 @@ def test_the_lcs_is_the_product(one, other):
 
 
 @given(st.lists(trees(), min_size=9, max_size=20))
-def test_many_fillers_reduce_as_few_do(fillers):
+def test_many_parts_reduce_as_few_do(fillers):
     parts = [parse(f"∃r.({oracle.text(filler)})") for filler in fillers]
     whole = parse(" ⊓ ".join(map(str, parts)))
     assert set(whole.conjuncts) == {p for p in parts if not any(other < p for other in parts)}
+    either = parse(" ⊔ ".join(map(str, parts))).tree
+    assert set(either.disjuncts) == {p.tree for p in parts if not any(p < o for o in parts)}
 
 
 @pytest.mark.parametrize(
