@@ -101,7 +101,7 @@ class Features:
         """The vectors of those fixed texts that the model knows, and their mean."""
         found = self.model.embed(texts)
         known = found.vectors[found.known]
-        return known, known.sum(axis=0) / max(1, len(known))
+        return known, np.divide(known.sum(axis=0), max(1, len(known)))
 
     def _leaning(self, texts: Sequence[str]) -> Vectors:
         """For each item, how much closer it is to each of these texts than to the others."""

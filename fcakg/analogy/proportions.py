@@ -219,7 +219,7 @@ class _Web:
             return {}
         edges = graph.backward if role.inverse else graph.forward
         span = edges.span(index, node)
-        shares = edges.weights[span] / max(1, edges.weights[span].sum())
+        shares = edges.weights[span] / max(1, int(edges.weights[span].sum()))
         return dict(zip(self._terms(role, edges.targets[span]), shares.tolist(), strict=True))
 
     def likeness(self, b: str, d: str) -> float:

@@ -37,7 +37,7 @@ class Chains:
             np.concatenate([[0], items]).astype(np.int32),
             np.array([len(items)], np.int32),
             np.array([size], np.int32),
-            weights[items].sum(keepdims=True),
+            weights[items].sum(dtype=np.uint64, keepdims=True),
             np.array([np.iinfo(np.int32).max], np.int32),
         )
 

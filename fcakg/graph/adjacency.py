@@ -19,7 +19,7 @@ def spans(starts: Ids, ends: Ids) -> Ids:
     array([5, 6, 0])
     """
     lengths = ends - starts
-    return np.arange(lengths.sum()) + np.repeat(ends - np.cumsum(lengths), lengths)
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(ends - np.cumsum(lengths), lengths))
 
 
 def sorted_set(ids: Ids) -> Ids:

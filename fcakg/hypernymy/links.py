@@ -135,7 +135,7 @@ class Links:
                 return np.asarray(terms == starts)
             return np.asarray((terms > starts) & (groups[terms] == groups[starts]))
 
-        for length in range(2, min(longest, sizes.max()) + 1):
+        for length in range(2, min(longest, int(sizes.max())) + 1):
             yield self._walks(np.flatnonzero(sizes[groups] >= length), length, allowed)
 
     def _walks(self, starts: Ids, length: int, allowed: Callable[[Ids, Ids, int], Mask]) -> Reached:

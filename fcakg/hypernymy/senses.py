@@ -109,7 +109,7 @@ def _distinct(extents: Mask, intents: Mask, shares: Floats, found: _Evidence) ->
     sizes = extents.sum(axis=1)
     strength = intents @ np.sqrt(shares) * np.log1p(sizes)
     further = (intents @ shares >= _LEAST_WEIGHT) & (
-        sizes >= min(_LEAST_WITNESSES, sizes.max() - 1)
+        sizes >= min(_LEAST_WITNESSES, int(sizes.max()) - 1)
     )
     chosen: list[int] = []
     while strength.max() > 0:

@@ -100,7 +100,7 @@ def _units(side: int, centres: Links, members: Links, terms: Ids, threads: int) 
         return []
     order, chains, visits = _chains(centres, members, terms[rows])
     rows = rows[order]
-    even = visits.sum() // (_UNITS_PER_THREAD * max(1, threads))
+    even = int(visits.sum()) // (_UNITS_PER_THREAD * max(1, threads))
     # Each unit sets up arrays as long as the graph, which its work must outweigh.
     size = max(_UNIT_VISITS, min(even, 8 * _UNIT_VISITS), centres.size // 2)
     share = np.cumsum(visits) // size

@@ -105,7 +105,9 @@ def _surroundings(
     mean, nearest = np.zeros_like(own), np.zeros(len(ids), np.float32)
     for positions, vectors in neighbour_vectors(isa.terms, neighbours, source):
         lengths = np.maximum(np.linalg.norm(vectors, axis=1), 1e-9)
-        add_rows(mean, owners[positions], vectors * (trust[positions] / lengths)[:, None])
+        add_rows(
+            mean, owners[positions], np.multiply(vectors, (trust[positions] / lengths)[:, None])
+        )
         np.fmax.at(nearest, owners[positions], cosine(own[owners[positions]], vectors))
     mean /= np.maximum(np.bincount(owners, trust, len(ids)), 1e-9)[:, None]
     agreement = np.linalg.norm(mean, axis=1)

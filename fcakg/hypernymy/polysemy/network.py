@@ -85,7 +85,7 @@ class Network:
         weights, biases = self._layers[-1]
         logits = values[-1] @ weights + biases
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return [*values, odds / odds.sum(axis=1, keepdims=True)]
+        return [*values, np.divide(odds, odds.sum(axis=1, keepdims=True))]
 
     def _split(self, vector: Vectors) -> Iterator[tuple[Vectors, Vectors]]:
         start = 0

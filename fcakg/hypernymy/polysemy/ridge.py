@@ -79,7 +79,7 @@ class Ridge:
         logistic.fit(left_out[:, None], senses > 1)
         slope, bias = float(logistic.coef_[0, 0]), float(logistic.intercept_[0])
         # With next to no signal, left-out predictions point the wrong way; do not follow them.
-        return replace(blank, coefficients=max(slope, 0) * duals, bias=bias)
+        return replace(blank, coefficients=np.multiply(max(slope, 0), duals), bias=bias)
 
     def probabilities(self, rows: Sequence[Vectors]) -> Vectors:
         """The probability that each term is polysemous."""
