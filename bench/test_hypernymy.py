@@ -7,6 +7,7 @@ import sys
 import time
 import timeit
 import zlib
+from collections import Counter
 from dataclasses import asdict
 from functools import partial
 
@@ -51,9 +52,10 @@ def isa(pairs):
 
 
 def networkx_graph(pairs):
-    graph = nx.DiGraph()
-    rows = (cells for _, cells in tables.records(pairs))
-    graph.add_weighted_edges_from((a, b, int(n)) for a, b, n in rows if int(n) >= 3)
+    totals, graph = Counter(), nx.DiGraph()
+    for _, (hyponym, hypernym, count) in tables.records(pairs):
+        totals[hyponym, hypernym] += int(count)
+    graph.add_weighted_edges_from((a, b, n) for (a, b), n in totals.items() if n >= 3 and a != b)
     return graph
 
 
