@@ -1,7 +1,6 @@
 """One cluster: a set of objects that an expression picks out."""
 
 from functools import cached_property
-from html import escape
 from typing import TYPE_CHECKING
 
 from fcakg import bits
@@ -10,6 +9,7 @@ from fcakg.clustering.scope import Scope
 from fcakg.el.expression import Expression
 from fcakg.el.specific import Specifics
 from fcakg.fca import order
+from fcakg.fca.display import Excerpt
 from fcakg.fca.stability import stability
 
 if TYPE_CHECKING:
@@ -107,17 +107,9 @@ class Cluster:
         return f"<Cluster of {self.size:,}: {self.description}>"
 
     def _repr_html_(self) -> str:
-        rows = {
-            "description": self.description,
-            "in English": self.description.english(),
-            "size": f"{self.size:,}",
-            "members": listing(self.examples(20), self.size),
-        }
-        cells = (
-            f'<tr><th>{name}</th><td style="text-align:left">{escape(str(text))}</td></tr>'
-            for name, text in rows.items()
-        )
-        return f"<table>{''.join(cells)}</table>"
+        said, members = self.description, listing(self.examples(20), self.size)
+        header = ["size", "description", "in English", "members"]
+        return Excerpt([header, [f"{self.size:,}", str(said), said.english(), members]]).html()
 
 
 def listing(names: list[str], size: int) -> str:

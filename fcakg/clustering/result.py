@@ -16,6 +16,7 @@ from fcakg.el.tree import Tree
 from fcakg.errors import require, whole_number
 from fcakg.fca.context import Context
 from fcakg.fca.lattice import Lattice
+from fcakg.fca.naming import counted
 from fcakg.files import FilePath
 from fcakg.graph.model import Graph
 
@@ -74,8 +75,8 @@ class Clustering(Drawable, Sequence[Cluster]):
         used = [name for name, on in (extras | {"ranges": language.thresholds}).items() if on]
         return "".join(
             [
-                _counted(self.total, "cluster"),
-                f" of {_counted(self.scope.width, 'entity')}",
+                counted(self.total, "cluster"),
+                f" of {counted(self.scope.width, 'entity')}",
                 f" at depth {language.depth}",
                 f" with {' and '.join(used).replace(' and', ',', len(used) - 2)}" if used else "",
                 f", of size {least:,} or more" if least else "",
@@ -229,7 +230,3 @@ class Clustering(Drawable, Sequence[Cluster]):
 
     def __str__(self) -> str:
         return self.outline(len(self) if self.is_summary else 20)
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else noun.replace('ity', 'itie') + 's'}"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from fcakg.clustering.clusters import Cluster, listing
 from fcakg.drawing.diagram import Diagram, Node
 from fcakg.errors import whole_number
+from fcakg.fca.naming import counted
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering
@@ -78,7 +79,7 @@ def _card(found: Cluster, examples: list[str], result: "Clustering") -> Node:
     said = found.added if found.index else result.scope.expression(result.scope.common())
     added = tuple(map(str, said.conjuncts)) or (("⊤",) if found.index == 0 else ())
     return Node(
-        title=f"{found.size:,} {'entity' if found.size == 1 else 'entities'}",
+        title=counted(found.size, "entity"),
         lines=added,
         footer=listing(examples, found.size),
         tooltip=f"{found.description}\n{listing(found.examples(30), found.size)}",

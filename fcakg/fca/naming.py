@@ -140,4 +140,5 @@ def abridged(names: Sequence[str], most: int, total: int | None = None) -> str:
 
 def counted(number: int, noun: str) -> str:
     """A number with its noun, such as "1 object" or "8,124 objects"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    several = noun[:-1] + "ies" if noun.endswith("ty") else noun + "s"
+    return f"{number:,} {noun if number == 1 else several}"
