@@ -48,3 +48,9 @@ def test_an_unreadable_file_is_named(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=f"{name}: .*{message}"):
         files.read_text(tmp_path / name)
+
+
+def test_the_same_content_compresses_to_the_same_bytes(tmp_path):
+    for name in ("a.gz", "b.gz"):
+        files.write(tmp_path / name, "text")
+    assert (tmp_path / "a.gz").read_bytes() == (tmp_path / "b.gz").read_bytes()
