@@ -21,7 +21,9 @@ FilePath = str | os.PathLike[str]
 STANDARD_INPUT = "-"
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 # By default gzip would record the time and the scratch file's name.
-_PACKERS = _OPENERS | {".gz": lambda raw, mode: gzip.GzipFile("", mode, fileobj=raw, mtime=0)}
+_PACKERS: dict[str, Callable[..., Any]] = _OPENERS | {
+    ".gz": lambda raw, mode: gzip.GzipFile("", mode, fileobj=raw, mtime=0)
+}
 
 
 def suffix(path: FilePath) -> str:
@@ -97,7 +99,9 @@ def replacing(path: FilePath) -> Iterator[Path]:
 @contextmanager
 def writing(path: FilePath) -> Iterator[IO[bytes]]:
     """A stream that replaces the file once it is complete, compressed as the suffix says."""
-    packer = _PACKERS.get(Path(path).suffix.lower(), lambda raw, _: nullcontext(raw))
+    packer: Callable[..., Any] = _PACKERS.get(
+        Path(path).suffix.lower(), lambda raw, _: nullcontext(raw)
+    )
     with replacing(path) as scratch, scratch.open("wb") as raw, packer(raw, "wb") as packed:
         yield packed
 
