@@ -62,6 +62,11 @@ def whole_number(name: str, value: object, least: int = 0) -> int:
     return int(value)
 
 
+def optional_number(name: str, value: object, least: int = 0) -> int | None:
+    """As `whole_number`, for an option that may be None."""
+    return None if value is None else whole_number(name, value, least)
+
+
 def one_of(name: str, value: str, choices: Collection[str]) -> str:
     """The option `name`, which must be among `choices`."""
     if value not in choices:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fcakg.cli.common import note
+from fcakg.cli.common import flag, note, option
 from fcakg.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,46 +42,42 @@ def reads_graph_first(command: Command) -> Command:
     return _reading(command, _parameter("file", _File), _parameter("files", _More, None))
 
 
-def _option(name: str, metavar: str | None, text: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=text, show_default=False)
-
-
 def _load(
     sources: list[Any],
     format: Annotated[
-        str | None, _option("--format", "NAME", "The files' format, if it cannot be told.")
+        str | None, option("NAME", "The files' format, if it cannot be told.", "--format")
     ] = None,
     language: Annotated[
-        list[str] | None, _option("--language", "TAG", "The language of labels (en); repeatable.")
+        list[str] | None, option("TAG", "The language of labels (en); repeatable.", "--language")
     ] = None,
     type_predicates: Annotated[
         list[str] | None,
-        _option("--type-predicate", "NAME", "States types (rdf:type, wdt:P31); repeatable."),
+        option("NAME", "States types (rdf:type, wdt:P31); repeatable.", "--type-predicate"),
     ] = None,
     exclude_roles: Annotated[
-        list[str] | None, _option("--exclude-role", "NAME", "Leave this role out; repeatable.")
+        list[str] | None, option("NAME", "Leave this role out; repeatable.", "--exclude-role")
     ] = None,
     columns: Annotated[
-        str | None, _option("--columns", "S,R,T", "An edge list's source, role and target columns.")
+        str | None, option("S,R,T", "An edge list's source, role and target columns.", "--columns")
     ] = None,
     skip_errors: Annotated[
-        bool, _option("--skip-errors", None, "Skip broken lines, and count them.")
+        bool, flag("--skip-errors", "Skip broken lines, and count them.")
     ] = False,
     infer: Annotated[
-        str | None, _option("--infer", "owl", "Apply the ontology's axioms, beyond hierarchies.")
+        str | None, option("owl", "Apply the ontology's axioms, beyond hierarchies.", "--infer")
     ] = None,
     endpoint: Annotated[
-        str | None, _option("--endpoint", "URL", "Read from a SPARQL endpoint, by query or seeds.")
+        str | None, option("URL", "Read from a SPARQL endpoint, by query or seeds.", "--endpoint")
     ] = None,
     query: Annotated[
-        str | None, _option("--query", "FILE", "The query to send to the endpoint.")
+        str | None, option("FILE", "The query to send to the endpoint.", "--query")
     ] = None,
     seeds: Annotated[
-        list[str] | None, _option("--seed-entity", "IRI", "Fetch around this entity; repeatable.")
+        list[str] | None, option("IRI", "Fetch around this entity; repeatable.", "--seed-entity")
     ] = None,
-    hops: Annotated[int, _option("--hops", "N", "How far from the seeds to fetch (1).")] = 1,
+    hops: Annotated[int, option("N", "How far from the seeds to fetch.", "--hops")] = 1,
     timeout: Annotated[
-        float, _option("--endpoint-timeout", "SECONDS", "The wait for each answer (60).")
+        float, option("SECONDS", "The wait for each answer.", "--endpoint-timeout")
     ] = 60,
 ) -> "Graph":
     from fcakg.files import read_text

@@ -14,7 +14,7 @@ from fcakg.el.language import Language
 from fcakg.el.levels import Allowance, attribute_level
 from fcakg.el.queries import Entities, entity_ids, selection
 from fcakg.el.tree import BOTTOM, TOP
-from fcakg.errors import LimitError, one_of, whole_number
+from fcakg.errors import LimitError, one_of, optional_number, whole_number
 from fcakg.fca.enumeration import Budget
 from fcakg.fca.lattice import ENGINES, build
 from fcakg.graph.loading import as_graph
@@ -62,7 +62,7 @@ def cluster(
     ['⊤', '∃child.⊤', '∃child.∃child.⊤', '⊥']
     """
     min_size = whole_number("min_size", min_size)
-    most = None if max_clusters is None else whole_number("max_clusters", max_clusters, 2)
+    most = optional_number("max_clusters", max_clusters, 2)
     one_of("engine", engine, ENGINES)
     held = as_graph(graph)
     language = Language.of(held, depth, roles, values, inverse, ranges)

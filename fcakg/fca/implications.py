@@ -8,7 +8,7 @@ import numpy as np
 
 from fcakg import bits
 from fcakg.bits import Bits, Ids
-from fcakg.errors import InputError, LimitError, whole_number
+from fcakg.errors import InputError, LimitError, optional_number, whole_number
 from fcakg.fca import base, next_closure
 from fcakg.fca.context import Context
 from fcakg.fca.naming import Names, Universe
@@ -131,7 +131,7 @@ def mine(
         len(context.attributes),
         background=(known.premises, known.conclusions),
         min_support=min_support,
-        max_premise=None if max_premise is None else whole_number("max_premise", max_premise),
+        max_premise=optional_number("max_premise", max_premise),
         budget=base.BUDGET if budget is None else whole_number("budget", budget, 1),
     )
     if not found.complete:

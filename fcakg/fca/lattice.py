@@ -23,7 +23,7 @@ from numpy.typing import ArrayLike
 from fcakg import bits, files
 from fcakg.bits import Bits, Ids
 from fcakg.drawing.drawable import Drawable
-from fcakg.errors import InputError, LimitError, one_of, require, whole_number
+from fcakg.errors import InputError, LimitError, one_of, optional_number, require, whole_number
 from fcakg.fca import interchange, keys, order
 from fcakg.fca.concept import Concept
 from fcakg.fca.enumeration import Budget, find
@@ -57,7 +57,7 @@ def build(
     A tolerance of None asks for the smallest one that fits the budget.
     """
     min_size = whole_number("min_size", min_size)
-    tolerance = None if tolerance is None else whole_number("tolerance", tolerance, 1)
+    tolerance = optional_number("tolerance", tolerance, 1)
     if not isinstance(budget, Budget):
         raise InputError(f"budget must be a Budget, such as Budget(concepts=1000), not {budget!r}")
     if one_of("engine", engine, ENGINES) == "concepts":

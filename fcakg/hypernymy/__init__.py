@@ -5,8 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fcakg import files
-from fcakg.errors import InputError, OutputError, whole_number
+from fcakg.errors import InputError, OutputError, optional_number
 from fcakg.files import FilePath
 from fcakg.graph.model import Graph
 from fcakg.hypernymy.isa import IsAGraph
@@ -45,7 +44,7 @@ def build(
     from fcakg.hypernymy.ingestion import Options, ingest
 
     options = Options(
-        None if min_frequency is None else whole_number("min_frequency", min_frequency),
+        optional_number("min_frequency", min_frequency),
         chosen(patterns, top_patterns),
         columns.split(",") if isinstance(columns, str) else columns,
         header,
@@ -62,27 +61,21 @@ def build(
 def load(source: FilePath | Graph | IsAGraph) -> IsAGraph:
     """Open a store. A file of pairs is built, with the defaults."""
     from fcakg.graph import loading
+    from fcakg.graph.options import Options
+    from fcakg.graph.readers.source import Source
+    from fcakg.graph.store import is_store
 
     if isinstance(source, IsAGraph):
         return source
     if isinstance(source, Graph):
         return IsAGraph(source)
-    if not _is_store(Path(source)):
+    if not (Path(source).is_file() and is_store(Source(source, str(source), Options()))):
         return build(source)
     graph = loading.load(source, verify=Path(source).stat().st_size <= _VERIFIED_BYTES)
     try:
         return IsAGraph(graph)
     except InputError as error:
         raise InputError(error.cause, file=source) from None
-
-
-def _is_store(path: Path) -> bool:
-    from fcakg.graph.store import MAGIC, SUFFIX
-
-    if not path.is_file():
-        return False
-    with files.reading(path) as raw:
-        return files.suffix(path) == SUFFIX or raw.read(len(MAGIC)) == MAGIC
 
 
 def __getattr__(name: str) -> Any:

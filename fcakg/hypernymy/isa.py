@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.bits import Ids
-from fcakg.errors import InputError, unknown, whole_number
+from fcakg.errors import InputError, optional_number, unknown, whole_number
 from fcakg.files import FilePath
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.model import Graph
@@ -149,7 +149,9 @@ class IsAGraph:
             )
             for term in set.intersection(*map(set, above))
         ]
-        return sorted(common, key=lambda a: (a.depth, -a.frequency, a.term))[: _limit("k", k)]
+        return sorted(common, key=lambda a: (a.depth, -a.frequency, a.term))[
+            : optional_number("k", k)
+        ]
 
     def search(self, prefix: str, k: int | None = None) -> list[Related]:
         """The terms that start so, by the total frequency of their pairs."""
@@ -218,7 +220,7 @@ class IsAGraph:
         """The graph pruned until it has no cycles; with `root`, only what lies below that."""
         from fcakg.hypernymy.taxonomy import prune
 
-        most = None if max_parents is None else whole_number("max_parents", max_parents, 1)
+        most = optional_number("max_parents", max_parents, 1)
         if not 0 <= min_share <= 1:
             raise InputError(f"min_share must be from 0 to 1, not {min_share!r}")
         return prune(self, most, min_share, None if root is None else self.id(root))
@@ -235,12 +237,14 @@ class IsAGraph:
         self.graph.save(path)
 
     def _ranked(self, reached: Reached, k: int | None) -> Iterator[tuple[str, int]]:
-        ids, frequencies = reached.strongest(_limit("k", k))
+        ids, frequencies = reached.strongest(optional_number("k", k))
         return zip(self.terms.take(ids), frequencies.tolist(), strict=True)
 
     def _within(self, links: Links, term: str, depth: int | None, k: int | None) -> list[Ancestor]:
         found: list[Ancestor] = []
-        for steps, ring in enumerate(links.rings(self.id(term), _limit("depth", depth)), 1):
+        for steps, ring in enumerate(
+            links.rings(self.id(term), optional_number("depth", depth)), 1
+        ):
             ranked = self._ranked(ring, k and k - len(found))
             found += [Ancestor(name, steps, frequency) for name, frequency in ranked]
             if len(found) == k:
@@ -250,7 +254,7 @@ class IsAGraph:
     def _first(self, by_length: Iterator[Reached], k: int | None) -> list[Path]:
         found: list[Path] = []
         for paths in by_length:
-            rows, frequencies = paths.strongest(_limit("k", k and k - len(found)))
+            rows, frequencies = paths.strongest(optional_number("k", k and k - len(found)))
             names = (tuple(self.terms.take(row)) for row in rows)
             found += map(Path, names, frequencies.tolist())
             if len(found) == k:
@@ -262,7 +266,3 @@ def _spellings(term: str) -> Iterator[str]:
     composed = unicodedata.normalize("NFC", term).replace("\N{NO-BREAK SPACE}", " ")
     for cased in (composed, composed.lower()):
         yield from (cased, cased.replace(" ", "_"), cased.replace("_", " "))
-
-
-def _limit(name: str, value: int | None) -> int | None:
-    return None if value is None else whole_number(name, value)

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from fcakg import files, progress
-from fcakg.errors import require, whole_number
+from fcakg.errors import optional_number, require
 from fcakg.fca.display import Excerpt
 from fcakg.fca.rules import Rules
 from fcakg.files import FilePath
@@ -16,11 +16,6 @@ SHOWN = 20
 
 Item = TypeVar("Item")
 Record = dict[str, Any]
-
-
-def at_most(k: int | None) -> int | None:
-    """The end of a slice of k items, or of all."""
-    return None if k is None else whole_number("k", k)
 
 
 class Table(NamedTuple):
@@ -49,7 +44,9 @@ class Listing(Rules[Item]):
 
     def records(self, k: int | None = None) -> list[Record]:
         """Plain values for each item, or for the first k."""
-        items = map(self._rule, progress.track(range(len(self))[: at_most(k)], "Writing"))
+        items = map(
+            self._rule, progress.track(range(len(self))[: optional_number("k", k)], "Writing")
+        )
         return [dict(zip(self._columns, self._values(item), strict=True)) for item in items]
 
     def to_csv(self, path: FilePath | None = None) -> str | None:

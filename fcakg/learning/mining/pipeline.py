@@ -7,7 +7,7 @@ from typing import Any
 
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
-from fcakg.errors import InputError, LimitError, whole_number
+from fcakg.errors import InputError, LimitError, optional_number, whole_number
 from fcakg.graph.loading import as_graph
 from fcakg.learning.mining.inventory import Inventory, Rule
 from fcakg.learning.mining.result import Axioms
@@ -55,7 +55,7 @@ def axioms(
         max(1, min_support),
         _share(min_confidence),
         bool(disjoint) or min_support == 0,
-        None if max_premise is None else whole_number("max_premise", max_premise, 1),
+        optional_number("max_premise", max_premise, 1),
         MAX_AXIOMS if max_axioms is None else whole_number("max_axioms", max_axioms, 1),
         bool(exact),
     )

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from math import log2
 
 from fcakg.el.expression import Expression
+from fcakg.errors import optional_number
 from fcakg.fca.naming import counted
 from fcakg.graph.model import Graph
 from fcakg.learning.mining.axiom import Axiom
 from fcakg.learning.mining.evidence import Evidence, Gap
-from fcakg.learning.mining.listing import SHOWN, Listing, Table, at_most
+from fcakg.learning.mining.listing import SHOWN, Listing, Table
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Suspects(Listing[Suspect]):
 
     def table(self, k: int | None = SHOWN) -> Table:
         """The likeliest, as rows to read."""
-        show, first = self._graph.names.show, self[: at_most(k)]
+        show, first = self._graph.names.show, self[: optional_number("k", k)]
         rows: list[list[object]] = []
         for suspect in first:
             axiom = suspect.axiom
