@@ -7,7 +7,8 @@ import pytest
 import fcakg
 from bench.damage import recovery
 from bench.generate import generate
-from bench.test_clustering import GRAPHS, graph_file, whole_process
+from bench.processes import whole_process
+from bench.test_clustering import GRAPHS, graph_file
 
 NEAR = ["--min-support", "20", "--min-confidence", "0.95"]
 DAMAGED = {

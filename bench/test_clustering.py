@@ -1,8 +1,5 @@
 """Clustering: the paper's grid, the EU lattices, and real graphs from file to printed summary."""
 
-import os
-import subprocess
-import sys
 from itertools import combinations
 from pathlib import Path
 from statistics import median
@@ -11,6 +8,7 @@ import pytest
 
 import fcakg
 from bench.generate import generate, hidden_kinds, write
+from bench.processes import whole_process
 from fcakg.files import read_lines
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "wikidata_eu"
@@ -21,15 +19,6 @@ GRAPHS = {
     "carcinogenesis": "sml-carcinogenesis/carcinogenesis.owl.gz",
     "family": "family/family-benchmark_rich_background.owl",
 }
-# A child's peak memory starts at its parent's, so a small process stands between.
-LAUNCHER = """
-import os, sys
-quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
-child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
-_, status, usage = os.wait4(child, 0)
-print(usage.ru_maxrss)
-sys.exit(bool(status))
-"""
 
 
 @pytest.fixture(scope="module")
@@ -45,17 +34,6 @@ def graph_file(data_folder, name, tmp_path):
     if data_folder is not None:
         return data_folder / "kg" / GRAPHS[name]
     return write(tmp_path / "graph.nt", 42_000 if name == "codex-s" else 250_000)
-
-
-def whole_process(benchmark, *arguments, rounds=3, warmup=1, **environment):
-    """Time Python with these arguments, and note its peak memory."""
-
-    def run():
-        command = [sys.executable, "-S", "-c", LAUNCHER, sys.executable, *map(str, arguments)]
-        peak = subprocess.check_output(command, env=os.environ | environment)
-        benchmark.extra_info["peak_mb"] = int(peak) >> 10
-
-    benchmark.pedantic(run, rounds=rounds, warmup_rounds=warmup)
 
 
 @pytest.mark.parametrize("depth", [0, 1, 2, 3])

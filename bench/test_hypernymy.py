@@ -1,9 +1,7 @@
-"""Is-a graphs: building, look-ups, features beside NetworkX, polysemy, senses, pruning, Dask."""
+"""Is-a graphs: building, look-ups, features beside NetworkX, polysemy, senses, pruning."""
 
 import json
 import os
-import subprocess
-import sys
 import time
 import timeit
 import zlib
@@ -17,19 +15,17 @@ import pytest
 
 from bench.glove import glove_file
 from bench.isa_pairs import write_pairs
-from bench.test_lattices import simulated
+from bench.processes import whole_process
 from fcakg import embeddings, hypernymy, tables
-from fcakg.hypernymy import polysemy, topology
+from fcakg.hypernymy import polysemy
 from tests.hypernymy import oracle
 
 EVALUATION_SETS = ["bless", "eval", "leds", "shwartz", "wbless"]
-#: Peak memory is that of a process of its own.
-MEASURED = """
-import json, resource, sys, time
+BUILD = """
+import json, sys, time
 from fcakg import hypernymy
 stats = hypernymy.build(sys.argv[1], store=sys.argv[2]).stats()
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-print(json.dumps({**vars(stats), "CPU seconds": time.process_time(), "peak GB": peak}))
+print(json.dumps({**vars(stats), "CPU seconds": time.process_time()}))
 """
 
 
@@ -83,8 +79,8 @@ def test_the_papers_size(benchmark, tmp_path, scale):
     source, store = tmp_path / "pairs.tsv", tmp_path / "isa.fcakg"
     write_pairs(source, scale)
     try:
-        command = [sys.executable, "-c", MEASURED, source, store]
-        benchmark.extra_info |= json.loads(benchmark.pedantic(subprocess.check_output, [command]))
+        printed = whole_process(benchmark, "-c", BUILD, source, store, rounds=1, warmup=0)
+        benchmark.extra_info |= json.loads(printed)
         benchmark.extra_info["open"] = timeit.timeit(partial(hypernymy.load, store), number=1)
         isa = hypernymy.load(store)
         times = [timeit.timeit(partial(isa.hypernyms, term), number=1) for term in sample(isa, 999)]
@@ -173,46 +169,3 @@ def test_pruning(benchmark, isa, lexical):
                 hits = true[depths <= steps]
                 figures = f"precision {hits.mean():.3f}, recall {hits.sum() / true.sum():.3f}"
                 benchmark.extra_info[f"{name}, {stage}, {steps} steps"] = figures
-
-
-@pytest.fixture(scope="module")
-def dense():
-    """A graph whose features keep one core busy for over 30 s."""
-    return oracle.both(oracle.skewed_pairs(0, 120_000, 2_300_000))[0]
-
-
-@pytest.mark.large
-def test_two_dask_workers(benchmark, dense):
-    distributed = pytest.importorskip("distributed")
-    options = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
-
-    def on_workers(count):
-        with (
-            distributed.LocalCluster(n_workers=count, **options) as cluster,
-            cluster.get_client() as client,
-        ):
-            dense.topology(sample(dense, 2000), client=client)
-            return timeit.timeit(partial(dense.topology, client=client), number=1)
-
-    one, two = benchmark.pedantic(lambda: [on_workers(count) for count in (1, 2)])
-    benchmark.extra_info |= {"one worker": one, "two workers": two, "speed-up": one / two}
-
-
-@pytest.mark.large
-def test_simulated_64_workers(benchmark, dense):
-    def seconds(job, *arguments):
-        return timeit.timeit(partial(job, *arguments), timer=time.process_time, number=1)
-
-    dense.topology(sample(dense, 1))
-    plan = partial(topology.plan, dense.up, dense.down, dense.ids(None), 64)
-    planning, (shared, units) = seconds(plan), plan()
-    times = benchmark.pedantic(lambda: [seconds(topology.measure, shared, unit) for unit in units])
-    # The simulation starts from one unit, which leaves the others: here, that is the planning.
-    whole, free = ([(first, len(times)), *((t, 0) for t in times)] for first in (planning, 0))
-    benchmark.extra_info |= {
-        "units": len(units),
-        "seconds": sum(times),
-        "planning": planning,
-        "speed-up": (planning + sum(times)) / simulated(whole, 64),
-        "speed-up without planning": sum(times) / simulated(free, 64),
-    }

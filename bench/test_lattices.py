@@ -1,23 +1,18 @@
-"""Enumerating concepts: public and generated contexts beside pyfim, threads, and Dask.
+"""Enumerating concepts: public and generated contexts beside pyfim, and threads.
 
 Each side starts from its own form of the table in memory. pyfim runs on one thread, with the
 garbage collector off. P is its time to count mushroom's closed sets in the same run.
 """
 
-import heapq
-import subprocess
-import sys
-import time
 import timeit
-from collections import deque
 from functools import cache, partial
 
 import numpy as np
 import pytest
 
-from fcakg import Context, bits, workers
+from bench.processes import whole_process
+from fcakg import Context, bits
 from fcakg.fca.enumeration import Budget, closed_extents, irreducible
-from fcakg.fca.parquet import Job
 
 PUBLIC = {"mushroom.dat": 0, "nursery.dat.gz": 0, "chess.dat": 1279, "retail.dat.gz": 10}
 
@@ -125,14 +120,8 @@ def test_mushroom_from_its_context(timed, public, job):
 
 def test_memory_of_retail(benchmark, public, tmp_path):
     public("retail.dat.gz").write(tmp_path / "retail.dat")
-    program = (
-        "import fcakg, sys; fcakg.Context.read(sys.argv[1]).lattice(10);"
-        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    )
-    command = [sys.executable, "-c", program, tmp_path / "retail.dat"]
-    peak = int(benchmark.pedantic(subprocess.check_output, [command])) // 1024
-    benchmark.extra_info["peak MB"] = peak
-    assert peak > 0
+    program = "import fcakg, sys; print(len(fcakg.Context.read(sys.argv[1]).lattice(10)))"
+    assert int(whole_process(benchmark, "-c", program, tmp_path / "retail.dat", rounds=1))
 
 
 def test_two_threads(timed):
@@ -155,55 +144,3 @@ def test_irreducible_columns(timed):
         base[np.random.default_rng(1).integers(3_000, size=(3, 600_000))]
     )
     assert len(timed(lambda: irreducible(np.concatenate([base, columns]), 64))) == len(base)
-
-
-def long_job():
-    return Context.from_array(uniform(86, 42, 0.7))
-
-
-def on_workers(count, folder):
-    """The seconds that a warm cluster of one-thread processes takes to write the long job."""
-    distributed = pytest.importorskip("distributed")
-    options = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
-    with distributed.LocalCluster(n_workers=count, **options) as cluster:
-        client = distributed.Client(cluster)
-        Context.from_array(uniform(50, 30, 0.65)).to_parquet(folder / f"warm{count}", client=client)
-        write = partial(long_job().to_parquet, folder / str(count), extents=False, client=client)
-        with client:
-            return best_time(write, 1)
-
-
-@pytest.mark.large
-def test_two_dask_workers(benchmark, tmp_path):
-    one, two = benchmark.pedantic(lambda: [on_workers(count, tmp_path) for count in (1, 2)])
-    benchmark.extra_info |= {"one worker": one, "two workers": two, "speed-up": one / two}
-    assert len(list((tmp_path / "1").iterdir())) == len(list((tmp_path / "2").iterdir()))
-
-
-def simulated(units, count):
-    """The end of `workers.unfold` on `count` workers, for units given as (seconds, units left)."""
-    free, running, now, known, started = [0.0] * count, deque(), 0.0, 1, 0
-    for _, left in units:
-        while started < known and len(running) < workers.AHEAD * count:
-            running.append(max(now, heapq.heappop(free)) + units[started][0])
-            heapq.heappush(free, running[-1])
-            started += 1
-        now, known = max(now, running.popleft()), known + left
-    return now
-
-
-@pytest.mark.large
-def test_simulated_64_workers(benchmark, tmp_path):
-    job = Job.of(long_job(), tmp_path, 0, 1, extents=False)
-
-    def measure(job, unit):
-        start = time.process_time()
-        _, left = job.run(unit)
-        return (time.process_time() - start, len(left)), left
-
-    job.run(*job.search.units())
-    units = benchmark.pedantic(lambda: list(workers.unfold(measure, job, job.search.units())))
-    total = sum(seconds for seconds, _ in units)
-    assert simulated(units, 1) == pytest.approx(total)
-    speed_up = total / simulated(units, 64)
-    benchmark.extra_info |= {"units": len(units), "seconds": total, "speed-up": speed_up}

@@ -8,7 +8,8 @@ import pytest
 
 import fcakg
 from bench.generate import generate, hidden_kinds
-from bench.test_clustering import EXAMPLE, whole_process
+from bench.processes import whole_process
+from bench.test_clustering import EXAMPLE
 from fcakg.files import read_lines
 
 #: The first is the one to report, and the others show the spread.

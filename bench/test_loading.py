@@ -1,36 +1,29 @@
 """Loading: each syntax beside rdflib, tables, the store, and inference."""
 
-import json
-import subprocess
-import sys
-
 import pyoxigraph
 import pytest
 
 from bench import generate
+from bench.processes import python
 from fcakg.files import csv_text, write
 from fcakg.graph.export import triples
 from fcakg.graph.loading import load
 
 #: Each load runs in a process of its own, so that its peak memory is its own too.
 MEASURE = """
-import json, re, sys, time
+import sys, time
 {setup}
 start = time.perf_counter()
 graph = {call}(sys.argv[1])
-seconds = time.perf_counter() - start
-try:
-    megabytes = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) >> 10
-except OSError:
-    megabytes = None
-print(json.dumps({{"seconds": seconds, "megabytes": megabytes}}))
+print(time.perf_counter() - start)
 """
 FCAKG = MEASURE.format(setup="from fcakg import load", call="load")
 RDFLIB = MEASURE.format(setup="import rdflib", call="rdflib.Graph().parse")
 
 
 def measured(script, path):
-    return json.loads(subprocess.check_output([sys.executable, "-c", script, path]))
+    seconds, megabytes = python("-c", script, path)
+    return {"seconds": float(seconds), "megabytes": megabytes}
 
 
 def generated(folder, size, suffix):

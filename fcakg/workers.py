@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
 from fcakg.errors import InputError, require
@@ -21,10 +21,18 @@ S = TypeVar("S")
 U = TypeVar("U")
 R = TypeVar("R")
 
-#: Units under way for each thread: enough to keep it busy, and few enough to bound memory.
+#: Tasks under way for each thread: enough to keep it busy, and few enough to bound memory.
 AHEAD = 4
-#: How to start a unit, and how many threads there are now.
-_Pool = tuple[Callable[[Any], Any], Callable[[], int]]
+#: The most units in a task of Dask's, whose scheduler spends some milliseconds on each task.
+BATCH = 16
+
+
+class Pool(NamedTuple):
+    """How to start a task of up to `batch` units, and how many threads there are now."""
+
+    submit: Callable[[list[Any]], Any]
+    threads: Callable[[], int]
+    batch: int
 
 
 def each(
@@ -63,13 +71,19 @@ def unfold(
             yield result
     if not waiting:
         return
+    job = partial(_task, work, shared)
+    with _threads(job) if client is None else _cluster(job, client) as pool:
+        yield from drain(waiting, pool)
+
+
+def drain(waiting: deque[Any], pool: Pool) -> Iterator[Any]:
+    """Keep the pool busy. Tasks shrink as the queue does, so that all threads end together."""
     running: deque[Any] = deque()
-    pool = _threads(work, shared) if client is None else _cluster(work, shared, client)
-    with pool as (submit, threads):
-        while waiting or running:
-            while waiting and len(running) < AHEAD * threads():
-                running.append(submit(waiting.popleft()))
-            result, more = running.popleft().result()
+    while waiting or running:
+        while waiting and len(running) < (slots := AHEAD * pool.threads()):
+            size = min(pool.batch, max(1, len(waiting) // slots))
+            running.append(pool.submit([waiting.popleft() for _ in range(size)]))
+        for result, more in running.popleft().result():
             waiting.extend(more)
             yield result
 
@@ -93,38 +107,42 @@ def _leaving_nothing(work: Callable[[S, U], R], shared: S, unit: U) -> tuple[R, 
     return work(shared, unit), ()
 
 
+def _task(work: Callable[[S, U], R], shared: S, units: list[U]) -> list[R]:
+    return [work(shared, unit) for unit in units]
+
+
 @contextmanager
-def _threads(work: Any, shared: Any) -> Iterator[_Pool]:
+def _threads(job: Any) -> Iterator[Pool]:
     pool = ThreadPoolExecutor(thread_count())
     try:
-        yield partial(pool.submit, work, shared), thread_count
+        yield Pool(partial(pool.submit, job), thread_count, 1)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
-def _cluster(work: Any, shared: Any, client: Any) -> Iterator[_Pool]:
+def _cluster(job: Any, client: Any) -> Iterator[Pool]:
     if not isinstance(client, require("distributed", "dask").Client):
         raise InputError(f"client must be a dask.distributed.Client, not {client!r}")
     # Scattered data dies with its workers, while the scheduler can run a task again.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        job = client.submit(partial(partial, work, shared), key=_key("job"))
+        sent = client.submit(partial(partial, job), key=_key("job"))
 
-    def submit(unit: Any) -> Any:
-        # Inside a partial, a unit is safe from Dask's search of arguments for keys and tasks.
-        return client.submit(partial(_apply, unit), job, key=_key("unit"))
+    def submit(units: list[Any]) -> Any:
+        # Inside a partial, units are safe from Dask's search of arguments for keys and tasks.
+        return client.submit(partial(_apply, units), sent, key=_key("units"))
 
     @lru_cache(maxsize=1)
     def threads_at(_second: int) -> int:
         return max(1, sum(client.nthreads().values()))
 
     # Workers may join while the job runs.
-    yield submit, lambda: threads_at(int(time.monotonic()))
+    yield Pool(submit, lambda: threads_at(int(time.monotonic())), BATCH)
 
 
-def _apply(unit: U, job: Callable[[U], R]) -> R:
-    return job(unit)
+def _apply(units: U, job: Callable[[U], R]) -> R:
+    return job(units)
 
 
 def _key(kind: str) -> str:

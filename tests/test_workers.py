@@ -1,3 +1,6 @@
+from collections import deque
+from types import SimpleNamespace
+
 import pytest
 
 from fcakg import InputError, workers
@@ -12,6 +15,21 @@ def halve(smallest, span):
 def test_units_that_are_left_come_last(threads, monkeypatch):
     monkeypatch.setenv("FCAKG_THREADS", threads)
     assert list(workers.unfold(halve, 1, ["abcd"])) == ["abcd", "ab", "cd", "a", "b", "c", "d"]
+
+
+@pytest.mark.parametrize("threads", [1, 2, 64])
+def test_tasks_of_several_units_keep_the_order_and_shrink_at_the_end(threads):
+    sizes = []
+
+    def submit(spans):
+        sizes.append(len(spans))
+        return SimpleNamespace(result=lambda: [halve(1, span) for span in spans])
+
+    pool = workers.Pool(submit, lambda: threads, 16)
+    found = list(workers.drain(deque([range(4000)]), pool))
+    assert found == list(workers.unfold(halve, 1, [range(4000)]))
+    assert 1 < max(sizes) <= 16
+    assert sizes[-workers.AHEAD * threads :] == [1] * workers.AHEAD * threads
 
 
 def test_an_error_in_a_unit_comes_out():
