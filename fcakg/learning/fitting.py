@@ -10,15 +10,15 @@ from fcakg.bits import Ids
 from fcakg.el import build
 from fcakg.el.queries import Entities
 from fcakg.el.tree import TOP, Op, Tree, subtrees
-from fcakg.learning.climbing import Candidate
-from fcakg.learning.effort import Effort
-from fcakg.learning.evidence import gain
-from fcakg.learning.factoring import factored
 from fcakg.learning.hypothesis import Hypothesis, Outcome
-from fcakg.learning.narrowing import narrowed
 from fcakg.learning.problem import Problem
-from fcakg.learning.sample import Sample
-from fcakg.learning.search import WORK, Search
+from fcakg.learning.search.climbing import Candidate
+from fcakg.learning.search.effort import Effort
+from fcakg.learning.search.evidence import gain
+from fcakg.learning.search.factoring import factored
+from fcakg.learning.search.narrowing import narrowed
+from fcakg.learning.search.rounds import WORK, Search
+from fcakg.learning.search.sample import Sample
 
 _RESCORED = 8
 #: On random labels, the luckiest tree tells a little more than it costs.

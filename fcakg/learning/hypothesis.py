@@ -14,10 +14,10 @@ from fcakg.files import FilePath
 from fcakg.graph.loading import as_graph
 from fcakg.graph.model import Graph
 from fcakg.learning import views
+from fcakg.learning.explanation import Explanation, explain
 from fcakg.learning.problem import Problem
 from fcakg.learning.scores import Scores
 from fcakg.learning.separation import Blockers, blockers
-from fcakg.learning.witnesses import Explanation, explain
 
 if TYPE_CHECKING:
     from fcakg.output.owl import Ontology

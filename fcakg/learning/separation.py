@@ -13,8 +13,8 @@ from fcakg.el.shortening import shorten
 from fcakg.el.specific import Specifics
 from fcakg.el.tree import Tree
 from fcakg.errors import LimitError
-from fcakg.learning.effort import Effort
 from fcakg.learning.problem import Problem
+from fcakg.learning.search.effort import Effort
 
 #: What the mmsc may take, in the units of `Product`, where an answer is asked for.
 BLOCKING_WORK = 1_000_000

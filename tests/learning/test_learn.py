@@ -13,7 +13,7 @@ import fcakg
 from fcakg import InputError, UnknownNameError, learn
 from fcakg.el.tree import Op, subtrees
 from fcakg.graph.iris import TYPE
-from fcakg.learning import effort, sample
+from fcakg.learning.search import effort, sample
 from tests.conftest import ROOT
 from tests.el import oracle
 from tests.learning import planted

@@ -12,7 +12,7 @@ import fcakg
 from fcakg import InputError, UnknownNameError, cross_validate, learn
 from fcakg.el.evaluation import Evaluator
 from fcakg.graph.iris import LABEL, TYPE
-from fcakg.learning.witnesses import explain
+from fcakg.learning.explanation import explain
 from tests.learning import planted
 
 GRAPH = planted.graph(200)

@@ -9,7 +9,7 @@ from fcakg.errors import whole_number
 from fcakg.fca.naming import counted
 from fcakg.files import FilePath
 from fcakg.learning.mining.axiom import Axiom
-from fcakg.learning.mining.evidence import gaps
+from fcakg.learning.mining.gaps import gaps
 from fcakg.learning.mining.inventory import Inventory, Rule
 from fcakg.learning.mining.listing import SHOWN, Listing, Table
 from fcakg.learning.mining.search import Limits

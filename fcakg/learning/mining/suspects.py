@@ -9,7 +9,7 @@ from fcakg.errors import optional_number
 from fcakg.fca.naming import counted
 from fcakg.graph.model import Graph
 from fcakg.learning.mining.axiom import Axiom
-from fcakg.learning.mining.evidence import Evidence, Gap
+from fcakg.learning.mining.gaps import Evidence, Gap
 from fcakg.learning.mining.listing import SHOWN, Listing, Table
 
 

@@ -10,18 +10,18 @@ from itertools import islice
 from fcakg.el import build
 from fcakg.el.specific import Specifics
 from fcakg.el.tree import TOP, Op, Tree
-from fcakg.learning.climbing import Candidate, Climber, Goal
-from fcakg.learning.effort import Effort
-from fcakg.learning.endings import Endings
-from fcakg.learning.evidence import Rule
-from fcakg.learning.features import Features
-from fcakg.learning.paths import Paths
 from fcakg.learning.problem import Problem
-from fcakg.learning.sample import Sample
+from fcakg.learning.search.climbing import Candidate, Climber, Goal
+from fcakg.learning.search.effort import Effort
+from fcakg.learning.search.endings import Endings
+from fcakg.learning.search.evidence import Rule
+from fcakg.learning.search.features import Features
+from fcakg.learning.search.paths import Paths
+from fcakg.learning.search.sample import Sample
+from fcakg.learning.search.sites import Frontier
+from fcakg.learning.search.stock import Stock
+from fcakg.learning.search.variants import echoes, generalisations, mergers, requantified
 from fcakg.learning.separation import BLOCKING_WORK, separator
-from fcakg.learning.sites import Frontier
-from fcakg.learning.stock import Stock
-from fcakg.learning.variants import echoes, generalisations, mergers, requantified
 
 #: The work of a whole search, of one depth of paths, of one round of refining, and of the mmsc.
 WORK, PATH_WORK, REFINING_WORK, MMSC_WORK = 4e8, 3e6, 1.5e6, 20_000

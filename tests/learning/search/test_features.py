@@ -9,13 +9,13 @@ import fcakg
 from fcakg.el import build
 from fcakg.el.tree import Role
 from fcakg.graph.literals import XSD, Literal
-from fcakg.learning.effort import Effort
-from fcakg.learning.endings import Endings
-from fcakg.learning.factoring import factored
-from fcakg.learning.paths import Paths
 from fcakg.learning.problem import Problem
-from fcakg.learning.sample import Sample
-from fcakg.learning.thresholds import bound_between
+from fcakg.learning.search.effort import Effort
+from fcakg.learning.search.endings import Endings
+from fcakg.learning.search.factoring import factored
+from fcakg.learning.search.paths import Paths
+from fcakg.learning.search.sample import Sample
+from fcakg.learning.search.thresholds import bound_between
 from tests.el import oracle
 from tests.learning import planted
 

@@ -15,9 +15,9 @@ from fcakg.el import build
 from fcakg.el.structure import position
 from fcakg.el.tree import Tree
 from fcakg.graph.literals import NUMBER, XSD, Literal
-from fcakg.learning.evidence import Floats
-from fcakg.learning.features import run_starts
-from fcakg.learning.sample import Sample
+from fcakg.learning.search.evidence import Floats
+from fcakg.learning.search.features import run_starts
+from fcakg.learning.search.sample import Sample
 
 
 class Cuts(NamedTuple):

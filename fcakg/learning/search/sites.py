@@ -14,8 +14,8 @@ import numpy as np
 
 from fcakg.bits import Bits, Ids
 from fcakg.el.tree import Tree
-from fcakg.learning.evidence import Floats
-from fcakg.learning.features import Features, Speller, run_starts
+from fcakg.learning.search.evidence import Floats
+from fcakg.learning.search.features import Features, Speller, run_starts
 
 #: Sorting an entry takes about as long as so many words of reach.
 WORK_OF_AN_ENTRY = 12

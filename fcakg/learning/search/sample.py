@@ -6,7 +6,7 @@ import numpy as np
 
 from fcakg import bits
 from fcakg.bits import Bits, Ids, Mask
-from fcakg.learning.evidence import evidence_of
+from fcakg.learning.search.evidence import evidence_of
 
 #: The most examples of each kind that guide the search. All of them rank its results.
 LARGEST = 2048

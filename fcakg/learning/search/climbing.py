@@ -16,13 +16,13 @@ from fcakg.bits import Bits
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.tree import BOTTOM, TOP, Op, Tree
-from fcakg.learning.effort import Effort
-from fcakg.learning.evidence import Evidence, Floats
-from fcakg.learning.factoring import factored
-from fcakg.learning.features import BARRED, Features, joined, least
-from fcakg.learning.prices import SYMBOL, Prices, joins
-from fcakg.learning.sample import Sample
-from fcakg.learning.variants import class_names
+from fcakg.learning.search.effort import Effort
+from fcakg.learning.search.evidence import Evidence, Floats
+from fcakg.learning.search.factoring import factored
+from fcakg.learning.search.features import BARRED, Features, joined, least
+from fcakg.learning.search.prices import SYMBOL, Prices, joins
+from fcakg.learning.search.sample import Sample
+from fcakg.learning.search.variants import class_names
 
 _MOST_STEPS = 40
 #: The beam also keeps what would be best if a false hit weighed so much more, or so much less.

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from fcakg.el.tree import Tree
-from fcakg.learning.endings import Finds
-from fcakg.learning.evidence import Floats, gain
-from fcakg.learning.features import Features, joined, least, run_starts
 from fcakg.learning.options import Options
-from fcakg.learning.prices import SYMBOL
-from fcakg.learning.sample import Sample
+from fcakg.learning.search.endings import Finds
+from fcakg.learning.search.evidence import Floats, gain
+from fcakg.learning.search.features import Features, joined, least, run_starts
+from fcakg.learning.search.prices import SYMBOL
+from fcakg.learning.search.sample import Sample
 
 #: The words of all columns that are kept, and the features that are looked at as seeds.
 _MOST_WORDS, _MOST_SEEDS = 1 << 18, 200

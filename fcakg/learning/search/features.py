@@ -11,8 +11,8 @@ import numpy as np
 from fcakg.bits import Bits, Ids
 from fcakg.el import build
 from fcakg.el.tree import Tree
-from fcakg.learning.evidence import Floats
-from fcakg.learning.sample import fingerprints
+from fcakg.learning.search.evidence import Floats
+from fcakg.learning.search.sample import fingerprints
 
 #: A score from which `least` takes nothing.
 BARRED = 1e30

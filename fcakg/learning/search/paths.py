@@ -9,12 +9,12 @@ from fcakg import bits
 from fcakg.bits import Bits, Ids
 from fcakg.el import build
 from fcakg.el.tree import TOP, Op, Role, Tree
-from fcakg.learning.effort import Effort
-from fcakg.learning.features import firsts, least, run_starts
-from fcakg.learning.prices import SYMBOL, Prices, joins
 from fcakg.learning.problem import Problem
-from fcakg.learning.sample import Sample, fingerprints
-from fcakg.learning.sites import WORK_OF_AN_ENTRY, Frontier, unions
+from fcakg.learning.search.effort import Effort
+from fcakg.learning.search.features import firsts, least, run_starts
+from fcakg.learning.search.prices import SYMBOL, Prices, joins
+from fcakg.learning.search.sample import Sample, fingerprints
+from fcakg.learning.search.sites import WORK_OF_AN_ENTRY, Frontier, unions
 
 _COMMON = 8
 

@@ -9,8 +9,8 @@ import numpy as np
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.tree import Tree
-from fcakg.learning.prices import SYMBOL, Prices
-from fcakg.learning.sample import Sample
+from fcakg.learning.search.prices import SYMBOL, Prices
+from fcakg.learning.search.sample import Sample
 
 _LEAST_BITS = 10
 

@@ -10,13 +10,13 @@ from fcakg.el import build
 from fcakg.el.tree import TOP, Tree
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.literals import UNORDERED
-from fcakg.learning.evidence import Floats
-from fcakg.learning.features import Features, joined, run_starts
-from fcakg.learning.paths import Paths
-from fcakg.learning.prices import EXACT_NUMBER, SYMBOL
-from fcakg.learning.sites import WORK_OF_AN_ENTRY, Frontier, unions
-from fcakg.learning.thresholds import bound_between, cuts
-from fcakg.learning.variants import requantified
+from fcakg.learning.search.evidence import Floats
+from fcakg.learning.search.features import Features, joined, run_starts
+from fcakg.learning.search.paths import Paths
+from fcakg.learning.search.prices import EXACT_NUMBER, SYMBOL
+from fcakg.learning.search.sites import WORK_OF_AN_ENTRY, Frontier, unions
+from fcakg.learning.search.thresholds import bound_between, cuts
+from fcakg.learning.search.variants import requantified
 
 _QUANTIFYING_WORK, _WORK_OF_A_TREE = 6e6, 2e4
 
