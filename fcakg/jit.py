@@ -11,7 +11,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
 from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -20,6 +21,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 #: spares compiling the function that takes it a second time.
 unsigned: Any = np.uint64
 signed: Any = np.int64
+ONE, ALL = np.uint64(1), ~np.uint64(0)
 
 _BARE = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -70,9 +72,24 @@ def _lowest_bit(_: Any, word: Any) -> Any:
     return numba.int64(numba.uint64), emit
 
 
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        pointer, flag = cgutils.voidptr_t, cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), pointer)
+        read, keep_close, is_data = flag(0), flag(3), flag(1)
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        builder.call(function, [address, read, keep_close, is_data])
+
+    return numba.void(array, index), emit
+
+
 #: Inside a kernel: the number of set bits of a word, and the position of its lowest (64 for none).
 popcount: Callable[[Any], int] = intrinsic(_popcount)
 lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
+#: Inside a kernel: start to fetch `array[index]` from memory. Any index is safe.
+prefetch: Callable[[Any, Any], None] = intrinsic(_prefetch)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

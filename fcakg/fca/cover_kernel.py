@@ -13,10 +13,7 @@ import numpy as np
 
 from fcakg import bits
 from fcakg.bits import Bits, Ids
-from fcakg.jit import bare_kernel, lowest_bit, signed, step, unsigned
-
-ONE = unsigned(1)
-ALL = ~unsigned(0)
+from fcakg.jit import ALL, ONE, bare_kernel, lowest_bit, signed, step, unsigned
 
 
 class Index(NamedTuple):

@@ -18,14 +18,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fcakg.bits import Bits
-from fcakg.jit import bare_kernel, lowest_bit, popcount, step
+from fcakg.jit import ONE, bare_kernel, lowest_bit, popcount, step
 
 if TYPE_CHECKING:
     from fcakg.fca.base import Found, Stack
 
 NONE = -1
 BARRED = 1 << 30
-ONE = np.uint64(1)
 
 
 @step

@@ -20,10 +20,19 @@ from typing import Any
 
 from fcakg.bits import Bits, Ids
 from fcakg.fca.search_state import Matrix, Output, Rules, Scratch
-from fcakg.jit import bare_kernel, inline, lowest_bit, popcount, signed, step, unsigned
+from fcakg.jit import (
+    ONE,
+    bare_kernel,
+    inline,
+    lowest_bit,
+    popcount,
+    prefetch,
+    signed,
+    step,
+    unsigned,
+)
 
 ITEM = 0xFFFFFFFF
-ONE = unsigned(1)
 #: A zoomed row is `shift << 32 | row`.
 NO_ROW, ROW = ~unsigned(0), unsigned(ITEM)
 OUT_OF_ROOM = -1
@@ -166,8 +175,12 @@ def _margin(matrix: Matrix, scratch: Scratch, node: Any, most: int) -> int:
 
 
 @step
-def _zoom_pays(matrix: Matrix, scratch: Scratch, node: Any, listed: int, counts: int) -> bool:
-    """Whether shorter columns for `listed` items fit, and save more on `counts` than they cost."""
+def _zoom_pays(matrix: Matrix, scratch: Scratch, node: Any, listed: int, ahead: Any) -> bool:
+    """Whether shorter columns for `listed` items fit, and save more than they cost.
+
+    `ahead` is the counts that become cheaper, and the steps of a sift that fall away.
+    """
+    counts, steps = ahead
     if node.words < 2 * matrix.planes:
         return False
     rows = node.size
@@ -176,9 +189,10 @@ def _zoom_pays(matrix: Matrix, scratch: Scratch, node: Any, listed: int, counts:
         for word in scratch.arena[node.extent : node.extent + node.words]:
             rows += popcount(word)
     words = (rows >> 6) + matrix.planes
+    saved = 5 * counts * (_count_cost(node.words) - _count_cost(words)) + 8 * max(0, steps - 96)
     return bool(
         2 * words <= node.words
-        and 5 * counts * (_count_cost(node.words) - _count_cost(words)) > 2 * rows * matrix.row_cost
+        and saved > 2 * rows * matrix.row_cost
         and 2 * (node.free + (listed + 67) * words) < len(scratch.arena)
     )
 
@@ -220,6 +234,10 @@ def _count_items(matrix: Matrix, scratch: Scratch, node: Any) -> int:
     """Count the items of the node's rows, and list in `touched` those that occur."""
     counts, touched, work = scratch.counts, 0, 0
     for local in range(64 * node.words):
+        ahead = scratch.arena[unsigned(node.rows + min(local + _FEW, 64 * node.words - 1))]
+        if ahead != NO_ROW:
+            prefetch(matrix.row_items, matrix.row_starts[ahead & ROW])
+            prefetch(matrix.row_items, matrix.row_starts[(ahead & ROW) + ONE])
         row = scratch.arena[unsigned(node.rows + local)]
         if row != NO_ROW:
             weight = 1 << signed(row >> unsigned(32))
@@ -277,34 +295,51 @@ def _zoom(matrix: Matrix, scratch: Scratch, node: Any, depth: int, limits: Any) 
             for cell in range(matrix.row_starts[row & ROW], matrix.row_starts[(row & ROW) + ONE]):
                 item = unsigned(matrix.row_items[unsigned(cell)])
                 arena[unsigned(offsets[item] + (local >> 6))] |= bit
-    tally.work += _sort(entries[node.low : node.middle])
 
 
 @step
-def _drop_lone_rows(matrix: Matrix, scratch: Scratch, node: Any) -> None:
-    """Drop each candidate whose one row has an excluded item. In sparse tables, most are such."""
-    entries, place = scratch.entries, node.middle
-    shifts = scratch.arena[node.shifts :]
+def _thin(matrix: Matrix, scratch: Scratch, node: Any) -> None:
+    """Drop each entry whose one row has an earlier item. In sparse tables, most are such."""
+    entries, place, middle = scratch.entries, node.low, node.middle
     open_rows = scratch.arena[node.free : node.free + node.words]
     for word in range(node.words):
         open_rows[word] = scratch.arena[node.extent + word]
-    for entry in entries[node.low : node.middle]:
-        column = _column(matrix, scratch, node, entry & ITEM)
-        for word in range(len(open_rows)):
-            open_rows[word] &= ~column[word]
-    for entry in entries[node.middle : node.high]:
-        entries[place] = entry
-        column = _column(matrix, scratch, node, entry & ITEM)
-        place += entry >> 32 > 1 or _common(open_rows, shifts, column) > 0
+    for position in range(node.low, node.high):
+        entry = entries[unsigned(place)] = entries[unsigned(position)]
+        several, closed = entry >> 32 > 1, unsigned(0)
+        if position < middle or not several:
+            column = _column(matrix, scratch, node, entry & ITEM)
+            for word in range(len(open_rows)):
+                closed |= open_rows[word] & column[word]
+                open_rows[word] &= ~column[word]
+        place += several | (closed != 0)
+        if position < middle:
+            node.middle = place
     scratch.tally[0].work += (node.high - node.low) * _count_cost(node.words)
     node.high = place
+
+
+@step
+def _take_row(matrix: Matrix, scratch: Scratch, out: Output, node: Any, links: int) -> None:
+    """If `_thin` has dropped items of a node's one row, list them all afresh, from `links` on."""
+    word = 0
+    while not scratch.arena[node.extent + word]:
+        word += 1
+    row = unsigned(64 * word + lowest_bit(scratch.arena[node.extent + word]))
+    row = scratch.arena[unsigned(node.rows) + row] & ROW if node.level else row
+    first, last, tally = matrix.row_starts[row], matrix.row_starts[row + ONE], scratch.tally[0]
+    if node.length < last - first:
+        tally.links, node.link, node.length, node.key = links, 0, 0, 0
+        for cell in range(first, last):
+            _add(matrix, out, tally, node, signed(matrix.row_items[cell]), bool(1))
+        tally.work += 2 * node.length
 
 
 @step
 def _open(matrix: Matrix, rules: Rules, scratch: Scratch, out: Output, depth: int) -> bool:
     """Make the next child of the node at `depth`. False if it belongs to another subtree."""
     parent, node, tally = scratch.nodes[depth], scratch.nodes[depth + 1], scratch.tally[0]
-    position = parent.next
+    position, links = parent.next, tally.links
     parent.next += 1
     node.size, item = scratch.entries[position] >> 32, scratch.entries[position] & ITEM
     node.length, node.link, node.key = parent.length, parent.link, parent.key
@@ -319,22 +354,29 @@ def _open(matrix: Matrix, rules: Rules, scratch: Scratch, out: Output, depth: in
     source = (parent.low, position, position + 1, parent.high)
     # With a tolerance most children fail early, before they have counted their candidates.
     counts = (parent.high - position) >> (3 if rules.tolerance > 1 else 0)
-    if _zoom_pays(matrix, scratch, node, parent.high - parent.low, counts):
+    listed = parent.high - parent.low
+    steps = listed + 2 * counts if rules.tolerance == 1 else 0
+    if _zoom_pays(matrix, scratch, node, listed, (counts, steps)):
         _zoom(matrix, scratch, node, depth, (position, position + 1, rules.negligible))
         source = (node.low, node.middle, node.middle, node.high)
     if depth:
         _add(matrix, out, tally, node, item, True)
     if not _close(matrix, rules, scratch, out, node, source):
+        tally.links = links
         return False
     if tally.indexed > depth:
         tally.indexed = -1
     listed, candidates = node.high - node.low, node.high - node.middle
-    if _zoom_pays(matrix, scratch, node, listed, candidates * min(listed, 4 * candidates)):
+    counts = candidates * min(listed, 4 * candidates)
+    if _zoom_pays(matrix, scratch, node, listed, (counts, signed(0))):
         _zoom(matrix, scratch, node, depth + 1, (node.middle, node.middle, rules.negligible))
         tally.indexed = -1
-    if rules.floor == 1 and not rules.graded and node.size >> 6 < _FEW < node.high - node.middle:
-        _drop_lone_rows(matrix, scratch, node)
     tally.work += _sort(scratch.entries[node.middle : node.high])
+    if rules.floor == 1 and rules.least_items <= 1 and not rules.graded:
+        if node.size == 1:
+            _take_row(matrix, scratch, out, node, links)
+        elif node.size >> 6 < _FEW < node.high - node.middle:
+            _thin(matrix, scratch, node)
     while node.middle < node.high and scratch.entries[node.middle] >> 32 < rules.floor:
         node.middle += 1
     node.next = node.middle
@@ -364,7 +406,7 @@ def explore(
             continue
         listed = parent.high - parent.low
         resumed = reached >= len(path)
-        full = tally.sets == len(out.ends) or tally.links + listed > len(out.items)
+        full = tally.sets == len(out.ends) or tally.links + len(scratch.counts) > len(out.items)
         if resumed and (full or tally.work > quota):
             return depth
         if (
@@ -373,9 +415,7 @@ def explore(
             or parent.free + 2 * parent.words > len(scratch.arena)
         ):
             return OUT_OF_ROOM
-        links = tally.links
         if not _open(matrix, rules, scratch, out, depth):
-            tally.links = links
             if rules.tolerance == 1 and not rules.graded:
                 # Whatever absorbs this item absorbs an excluded one, so it need not be listed.
                 entries[parent.next - 1] = moved = entries[parent.low]

@@ -1,10 +1,8 @@
 """The small loops around the search: making its matrix, and reading its results."""
 
 from fcakg.bits import Bits, Ids
-from fcakg.jit import bare_kernel, lowest_bit, unsigned
+from fcakg.jit import ALL, ONE, bare_kernel, lowest_bit, unsigned
 
-ONE = unsigned(1)
-ALL = ~unsigned(0)
 _ODD = unsigned(0x9E3779B97F4A7C15)
 _PROBES = 16
 

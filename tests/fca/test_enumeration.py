@@ -48,6 +48,18 @@ def test_shapes_that_zoom_transpose_and_split(shape, min_size, tolerance):
     assert sorted(searched(context, min_size, tolerance, 10**9)) == expected
 
 
+@pytest.mark.parametrize("transposed", [False, True])
+@pytest.mark.parametrize("min_size", [0, 2])
+def test_rows_with_several_rare_items_keep_their_whole_intent(transposed, min_size):
+    table = np.random.default_rng(3).random((600, 400)) < 1.2 / np.arange(2, 402)
+    context = oracle.context_of(table.T if transposed else table)
+    expected = sorted(oracle.extents(context, min_size, 1))
+    assert sorted(searched(context, min_size, 1, 0)) == expected
+    lattice = context.lattice(min_size, engine="compiled")
+    assert sorted(oracle.numbers(lattice.extents())) == expected
+    assert all(concept.intent == context.intent(concept.extent) for concept in lattice)
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("min_size", [0, 7])
 def test_margins_give_the_smallest_tolerance_on_every_shape(shape, min_size):
