@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -23,15 +24,8 @@ LONGEST_CELL = 1 << 28
 Record = tuple[int, list[str]]
 
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_GUARD = re.compile(r"'\s*[=+@-]")
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """How a file is laid out. The table starts on `first_line`, counted from 1."""
-
-    separator: str
-    first_line: int
 
 
 @dataclass(frozen=True)
@@ -41,7 +35,6 @@ class Table:
     file: FilePath
     rows: list[list[str]]
     lines: list[int]
-    separator: str
 
     def column(self, position: int, first_row: int = 0) -> list[str]:
         """The cells of a column, from a row on."""
@@ -54,12 +47,10 @@ class Table:
 
 def read_table(path: FilePath, separator: str | None = None) -> Table:
     """A whole file. Empty columns are dropped, and a ragged row is an error."""
-    with _opened(path) as lines:
-        dialect, found = _scan(lines, path, separator)
-        table = Table(path, [], [], dialect.separator)
-        for line, row in found:
-            table.lines.append(line)
-            table.rows.append(row)
+    table = Table(path, [], [])
+    for line, row in records(path, separator):
+        table.lines.append(line)
+        table.rows.append(row)
     if not table.rows:
         return table
     header, *body = table.rows
@@ -83,14 +74,43 @@ def read_table(path: FilePath, separator: str | None = None) -> Table:
 
 def records(path: FilePath, separator: str | None = None) -> Iterator[Record]:
     """The rows of a file one by one, header included, whatever their widths."""
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+        raise InputError(f"the separator must be one character, not {separator!r}")
     with _opened(path) as lines:
-        yield from _scan(lines, path, separator)[1]
+        sample, separator = _head(lines, separator)
+        first = _first_line(_sampled(sample, separator))
+        yield from _parse(chain(sample[first - 1 :], lines), separator, first, path)
 
 
-def sniff(path: FilePath, separator: str | None = None) -> Dialect:
-    """The layout of a file, from its first lines, for a faster reader to go on with."""
+def separator_of(path: FilePath) -> str:
+    """The separator that `records` would take, for a faster reader to go on with."""
     with _opened(path) as lines:
-        return _scan(lines, path, separator)[0]
+        return _head(lines, None)[1]
+
+
+def keyword(heading: str) -> str:
+    """A heading without its case and punctuation, as it is compared with known words.
+
+    >>> keyword("Pattern_ID"), keyword(":START_ID")
+    ('patternid', 'startid')
+    """
+    return re.sub(r"[\W_]", "", composed(heading).casefold())
+
+
+def composed(name: str) -> str:
+    """A name in the one form of Unicode that all its spellings share. An IRI stays as it is.
+
+    >>> composed("Zoe\\N{COMBINING DIAERESIS}") == "Zoë"
+    True
+    """
+    if name.isascii() or "://" in name or name.startswith("urn:"):
+        return name
+    return unicodedata.normalize("NFC", name)
+
+
+def unguarded(cell: str) -> str:
+    """A cell without the apostrophe that keeps a spreadsheet from evaluating it."""
+    return cell[1:] if _GUARD.match(cell) else cell
 
 
 def table_text(rows: Iterable[Sequence[object]], separator: str) -> str:
@@ -107,18 +127,12 @@ def _opened(path: FilePath) -> Iterator[Iterator[str]]:
         yield lines
 
 
-def _scan(
-    lines: Iterator[str], path: FilePath, separator: str | None
-) -> tuple[Dialect, Iterator[Record]]:
-    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
-        raise InputError(f"the separator must be one character, not {separator!r}")
+def _head(lines: Iterator[str], separator: str | None) -> tuple[list[str], str]:
+    """The first lines, and the separator: the given one, the declared one, or the best fit."""
     sample = list(islice(lines, SAMPLE_LINES))
     if sample and (declared := _DECLARATION.fullmatch(sample[0])) and declared[1] not in '"\r\n':
         separator, sample[0] = separator or declared[1], "\n"
-    separator = separator or _separator(sample)
-    first_line = _first_line(_sampled(sample, separator))
-    body = chain(sample[first_line - 1 :], lines)
-    return Dialect(separator, first_line), _parse(body, separator, first_line, path)
+    return sample, separator or _separator(sample)
 
 
 def _parse(lines: Iterable[str], separator: str, line: int, path: FilePath) -> Iterator[Record]:

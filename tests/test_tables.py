@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fcakg.errors import InputError
-from fcakg.tables import Dialect, read_table, records, sniff
+from fcakg.tables import read_table, records, separator_of
 
 ROWS = [["", "a", "b"], ["g", "X", ""], ["h", "", "X"]]
 
@@ -49,7 +49,7 @@ def test_a_stray_quote_in_a_tab_separated_file_is_text(tmp_path):
 
 def test_lines_count_titles_gaps_and_broken_cells(tmp_path):
     path = saved(tmp_path, 'Title\n\na;b\n"c\nd";e\n\nf;g\n')
-    assert sniff(path) == Dialect(";", 3)
+    assert separator_of(path) == ";"
     assert list(records(path)) == [(3, ["a", "b"]), (4, ["c\nd", "e"]), (7, ["f", "g"])]
 
 

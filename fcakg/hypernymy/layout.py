@@ -47,7 +47,7 @@ class Layout:
 
 def layout_of(file: FilePath, columns: Sequence[str] | None, header: bool | None) -> Layout:
     """The layout that the caller states, or else the header, or else the first rows suggest."""
-    separator = tables.sniff(file).separator
+    separator = tables.separator_of(file)
     sample = list(islice(tables.records(file, separator), _SAMPLE_ROWS))
     if not sample:
         raise InputError("holds no pairs", file=file)
