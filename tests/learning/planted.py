@@ -4,7 +4,7 @@ import random
 from functools import cache
 
 import fcakg
-from fcakg.graph.iris import SUBCLASS, TYPE
+from fcakg.graph.iris import OWL, SUBCLASS, TYPE
 from fcakg.graph.literals import XSD, Literal
 
 
@@ -29,6 +29,18 @@ def triples(size, seed=0):
 @cache
 def graph(size=500):
     return fcakg.Graph.from_triples(triples(size))
+
+
+def with_a_witness():
+    """Named people p0 to p29, the odd ones women, and the nameless mother that inference adds."""
+    found = [("Woman", SUBCLASS, "Person"), ("Person", SUBCLASS, "_:has")]
+    found += [("_:has", OWL + "onProperty", "mother"), ("_:has", OWL + "someValuesFrom", "Woman")]
+    found += [("_:has", TYPE, OWL + "Restriction")]
+    for i in range(30):
+        found += [(f"p{i}", TYPE, "Woman" if i % 2 else "Person"), (f"p{i}", "name", f'"{i}"')]
+    held = fcakg.Graph.from_triples(found, infer="owl")
+    assert len(held.entities) == 31
+    return held
 
 
 def examples(held, target, noise=0.0):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from fcakg.el.expression import Expression
 from fcakg.fca.display import Excerpt
+from fcakg.fca.naming import abridged
 
 _NAMED = 20
 
@@ -31,13 +32,12 @@ class Axiom:
 
     def _repr_html_(self) -> str:
         names = sorted(map(self.premise.names.show, self.exceptions))
-        more = f", and {len(names) - _NAMED:,} more" * (len(names) > _NAMED)
         rows = [
             ["axiom", str(self)],
             ["if", self.premise.english()],
             ["then", self.conclusion.english()],
             ["support", f"{self.support:,}"],
             ["confidence", f"{self.confidence:.3f}"],
-            ["exceptions", ", ".join(names[:_NAMED]) + more or "none"],
+            ["exceptions", abridged(names, _NAMED) or "none"],
         ]
         return Excerpt(rows).html()

@@ -124,7 +124,7 @@ class _Builder:
 
     def finish(self) -> Inventory:
         entities, least = len(self.graph.entities), max(self.least_support, self.demand.min_support)
-        columns = (self.columns & self._entities)[:, : bits.words(entities)]
+        columns = self.columns[:, : bits.words(entities)]
         wanted = bits.count(columns) >= self.demand.min_support
         wanted[: self.demand.bottom] = True
         kept = np.flatnonzero(wanted)
@@ -195,7 +195,7 @@ class _Builder:
         if role.inverse and role.iri in self.graph.names.data_roles:
             return np.full(len(universal), -1)
         entities = len(self.graph.entities)
-        sources, targets = (end[: self._from_entities(role)] for end in self.evaluator.edges(role))
+        sources, targets = self.evaluator.edges(role)
         supports = np.zeros(len(universal), np.int64)
         if len(sources):
             starts = np.flatnonzero(np.diff(sources, prepend=-1))
@@ -213,7 +213,3 @@ class _Builder:
             if tree not in own and (tree.op is Op.RANGE or not supports[index]):
                 supports[index] = -1
         return supports
-
-    def _from_entities(self, role: Role) -> int:
-        """How many edges of a role start at an entity. Those of literals come last."""
-        return int(self.evaluator.edges(role)[0].searchsorted(np.int32(len(self.graph.entities))))

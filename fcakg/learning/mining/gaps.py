@@ -2,6 +2,7 @@
 
 One missing type breaks many axioms: its own entity's, those about the classes above it, and those
 of each entity that links to it. These are traced to the one statement that would mend them all.
+A witness that inference added is never blamed, since the data has no statement about it to mend.
 """
 
 from collections import defaultdict
@@ -62,7 +63,8 @@ def _direct(inventory: Inventory, rules: Sequence[Rule]) -> dict[Gap, Evidence]:
     for index in sorted(weights, key=lambda index: -weights[index]):
         rule, weight = rules[index], weights[index]
         lacking = inventory.trees[rule.conclusion[0]]
-        for entity in bits.ids(inventory.exceptions(rule)).tolist():
+        exceptions = bits.ids(inventory.exceptions(rule))
+        for entity in inventory.graph.without_witnesses(exceptions).tolist():
             if (entity, lacking) not in found:
                 found[entity, lacking] = Evidence(weight, weight, index, entity)
     return found
@@ -77,9 +79,10 @@ def _cause(evaluator: Evaluator, gap: Gap, direct: dict[Gap, Evidence]) -> Gap:
     role = graph.roles.find(tree.name)
     assert role is not None
     parts = [(part, evaluator.mask(part)) for part in tree.filler.conjuncts]
+    successors = graph.without_witnesses(graph.successors(entity, role, tree.role.inverse))
     options = [
         (node, build.reduced_conjunction([part for part, mask in parts if not mask[node]]))
-        for node in graph.successors(entity, role, tree.role.inverse).tolist()
+        for node in successors.tolist()
         if node < len(graph.entities)
     ]
     suspected = [option for option in options if option in direct]

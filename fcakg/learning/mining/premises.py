@@ -98,7 +98,7 @@ class NearSearch:
 
     def __post_init__(self) -> None:
         inventory, order = self.counter.inventory, self.counter.order
-        width, rows = len(order), self.capacity + len(order) + 1
+        width, self._room = len(order), self.capacity
         self._ranks = np.lexsort((inventory.supports[order], inventory.costs[order])).argsort()
         self._tally = Tally(
             np.zeros(width + 1, np.int64),
@@ -108,32 +108,48 @@ class NearSearch:
             bits.from_ids([], width),
         )
         self._found = Found(
-            np.zeros((rows, 4), np.int64),
-            np.full((rows, self.longest), NONE),
-            np.zeros((rows, bits.words(width)), np.uint64),
+            np.zeros((min(self.capacity, _PREMISES_AT_ONCE * width) + width + 1, 4), np.int64),
+            np.full((0, self.longest), NONE),
+            np.zeros((0, bits.words(width)), np.uint64),
             np.full(width + 1, NONE),
-            np.zeros(rows, np.int64),
+            np.zeros(0, np.int64),
             np.zeros(2, np.int64),
         )
 
     def search(self, premises: Premises, work: int) -> tuple[list[Rule], int]:
         """The rules of these premises, and the support from which on they are all there."""
-        found, share, supports = self._found, self.min_confidence, premises.supports
+        share, supports = self.min_confidence, premises.supports
         most = np.minimum(
             supports * (share.denominator - share.numerator) // share.denominator,
             supports - self.min_support,
         )
-        wanted, done, before = np.count_nonzero(most > 0), 0, int(found.counts[0])
+        wanted, done = np.count_nonzero(most > 0), 0
+        rules: list[Rule] = []
         with progress.task("Looking for exceptions", int(wanted)) as task:
-            while done < wanted and work > 0 and found.counts[0] <= self.capacity:
-                part = slice(done, min(wanted, done + _PREMISES_AT_ONCE))
-                given = self._ranks, premises.conjuncts[part], most[part], self.capacity
+            while done < wanted and work > 0 and self._room >= 0:
+                part, found = slice(done, min(wanted, done + _PREMISES_AT_ONCE)), self._renewed()
+                room = min(self._room, len(found.rules))
+                given = self._ranks, premises.conjuncts[part], most[part], room
                 count, spent = find_near(self.counter.table, self._tally, found, *given)
+                rules += [self._rule(*row) for row in found.rules[: found.counts[0]].tolist()]
+                self._room -= int(found.counts[0])
                 task.done = done = done + count
                 work -= spent
         # A rule has less support than its premise.
-        least = max(premises.least, int(supports[done]) if done < wanted else 0)
-        return [self._rule(*row) for row in found.rules[before : found.counts[0]].tolist()], least
+        return rules, max(premises.least, int(supports[done]) if done < wanted else 0)
+
+    def _renewed(self) -> Found:
+        """The kernel's tables, without rules and with room for another batch of premises."""
+        found = self._found
+        found.counts[0] = 0
+        if found.counts[1] + _PREMISES_AT_ONCE > len(found.premises):
+            more = (0, len(found.premises) + _PREMISES_AT_ONCE)
+            self._found = found._replace(
+                premises=np.pad(found.premises, (more, (0, 0)), constant_values=NONE),
+                nearly=np.pad(found.nearly, (more, (0, 0))),
+                following=np.pad(found.following, more),
+            )
+        return self._found
 
     def _rule(self, premise: int, conclusion: int, misses: int, support: int) -> Rule:
         order = self.counter.order

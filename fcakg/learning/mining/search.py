@@ -25,23 +25,25 @@ _PREMISES = 150_000
 _BASE_WORK, _SHORT_BASE_WORK, _COUNTING_WORK = 300_000_000, 1_500_000_000, 2_000_000_000
 #: How much more of each is allowed when only the complete base will do.
 _EXACT_EFFORT = 20
+#: More work than anyone waits for, which still fits the kernels' integers.
+_MOST_EFFORT = 10**6
 
 
 @dataclass(frozen=True)
 class Limits:
     """What the user asked for."""
 
-    min_support: int = 1
-    min_confidence: Fraction = Fraction(1)
-    disjoint: bool = False
-    max_premise: int | None = None
-    max_axioms: int = MAX_AXIOMS
-    exact: bool = False
+    min_support: int
+    min_confidence: Fraction
+    disjoint: bool
+    max_premise: int | None
+    max_axioms: int
+    exact: bool
 
     @property
     def effort(self) -> float:
         """How many times the usual work may be done."""
-        return max(1, self.max_axioms / MAX_AXIOMS, _EXACT_EFFORT * self.exact)
+        return max(1, min(self.max_axioms / MAX_AXIOMS, _MOST_EFFORT), _EXACT_EFFORT * self.exact)
 
     @property
     def attributes(self) -> int:

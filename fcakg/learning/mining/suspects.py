@@ -1,7 +1,7 @@
 """Probable errors and gaps in a graph, as users get them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import log2
 
 from fcakg.el.expression import Expression
@@ -38,6 +38,8 @@ class Suspects(Listing[Suspect]):
     _axioms: Sequence[Axiom]
     _graph: Graph
     _gaps: list[tuple[Gap, Evidence]]
+    #: An axiom holds all its exceptions, so its suspects share it.
+    _signs: dict[int, Axiom] = field(default_factory=dict)
 
     _columns = ("entity", "name", "missing", "score", "axiom", "support", "confidence", "exception")
 
@@ -46,7 +48,9 @@ class Suspects(Listing[Suspect]):
 
     def _rule(self, position: int) -> Suspect:
         (entity, missing), evidence = self._gaps[position]
-        graph, axiom = self._graph, self._axioms[evidence.rule]
+        if evidence.rule not in self._signs:
+            self._signs[evidence.rule] = self._axioms[evidence.rule]
+        graph, axiom = self._graph, self._signs[evidence.rule]
         lacking, score = Expression(missing, graph.names), round(log2(evidence.total), 3)
         return Suspect(graph.term(entity), lacking, score, axiom, graph.term(evidence.exception))
 

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import pickle
+import sys
 from fractions import Fraction
 
 import pytest
@@ -15,7 +16,9 @@ from rdflib.namespace import OWL
 import fcakg
 from bench.damage import recovery
 from fcakg.graph.iris import LABEL, SUBCLASS, TYPE
+from fcakg.learning.mining import premises
 from tests.el.oracle import EX, worlds
+from tests.learning import planted
 from tests.learning.mining import oracle
 from tests.learning.mining.test_base import assert_sound, random_world
 from tests.output.test_shacl import turtle, violations
@@ -68,6 +71,14 @@ def test_the_exact_axioms_stay_as_they_are():
     assert len(fcakg.axioms(graph, min_confidence=0.7, max_axioms=len(near) - 1)) < len(near)
 
 
+@pytest.mark.parametrize("room", [10**12, sys.maxsize])
+def test_room_for_more_axioms_than_there_are_changes_nothing(monkeypatch, room):
+    graph = random_world(3, 12).graph()
+    usual = list(fcakg.axioms(graph, min_confidence=0.7))
+    monkeypatch.setattr(premises, "_PREMISES_AT_ONCE", 2)
+    assert list(fcakg.axioms(graph, min_confidence=0.7, max_axioms=room)) == usual
+
+
 def test_nineteen_of_twenty_reach_95_percent(source):
     by_text = {str(axiom): axiom for axiom in fcakg.axioms(source, min_confidence=0.95)}
     axiom = by_text["∃age.⊤ ⊑ Wife"]
@@ -82,6 +93,18 @@ def test_all_that_one_missing_type_breaks_is_traced_to_it(source):
     assert str(first) == "w3 lacks Wife"
     assert first.exception in first.axiom.exceptions
     assert {suspect.entity for suspect in others} <= {EX + "single"}
+
+
+def test_the_suspects_of_one_axiom_share_it():
+    graph = fcakg.Graph.from_triples(couples(without=[("w3", TYPE), ("w4", TYPE)]))
+    found = {str(suspect): suspect for suspect in fcakg.axioms(graph, 1, 1, 0.9).suspects()}
+    assert found["w3 lacks Wife"].axiom is found["w4 lacks Wife"].axiom
+
+
+def test_what_inference_added_is_no_suspect():
+    result = fcakg.axioms(planted.with_a_witness(), min_confidence=0.9)
+    assert [str(axiom) for axiom in result if axiom.exceptions] == ["⊤ ⊑ ∃name.⊤"]
+    assert list(result.suspects()) == []
 
 
 def test_the_top_suspects_recover_types_removed_from_family(data):
