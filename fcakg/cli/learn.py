@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from fcakg.cli.common import Base, Json, Owl, Seed, Top, flag, note, option, say, say_json
+from fcakg.cli.common import Base, Json, Owl, Seed, Top, flag, note, option, remark, say, say_json
 from fcakg.cli.graphs import reads_graph
 from fcakg.cli.language import Inverse, Roles, chosen
-from fcakg.errors import InputError, whole_number
+from fcakg.errors import InputError, UnknownNameError
 
 if TYPE_CHECKING:
     from fcakg.graph.model import Graph
@@ -41,7 +41,7 @@ def command(
         list[str] | None,
         option("ENTITY", "Say whether this one matches, and why; repeatable."),
     ] = None,
-    folds: Annotated[int | None, option("N", "Also cross-validate, with N folds.")] = None,
+    folds: Annotated[int | None, option("N", "Also cross-validate, with N folds.", min=2)] = None,
     seed: Seed = 0,
     owl: Owl = None,
     name: Annotated[str, option("TEXT", "The class's name.")] = "Learned",
@@ -59,16 +59,17 @@ def command(
     options |= {"negation": negation, "only": only, "counts": counts}
     options |= {"simplicity": simplicity, "effort": effort, "time_limit": time_limit}
     examples = _entities(graph, positives), _entities(graph, negatives or [])
-    found = learn(graph, *examples, runners_up=whole_number("top", top, 1) - 1, **options)
-    reasons = [found.explain(entity) for entity in explain or []]
+    # What can be refused comes before the search, which may take a minute.
+    asked = [graph.names.resolve(entity) for entity in explain or []]
     tested = None if folds is None else cross_validate(graph, *examples, folds, seed, **options)
+    found = learn(graph, *examples, runners_up=top - 1, **options)
+    reasons = [found.explain(entity) for entity in asked]
     if json:
         extras = {"explanations": [reason.to_dict() for reason in reasons]}
         say_json(found.to_dict() | extras | {"cross_validation": tested and tested.to_dict()})
     else:
         say("\n\n".join(map(str, [views.text(found), *reasons, *([tested] if tested else [])])))
-        for remark in found.notes:
-            note(remark)
+        remark(found.notes)
     if owl:
         ontology = found.ontology(name, base)
         ontology.deliver(owl)
@@ -77,7 +78,6 @@ def command(
 
 def _entities(graph: "Graph", arguments: list[str]) -> list[str]:
     from fcakg.el.queries import entity_ids
-    from fcakg.errors import UnknownNameError
 
     found = []
     for argument in arguments:

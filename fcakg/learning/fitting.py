@@ -8,7 +8,7 @@ import numpy as np
 from fcakg import progress
 from fcakg.bits import Ids
 from fcakg.el import build
-from fcakg.el.queries import Entities
+from fcakg.el.queries import Entities, entity_ids
 from fcakg.el.tree import TOP, Op, Tree, subtrees
 from fcakg.learning.hypothesis import Hypothesis, Outcome
 from fcakg.learning.problem import Problem
@@ -39,7 +39,7 @@ def learn(
     unions, values, ranges: allow `⊔`, `∃r.{a}` and `∃r.[≥ 5]`; on by default.
     inverse, negation, only, counts: allow `∃r⁻.C`, `¬C`, `∀r.C` and `≥n r.C`; off by default.
     simplicity: what length weighs against errors. Above 1 is shorter; 0 fits all that it can.
-    effort: how much work to do, as a multiple of the usual.
+    effort: how much work to do, as a multiple of the usual; up to 100.
     time_limit: the seconds after which the best hypothesis so far is returned.
     runners_up: how many further hypotheses to return.
 
@@ -54,14 +54,13 @@ def learn(
 def fit(problem: Problem) -> Hypothesis:
     """The best hypothesis for a problem."""
     options, positives, rivals = problem.options, problem.positives, problem.negatives
-    effort = Effort.of(options.effort * WORK, options.time_limit)
-    if not len(rivals):
-        others = ~problem.evaluator.mask_of(positives)
-        rivals = np.flatnonzero(others[: len(problem.graph.entities)])
+    effort = Effort.of(options.scale * WORK, options.time_limit)
+    if not problem.labelled:
+        rivals = np.setdiff1d(entity_ids(problem.graph, None), positives, assume_unique=True)
     search = _search(problem, positives, rivals, effort)
     found = search.found if search.sample.whole else _beyond_the_sample(problem, search, rivals)
     trees, weak = _credible(found, search.sample)
-    if search.fitted and search.sample.labelled and search.sample.whole and trees:
+    if search.fitted and problem.labelled and search.sample.whole and trees:
         trees.insert(0, narrowed(trees[0], problem.evaluator, search.sample, search.paths.prices))
     chosen = _varied(trees, 1 + options.runners_up) or [TOP]
     depth = max(search.depth, *(tree.depth for tree in chosen))
@@ -72,8 +71,14 @@ def fit(problem: Problem) -> Hypothesis:
 def _credible(found: list[Candidate], sample: Sample) -> tuple[list[Tree], bool]:
     """The trees that tell more than they cost, or else the best guesses; and whether even the
     first one may be luck."""
+    if not len(sample.negatives):
+        return [TOP], True
     if not sample.labelled:
-        return [each.tree for each in found if each.tree is not TOP], found[0].tree is TOP
+        # Where nothing beats ⊤, the least loss goes to a tree that says next to nothing.
+        weak = found[0].tree is TOP
+        least = weak * len(sample.positives) / 2
+        guesses = (each for each in found if sample.tally(each.column)[0] > least)
+        return [each.tree for each in guesses if each.tree is not TOP], weak
     counts = np.array([sample.tally(each.column) for each in found], float).T
     told = gain(counts[0], counts[1], *sample.tally(sample.everyone))
     prices = np.array([each.price for each in found])
@@ -86,7 +91,7 @@ def _credible(found: list[Candidate], sample: Sample) -> tuple[list[Tree], bool]
 
 
 def _search(problem: Problem, positives: Ids, rivals: Ids, effort: Effort) -> Search:
-    sample = Sample(positives, rivals, len(problem.negatives) > 0, problem.options.simplicity)
+    sample = Sample(positives, rivals, problem.labelled, problem.options.simplicity)
     search = Search(problem, sample, effort)
     with progress.task("Learning"):
         search.run()

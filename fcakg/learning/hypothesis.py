@@ -15,7 +15,7 @@ from fcakg.graph.loading import as_graph
 from fcakg.graph.model import Graph
 from fcakg.learning import views
 from fcakg.learning.explanation import Explanation, explain
-from fcakg.learning.problem import Problem
+from fcakg.learning.problem import Problem, example_ids
 from fcakg.learning.scores import Scores
 from fcakg.learning.separation import Blockers, blockers
 
@@ -105,14 +105,19 @@ class Hypothesis:
         return self.graph.iris(self.mistakes[1])
 
     @property
+    def _instances(self) -> Ids:
+        matching = self.outcome.problem.evaluator.instances(self.expression.tree)
+        return self.graph.without_witnesses(matching)
+
+    @property
     def size(self) -> int:
         """How many entities of the graph match."""
-        return int(self._covered[: len(self.graph.entities)].sum())
+        return len(self._instances)
 
     @property
     def instances(self) -> frozenset[str]:
         """All entities of the graph that match."""
-        return self.graph.iris(self.outcome.problem.evaluator.instances(self.expression.tree))
+        return self.graph.iris(self._instances)
 
     @property
     def blockers(self) -> frozenset[str]:
@@ -143,8 +148,9 @@ class Hypothesis:
 
     def score(self, positives: Entities, negatives: Entities = (), graph: Any = None) -> Scores:
         """The scores on other examples."""
-        test = Problem.of(self.graph if graph is None else graph, positives, negatives)
-        return Scores.of(test.evaluator.mask(self.expression.tree), test.positives, test.negatives)
+        evaluator = self._evaluator(graph)
+        examples = example_ids(evaluator.graph, positives, negatives)
+        return Scores.of(evaluator.mask(self.expression.tree), *examples)
 
     def explain(self, entity: object, graph: Any = None) -> Explanation:
         """The triples that make an entity match, or the conjuncts that it fails."""

@@ -8,6 +8,9 @@ from typing import Any, Self
 
 from fcakg.errors import InputError, unknown, whole_number
 
+#: A wider beam or more paths would make one step outlast a time limit, and fill the memory.
+_MOST_EFFORT = 100
+
 
 @dataclass(frozen=True)
 class Options:
@@ -49,6 +52,11 @@ class Options:
             if not finite or not (value > 0 or (value == 0 and name == "simplicity")):
                 least = "0 or more" if name == "simplicity" else "above 0"
                 raise InputError(f"{name} must be a number, {least}, not {value!r}")
+
+    @property
+    def scale(self) -> float:
+        """What the usual allowances of work are multiplied by."""
+        return min(self.effort, _MOST_EFFORT)
 
     @property
     def monotone(self) -> bool:

@@ -1,17 +1,20 @@
 """A learning problem: examples in a graph, and the language of its hypotheses."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
 
 from fcakg.bits import Ids
 from fcakg.el.evaluation import Evaluator
+from fcakg.el.expression import Expression
 from fcakg.el.language import Language
 from fcakg.el.queries import Entities, entity_ids
 from fcakg.errors import InputError, UnknownNameError
+from fcakg.fca.naming import abridged
 from fcakg.graph.loading import as_graph
 from fcakg.graph.model import Graph
 from fcakg.learning.options import Options
@@ -37,32 +40,50 @@ class Problem:
         options, held = Options.of(**given), as_graph(graph)
         depth = DEEPEST if options.depth is None else options.depth
         language = Language.of(held, depth, options.roles, options.values, options.inverse)
-        wanted = _examples(held, () if positives is None else positives, "positive")
-        unwanted = _examples(held, () if negatives is None else negatives, "negative")
+        wanted, unwanted = example_ids(held, positives, negatives)
         if not len(wanted):
             raise InputError("there are no positive examples; give at least one")
-        if len(both := np.intersect1d(wanted, unwanted, assume_unique=True)):
+        if not len(unwanted) and isinstance(negatives, str | Expression | PathLike):
             raise InputError(
-                f"{named(held, both)} {'is' if len(both) == 1 else 'are'} among both the positive "
-                "and the negative examples; keep each example in one list"
+                f"there are no negative examples in {str(negatives)!r}; "
+                "leave it out to learn from positives alone"
             )
         return cls(held, wanted, unwanted, options, language)
+
+    @property
+    def labelled(self) -> bool:
+        """Whether there are negatives."""
+        return len(self.negatives) > 0
 
     @cached_property
     def evaluator(self) -> Evaluator:
         return Evaluator(self.graph)
 
 
-def _examples(graph: Graph, entities: Entities, kind: str) -> Ids:
-    if isinstance(entities, Iterable) and not isinstance(entities, str):
-        entities = list(entities)
+def example_ids(graph: Graph, positives: Entities, negatives: Entities | None) -> tuple[Ids, Ids]:
+    """The positives and the negatives, of which none may be both."""
+    wanted, unwanted = _ids(graph, positives, "positive"), _ids(graph, negatives, "negative")
+    if len(both := np.intersect1d(wanted, unwanted, assume_unique=True)):
+        raise InputError(
+            f"{named(graph, both)} {'is' if len(both) == 1 else 'are'} among both the positive "
+            "and the negative examples; keep each example in one list"
+        )
+    return wanted, unwanted
+
+
+def _ids(graph: Graph, entities: Entities | None, kind: str) -> Ids:
+    if isinstance(entities, Mapping):
+        raise InputError(
+            f"the {kind} examples are a mapping, whose values would be ignored; "
+            "give the positives and the negatives as two lists"
+        )
     try:
-        return entity_ids(graph, entities)
+        return entity_ids(graph, () if entities is None else entities)
     except UnknownNameError as error:
         raise UnknownNameError(f"in the {kind} examples: {error}") from None
 
 
-def named(graph: Graph, entities: Ids, most: int = _NAMED) -> str:
+def named(graph: Graph, entities: Ids) -> str:
     """The first few of some entities, for a sentence."""
-    names = ", ".join(map(graph.names.show, graph.entities.take(entities[:most])))
-    return names + (f" and {len(entities) - most:,} more" if len(entities) > most else "")
+    first = graph.entities.take(entities[: _NAMED + 1])
+    return abridged([*map(graph.names.show, first)], _NAMED, len(entities))

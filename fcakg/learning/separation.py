@@ -34,14 +34,10 @@ class _Timed(Product):
 
 @dataclass(frozen=True, eq=False)
 class Blockers:
-    """The negatives that no ℰℒ expression of this depth rules out while it keeps the positives.
-
-    If there are none and the examples are not `separable` either, the work ran out.
-    """
+    """The negatives that no ℰℒ expression of this depth rules out while it keeps the positives."""
 
     negatives: Ids
     depth: int
-    separable: bool
 
 
 def _separating(
@@ -67,13 +63,14 @@ def blockers(problem: Problem, deepest: int, seconds: float) -> Blockers:
     """The blockers at this depth, or at the greatest that can be decided within the effort."""
     options, language = problem.options, problem.language
     share = _UNASKED_SHARE if options.depth is None else 1
-    effort = Effort.of(share * options.effort * BLOCKING_WORK, seconds)
-    rivals, known = problem.negatives, Blockers(problem.negatives[:0], 0, separable=False)
-    for depth in sorted({min(step, deepest) for step in (0, 1, 2, 3, 4, 8, 16, 32, 64)}):
+    effort = Effort.of(share * options.scale * BLOCKING_WORK, seconds)
+    # Depth 0 takes next to no work, so there is an answer even when the time is up.
+    classes = Specifics(problem.evaluator, language).mmsc(problem.positives, 0)
+    known = Blockers(problem.negatives[problem.evaluator.mask(classes)[problem.negatives]], 0)
+    for depth in sorted({min(step, deepest) for step in (1, 2, 3, 4, 8, 16, 32, 64)} - {0}):
         shallow = replace(language, depth=depth)
         specifics = Specifics(problem.evaluator, shallow, every_bound=options.ranges)
-        if (found := _separating(specifics, problem.positives, rivals, effort)) is None:
+        if (found := _separating(specifics, problem.positives, known.negatives, effort)) is None:
             break
-        rivals = found[1]
-        known = Blockers(rivals, depth, separable=not len(rivals))
+        known = Blockers(found[1], depth)
     return known

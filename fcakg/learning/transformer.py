@@ -1,6 +1,6 @@
 """Entities as feature vectors, for scikit-learn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -79,7 +79,8 @@ class ClusterFeatures(_Transformer):
 
 
 def _names(entities: Any) -> list[object]:
+    # `fit_transform` reads X twice, and would find an iterator empty.
     table = np.asarray(entities if hasattr(entities, "shape") else list(entities), object)
-    if isinstance(entities, str) or table.size != len(table):
+    if isinstance(entities, str | Iterator) or table.size != len(table):
         raise InputError("X must be a list of entities, or a table with one column of them")
     return list(table.ravel())

@@ -1,22 +1,22 @@
 """A hypothesis for people and programs to read: text, HTML, JSON and OWL."""
 
-from html import escape
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from fcakg.el.tree import Op, subtrees
 from fcakg.errors import InputError
+from fcakg.fca.display import Excerpt
 from fcakg.learning.problem import named
 
 if TYPE_CHECKING:
     from fcakg.learning.hypothesis import Hypothesis
     from fcakg.output.owl import Ontology
 
-_CELL = "text-align:left;padding-right:1em"
 
-
-def _is_labelled(hypothesis: "Hypothesis") -> bool:
-    return len(hypothesis.outcome.problem.negatives) > 0
+def _fails_to_separate(hypothesis: "Hypothesis") -> bool:
+    """Whether it has errors that the time limit does not explain."""
+    labelled = hypothesis.outcome.problem.labelled
+    return labelled and hypothesis.scores.errors > 0 and not hypothesis.timed_out
 
 
 def notes(hypothesis: "Hypothesis") -> list[str]:
@@ -29,7 +29,7 @@ def notes(hypothesis: "Hypothesis") -> list[str]:
         )
     if outcome.weak:
         found.append("Nothing that was found sets the positives apart more than chance might.")
-    if outcome.timed_out or not (_is_labelled(hypothesis) and hypothesis.scores.errors):
+    if not _fails_to_separate(hypothesis):
         return found
     blockers = outcome.blockers
     if len(blockers.negatives):
@@ -37,19 +37,19 @@ def notes(hypothesis: "Hypothesis") -> list[str]:
             f"No ℰℒ expression of depth {blockers.depth} or less separates the examples: all that "
             f"the positives share also holds of {named(hypothesis.graph, blockers.negatives)}."
         )
-    elif blockers.separable:
+    elif outcome.problem.options.simplicity:
         found.append(
             "An ℰℒ expression separates the examples, but the errors that it would mend do not pay "
             "for its length. Set the simplicity to 0 to fit them all."
         )
     else:
-        found.append("Whether an ℰℒ expression separates the examples is too hard to decide.")
+        found.append("An ℰℒ expression separates the examples. More effort may find it.")
     return found
 
 
 def _figures(hypothesis: "Hypothesis") -> dict[str, str]:
     scores = hypothesis.scores
-    if _is_labelled(hypothesis):
+    if hypothesis.outcome.problem.labelled:
         figures = {"F1": f"{scores.f1:.3f}", "accuracy": f"{scores.accuracy:.3f}"}
     else:
         figures = {"recall": f"{scores.recall:.3f}", "instances": f"{hypothesis.size:,}"}
@@ -68,16 +68,13 @@ def text(hypothesis: "Hypothesis") -> str:
     figures = ", ".join(f"{name} {value}" for name, value in _figures(hypothesis).items())
     lines = [str(expression), expression.english(), figures]
     lines[-1] += f"; positives {len(problem.positives):,}"
-    if _is_labelled(hypothesis):
+    if problem.labelled:
         lines[-1] += f", negatives {len(problem.negatives):,}"
         lines[-1] += f" (⊤: F1 {scores.baseline.f1:.3f}, accuracy {scores.baseline.accuracy:.3f})"
     lines += [f"{kind}: {names}" for kind, names in _mistakes(hypothesis).items() if names]
     if others := hypothesis.runners_up:
-        header = list(_figures(hypothesis))
-        rows = [(header, "runner-up")]
-        rows += [(list(_figures(each).values()), str(each.expression)) for each in others]
-        widths = [max(5, len(name)) for name in header]
-        lines += ["", *("  ".join([*map(str.rjust, cells, widths), last]) for cells, last in rows)]
+        rows = [[*_figures(each).values(), str(each.expression)] for each in others]
+        lines += ["", Excerpt([[*_figures(hypothesis), "runner-up"], *rows]).text()]
     return "\n".join(lines)
 
 
@@ -88,13 +85,9 @@ def html(hypothesis: "Hypothesis") -> str:
         for each in [hypothesis, *hypothesis.runners_up]
     ]
     shown = [name for name in rows[0] if any(row[name] for row in rows)]
-    body = ["".join(f'<th style="{_CELL}">{name}</th>' for name in shown)]
-    for row in rows:
-        style = _CELL + ";font-weight:bold" * (row is rows[0])
-        body.append("".join(f'<td style="{style}">{escape(row[name])}</td>' for name in shown))
-    table = f"<table>{''.join(f'<tr>{cells}</tr>' for cells in body)}</table>"
     remarks = [f"In English: {hypothesis.expression.english()}.", *hypothesis.notes]
-    return table + "".join(f"<p>{escape(remark)}</p>" for remark in remarks)
+    cells = [[row[name] for name in shown] for row in rows]
+    return Excerpt([shown, *cells], " ".join(remarks)).html()
 
 
 def _record(hypothesis: "Hypothesis") -> dict[str, Any]:
@@ -115,11 +108,10 @@ def _record(hypothesis: "Hypothesis") -> dict[str, Any]:
 def document(hypothesis: "Hypothesis") -> dict[str, Any]:
     """All that the text shows, with full IRIs."""
     baseline = hypothesis.scores.baseline
-    asked = _is_labelled(hypothesis) and hypothesis.scores.errors and not hypothesis.timed_out
     return _record(hypothesis) | {
         "baseline": {"f1": baseline.f1, "accuracy": baseline.accuracy},
         "timed_out": hypothesis.timed_out,
-        "blockers": sorted(hypothesis.blockers) if asked else [],
+        "blockers": sorted(hypothesis.blockers) if _fails_to_separate(hypothesis) else [],
         "notes": hypothesis.notes,
         "runners_up": [_record(each) for each in hypothesis.runners_up],
     }

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from itertools import count
 
+import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -207,6 +208,32 @@ def test_a_sample_guides_the_search_and_all_examples_are_scored(monkeypatch):
     assert found.scores.true_positives + found.scores.true_negatives == 500
 
 
+def test_blockers_of_depth_0_are_known_when_the_time_is_up(monkeypatch):
+    monkeypatch.setattr(effort, "monotonic", count().__next__)
+    positives, negatives = planted.examples(GRAPH, "A ⊓ ∃r.C")
+    found = learn(GRAPH, positives, negatives, time_limit=0.5)
+    assert found.blocking_depth == 0
+    assert found.blockers == fcakg.instances(GRAPH, "A") & set(negatives) != set()
+
+
+def test_effort_past_its_limit_counts_as_the_limit():
+    small = planted.graph(20)
+    most, more = (learn(small, "A", "not A", depth=1, effort=each) for each in (100, 1e308))
+    assert more.to_dict() == most.to_dict()
+
+
+def test_what_inference_added_is_neither_an_instance_nor_a_rival():
+    graph = planted.with_a_witness()
+    women = learn(graph, "Woman", "not Woman")
+    assert (women.size, women.instances) == (15, {f"p{i}" for i in range(1, 30, 2)})
+    assert str(learn(graph, "Person").expression) == "⊤"
+
+
+def test_examples_may_be_a_table_of_one_column():
+    positives, negatives = (pd.DataFrame({"item": kind}) for kind in planted.examples(GRAPH, "G"))
+    assert str(learn(GRAPH, positives, negatives, depth=0).expression) == "G"
+
+
 def test_a_hypothesis_pickles():
     found = learn(GRAPH, "A and C", "not A")
     assert pickle.loads(pickle.dumps(found)).to_dict() == found.to_dict()
@@ -219,6 +246,8 @@ def test_a_hypothesis_pickles():
         ((["e1"], ["nobody"]), {}, UnknownNameError, "negative examples: unknown entity 'nobody'"),
         ((["e1", "e2"], ["e2"]), {}, InputError, "e2 is among both"),
         (([], ["e2"]), {}, InputError, "no positive examples"),
+        ((["e1"], "A and not A"), {}, InputError, "no negative examples in 'A and not A'"),
+        (({"e1": True, "e2": False},), {}, InputError, "positive examples are a mapping"),
         ((None, ["e2"]), {}, InputError, "no positive examples"),
         ((["e1"],), {"dept": 2}, InputError, "did you mean 'depth'"),
         ((["e1"],), {"depth": -1}, InputError, "depth must be a whole number"),
@@ -235,6 +264,22 @@ def test_bad_input_gets_a_clear_error(arguments, options, error, message):
 
 def test_every_entity_may_be_a_positive():
     assert str(learn(GRAPH, list(GRAPH.entities)).expression) == "⊤"
+    few = fcakg.Graph.from_triples([("a", TYPE, "A"), ("b", TYPE, "B")])
+    assert str(learn(few, ["a", "b"]).expression) == "⊤"
+
+
+def test_the_best_guess_does_not_depend_on_the_number_of_runners_up():
+    types = [(x, TYPE, "B") for x in "bdef"] + [(x, TYPE, "C") for x in "cef"]
+    graph = fcakg.Graph.from_triples(types)
+    guesses = {str(learn(graph, list("bcde"), runners_up=k).expression) for k in (0, 1, 4, 30)}
+    assert guesses == {"B"}
+
+
+@pytest.mark.parametrize("count", [8, 20, 30])
+def test_a_guess_from_unrelated_positives_holds_for_most_of_them(count):
+    found = learn(planted.graph(40), [f"e{i}" for i in range(count)], depth=0)
+    assert found.recall > 0.5
+    assert "chance" in found.notes[0]
 
 
 def _problem(folder):

@@ -36,6 +36,11 @@ def test_scores_are_those_of_the_predictions(best):
         assert found.score(POSITIVES, NEGATIVES) == found.scores
 
 
+def test_negatives_alone_can_be_scored(best):
+    scores = best.score([], NEGATIVES)
+    assert scores.accuracy == 1 - len(best.false_positives) / len(NEGATIVES)
+
+
 def test_predictions_keep_their_order_and_work_on_another_graph(best):
     other = fcakg.Graph.from_triples([("x", TYPE, "G"), ("x", "r", "y"), ("y", TYPE, "C")])
     assert best.predict(["y", "x", "y"], other) == [False, True, False]
@@ -101,6 +106,8 @@ def test_cluster_features_hold_for_unseen_entities():
         assert column.tolist() == [x in fcakg.instances(GRAPH, name) for x in NEGATIVES]
     with pytest.raises(InputError, match="one column"):
         features.transform([["e1", "e2"]])
+    with pytest.raises(InputError, match="must be a list"):
+        features.fit_transform(iter(POSITIVES))
 
 
 def test_cluster_features_work_in_a_pipeline():

@@ -14,7 +14,7 @@ from fcakg.learning.search.evidence import Floats
 from fcakg.learning.search.features import Features, joined, run_starts
 from fcakg.learning.search.paths import Paths
 from fcakg.learning.search.prices import EXACT_NUMBER, SYMBOL
-from fcakg.learning.search.sites import WORK_OF_AN_ENTRY, Frontier, unions
+from fcakg.learning.search.sites import Frontier, unions
 from fcakg.learning.search.thresholds import bound_between, cuts
 from fcakg.learning.search.variants import requantified
 
@@ -23,11 +23,11 @@ _QUANTIFYING_WORK, _WORK_OF_A_TREE = 6e6, 2e4
 
 @dataclass(frozen=True, eq=False)
 class Finds:
-    """The features of a frontier. The first `len(witnesses)` end in a class or in ⊤, and for
-    those, `witnesses` counts the nodes that the positives and the negatives reach."""
+    """The features of a frontier. The first `len(reached)` end in a class or in ⊤, and for
+    those, `reached` counts the nodes that the positives and the negatives reach."""
 
     features: Features
-    witnesses: Floats
+    reached: Floats
 
 
 class Endings:
@@ -36,7 +36,6 @@ class Endings:
     def __init__(self, paths: Paths) -> None:
         self.graph, self.options, self.sample = paths.graph, paths.options, paths.sample
         self.paths, self.prices, self.effort = paths, paths.prices, paths.effort
-        self._entry_work = WORK_OF_AN_ENTRY + self.sample.words
         self._families = count(1)
 
     def at(self, frontier: Frontier) -> Finds:
@@ -44,7 +43,7 @@ class Endings:
         starts = run_starts(frontier.sites)
         tallies = np.stack(self.sample.tallies(frontier.reach), axis=1)
         rows = np.bitwise_or.reduceat(frontier.reach, starts)
-        classes, witnesses = self._classes(frontier, tallies)
+        classes, reached = self._classes(frontier, tallies)
         parts = [frontier.features(np.arange(len(starts)), rows, SYMBOL, lambda _: TOP), classes]
         if self.options.values and frontier.depths[0]:
             parts.append(self._values(frontier, tallies))
@@ -52,26 +51,25 @@ class Endings:
             parts += self._thresholds(frontier)
         if not self.options.monotone:
             parts.append(self._quantified(frontier, starts))
-        return Finds(joined(parts), np.concatenate([np.add.reduceat(tallies, starts), witnesses]))
+        return Finds(joined(parts), np.concatenate([np.add.reduceat(tallies, starts), reached]))
 
     def _classes(self, frontier: Frontier, tallies: Floats) -> tuple[Features, Floats]:
         entries = np.flatnonzero(frontier.nodes < len(self.graph.entities))
         nodes, names = frontier.nodes[entries], self.graph.classes
         distinct = sorted_set(nodes)
         owners, classes = self.graph.memberships(distinct).gather(distinct.searchsorted(nodes))
-        self.effort.spend(len(owners) * self._entry_work)
+        self.effort.spend(len(owners) * self.paths.entry_work)
         entries = entries[owners]
         pairs = frontier.sites[entries] << 32 | classes
         keys, rows = unions(pairs, frontier.reach, entries)
         slots, classes = keys.searchsorted(pairs), keys.astype(np.int32)
-        witnesses = np.stack([np.bincount(slots, kind[entries], len(keys)) for kind in tallies.T])
+        counts = [np.bincount(slots, kind[entries], len(keys)) for kind in tallies.T]
+        reached = np.stack(counts, axis=1, dtype=float)
 
         def end(index: int) -> Tree:
             return build.named(names[classes[index]])
 
-        return frontier.features(keys >> 32, rows, self.prices.of_class, end), witnesses.T.astype(
-            float
-        )
+        return frontier.features(keys >> 32, rows, self.prices.of_class, end), reached
 
     def _values(self, frontier: Frontier, tallies: Floats) -> Features:
         """A value that tells of one example only would be learning by heart."""
@@ -98,7 +96,7 @@ class Endings:
         plain = self.paths.commonest(sorted_set(frontier.nodes))
         variants = (tree for part in plain for tree in requantified(part, evaluator, self.options))
         trees, rows = [], [frontier.reach[:0]]
-        for tree in islice(variants, int(self.options.effort * _QUANTIFYING_WORK / each)):
+        for tree in islice(variants, int(self.options.scale * _QUANTIFYING_WORK / each)):
             if self.effort.is_late():
                 break
             reach = frontier.reach * evaluator.mask(tree)[frontier.nodes, None]
@@ -120,7 +118,7 @@ class Endings:
         entries = entries[np.isfinite(places[literals[entries]])]
         if not len(entries):
             return []
-        self.effort.spend(3 * len(entries) * self._entry_work)
+        self.effort.spend(3 * len(entries) * self.paths.entry_work)
         groups = frontier.sites[entries] << 2 | scales[literals[entries]]
         order = np.lexsort((places[literals[entries]], groups))
         return [self._side(frontier, entries[way], groups[way]) for way in (order[::-1], order)]

@@ -4,6 +4,7 @@ A part that mends fewer labels than it costs is left out, and that is what toler
 constants were set by experiment; docs/learning.md says on what.
 """
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,7 +43,7 @@ def gain(hits: Any, false_hits: Any, positives: float, negatives: float) -> Any:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Evidence(ABC):
     """Labels to be explained. Methods take the counts in a sample of them, in which one positive
     and one negative stand for `scales` examples."""
 
@@ -68,8 +69,8 @@ class Evidence:
         """The price above which even a hypothesis without errors has more than this loss."""
         return (loss - float(self.unexplained(self.positives / self.scales[0], 0))) / self.share
 
-    def _bits(self, hits: Any, false_hits: Any) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def _bits(self, hits: Any, false_hits: Any) -> Any: ...
 
 
 class Labels(Evidence):
@@ -77,8 +78,7 @@ class Labels(Evidence):
 
     κ (Cohen, 1960) follows accuracy where the two are equally common and F1 where positives are
     rare, and ⊤ has none. The more labels are left unexplained, the more of them a search can mend
-    by luck. So joins cost in step with the noise, and an
-    exact fit pays nothing for them.
+    by luck. So joins cost in step with the noise, and an exact fit pays nothing for them.
     """
 
     def _bits(self, hits: Any, false_hits: Any) -> Any:

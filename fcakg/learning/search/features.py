@@ -99,6 +99,7 @@ def firsts(keys: Any) -> Ids:
     >>> firsts(np.array([7, 3, 7, 1])).tolist()
     [0, 1, 3]
     """
+    # `np.unique` would use a stable sort, which is several times slower on hashes.
     order = np.argsort(keys)
     return np.sort(np.minimum.reduceat(order, run_starts(keys[order])))
 

@@ -20,7 +20,8 @@ def narrowed(tree: Tree, evaluator: Evaluator, sample: Sample, prices: Prices) -
 
     A class that the negatives have too is only where the examples were taken from.
     """
-    graph, instances = evaluator.graph, evaluator.instances(tree)
+    graph = evaluator.graph
+    instances = graph.without_witnesses(evaluator.instances(tree))
     shared = np.bincount(graph.memberships(sample.positives).targets) == len(sample.positives)
     unlikely = 2 ** -(max(_LEAST_BITS, prices.of_class + SYMBOL) / len(sample.positives))
     found = []

@@ -14,9 +14,11 @@ from fcakg.learning.search.effort import Effort
 from fcakg.learning.search.features import firsts, least, run_starts
 from fcakg.learning.search.prices import SYMBOL, Prices, joins
 from fcakg.learning.search.sample import Sample, fingerprints
-from fcakg.learning.search.sites import WORK_OF_AN_ENTRY, Frontier, unions
+from fcakg.learning.search.sites import Frontier, unions
 
 _COMMON = 8
+#: Sorting an entry takes about as long as so many words of reach.
+_SORTING_WORK = 12
 
 Wrap = Callable[[Tree], Tree]
 
@@ -34,7 +36,8 @@ class Paths:
         if options.roles is not None:
             self._allowed[self.graph.names.ids(forward, "role")] = True
         self._directions = (False, True) if options.inverse else (False,)
-        self._entry_work = WORK_OF_AN_ENTRY + sample.words
+        #: The work of one entry of a frontier.
+        self.entry_work = _SORTING_WORK + sample.words
 
     def root(self) -> Frontier:
         """The one site at the top of an expression."""
@@ -80,7 +83,7 @@ class Paths:
             kept = np.flatnonzero(
                 (entries[sources] >= 0) & self.evaluator.mask(part.filler)[targets]
             )
-            self.effort.spend(len(sources) + len(entries) / 8 + 3 * len(kept) * self._entry_work)
+            self.effort.spend(len(sources) + len(entries) / 8 + 3 * len(kept) * self.entry_work)
             if len(kept):
                 below, rows = unions(targets[kept], reach, entries[sources[kept]])
                 inner = partial(_refilled, wrap, tree, part)
@@ -106,7 +109,7 @@ class Paths:
         entries, steps, targets = map(np.concatenate, zip(*parts, strict=True))
         if not len(entries):
             return None
-        self.effort.spend(len(entries) * self._entry_work)
+        self.effort.spend(len(entries) * self.entry_work)
         width = 2 * len(self.graph.roles)
         keys = (frontier.sites[entries] * width + steps) * self.graph.node_count + targets
         keys, reach = unions(keys, frontier.reach, entries)
@@ -146,7 +149,7 @@ class Paths:
     ) -> bits.Mask:
         starts = run_starts(frontier.sites)
         degrees = sum(self.graph.degrees(frontier.nodes, inverse) for inverse in self._directions)
-        work = np.add.reduceat(degrees, starts) * self._entry_work
+        work = np.add.reduceat(degrees, starts) * self.entry_work
         hits, false_hits = self.sample.tallies(np.bitwise_or.reduceat(frontier.reach, starts))
         share = hits / len(self.sample.positives)
         if not self.options.monotone:

@@ -42,7 +42,7 @@ class Search:
         self.paths = Paths(problem, sample, effort)
         self.endings, self.stock = Endings(self.paths), Stock(sample, options)
         self.climber = Climber(self.evaluator, sample, self.paths.prices, effort)
-        self.scale = options.effort
+        self.scale = options.scale
         width = max(2, round(BEAM * self.scale**0.5))
         self.goal = Goal(sample.everyone, sample.evidence, options.unions, width, patience=1)
         #: The hypotheses met so far, the best first, and the role depth that is searched.
@@ -80,7 +80,9 @@ class Search:
             self._separate()
         self._echo()
         # A short exact fit cuts the search off early, and would leave it without runners-up.
-        plain = islice(self.stock.telling([self.sample.everyone]), 2 * self.options.runners_up)
+        # One of these may also be the best guess, which must not depend on how few are asked for.
+        count = max(SEEDS, 2 * self.options.runners_up)
+        plain = islice(self.stock.telling([self.sample.everyone]), count)
         self._keep(self.climber.judged(list(plain), self.goal))
 
     def _deepen(self) -> None:

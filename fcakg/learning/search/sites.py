@@ -1,9 +1,8 @@
 """Places in expressions where a conjunct may be added.
 
-For each node that can stand at such a *site*,
- its *reach* is the column of the examples that then satisfy the expression. The column of
-the expression with a class added is the union of the reach of that class's nodes, so one pass
-over the sites of a depth evaluates every refinement at once.
+For each node that can stand at such a *site*, its *reach* is the column of the examples that then
+satisfy the expression. The column of the expression with a class added is the union of the reach of
+that class's nodes, so one pass over the sites of a depth evaluates every refinement at once.
 """
 
 from collections.abc import Callable
@@ -17,8 +16,6 @@ from fcakg.el.tree import Tree
 from fcakg.learning.search.evidence import Floats
 from fcakg.learning.search.features import Features, Speller, run_starts
 
-#: Sorting an entry takes about as long as so many words of reach.
-WORK_OF_AN_ENTRY = 12
 _WORDS_AT_ONCE = 1 << 21
 
 

@@ -42,7 +42,7 @@ class Stock:
             self.add(features.negated(sample.rows([sample.everyone]), SYMBOL))
         # A path that every example has tells nothing yet. It may once its end is narrowed, and
         # the likelier so if positives reach more such ends than negatives do (as in FOIL).
-        rates = (finds.witnesses + 0.5) / (len(sample.positives), max(1, len(sample.negatives)))
+        rates = (finds.reached + 0.5) / (len(sample.positives), max(1, len(sample.negatives)))
         lifts = np.log2(2 * rates[:, 0] / rates.sum(axis=1))
         lifts = 0.1 + (lifts if self.options.monotone else np.abs(lifts))
         size = len(lifts)
