@@ -35,8 +35,10 @@ _MISSING_IF_TYPED = MISSING | {
 _NUMBER = re.compile(
     r"[+-]?([0-9]+([.,][0-9]{3})*([.,][0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?|[+-]?inf", re.I | re.ASCII
 )
-#: Codes such as 007, and identifiers too long for a float, are names.
-_QUANTITY = re.compile(rf"(?!0[0-9]|[0-9]{{16,}}$|.{{100}})(?:{_NUMBER.pattern})", _NUMBER.flags)
+#: Codes such as 007, identifiers too long for a float, and addresses such as 1.100.200.3 are names.
+_QUANTITY = re.compile(
+    rf"(?!0[0-9]|[0-9]{{16,}}$|.{{100}}|.*\..*\.[0-9][0-9]?$)(?:{_NUMBER.pattern})", _NUMBER.flags
+)
 _DIGITS = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _SIGN = r"[$€£¥₹%]"
 #: Accountants put a negative amount in brackets.
@@ -50,9 +52,15 @@ _DECIMAL_COMMA = re.compile(
     r"[+-]?([1-9][0-9]{,2}(\.[0-9]{3})+|[0-9]+)(,[0-9]*)?(e[+-]?[0-9]+)?", re.I | re.ASCII
 )
 _DATE = re.compile(
-    r"[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([T ].*)?"
+    r"[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([T ][0-9].*)?"
     r"|([0-9]{1,2}[-./]){2}[0-9]{4}( [0-9]{1,2}(:[0-9]{2}){1,2}( [AP]M)?)?"
 )
+_SHORT_YEAR = re.compile(
+    r"[0-3]?[0-9](/[0-3]?[0-9]/|-[A-Z][a-z]{2}-)[0-9]{2}|[0-3][0-9]\.[01][0-9]\.[0-9]{2}"
+)
+#: A spreadsheet's count of days, from 1927 on. With four digits, it cannot be told from a year.
+_SERIAL = re.compile(r"[1-7][0-9]{4}([.,][0-9]+)?")
+_DATE_HEADING = re.compile(r"(?<![A-Za-z])(?i:(birth)?date|birthday|born|dob)(?![a-z])|[a-z]Date\b")
 _CLOCK = re.compile(r"([0-9]{1,2})(:[0-9:]+) ([AP]M)")
 _SPACED = re.compile(r"[+-]?[0-9]{1,3}([ '’][0-9]{3})+([.,][0-9]+)?")
 _POINT_GROUPS = re.compile(r"[+-]?([0-9]{1,3}|[1-9][0-9]{,2}\.[0-9]{3})")
@@ -60,6 +68,12 @@ _MONTHS = "january february march april may june july august september october n
 _NAMED_MONTH = re.compile(
     r"(?:([0-9]{1,2})[ -]([a-z]{3,9})\.?|([a-z]{3,9})\.? ([0-9]{1,2})),?[ -]([0-9]{4})"
 )
+_TOTAL_HEADING = re.compile(
+    r"(grand )?(total[es]?|totaal|sum|summ[ae]|suma|somme|gesamt(summe|ergebnis)?)( général)?:?",
+    re.I,
+)
+#: A number in any of a spreadsheet's formats.
+_FIGURE = re.compile(rf"[-−+( ]*{_SIGN}?[- ]?[.,]?[0-9][0-9.,'’\s]*([eE][+-]?[0-9]+)?{_SIGN}?\)?")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -71,6 +85,16 @@ def is_missing(cell: str) -> bool:
 def is_number(cell: str) -> bool:
     """Whether a cell is a number in some common spelling."""
     return len(cell) < 100 and bool(_NUMBER.fullmatch(cell))
+
+
+def is_quantity(cell: str) -> bool:
+    """Whether a cell is a number, and no code or identifier."""
+    return bool(_QUANTITY.fullmatch(cell))
+
+
+def is_date(cell: str) -> bool:
+    """Whether a cell is spelt like a date in digits, with its whole year."""
+    return bool(_DATE.fullmatch(cell))
 
 
 def folded(cell: str) -> str:
@@ -101,6 +125,11 @@ class Column:
     #: Ends the message about an ambiguous spelling.
     other_way: str = ""
 
+    @classmethod
+    def of(cls, name: str, cells: list[str], other_way: str = "") -> "Column":
+        """The column with these cells."""
+        return cls(name, cells, np.arange(len(cells)), other_way=other_way)
+
     def cells(self) -> list[str]:
         """The value of each object."""
         return [self.values[code] for code in self.codes.tolist()]
@@ -127,7 +156,7 @@ class Column:
     def without_unit(self) -> "Column":
         """The column as bare numbers, if all its values have one currency sign, or a per cent sign.
 
-        >>> Column("price", ["$1,200", "($45)", "n/a"], np.arange(3)).without_unit().values
+        >>> Column.of("price", ["$1,200", "($45)", "n/a"]).without_unit().values
         ['1,200', '-45', 'n/a']
         """
         numbers, units = {}, set()
@@ -148,6 +177,28 @@ class Column:
         if self.lines and value is not None:
             line = self.lines[int(np.argmax(self.codes == self.values.index(value)))]
         return InputError(f"column {self.name!r}: {cause}", file=self.file, line=line)
+
+    def check_dates(self) -> None:
+        """Refuse dates that a spreadsheet has saved without their century, or as counts of days.
+
+        Neither can be read back: there are two conventions for the day that counts start from.
+        """
+        dated, short, serial = bool(_DATE_HEADING.search(self.name)), "", ""
+        for value in self._typed:
+            if _SHORT_YEAR.fullmatch(value):
+                short = short or value
+            elif _SERIAL.fullmatch(value):
+                serial = serial or value
+            elif is_date(_iso_date(value) or value):
+                dated = True
+            elif not (len(value) == 4 and value.isdecimal()):
+                return
+        way_out = f"write dates as YYYY-MM-DD{self.other_way}"
+        if short:
+            raise self.error(f"the century of {short!r} is not stated; {way_out}", short)
+        if serial and dated:
+            cause = f"{serial!r} looks like a spreadsheet's serial number for a date"
+            raise self.error(f"{cause}; {way_out}", serial)
 
     @cached_property
     def present(self) -> list[str]:
@@ -218,14 +269,76 @@ class Column:
 
     def _dates(self) -> list[float]:
         readings = set()
-        for order in ("day first",) if "." in self.present[0] else ("day first", "month first"):
+        for order in _orders(self.present[0]):
             with suppress(ValueError):
                 readings.add(tuple(_seconds(value, order) for value in self.present))
         if len(readings) != 1:
-            cause = "day and month cannot be told apart" if readings else "not all dates are valid"
-            way_out = f"write them as YYYY-MM-DD{self.other_way}"
-            raise self.error(f"{cause}; {way_out}", self.present[0])
+            date = next(filterfalse(_is_valid, self.present), "")
+            cause = f"{date!r} is not a valid date"
+            if not date:
+                date = next(value for value in self.present if not value[:4].isdecimal())
+                cause = f"day and month cannot be told apart in dates like {date!r}"
+            raise self.error(f"{cause}; write them as YYYY-MM-DD{self.other_way}", date)
         return list(readings.pop())
+
+
+def may_be_total(row: Sequence[str]) -> bool:
+    """Whether a row starts with a word like Total, and has a figure."""
+    label = next(filter(None, row), "")
+    return bool(_TOTAL_HEADING.fullmatch(label)) and any(map(_FIGURE.fullmatch, row))
+
+
+def is_total(columns: Sequence[Sequence[str]]) -> bool:
+    """Whether the last cells of a table's columns, which have no header, are a row of totals.
+
+    Total is a company too, so the word is not enough: the figures must add up. A row that does
+    not add up is data if it looks like the others, and else an error.
+
+    >>> names = ["Aral", "Shell", "Total"]
+    >>> is_total([names, ["2", "3", "5"]]), is_total([names, ["2", "3", "4"]])
+    (True, False)
+    """
+    if len(columns[0]) < 3 or not may_be_total(last := [column[-1] for column in columns]):
+        return False
+    columns = [column[:-1] for column in columns]
+    label, *filled = (at for at, cell in enumerate(last) if not is_missing(cell))
+    if last[label] in columns[label]:
+        return False
+    figures = [at for at in filled if _FIGURE.fullmatch(last[at])]
+    addends = [_addends(last[at], columns[at]) for at in figures]
+    # One addend proves little: in a table of 0 and 1, many a row repeats it.
+    if any(count and count > 1 for count in addends):
+        return True
+    if figures != filled:
+        return False
+    if None not in addends and any(addends):
+        return True
+    for cell, column in zip(last[label + 1 :], columns[label + 1 :], strict=True):
+        if (any(column) and not any(map(_FIGURE.fullmatch, column))) if cell else all(column):
+            raise InputError(
+                f"the last row, {last[label]!r}, looks like totals but does not add up; "
+                "delete it, or move it up if it is data"
+            )
+    return False
+
+
+def _addends(total: str, cells: Sequence[str]) -> int | None:
+    """How many cells make up a total, as numbers or else by being counted. None if they do not."""
+    figures = [cell for cell in cells if _FIGURE.fullmatch(cell)]
+    column = Column.of("", [total, *figures]).tidied().without_unit()
+    try:
+        stated, *amounts = map((column.magnitudes or {}).__getitem__, column.values)
+    except (InputError, KeyError):
+        return None
+    if not figures:
+        crosses = sum(cell.lower() in TRUE for cell in cells)
+        counts = [crosses] if are_truths(cells) else [sum(map(bool, cells)), len(set(cells))]
+        return int(stated) if stated in counts else None
+    # Fractions are often shown rounded. Their errors add up like a random walk.
+    decimals = max(len(column.label(amount).partition(".")[2]) for amount in [stated, *amounts])
+    slack = math.sqrt(len(amounts)) / 10**decimals if decimals > 1 else 0
+    fits = math.isclose(stated, sum(amounts), abs_tol=slack)
+    return sum(map(bool, amounts)) if fits else None
 
 
 def _normalized(cell: str) -> str:
@@ -244,6 +357,18 @@ def _iso_date(cell: str) -> str | None:
             if month.startswith(name):
                 return f"{found[5]}-{number:02}-{day:0>2}"
     return None
+
+
+def _orders(date: str) -> tuple[str, ...]:
+    return ("day first",) if "." in date else ("day first", "month first")
+
+
+def _is_valid(date: str) -> bool:
+    for order in _orders(date):
+        with suppress(ValueError):
+            _seconds(date, order)
+            return True
+    return False
 
 
 def _seconds(date: str, order: str) -> float:

@@ -3,7 +3,7 @@
 Every scale ranks a column's values, and each of its attributes is an interval of ranks. A missing
 value has no rank, and so gets none of the column's attributes.
 
->>> age = Column("age", ["8", "30", "?"], np.arange(3))
+>>> age = Column.of("age", ["8", "30", "?"])
 >>> print(scale(["Ann", "Bo", "Cy"], [age], {"age": "ordinal"}))
      age≥8  age≥30
 Ann  X      .
@@ -11,11 +11,10 @@ Bo   X      X
 Cy   .      .
 """
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import pairwise, repeat
+from itertools import filterfalse, pairwise, repeat
 
 import numpy as np
 
@@ -25,6 +24,7 @@ from fcakg.errors import InputError, one_of, unknown, whole_number
 from fcakg.fca.context import Context, check_size
 from fcakg.fca.intervals import Interval
 from fcakg.fca.naming import checked
+from fcakg.tables import composed
 from fcakg.values import Column
 
 KINDS = ("boolean", "nominal", "ordinal", "interordinal", "binned", "drop")
@@ -32,7 +32,6 @@ DEFAULT_RANGES = 4
 #: The key of `scales` that stands for all columns not named.
 OTHERS = "*"
 _UNRANKED = -1
-_SHORT_YEAR = re.compile(r"[0-3]?[0-9]/[0-3]?[0-9]/[0-9]{2}")
 _OTHER_WAY = ", or scale the column as nominal"
 
 
@@ -80,7 +79,7 @@ def by_column(scales: Scales | None) -> dict[str, Scale]:
     """The scales that a user names, parsed."""
     named = scales if isinstance(scales, Mapping) else {OTHERS: scales} if scales else {}
     return {
-        str(name): given if isinstance(given, Scale) else Scale.parse(str(given))
+        composed(str(name)): given if isinstance(given, Scale) else Scale.parse(str(given))
         for name, given in named.items()
     }
 
@@ -97,15 +96,15 @@ def scale(objects: Sequence[str], columns: Sequence[Column], scales: Scales | No
     """The context that the scales derive from the columns."""
     chosen = by_column(scales)
     columns = [replace(column.tidied().without_unit(), other_way=_OTHER_WAY) for column in columns]
-    headings = [column.name for column in columns]
+    headings = [composed(column.name) for column in columns]
     for name in chosen:
         if name not in (*headings, OTHERS):
             raise unknown("column", name, headings)
     if not chosen:
         _refuse_stray_marks(columns)
     rankings = [
-        _ranking(column, chosen.get(column.name) or chosen.get(OTHERS) or _default(column, columns))
-        for column in columns
+        _ranking(column, chosen.get(heading) or chosen.get(OTHERS) or _default(column, columns))
+        for heading, column in zip(headings, columns, strict=True)
     ]
     names = [name for ranking in rankings for name, _, _ in ranking.attributes]
     check_size(len(objects), len(names))
@@ -150,14 +149,14 @@ def _default(column: Column, table: Sequence[Column]) -> Scale:
         lone = {value.lower() for value in column.values} - {""} == {"f"}
         if not lone or any({"T", "t"} & set(other.values) for other in table):
             return Scale("boolean")
+    column.check_dates()
     if column.magnitudes and len(set(column.magnitudes.values())) > 2:
         return Scale("interordinal", DEFAULT_RANGES)
-    if column.present and all(map(_SHORT_YEAR.fullmatch, column.present)):
-        cause = f"the century of {column.present[0]!r} is not stated; write dates as YYYY-MM-DD"
-        raise column.error(cause + _OTHER_WAY, column.present[0])
-    words = [value for value in column.present if not values.is_number(value)]
-    if words and (len(column.present) > 6 * len(words) or _lone(words, column)):
-        raise column.error(f"{words[0]!r} stands among numbers; mend it, or name a scale", words[0])
+    for kind, is_kind in [("numbers", values.is_number), ("dates", values.is_date)]:
+        words = list(filterfalse(is_kind, column.present))
+        if words and (len(column.present) > 6 * len(words) or _lone(words, column)):
+            cause = f"{words[0]!r} stands among {kind}; mend it, or name a scale"
+            raise column.error(cause, words[0])
     return Scale("nominal")
 
 
@@ -248,8 +247,11 @@ def _listed_order(column: Column, scale: Scale) -> tuple[dict[str, int], list[st
         cause = f"its values are not all numbers or dates, so give their order, as in {example}"
         raise column.error(cause, word)
     ranks = {level: rank for rank, level in enumerate(order)}
-    folded = {values.folded(level): rank for level, rank in ranks.items()}
+    folded = {values.folded(composed(level)): rank for level, rank in ranks.items()}
     for value in column.present:
-        if ranks.setdefault(value, folded.get(values.folded(value), _UNRANKED)) == _UNRANKED:
+        if (
+            ranks.setdefault(value, folded.get(values.folded(composed(value)), _UNRANKED))
+            == _UNRANKED
+        ):
             raise column.error(f"{value!r} is not among the levels {', '.join(order)}", value)
     return ranks, order

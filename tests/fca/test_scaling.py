@@ -67,6 +67,8 @@ def test_scales(scaled, cells, scale, expected):
         ("1/2/2020|3/4/2020", None, "day and month"),
         ("780|1.650|2.100", None, "line 3: .* decimal mark"),
         ("1|2|3|4|5|6|about 7", None, "line 8: .* among numbers"),
+        ("2020-01-31|43862|2020-02-02", None, "line 3: .* serial number"),
+        ("1.1.2020|2.1.2020|3.1.2020|soon|1.1.2020|2.1.2020|3.1.2020", None, "line 5: .* dates"),
         ("y|maybe", "boolean", "line 3: .* not a truth value"),
         ("1|2", "linear", "one of boolean, nominal"),
         ("1|2", "binned/0", "1 or more"),

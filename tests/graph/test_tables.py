@@ -1,4 +1,5 @@
 from datetime import date
+from unicodedata import normalize
 
 import networkx
 import pandas
@@ -72,6 +73,93 @@ def test_an_ambiguous_value_is_named(file, cell, message):
         load(file("a.csv", f"s;p;o\na;r;{cell}\n"))
 
 
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("s,p,o\na,owes,2\nb,owes,3\nb,knows,a\n", "Total,,5"),
+        ("s,p,o\na,owes,2\nb,owes,3\n", "TOTAL:,owes,5"),
+        ("s,p,o\na,r,b\nb,r,c\nc,r,a\n", "Grand Total,,3"),
+        ("s;p;o\na;owes;1.200,50 €\nb;owes;3,00 €\n", "Summe;;1.203,50 €"),
+        ("source,target,weight\na,b,0.33\nb,c,0.33\nc,a,0.33\n", "Total,,1.00"),
+        ("a,b\nb,c\nc,a\n", "Total,3"),
+        ("id,town,age\na,Rome,30\nb,Oslo,40\n", "Total,,70"),
+    ],
+)
+def test_a_row_of_totals_is_left_out(file, text, total):
+    graph = load(file("a.csv", text + total))
+    assert content(graph) == content(load(file("b.csv", text)))
+    assert graph.notes[0].endswith("a.csv: the last row holds totals, and was left out")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "s,p,o\nAral,founded,1898\nShell,founded,1907\nTotal,founded,1924\n",
+        "s,p,o\nAral,in,DE\nShell,in,UK\nTotal,in,FR\n",
+        "s,p,o\nTotal,in,FR\nAral,wells,2\nShell,wells,3\nTotal,wells,5\n",
+        "id,wells\nAral,2\nShell,3\nTotal,4\n",
+    ],
+)
+def test_total_is_a_company_too(file, text):
+    graph = load(file("a.csv", text))
+    assert "Total" in graph.entities and not graph.notes
+
+
+def test_totals_that_do_not_add_up_are_refused(file):
+    with pytest.raises(InputError, match=r"a\.csv: the last row, 'Total', looks like totals"):
+        load(file("a.csv", "s,p,o\na,owes,2\nb,owes,3\nTotal,,9\n"))
+
+
+@pytest.mark.parametrize(
+    ("role", "cells", "message"),
+    [
+        ("since", "2020-01-31|43862", "'43862' looks like a spreadsheet's serial number"),
+        ("since", "3 Feb 2020|43862.5|1990", "'43862.5' looks like"),
+        ("birthDate", "32904|43862", "'32904' looks like"),
+        ("since", "31/01/90|2020-01-31", "century of '31/01/90'"),
+        ("since", "31-Jan-90", "century of '31-Jan-90'"),
+        ("since", "31.01.2020|30.02.2020", "'30.02.2020' is not a valid date"),
+    ],
+)
+@pytest.mark.parametrize("source", ["a", "7"])
+def test_dates_that_a_spreadsheet_has_damaged_are_refused(file, source, role, cells, message):
+    rows = [(source, role, cell) for cell in cells.split("|")]
+    with pytest.raises(InputError, match=f"column '{role}': .*{message}"):
+        load(file("a.tsv", table("s p o", rows)))
+
+
+@pytest.mark.parametrize(
+    ("role", "cells", "texts"),
+    [
+        ("born", "1990|2020-01-31", ["1990", "2020-01-31"]),
+        ("value", "3|43862|2020-01-31", ["2020-01-31", "3", "43862"]),
+        ("candidates", "32904|43862", ["32904", "43862"]),
+        ("date", '"43862"^^xsd:int', ["43862"]),
+        ("seen", "31.01.2020 10:30", ["2020-01-31T10:30:00"]),
+        ("paid", "$1,200.50|($45.00)", ["-45", "1200.5"]),
+    ],
+)
+def test_values_that_are_what_they_seem(file, role, cells, texts):
+    graph = load(file("a.tsv", table("s p o", [("a", role, cell) for cell in cells.split("|")])))
+    assert [term.split('"')[1] for term in graph.literals] == texts
+
+
+def test_names_have_one_unicode_form_and_iris_and_rdf_literals_keep_theirs(file):
+    rows = [("Zoë", "aimé", "René"), ("René", "aimé", "Zoë"), ("Zoë", "label", "Zoë Müller")]
+    mixed = [rows[0], *([normalize("NFD", cell) for cell in row] for row in rows[1:])]
+    expected = content(load(file("a.tsv", table("", rows))))
+    assert content(load(file("b.tsv", table("", mixed)))) == expected
+    assert content(load(pandas.DataFrame(mixed))) == expected
+
+    iri, literal = normalize("NFD", "http://a.org/é"), normalize("NFD", '"é"@fr')
+    graph = load(file("c.tsv", table("s p o", [(iri, "r", literal)])))
+    assert (list(graph.entities), list(graph.literals)) == ([iri], [literal])
+
+
+def test_columns_with_one_heading_are_all_read(file):
+    assert edges(load(file("a.csv", "id,likes,likes\na,b,c\n"))) == ["a likes b", "a likes c"]
+
+
 def test_a_ragged_row_is_a_broken_line(file):
     path = file("a.csv", "s,p,o\na,r,b\na,r\na,r,c,d\nb,r,c\n")
     with pytest.raises(InputError, match="line 3: 3 cells are expected"):
@@ -114,6 +202,7 @@ def test_a_data_frame_reads_as_its_file_does(file):
     rows = [*ROWS[:3], ("bob", "height", 1.85), ("bob", "born", pandas.Timestamp("1990-01-31"))]
     frame = pandas.DataFrame([*rows, ("cat", "knows", None)])
     assert content(load(frame)) == expected
+    assert load(frame).notes == ("the DataFrame: rows left out for an empty cell: 1",)
     named = frame.set_axis(list("xyz"), axis=1)[list("zyx")].assign(extra=None)
     assert content(load(named.set_index("x"), columns=list("xyz"))) == expected
     with pytest.raises(InputError, match="columns="):

@@ -3,7 +3,6 @@
 A cross table is a many-valued table whose columns all hold truth values, so one reader serves both.
 """
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -25,9 +24,7 @@ OBJECT_HEADING = re.compile(
     re.I,
 )
 _ATTRIBUTE_HEADING = re.compile(r"(attribute|property|feature|item|tag|target)s?([ _]?id)?", re.I)
-_TOTAL_HEADING = re.compile(r"(grand )?(totals?|sum):?", re.I)
-#: The apostrophe that keeps a spreadsheet from evaluating a cell.
-_GUARD = re.compile(r"^'(?=[=+@-])")
+_PAIR_HEADER = ["object", "attribute"]
 
 
 @dataclass(frozen=True)
@@ -45,10 +42,18 @@ def read(path: FilePath, format: str | None, options: Options) -> Context:
     table = tables.read_table(path, options.separator)
     if not table.rows:
         raise InputError("the file is empty", file=path)
+    for row in table.rows:
+        if not (text := "".join(row)).isascii() or "'" in text:
+            row[:] = (tables.composed(tables.unguarded(cell)) for cell in row)
     for_tables = options.names is not None or options.scales
     if format == "pairs" or (format is None and not for_tables and _holds_pairs(table.rows)):
         return _read_pairs(table, options.header)
     return _read_table(table, options)
+
+
+def _body(rows: list[list[str]]) -> list[list[str]]:
+    """The rows that are surely data: the first may be a header, and the last may hold totals."""
+    return rows[1 : len(rows) - values.may_be_total(rows[-1])]
 
 
 def _holds_pairs(rows: list[list[str]]) -> bool:
@@ -57,7 +62,7 @@ def _holds_pairs(rows: list[list[str]]) -> bool:
         return False
     if rows[0][1].lower() == "attribute":
         return True
-    marks = {mark for _, mark in rows[1:]}
+    marks = {mark for _, mark in _body(rows)}
     crosses = values.are_truths(marks) and rows[0][1] not in marks
     return not (crosses and (OBJECT_HEADING.fullmatch(rows[0][0]) or len(rows) > 2))
 
@@ -66,8 +71,11 @@ def _read_pairs(table: Table, header: bool | None) -> Context:
     if len(table.rows[0]) != 2:
         raise table.error(0, f"a list of pairs has two columns, not {len(table.rows[0])}")
     header = _pairs_have_header(table) if header is None else header
+    # In the lists that we write, every row is a pair.
+    if table.rows[0] != _PAIR_HEADER:
+        _drop_total(table, header)
     # An empty cell gets the number 0: the other name of its row has no cross there.
-    sides = (numbered(["", *_unguarded(table.column(side, header))]) for side in (0, 1))
+    sides = (numbered(["", *table.column(side, header)]) for side in (0, 1))
     (objects, object_ids), (attributes, attribute_ids) = sides
     paired = (object_ids > 0) & (attribute_ids > 0)
     names = tuple(objects[1:]), tuple(attributes[1:])
@@ -75,7 +83,7 @@ def _read_pairs(table: Table, header: bool | None) -> Context:
 
 
 def _pairs_have_header(table: Table) -> bool:
-    first, *rest = table.rows
+    first, rest = table.rows[0], _body(table.rows)
     if _ATTRIBUTE_HEADING.fullmatch(first[1]) or OBJECT_HEADING.fullmatch(first[0]):
         return True
     objects, attributes = (Counter(row[side] for row in rest) for side in (0, 1))
@@ -94,23 +102,20 @@ def _pairs_have_header(table: Table) -> bool:
 
 
 def _read_table(table: Table, options: Options) -> Context:
-    if _is_total(table.rows[-1], table.rows[1:-1]):
-        del table.rows[-1], table.lines[-1]
-    first = table.rows[0]
-    below = [numbered(table.column(position, 1)) for position in range(len(first))]
-    header = options.header
+    first, header = table.rows[0], options.header
     if header is None:
-        header = _has_header(first, [distinct for distinct, _ in below])
-    if not header:
-        below = [numbered(table.column(position)) for position in range(len(first))]
-    headings = _unguarded(first) if header else list(Numbered(len(first)))
+        body = _body(table.rows)
+        distinct = [list({row[position] for row in body}) for position in range(len(first))]
+        header = _has_header(first, distinct)
+    _drop_total(table, header)
+    headings = first if header else list(Numbered(len(first)))
     lines = table.lines[header:]
     columns = [
-        Column(heading, distinct, codes, file=table.file, lines=lines)
-        for heading, (distinct, codes) in zip(headings, below, strict=True)
+        Column(heading, *numbered(table.column(position, header)), file=table.file, lines=lines)
+        for position, heading in enumerate(headings)
     ]
 
-    names = options.names
+    names = tables.composed(options.names) if isinstance(options.names, str) else options.names
     if names is None:
         names = _names_objects(columns, header) or _later_names(columns)
         if (headings[0] if names is True else names) in by_column(options.scales):
@@ -120,7 +125,7 @@ def _read_table(table: Table, options: Options) -> Context:
         if names is not True and names not in headings:
             raise unknown("column", names, headings)
         column = columns.pop(0 if names is True else headings.index(names))
-        objects = checked("object", _unguarded(column.cells()), table.file, lines)
+        objects = checked("object", column.cells(), table.file, lines)
     checked("column", [c.name for c in columns], table.file, table.lines[:1] * len(columns))
     return scale(objects, columns, options.scales)
 
@@ -179,22 +184,15 @@ def _later_names(columns: list[Column]) -> str | Literal[False]:
     return False
 
 
-def _is_total(last: list[str], above: list[list[str]]) -> bool:
-    """Whether a table's last row is headed like a total, and one of its cells is the sum."""
-
-    def adds_up(column: int) -> bool:
+def _drop_total(table: Table, header: bool) -> None:
+    last = table.rows[-1]
+    if values.may_be_total(last):
         try:
-            total = sum(float(row[column]) for row in above if not values.is_missing(row[column]))
-            return total != 0 and math.isclose(total, float(last[column]))
-        except ValueError:
-            return False
-
-    headed = len(above) > 1 and _TOTAL_HEADING.fullmatch(last[0])
-    return bool(headed) and any(map(adds_up, range(1, len(last))))
-
-
-def _unguarded(names: list[str]) -> list[str]:
-    return [_GUARD.sub("", name) if name.startswith("'") else name for name in names]
+            is_total = values.is_total([table.column(at, header) for at in range(len(last))])
+        except InputError as error:
+            raise table.error(-1, error.cause) from None
+        if is_total:
+            del table.rows[-1], table.lines[-1]
 
 
 def cross_rows(context: Context) -> Iterator[list[str]]:
@@ -206,7 +204,7 @@ def cross_rows(context: Context) -> Iterator[list[str]]:
 
 def pair_rows(context: Context) -> Iterator[Sequence[str]]:
     """The rows of a list of pairs. A name with no cross stands beside an empty cell."""
-    yield "object", "attribute"
+    yield _PAIR_HEADER
     yield from context.to_pairs()
     for name, row in zip(context.objects, bits.count(context.rows), strict=True):
         if not row:

@@ -2,9 +2,11 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import date
 from decimal import Decimal
+from functools import partial
+from itertools import filterfalse
 from numbers import Integral, Real
 
 import numpy as np
@@ -14,6 +16,7 @@ from fcakg.graph.iris import COMMENT, LABEL, OWL, RDF, RDFS, SKOS, SUBCLASS, TYP
 from fcakg.graph.literals import LANGUAGE_STRING, UNORDERED, Literal, magnitude
 from fcakg.graph.names import WELL_KNOWN_PREFIXES, local_name
 from fcakg.graph.statements import plain_name
+from fcakg.tables import composed, keyword
 
 #: The role of edges that have no name.
 EDGE = "edge"
@@ -38,15 +41,8 @@ _NUMBERS = {
     "double": re.compile(r"[+-]?[0-9](?:\.[0-9]+)?[eE][+-]?[0-9]+"),
 }
 #: What may be a number or a date, with a month's name or without.
-_FIGURES = re.compile(r"\W?\d.*|[A-Za-z]{3,9}\.? \d.*\d{4}|[+-]?inf")
-#: A code such as 007, an identifier too long for a float, or an address such as 1.100.200.3.
-_CODE = re.compile(r"0\d|\d{16,}$|.*\..*\.\d\d?$")
-_THREE_FIELDS = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?([T ]\d.*)?|(\d\d?[-./]){2}\d{4}")
-
-
-def folded(word: str) -> str:
-    """A word without its case and punctuation, as headers and keywords are compared."""
-    return re.sub(r"[\W_]", "", word.casefold())
+_FIGURES = re.compile(r"\W{,3}\d.*|[A-Za-z]{3,9}\.? \d.*\d{4}|[+-]?inf")
+_OTHER_WAY = ', or give each its datatype, as in "12"^^xsd:int'
 
 
 def name_term(cell: str) -> str:
@@ -56,7 +52,7 @@ def name_term(cell: str) -> str:
     prefix, colon, rest = cell.partition(":")
     if colon and prefix in WELL_KNOWN_PREFIXES:
         return WELL_KNOWN_PREFIXES[prefix] + rest
-    return plain_name(cell)
+    return plain_name(composed(cell))
 
 
 def wikidata_term(term: str) -> str:
@@ -68,7 +64,7 @@ def predicate_term(cell: str, wikidata: bool = False) -> str:
     """A role's name, or the predicate that a keyword such as `type` or `label` stands for."""
     if wikidata and re.fullmatch(r"P[1-9]\d*", cell):
         return WDT + cell
-    return _PREDICATES.get(folded(cell)) or name_term(cell or EDGE)
+    return _PREDICATES.get(keyword(cell)) or name_term(cell or EDGE)
 
 
 def number_term(cell: str) -> str | None:
@@ -99,13 +95,11 @@ def value_terms(cells: Collection[str], predicate: str, numbered: bool) -> dict[
     1917 is a film. If the table's entities are `numbered`, a whole number names one of them.
     """
     if predicate in TEXTS:
-        return {cell: _rdf_literal(cell) or Literal(cell).term for cell in cells}
+        return {cell: _rdf_literal(cell) or Literal(composed(cell)).term for cell in cells}
     terms = {cell: _rdf_literal(cell) or name_term(cell) for cell in cells}
     if predicate.startswith((RDF, RDFS, OWL)):
         return terms
-    figures = [
-        cell for cell in filter(_FIGURES.fullmatch, cells) if not (numbered and cell.isdecimal())
-    ]
+    figures = list(filter(_FIGURES.fullmatch, cells))
     truths = [cell for cell in cells if len(cell) < 6 and cell.lower() in _TRUTHS]
     if not figures and not truths:
         return terms
@@ -113,7 +107,11 @@ def value_terms(cells: Collection[str], predicate: str, numbered: bool) -> dict[
     least = (len(cells) - len(missing)) / 2
     if len(figures) + len(truths) < least:
         return terms
-    typed = _ordered_terms(figures, predicate)
+    column = partial(values.Column.of, local_name(predicate), other_way=_OTHER_WAY)
+    column(figures).check_dates()
+    typed = _ordered_terms(
+        list(filterfalse(str.isdecimal, figures)) if numbered else figures, column
+    )
     typed |= {cell: Literal(cell.lower(), XSD + "boolean").term for cell in truths}
     return terms | typed | missing if typed and len(typed) >= least else terms
 
@@ -125,18 +123,16 @@ def _rdf_literal(cell: str) -> str | None:
     return Literal(parts[1], datatype, (parts[2] or "").lower()).term
 
 
-def _ordered_terms(cells: list[str], predicate: str) -> dict[str, str]:
+def _ordered_terms(
+    cells: list[str], column: Callable[[list[str]], values.Column]
+) -> dict[str, str]:
     """Those cells that are numbers or dates, in one spelling whichever the table uses."""
-
-    def column(texts: list[str]) -> values.Column:
-        return values.Column(local_name(predicate), texts, np.arange(len(texts)))
-
     # A day in ISO form needs no judging, and may lie in any year.
     days = (Literal(cell, XSD + "date") for cell in cells)
     terms = {day.text: day.term for day in days if magnitude(day)[0] != UNORDERED}
     cells = [cell for cell in cells if cell not in terms]
-    tidy = dict(zip(cells, column(cells).tidied().values, strict=True))
-    for is_kind in (_is_number, _THREE_FIELDS.fullmatch):
+    tidy = dict(zip(cells, column(cells).tidied().without_unit().values, strict=True))
+    for is_kind in (values.is_quantity, values.is_date):
         kind = column(list(filter(is_kind, tidy.values())))
         if positions := kind.magnitudes:
             labels = {
@@ -144,10 +140,6 @@ def _ordered_terms(cells: list[str], predicate: str) -> dict[str, str]:
             }
             terms |= {cell: _label_term(label) for cell, label in labels.items()}
     return terms
-
-
-def _is_number(cell: str) -> bool:
-    return values.is_number(cell) and not _CODE.match(cell)
 
 
 def _label_term(label: str) -> str:

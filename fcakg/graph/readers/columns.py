@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import compress, pairwise
+from itertools import accumulate, compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ from fcakg.graph.readers import cells, kgtk
 from fcakg.graph.readers.layout import Layout
 from fcakg.graph.reification import NORMAL, RANKS, best_ranked
 from fcakg.graph.statements import Statements
+from fcakg.tables import composed
+from fcakg.values import is_total
 
 _SAMPLE_ROWS = 500
 
@@ -62,8 +64,9 @@ class Speller:
                 terms = {cell: cells.wikidata_term(term) for cell, term in terms.items()}
         if predicate.startswith(WDT) or predicate in cells.TEXTS:
             # What is neither an item nor an address is text, whether or not it was quoted.
-            plain = (cell for cell, term in terms.items() if term == cell and "://" not in term)
-            terms |= {cell: Literal(cell).term for cell in plain if not is_literal(cell)}
+            plain = (cell for cell, term in terms.items() if term == composed(cell))
+            texts = (cell for cell in plain if "://" not in cell and not is_literal(cell))
+            terms |= {cell: Literal(terms[cell]).term for cell in texts}
         return terms
 
     def add(self, sources: Column, roles: Column, targets: Column) -> Ids:
@@ -102,8 +105,24 @@ class Speller:
         self.into.triples.append(rows)
 
 
-def add_columns(into: Statements, layout: Layout, columns: list[Column], tails: Tails = ()) -> None:
-    """Add a table whose rows all have their source, and their target if it is an edge list."""
+def add_columns(
+    into: Statements, name: str, layout: Layout, columns: list[Column], tails: Tails = ()
+) -> None:
+    """Add a table that has no header. `name` is what notes call it."""
+    if is_total(columns):
+        columns = [column[:-1] for column in columns]
+        into.notes.append(f"{name}: the last row holds totals, and was left out")
+    ends = [columns[at] for at in (layout.source, layout.target) if at is not None]
+    if not all(map(all, ends)):
+        complete = list(map(all, zip(*ends, strict=True)))
+        columns = [list(compress(column, complete)) for column in columns]
+        places = list(accumulate(complete, initial=0))
+        tails = [(places[row], *tail) for row, *tail in tails if complete[row]]
+        into.notes.append(f"{name}: rows left out for an empty cell: {complete.count(False):,}")
+    _add_complete(into, layout, columns, tails)
+
+
+def _add_complete(into: Statements, layout: Layout, columns: list[Column], tails: Tails) -> None:
     first, sources = len(into.terms), columns[layout.source]
     roles = [cells.EDGE] * len(sources) if layout.role is None else columns[layout.role]
     is_wikidata = layout.is_kgtk or (
@@ -112,7 +131,7 @@ def add_columns(into: Statements, layout: Layout, columns: list[Column], tails: 
     )
     speller = Speller(into, layout.is_kgtk, is_wikidata, all(map(str.isdecimal, sources)))
     if layout.target is None:
-        for name, at in layout.extras.items():
+        for name, at in layout.extras:
             speller.describe(sources, name, columns[at])
     else:
         _add_edges(speller, layout, columns, roles, tails)
@@ -134,7 +153,7 @@ def _add_edges(
     if layout.is_kgtk and rank is not None:
         ranks = np.array([RANKS.get(cell, NORMAL) for cell in columns[rank]], np.int8)
         into.triples[-1] = triples[best_ranked(triples[:, 0], triples[:, 1], ranks)]
-    for name, at in layout.extras.items():
+    for name, at in layout.extras:
         if at != identifier and not (layout.is_kgtk and (at == rank or ";" in name)):
             speller.qualify(triples, [name] * len(triples), columns[at])
     if tails:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from fcakg.errors import InputError, unknown
-from fcakg.graph.readers.cells import WIKIDATA_ID, folded
+from fcakg.graph.readers.cells import WIKIDATA_ID
+from fcakg.tables import composed, keyword
 
 #: The usual headers, the surest first.
 _SOURCES = ("node1", "subject", "head", "from", "source", "src", "startid", "start", "s", "h")
@@ -42,7 +43,7 @@ class Layout:
     target: int | None = None
     header: Row = ()
     #: The other columns by name: they qualify an edge, or they are an entity's statements.
-    extras: dict[str, int] = field(default_factory=dict)
+    extras: Sequence[tuple[str, int]] = ()
 
     def column(self, name: str) -> int | None:
         return _first(self.header, [name])
@@ -53,7 +54,7 @@ class Layout:
 
 
 def _first(header: Row, names: Sequence[str]) -> int | None:
-    keys = [folded(cell) for cell in header]
+    keys = [keyword(cell) for cell in header]
     return next((keys.index(name) for name in names if name in keys), None)
 
 
@@ -71,7 +72,7 @@ def role_key(keys: Sequence[Any]) -> Any:
 
 def _headed(header: Row, source: int, role: int | None = None, target: int | None = None) -> Layout:
     taken = (source, role, target)
-    extras = {name: at for at, name in enumerate(header) if name and at not in taken}
+    extras = [(name, at) for at, name in enumerate(header) if name and at not in taken]
     return Layout(source, role, target, header, extras)
 
 
@@ -82,7 +83,7 @@ def by_header(header: Row, columns: Sequence[str]) -> Layout | None:
     source, target = _first(header, _SOURCES), _first(header, _TARGETS)
     node = _first(header, _NODES)
     if source is not None and target is not None:
-        role = _first(header, ("label",) if folded(header[source]) == "node1" else _ROLES)
+        role = _first(header, ("label",) if keyword(header[source]) == "node1" else _ROLES)
         role = _first(header, _ROLES + _VAGUE_ROLES) if role is None else role
         role = source + 1 if role is None and target == source + 2 else role
         return _headed(header, source, role, target)
@@ -97,7 +98,7 @@ def _chosen(header: Row, columns: Sequence[str]) -> Layout:
     numbered = all(name.strip().isdecimal() for name in columns)
     places = []
     for name in columns:
-        at = int(name) - 1 if numbered else _first(header, [folded(name)])
+        at = int(name) - 1 if numbered else _first(header, [keyword(name)])
         if at is None or not 0 <= at < len(header):
             raise unknown("column", name, header)
         places.append(at)
@@ -110,6 +111,7 @@ def _chosen(header: Row, columns: Sequence[str]) -> Layout:
 
 def by_content(rows: Sequence[Row]) -> Layout:
     """The layout of a table that has no header we know, unless it could be read in two ways."""
+    rows = [list(map(composed, row)) for row in rows]
     first, rest = rows[0], rows[1:]
     way_out = "say which columns hold source, role and target with --columns (columns=)"
     if len(first) not in (2, 3) and not is_statement(first):

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from itertools import compress
 from typing import Any
 
 from fcakg.errors import InputError
@@ -13,6 +12,7 @@ from fcakg.graph.readers.cells import EDGE, text_of
 from fcakg.graph.readers.columns import Column, Speller, add_columns
 from fcakg.graph.readers.layout import Layout, by_header, role_key
 from fcakg.graph.statements import Statements, plain_name
+from fcakg.tables import composed
 
 
 def read(source: Any, options: Options, into: Statements) -> None:
@@ -84,15 +84,13 @@ def _read_frame(frame: Any, options: Options, into: Statements) -> None:
         )
     layout = layout or (Layout(0, 1, 2) if len(header) == 3 else Layout(0, target=1))
     cells = frame.astype(object).where(frame.notna(), None)
-    columns = [list(map(text_of, column.tolist())) for _, column in cells.items()]
-    ends = [columns[at] for at in (layout.source, layout.target) if at is not None]
-    complete = list(map(all, zip(*ends, strict=True)))
-    add_columns(into, layout, [list(compress(column, complete)) for column in columns])
+    columns: list[Column] = [list(map(text_of, column.tolist())) for _, column in cells.items()]
+    add_columns(into, "the DataFrame", layout, columns)
 
 
 def _read_networkx(graph: Any, into: Statements) -> None:
     names = {node: text_of(node) or repr(node) for node in graph}
-    if len(set(names.values())) < len(names):
+    if len(set(map(composed, names.values()))) < len(names):
         raise InputError("two nodes of the NetworkX graph have the same text; relabel them")
     speller = Speller(into)
     speller.declare(list(names.values()))

@@ -35,11 +35,9 @@ def read(source: Source, into: Statements) -> None:
         rows = _Rows(source, layout, 3 if is_wd50k else len(first), is_wd50k)
         with task(f"Reading {source.name}"):
             columns = rows.columns(chain(sample[bool(layout.header) :], records))
-            add_columns(into, layout, columns, rows.tails)
+            add_columns(into, source.name, layout, columns, rows.tails)
     except InputError as error:
         raise type(error)(error.cause, file=source.name, line=error.line) from None
-    if rows.incomplete:
-        into.notes.append(f"{source.name}: rows left out for an empty cell: {rows.incomplete:,}")
 
 
 def _trimmed(row: list[str]) -> list[str]:
@@ -73,23 +71,21 @@ class _Rows:
     width: int
     is_wd50k: bool
     tails: list[tuple[int, str, str]] = field(default_factory=list)
-    incomplete: int = 0
 
     def columns(self, records: Iterator[tables.Record]) -> list[Column]:
         columns: list[list[str]] = [[] for _ in range(self.width)]
         # Equal cells become one string, and rows are let go in batches: both save memory.
         shared = {"": ""}.setdefault
-        rows, identifiers = self._complete(records), self.layout.column("id")
+        rows, identifiers = self._checked(records), self.layout.column("id")
         while batch := list(islice(rows, _BATCH_ROWS)):
             for at, cells in enumerate(zip(*batch, strict=True)):
                 columns[at] += cells if at == identifiers else map(shared, cells, cells)
         return list(columns)
 
-    def _complete(self, records: Iterator[tables.Record]) -> Iterator[list[str]]:
-        """The rows that state something. An empty source or target is a missing value."""
+    def _checked(self, records: Iterator[tables.Record]) -> Iterator[list[str]]:
+        """The rows at the table's width, without the header where it is repeated."""
         layout, width, count = self.layout, self.width, 0
-        start, end = layout.source, layout.source if layout.target is None else layout.target
-        least = max(start, end, layout.role or 0) + 1
+        least = max(layout.source, layout.role or 0, layout.target or 0) + 1
         for line, row in records:
             tail: list[str] = []
             if len(row) != width:
@@ -100,9 +96,7 @@ class _Rows:
                     )
                     continue
                 row = (row + [""] * width)[:width]
-            if not (row[start] and row[end]):
-                self.incomplete += 1
-            elif row != layout.header:
+            if row != layout.header:
                 if tail:
                     self.tails += zip(repeat(count), tail[::2], tail[1::2], strict=False)
                 count += 1
