@@ -63,7 +63,11 @@ def _count_cost(words: int) -> int:
 @step
 def _sort(entries: Ids) -> int:
     """Shell sort: most lists are short or nearly in order. Returns its work."""
-    gap, passes = 1, 0
+    gap, passes, in_order = 1, 0, 1
+    while in_order < len(entries) and entries[in_order - 1] < entries[in_order]:
+        in_order += 1
+    if in_order >= len(entries):
+        return len(entries)
     while 9 * gap < len(entries):
         gap = 3 * gap + 1
     while gap:
