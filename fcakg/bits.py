@@ -63,6 +63,14 @@ def ids(row: Bits) -> Ids:
     return np.flatnonzero(unpack(row, 64 * len(row)))
 
 
+def cells(rows: Bits) -> tuple[Ids, Ids]:
+    """The row and the column of each set bit, row by row: what `from_pairs` takes."""
+    row_ids, places = np.nonzero(rows)
+    filled = rows[row_ids, places]
+    sizes = np.bitwise_count(filled)
+    return row_ids.repeat(sizes), (64 * places).repeat(sizes) + (ids(filled) & 63)
+
+
 def count(rows: Bits) -> Any:
     """The size of each row, or of the one row."""
     return np.bitwise_count(rows).sum(axis=-1, dtype=np.int64)

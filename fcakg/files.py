@@ -7,6 +7,7 @@ import io
 import lzma
 import os
 import secrets
+import shutil
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -75,9 +76,7 @@ def read_lines(path: FilePath) -> list[str]:
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """A scratch path that takes the place of `path` when the block ends without an error."""
-    target = Path(os.path.realpath(path))
-    scratch = target.parent / f".{secrets.token_hex(6)}-{target.name[-100:]}"
-    try:
+    with _beside(path) as (target, scratch):
         if Path(path).is_char_device() or Path(path).is_fifo():
             yield Path(path)
             return
@@ -87,11 +86,34 @@ def replacing(path: FilePath) -> Iterator[Path]:
         if target.exists():
             scratch.chmod(target.stat().st_mode)
         scratch.replace(target)
+
+
+@contextmanager
+def new_folder(path: FilePath) -> Iterator[Path]:
+    """A scratch folder that becomes `path`, which is new or empty, when the block ends well."""
+    with _beside(path) as (target, scratch):
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise OutputError(f"{path}: exists already; name a new or an empty folder")
+        scratch.mkdir()
+        yield scratch
+        if target.exists():
+            target.rmdir()
+        scratch.rename(target)
+
+
+@contextmanager
+def _beside(path: FilePath) -> Iterator[tuple[Path, Path]]:
+    """Where a path leads, and a hidden name next to that, under which nothing stays behind."""
+    target = Path(os.path.realpath(path))
+    scratch = target.parent / f".{secrets.token_hex(6)}-{target.name[-100:]}"
+    try:
+        yield target, scratch
     except OutputError:
         raise
     except OSError as error:
         raise OutputError(f"{path}: cannot be written: {error.strerror or error}") from error
     finally:
+        shutil.rmtree(scratch, ignore_errors=True)
         with suppress(OSError):
             scratch.unlink()
 

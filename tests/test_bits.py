@@ -12,6 +12,7 @@ def test_matrices_behave_like_their_truth_values(height, width, seed):
     assert np.array_equal(bits.unpack(rows, width), truth)
     assert np.array_equal(bits.transpose(rows, width), bits.pack(truth.T))
     assert np.array_equal(bits.from_pairs(*np.nonzero(truth), height, width), rows)
+    assert np.array_equal(bits.cells(rows), np.nonzero(truth))
     assert np.array_equal(bits.count(rows), truth.sum(axis=1))
     assert np.array_equal(bits.intersection(rows, width), bits.pack(truth.all(axis=0)))
     first, kind = bits.distinct(rows)

@@ -182,9 +182,7 @@ class Context:
 
     def cells(self) -> tuple[Ids, Ids]:
         """The object and the attribute of each cross, row by row."""
-        object_ids, words = np.nonzero(self.rows)
-        which, bit = np.nonzero(bits.unpack(self.rows[object_ids, words][:, None], 64))
-        return object_ids[which], 64 * words[which] + bit
+        return bits.cells(self.rows)
 
     # Derivation
 

@@ -16,7 +16,7 @@ from uuid import uuid4
 
 import numpy as np
 
-from fcakg import progress, workers
+from fcakg import bits, progress, workers
 from fcakg.bits import Bits
 from fcakg.errors import OutputError
 from fcakg.fca.chains import Chains
@@ -24,7 +24,7 @@ from fcakg.fca.context import Context
 from fcakg.fca.family import Searched
 from fcakg.fca.naming import Numbered
 from fcakg.fca.streaming import search_of
-from fcakg.files import FilePath
+from fcakg.files import FilePath, new_folder
 
 if TYPE_CHECKING:
     from fcakg.fca.search import Search, Unit
@@ -48,25 +48,11 @@ def write_parquet(
     Extents are most of the bytes, and `extents=False` leaves them out. The workers of a Dask
     `client` must see the folder under the same path.
     """
-    target = Path(os.path.realpath(folder))
-    scratch = target.parent / f".{uuid4().hex}-{target.name[-100:]}"
-    try:
-        if target.exists() and (not target.is_dir() or any(target.iterdir())):
-            raise OutputError(f"{folder}: exists already; name a new or an empty folder")
-        scratch.mkdir()
+    with new_folder(folder) as scratch:
         (scratch / "units").mkdir()
         job = Job.of(context, scratch / "units", min_size, tolerance, extents)
         count = _collect(job, scratch, client)
         shutil.rmtree(job.folder)
-        if target.exists():
-            target.rmdir()
-        scratch.rename(target)
-    except OutputError:
-        raise
-    except OSError as error:
-        raise OutputError(f"{folder}: cannot be written: {error.strerror or error}") from error
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
     return count
 
 
@@ -89,7 +75,8 @@ class Job:
         search = replace(search, quota=_QUOTA, tolls=(_TOLL * extents, _TOLL))
         sides = {"intent": context.attributes} | ({"extent": context.objects} if extents else {})
         names = {side: np.fromiter(map(str, given), object) for side, given in sides.items()}
-        bare = _unnamed(context.rows, len(context.attributes))
+        height, width = context.shape
+        bare = Context(Numbered(height), Numbered(width), context.rows)
         return cls(bare, search, folder, names)
 
     def run(self, unit: "Unit") -> tuple[tuple[Path | None, int], list["Unit"]]:
@@ -147,13 +134,9 @@ def _database() -> Any:
     return duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
 
 
-def _unnamed(rows: Bits, width: int) -> Context:
-    return Context(Numbered(len(rows)), Numbered(width), rows)
-
-
 def _lists(cursor: Any, side: str, sets: Bits, names: Any) -> str:
     """A query for the names in each set."""
-    concepts, items = _unnamed(sets, len(names)).cells()
+    concepts, items = bits.cells(sets)
     used = np.bincount(items, minlength=len(names)) > 0
     ranks = used.cumsum(dtype=np.int32)[items]
     cursor.register(f"{side}s", {"concept": concepts.astype(np.int32), "rank": ranks})
