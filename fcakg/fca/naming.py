@@ -14,6 +14,7 @@ from fcakg import bits
 from fcakg.bits import Bits, Ids
 from fcakg.errors import InputError, unknown
 from fcakg.fca.intervals import Interval, clash, tightest
+from fcakg.tables import composed
 
 #: One name, or several. A number stands for the name that it prints as.
 Names = str | int | Iterable[Any]
@@ -46,7 +47,9 @@ class Universe:
 
     @cached_property
     def _positions(self) -> dict[str, int]:
-        return {name: position for position, name in enumerate(self.names)}
+        """By each name, and by its composed form: accents have two encodings that look alike."""
+        exact = {name: position for position, name in enumerate(self.names)}
+        return {composed(str(name)): position for name, position in exact.items()} | exact
 
     def ids(self, names: Names) -> Ids:
         """The positions of the names, in the order given. A mask over all names will do too."""
@@ -55,8 +58,9 @@ class Universe:
             if len(mask) != len(self.names):
                 raise InputError(f"the mask must have {counted(len(self.names), self.kind)}")
             return np.flatnonzero(mask)
+        known = self._positions
         try:
-            return np.array([self._positions[name] for name in listed(names)], np.int64)
+            return np.array([known[n if n in known else composed(n)] for n in listed(names)], int)
         except KeyError as missing:
             raise unknown(self.kind, missing.args[0], self.names) from None
 

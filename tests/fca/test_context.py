@@ -150,3 +150,11 @@ def test_data_frames_keep_their_names():
     assert Context.from_pairs(frame).to_pairs() == [("p", "1"), ("q", "0")]
     with pytest.raises(InputError):
         Context.from_array(pd.DataFrame({"x": pd.array([True, None], dtype="boolean")}))
+
+
+def test_a_name_is_found_in_either_encoding_of_its_accents():
+    whole, apart = "caf\u00e9", "cafe\u0301"
+    assert Context.from_dict({"a": [whole], "b": []}).extent(apart) == ("a",)
+    assert Context.from_dict({"a": [apart], "b": []}).extent(whole) == ("a",)
+    both = Context.from_dict({"a": [whole], "b": [apart]})
+    assert (both.extent(whole), both.extent(apart)) == (("a",), ("b",))
