@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakg.analogy import learners
-from fcakg.analogy.classifier import train
-from fcakg.analogy.differences import modifier
-from fcakg.analogy.features import Features, Matrix, offsets
-from fcakg.analogy.folds import truth
+from fcakg.analogy.classification import learners
+from fcakg.analogy.classification.classifier import train
+from fcakg.analogy.classification.features import Features, Matrix, offsets
+from fcakg.analogy.classification.folds import truth
+from fcakg.analogy.classification.placement import units
+from fcakg.analogy.classification.quadruples import Item, Quadruple, records
 from fcakg.analogy.listing import Listing
-from fcakg.analogy.placement import units
-from fcakg.analogy.quadruples import Item, Quadruple, records
+from fcakg.analogy.modelling.differences import modifier
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, cosine, load
 from fcakg.errors import InputError, require, whole_number
 from fcakg.files import FilePath

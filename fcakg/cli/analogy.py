@@ -111,7 +111,7 @@ def _metrics(
     json: Json = False,
 ) -> None:
     """List the subclass pairs that pass the filters, with the paper's four metrics."""
-    from fcakg.analogy.hierarchy import metrics, pair_table
+    from fcakg.analogy.hierarchy.measures import metrics, pair_table
 
     filters = _filters(False, min_instances, max_reduction, max_overlap, min_entropy)
     if filters and (everything or child or parent):
@@ -143,7 +143,7 @@ def _metrics(
 @reads_graph
 def _audit(graph: "Graph", top: Limit = 10, csv: Csv = None, json: Json = False) -> None:
     """Show what the graph says about subclasses named after their parent, such as red wine."""
-    from fcakg.analogy.modelling import COLUMNS, audit
+    from fcakg.analogy.modelling.compounds import COLUMNS, audit
 
     found = audit(graph)
     rows, counts = found.table(top or None), found.counts

@@ -37,7 +37,7 @@ def evaluate(
 ) -> None:
     """Compare the paper's baselines and fcakg's model by nested cross-validation."""
     from fcakg import analogy
-    from fcakg.analogy.figures import check
+    from fcakg.analogy.classification.figures import check
     from fcakg.embeddings import DEFAULT_MODEL
 
     if figures is not None:
@@ -112,7 +112,7 @@ def probe(
     """Test whether the models see the relation itself, and not only similar parents."""
     from fcakg import files
     from fcakg.analogy import probes
-    from fcakg.analogy.quadruples import JSON_LINES
+    from fcakg.analogy.classification.quadruples import JSON_LINES
     from fcakg.embeddings import DEFAULT_MODEL
 
     if files.suffix(file) in JSON_LINES:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from fcakg.analogy import read_quadruples
-from fcakg.analogy.quadruples import write_quadruples
+from fcakg.analogy.classification.quadruples import write_quadruples
 from tests.analogy.conftest import CULTURE
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakg.analogy.differences import Differences
-from fcakg.analogy.explanation import (
+from fcakg.analogy.facts import Facts, Statement
+from fcakg.analogy.generation.explanation import (
     CLASS,
     INSTANCES,
     TERMS,
@@ -18,10 +18,10 @@ from fcakg.analogy.explanation import (
     restriction,
     stopped,
 )
-from fcakg.analogy.facts import Facts, Statement
-from fcakg.analogy.frames import PARENT_CHILD, SIBLING, Frames
-from fcakg.analogy.hierarchy import NONE
-from fcakg.analogy.variety import Theme, varied
+from fcakg.analogy.generation.frames import PARENT_CHILD, SIBLING, Frames
+from fcakg.analogy.generation.variety import Theme, varied
+from fcakg.analogy.hierarchy.measures import NONE
+from fcakg.analogy.modelling.differences import Differences
 from fcakg.bits import Mask
 from fcakg.el import build
 from fcakg.graph.adjacency import sorted_set

@@ -3,7 +3,7 @@ import pytest
 import fcakg
 from fcakg import Graph
 from fcakg.analogy import audit, category
-from fcakg.analogy.categories import from_text
+from fcakg.analogy.modelling.categories import from_text
 from fcakg.graph.iris import SUBCLASS, TYPE, WD, WDT
 
 LABELS = {

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fcakg.analogy import learners
-from fcakg.analogy.classifier import features_of, gaps, own_model
-from fcakg.analogy.features import Features, Matrix, offsets
-from fcakg.analogy.folds import check_enough, groups, splits, truth
-from fcakg.analogy.quadruples import Quadruple, Quadruples, read_quadruples
+from fcakg.analogy.classification import learners
+from fcakg.analogy.classification.classifier import features_of, gaps, own_model
+from fcakg.analogy.classification.features import Features, Matrix, offsets
+from fcakg.analogy.classification.folds import check_enough, groups, splits, truth
+from fcakg.analogy.classification.quadruples import Quadruple, Quadruples, read_quadruples
 from fcakg.bits import Ids, Mask
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, cosine, load
 from fcakg.errors import InputError, unknown, whole_number
@@ -64,7 +64,7 @@ class Evaluation:
 
     def figures(self, folder: FilePath, format: str = "svg") -> list[Path]:
         """Draw the paper's Figures 1 to 3 into a folder, as SVG, PNG or PDF."""
-        from fcakg.analogy.figures import draw
+        from fcakg.analogy.classification.figures import draw
 
         return draw(self.similarities, self._features, Path(folder), format)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fcakg.analogy.quadruples import Quadruple
+from fcakg.analogy.classification.quadruples import Quadruple
 from fcakg.bits import Ids, Mask
 from fcakg.errors import InputError, require
 from fcakg.graph.adjacency import Adjacency

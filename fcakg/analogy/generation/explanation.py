@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from fcakg.analogy.facts import Facts, Statement
-from fcakg.analogy.frames import Frame
-from fcakg.analogy.hierarchy import NONE
+from fcakg.analogy.generation.frames import Frame
+from fcakg.analogy.hierarchy.measures import NONE
 from fcakg.bits import Ids
 from fcakg.el import build
 from fcakg.el.english import english

@@ -9,8 +9,8 @@ from itertools import product
 from math import log2
 from typing import Any, NamedTuple
 
-from fcakg.analogy.explanation import kind_of, stopped
 from fcakg.analogy.facts import HOUSEKEEPING, is_a
+from fcakg.analogy.generation.explanation import kind_of, stopped
 from fcakg.analogy.listing import Listing
 from fcakg.bits import Ids
 from fcakg.el import build

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 
 from fcakg import Graph, InputError
-from fcakg.analogy import Filters, extents, metrics
+from fcakg.analogy import Filters, metrics
+from fcakg.analogy.hierarchy import extents
 from fcakg.graph.iris import SUBCLASS, TYPE
 from tests.analogy import oracle
 

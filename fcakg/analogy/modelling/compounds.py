@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fcakg import files
-from fcakg.analogy.categories import Categoriser, Category
-from fcakg.analogy.differences import Difference, Differences
 from fcakg.analogy.facts import Facts
-from fcakg.analogy.hierarchy import pair_ids
+from fcakg.analogy.hierarchy.measures import pair_ids
+from fcakg.analogy.modelling.categories import Categoriser, Category
+from fcakg.analogy.modelling.differences import Difference, Differences
 from fcakg.graph.loading import as_graph
 from fcakg.graph.model import Graph
 from fcakg.graph.names import Names

@@ -4,7 +4,7 @@ import pytest
 
 from fcakg import Graph, InputError
 from fcakg.analogy import Item, Quadruple, dataset, read_quadruples
-from fcakg.analogy.quadruples import write_quadruples
+from fcakg.analogy.classification.quadruples import write_quadruples
 
 
 def closeness(graph, row):

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.analogy.categories import UNKNOWN, from_text
-from fcakg.analogy.cues import PROTOTYPES, TOPICS
-from fcakg.analogy.differences import modifier
-from fcakg.analogy.placement import Placement, likeness, units
-from fcakg.analogy.quadruples import Item, Quadruple
+from fcakg.analogy.classification.placement import Placement, likeness, units
+from fcakg.analogy.classification.quadruples import Item, Quadruple
+from fcakg.analogy.modelling.categories import UNKNOWN, from_text
+from fcakg.analogy.modelling.cues import PROTOTYPES, TOPICS
+from fcakg.analogy.modelling.differences import modifier
 from fcakg.bits import Mask
 from fcakg.embeddings import Embedder, Vectors, cosine
 from fcakg.errors import require

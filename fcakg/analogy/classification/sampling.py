@@ -6,12 +6,18 @@ from functools import cache
 from random import Random
 from typing import Any, NamedTuple
 
-from fcakg.analogy.categories import UNKNOWN, Categoriser
-from fcakg.analogy.differences import Differences
+from fcakg.analogy.classification.quadruples import (
+    NEGATIVE,
+    POSITIVE_KINDS,
+    Item,
+    Quadruple,
+    write_quadruples,
+)
 from fcakg.analogy.facts import Facts
-from fcakg.analogy.hierarchy import steps_up
+from fcakg.analogy.hierarchy.measures import steps_up
 from fcakg.analogy.listing import Listing
-from fcakg.analogy.quadruples import NEGATIVE, POSITIVE_KINDS, Item, Quadruple, write_quadruples
+from fcakg.analogy.modelling.categories import UNKNOWN, Categoriser
+from fcakg.analogy.modelling.differences import Differences
 from fcakg.errors import InputError, whole_number
 from fcakg.files import FilePath
 from fcakg.graph.loading import as_graph

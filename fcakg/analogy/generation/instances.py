@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.analogy.explanation import Analogy, Explainer, restriction
 from fcakg.analogy.facts import Facts, Statement, among, pair_keys
-from fcakg.analogy.frames import Frames
-from fcakg.analogy.hierarchy import NONE
-from fcakg.analogy.variety import Theme, varied
+from fcakg.analogy.generation.explanation import Analogy, Explainer, restriction
+from fcakg.analogy.generation.frames import Frames
+from fcakg.analogy.generation.variety import Theme, varied
+from fcakg.analogy.hierarchy.measures import NONE
 from fcakg.bits import Ids, Mask
 from fcakg.graph.adjacency import sorted_set
 

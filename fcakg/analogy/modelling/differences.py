@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from fcakg.analogy.facts import HOUSEKEEPING, Facts, Statement
-from fcakg.analogy.hierarchy import metrics, subclass_pairs
+from fcakg.analogy.hierarchy.measures import metrics, subclass_pairs
 from fcakg.graph.model import Graph
 from fcakg.graph.predicates import SUBCLASSES
 

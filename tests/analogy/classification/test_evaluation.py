@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from fcakg import Graph, InputError, embeddings
-from fcakg.analogy import Item, Quadruple, evaluate, folds, learners, probes, read_quadruples, train
-from fcakg.analogy.features import Features
-from fcakg.analogy.placement import Placement, likeness
+from fcakg.analogy import Item, Quadruple, evaluate, probes, read_quadruples, train
+from fcakg.analogy.classification import folds, learners
+from fcakg.analogy.classification.features import Features
+from fcakg.analogy.classification.placement import Placement, likeness
 from fcakg.graph.iris import SUBCLASS
 from tests.analogy.conftest import HEADS, MODIFIERS
 

@@ -71,7 +71,7 @@ class Extents:
         return counts
 
     def _swept(self, pairs: Adjacency) -> NDArray[np.int64]:
-        from fcakg.analogy.sweep import sweep
+        from fcakg.analogy.hierarchy.sweep import sweep
 
         links = self._above.offsets, self._above.targets, pairs.offsets, pairs.targets
         words = len(self._seeds.weights)

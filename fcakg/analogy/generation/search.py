@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.analogy.classes import ClassAnalogies
-from fcakg.analogy.explanation import CLASS, INSTANCE, LEVELS, Analogy, Explainer
 from fcakg.analogy.facts import Facts
-from fcakg.analogy.frames import KINDS, Frames
-from fcakg.analogy.hierarchy import NO_HIERARCHY, Filters
-from fcakg.analogy.instances import InstanceAnalogies
+from fcakg.analogy.generation.classes import ClassAnalogies
+from fcakg.analogy.generation.explanation import CLASS, INSTANCE, LEVELS, Analogy, Explainer
+from fcakg.analogy.generation.frames import KINDS, Frames
+from fcakg.analogy.generation.instances import InstanceAnalogies
+from fcakg.analogy.hierarchy.measures import NO_HIERARCHY, Filters
 from fcakg.analogy.listing import Listing
 from fcakg.bits import Mask
 from fcakg.errors import InputError, one_of, whole_number

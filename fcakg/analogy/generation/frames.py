@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fcakg.analogy.facts import Facts, among
-from fcakg.analogy.hierarchy import NONE, Filters, metrics, steps_up
+from fcakg.analogy.hierarchy.measures import NONE, Filters, metrics, steps_up
 
 KINDS = ("sibling", "parent-child", "distant", "same-class")
 SIBLING, PARENT_CHILD, DISTANT, SAME_CLASS = KINDS

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.analogy import folds, learners
-from fcakg.analogy.features import Features, Matrix
+from fcakg.analogy.classification import folds, learners
+from fcakg.analogy.classification.features import Features, Matrix
+from fcakg.analogy.classification.placement import Placement
+from fcakg.analogy.classification.quadruples import Quadruple, Quadruples, read_quadruples
 from fcakg.analogy.listing import Listing
-from fcakg.analogy.placement import Placement
-from fcakg.analogy.quadruples import Quadruple, Quadruples, read_quadruples
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, load
 from fcakg.errors import InputError
 from fcakg.graph.loading import as_graph

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg import files
-from fcakg.analogy.extents import Extents
+from fcakg.analogy.hierarchy.extents import Extents
 from fcakg.bits import Ids, Mask
 from fcakg.errors import InputError, require
 from fcakg.graph.loading import as_graph

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fcakg.analogy.hierarchy import NO_HIERARCHY, metrics, steps_up
-from fcakg.analogy.quadruples import Item
+from fcakg.analogy.classification.quadruples import Item
+from fcakg.analogy.hierarchy.measures import NO_HIERARCHY, metrics, steps_up
 from fcakg.embeddings import Embedder, Vectors
 from fcakg.errors import InputError
 from fcakg.graph.model import Graph

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.analogy.features import Matrix
-from fcakg.analogy.folds import splits
+from fcakg.analogy.classification.features import Matrix
+from fcakg.analogy.classification.folds import splits
 from fcakg.bits import Ids, Mask
 from fcakg.errors import require
 

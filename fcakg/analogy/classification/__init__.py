@@ -1,0 +1,1 @@
+"""Data sets of quadruples, and models that tell which are analogies: section 3."""
