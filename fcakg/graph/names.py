@@ -1,19 +1,21 @@
 """What IRIs are called: the label if there is one, and never one name for two things."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, islice
-from typing import Literal
+from itertools import chain, count, islice, takewhile
+from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
 
 from fcakg.bits import Ids
 from fcakg.errors import InputError, UnknownNameError, unknown
+from fcakg.graph.iris import OWL, RDF, RDFS, SCHEMA, SKOS, WD, WDT, XSD
+from fcakg.graph.spellings import Index
 from fcakg.graph.terms import Terms, Texts
+from fcakg.tables import composed
 
 Kind = Literal["entity", "role", "class"]
 
@@ -22,20 +24,22 @@ WELL_KNOWN_PREFIXES = {
     "dbr": "http://dbpedia.org/resource/",
     "dcterms": "http://purl.org/dc/terms/",
     "foaf": "http://xmlns.com/foaf/0.1/",
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "schema": "https://schema.org/",
-    "skos": "http://www.w3.org/2004/02/skos/core#",
-    "wd": "http://www.wikidata.org/entity/",
-    "wdt": "http://www.wikidata.org/prop/direct/",
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
+    "owl": OWL,
+    "rdf": RDF,
+    "rdfs": RDFS,
+    "schema": SCHEMA,
+    "skos": SKOS,
+    "wd": WD,
+    "wdt": WDT,
+    "xsd": XSD,
 }
 #: What a terminal would obey rather than show.
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 #: What may follow a prefix. SPARQL and Turtle lack some of Python's word characters, such as ².
 _SUFFIX = re.compile(r"(?!-)(?:[^\W\x80-\xbf\u2190-\u2bff]|-)+")
 _MOST_SUGGESTION_CANDIDATES = 200_000
+#: Searching for one term takes as long as reading about this many in a row.
+_SEARCH_COST = 20
 
 
 def local_name(term: str) -> str:
@@ -45,8 +49,7 @@ def local_name(term: str) -> str:
     ('Ann', 'AC/DC')
     """
     if "://" in term:
-        trimmed = term.rstrip("/#")
-        return unquote(trimmed[max(trimmed.rfind("/"), trimmed.rfind("#")) + 1 :])
+        return unquote(term.rstrip("/#").rpartition("/")[2].rpartition("#")[2])
     if term.startswith("urn:"):
         return unquote(re.split("[:#]", term)[-1]) or term
     return term
@@ -65,7 +68,7 @@ class Names:
     #: The roles that lead to literals only.
     data_roles: frozenset[str] = frozenset()
     _shown: dict[tuple[str, str], str] = field(default_factory=dict, repr=False)
-    _indexes: dict[tuple[str, str], dict[str, list[str]]] = field(default_factory=dict, repr=False)
+    _directories: dict[str, "_Directory"] = field(default_factory=dict, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Names, (self.terms, self.labels, self.declared_prefixes, self.data_roles)
@@ -113,13 +116,16 @@ class Names:
         if found:
             choices = " or ".join(repr(self.show(term, kind)) for term in found[:6])
             raise UnknownNameError(f"the {kind} {name!r} is ambiguous; write {choices}")
-        raise unknown(kind, name, islice(self._spellings(name, kind), _MOST_SUGGESTION_CANDIDATES))
+        raise unknown(kind, name, self._spellings(name, kind))
 
     def ids(self, texts: Iterable[object] | str, kind: Kind = "entity") -> Ids:
         """The ids of the terms that these names stand for, in the same order."""
-        terms = self.terms[kind]
-        known = ((terms.find(name), name) for name in _listed(texts, kind))
-        found = [terms.find(self.resolve(name, kind)) if at is None else at for at, name in known]
+        terms, names = self.terms[kind], list(_listed(texts, kind))
+        find = (
+            dict(zip(terms, count())).get if _SEARCH_COST * len(names) > len(terms) else terms.find
+        )
+        known = zip(map(find, names), names, strict=True)
+        found = [find(self.resolve(name, kind)) if at is None else at for at, name in known]
         return np.array(found, np.int64)
 
     def matches(self, text: str, kind: Kind) -> list[str]:
@@ -127,63 +133,104 @@ class Names:
         terms = self.terms.get(kind)
         if terms is None:
             return []
-        for identifier in (text, self.expand(text)):
+        name = composed(text)
+        for identifier in dict.fromkeys([text, self.expand(text), name]):
             if identifier in terms:
                 return [identifier]
-        if text in self._called(kind):
-            return self._called(kind)[text]
-        if qualified := re.fullmatch(r"(.*) \((<.*>|\S+)\)", text):
-            namesakes = self._called(kind).get(qualified[1], [])
-            if found := [term for term in namesakes if qualified[2] in self._identifiers(term)]:
-                return found
-        stripped = text.strip()
-        by_local_name = self._index("local", kind, ((local_name(term), term) for term in terms))
-        if stripped in by_local_name:
-            return by_local_name[stripped]
-        called = self._called(kind).items()
-        loosely = ((_loose(name), term) for name, namesakes in called for term in namesakes)
-        return sorted(self._index("loose", kind, loosely).get(_loose(stripped), []))
+        if kind not in self._directories:
+            self._directories[kind] = _Directory(terms, self.labels)
+        near = self._directories[kind].near(name)
+        if name in near.by_name:
+            return near.by_name[name]
+        qualified = re.fullmatch(r"(.*) \((<.*>|\S+)\)", text)
+        if qualified and (found := self._qualified(composed(qualified[1]), kind).get(qualified[2])):
+            return found
+        name = name.strip()
+        loosely = (found for other, found in near.by_name.items() if _loose(other) == _loose(name))
+        return near.by_local_name.get(name) or sorted(chain.from_iterable(loosely))
+
+    def _qualified(self, name: str, kind: Kind) -> dict[str, list[str]]:
+        """The terms of one name, by each of the identifiers that tell them apart."""
+        near = self._directories[kind].near(name)
+        if not near.by_identifier:
+            for term in near.by_name.get(name, []):
+                for identifier in self._identifiers(term):
+                    near.by_identifier.setdefault(identifier, []).append(term)
+        return near.by_identifier
 
     def _unambiguous(self, term: str, kind: Kind) -> str:
         name = self.plain(term)
         if term not in self.terms.get(kind, ()):
             return name if self.matches(name, kind) == [] else f"<{term}>"
-        spellings = [name, *(f"{name} ({identifier})" for identifier in self._identifiers(term))]
+        if self.matches(name, kind) == [term]:
+            return name
+        spellings = (f"{name} ({identifier})" for identifier in self._identifiers(term))
         return next((text for text in spellings if self.matches(text, kind) == [term]), f"<{term}>")
 
     def _identifiers(self, term: str) -> list[str]:
         local = local_name(term)
-        short = [local] if local != self.plain(term) and re.fullmatch(r"\S+", local) else []
+        short = (
+            [local] if composed(local) != self.plain(term) and re.fullmatch(r"\S+", local) else []
+        )
         return [*short, self.abbreviate(term)]
 
-    def _called(self, kind: Kind) -> dict[str, list[str]]:
-        return self._index("plain", kind, self._plain_names(kind))
-
-    def _plain_names(self, kind: Kind) -> Iterator[tuple[str, str]]:
-        few = 20 * len(self.terms[kind]) < len(self.labels.terms)
-        labels = self.labels if few else dict(self.labels.items())
-        for term in self.terms[kind]:
-            yield _plain(term, labels.get(term)), term
-
-    def _index(
-        self, way: str, kind: Kind, named: Iterator[tuple[str, str]]
-    ) -> dict[str, list[str]]:
-        """The terms under each name. `named` is only read the first time."""
-        if (way, kind) not in self._indexes:
-            index = defaultdict(list)
-            for name, term in named:
-                index[name].append(term)
-            self._indexes[way, kind] = dict(index)
-        return self._indexes[way, kind]
-
-    def _spellings(self, like: str, kind: Kind) -> Iterator[str]:
+    def _spellings(self, like: str, kind: Kind) -> Iterable[str]:
         """Known names, written the way that `like` is."""
-        if kind not in self.terms:
-            return iter(())
+        terms = list(islice(self.terms.get(kind, ()), _MOST_SUGGESTION_CANDIDATES))
         if "://" in self.expand(like):
-            terms = iter(self.terms[kind])
             return terms if "://" in like else map(self.abbreviate, terms)
-        return chain(self._called(kind), map(local_name, self.terms[kind]))
+        last = max(terms, default="")
+        labels = dict(takewhile(lambda item: item[0] <= last, self.labels.items()))
+        names = chain((_plain(term, labels.get(term)) for term in terms), map(local_name, terms))
+        return islice(names, _MOST_SUGGESTION_CANDIDATES)
+
+
+class _Near(NamedTuple):
+    """The terms whose names are spelt much like one name, in order."""
+
+    by_name: dict[str, list[str]]
+    by_local_name: dict[str, list[str]]
+    #: Those of exactly that name. Filled when first needed.
+    by_identifier: dict[str, list[str]]
+
+
+class _Directory:
+    """The terms of one kind, by their labels and their local names."""
+
+    def __init__(self, terms: Terms, labels: Texts) -> None:
+        if _SEARCH_COST * len(terms) < len(labels.terms):
+            labels = Texts.of({term: labels.get(term) or "" for term in terms})
+        self.terms, self.labels = terms, labels
+        self.by_label = Index.of(labels.texts.blocks())
+        self.by_local_name = Index.of(map(_local_names, terms.blocks()))
+        self.crowded: dict[str, _Near] = {}
+
+    def near(self, name: str) -> _Near:
+        if name in self.crowded:
+            return self.crowded[name]
+        labelled = {self.labels.terms[at]: self.labels.texts[at] for at in self.by_label.near(name)}
+        found = {term: label for term, label in labelled.items() if term in self.terms}
+        others = [self.terms[at] for at in self.by_local_name.near(name)]
+        near = _Near({}, {}, {})
+        for term in sorted({*found, *others}):
+            label = found.get(term) or self.labels.get(term)
+            near.by_name.setdefault(_plain(term, label), []).append(term)
+        for term in others:
+            near.by_local_name.setdefault(composed(local_name(term)), []).append(term)
+        # Each of n namesakes asks for all of them, and that must not cost n².
+        if len(labelled) + len(others) > 2:
+            self.crowded[name] = near
+        return near
+
+
+def _local_names(lines: str) -> str:
+    """The local name of each line. Neighbours in sorted order mostly differ in nothing else."""
+    first = lines.partition("\n")[0]
+    namespace = "\n" + first.removesuffix(local_name(first))
+    names = f"\n{lines}\n".replace(namespace, "\n")
+    if namespace[-1] in "\n/#" and not any(mark in names for mark in [*"/#%:", "\n\n"]):
+        return names[1:-1]
+    return "\n".join(local_name(term).replace("\n", " ") for term in lines.split("\n"))
 
 
 def _listed(given: object, kind: Kind) -> Iterator[str]:
@@ -200,7 +247,7 @@ def _listed(given: object, kind: Kind) -> Iterator[str]:
 
 
 def _plain(term: str, label: str | None) -> str:
-    return _one_line(label or "") or _one_line(local_name(term)) or term
+    return composed(_one_line(label or "") or _one_line(local_name(term))) or term
 
 
 def _one_line(text: str) -> str:

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from fcakg.bits import Ids
 
+_BLOCK = 4096
+
 
 @dataclass(frozen=True, eq=False)
 class Strings:
@@ -30,7 +32,7 @@ class Strings:
         return len(self.offsets) - 1
 
     def __getitem__(self, index: int) -> str:
-        return self._encoded(index).decode()
+        return self.text[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
 
     def __iter__(self) -> Iterator[str]:
         text = self.text.data
@@ -42,8 +44,13 @@ class Strings:
         spans = zip(self.offsets[indices].tolist(), self.offsets[indices + 1].tolist(), strict=True)
         return [str(text[start:end], "utf-8") for start, end in spans]
 
-    def _encoded(self, index: int) -> bytes:
-        return self.text[self.offsets[index] : self.offsets[index + 1]].tobytes()
+    def blocks(self) -> Iterator[str]:
+        """The strings as the lines of some texts. A line break within one becomes a space."""
+        for first in range(0, len(self), _BLOCK):
+            offsets = self.offsets[first : first + _BLOCK + 1]
+            text = self.text[offsets[0] : offsets[-1]].tobytes().replace(b"\n", b" ")
+            lines = np.insert(np.frombuffer(text, np.uint8), offsets[1:-1] - offsets[0], ord("\n"))
+            yield str(lines.data, "utf-8")
 
 
 class Terms(Strings):
@@ -56,9 +63,8 @@ class Terms(Strings):
 
     def find(self, term: str) -> int | None:
         """The id of a term, if it is here."""
-        encoded = term.encode(errors="replace")
-        rank = self._rank(encoded)
-        return rank if rank < len(self) and self._encoded(rank) == encoded else None
+        rank = self._rank(term.encode(errors="replace"))
+        return rank if rank < len(self) and self[rank] == str(term) else None
 
     def __contains__(self, term: str) -> bool:
         return self.find(term) is not None
@@ -69,7 +75,11 @@ class Terms(Strings):
         return range(self._rank(encoded), self._rank(encoded + b"\xff"))
 
     def _rank(self, encoded: bytes) -> int:
-        return bisect_left(range(len(self)), encoded, key=self._encoded)
+        # Memory views are indexed several times faster than arrays.
+        text, offsets = self.text.data, self.offsets.data
+        return bisect_left(
+            range(len(self)), encoded, key=lambda at: text[offsets[at] : offsets[at + 1]].tobytes()
+        )
 
 
 @dataclass(frozen=True, eq=False)
