@@ -10,12 +10,12 @@ components are counted among levels. The term lies at level 1 and has to be take
 to level 1 are therefore counted, and the others merged in a union-find that can be undone.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.jit import inline, kernel
+from fcakg.jit import bare_kernel, inline, kernel, prefetch
 
 Int32s = NDArray[np.int32]
 Int64s = NDArray[np.int64]
@@ -24,6 +24,8 @@ Int64s = NDArray[np.int64]
 _NODES, _EDGES, _WAITING, _MERGES = range(4)
 # The columns of `waiting`: edges from one level to one node outside the union.
 _TARGET, _LEVEL, _COUNT, _PREVIOUS = range(4)
+#: Steps between asking memory for something and using it.
+_AHEAD = 8
 
 
 class Lists(NamedTuple):
@@ -95,7 +97,7 @@ def _common(chain: Int32s, other: Int32s) -> int:
     return length
 
 
-@kernel
+@bare_kernel
 def _add(
     union: _Union, chain: Int32s, held: int, goal: int, lasting: bool, members: Lists, edges: Lists
 ) -> None:
@@ -108,6 +110,7 @@ def _add(
         union.parent[star], union.size[star], union.links_to_first[star] = star, 1, 0
         around = _row(members, chain[star - 1])
         for position in range(-1, len(around)):
+            prefetch(level, _clipped(around, position + 2 * _AHEAD))
             node = around[position] if position >= 0 else chain[star - 1]
             if level[node]:
                 _link(union, totals, star, level[node], 1)
@@ -116,7 +119,9 @@ def _add(
                 union.nodes[totals[_NODES]] = node
                 totals[_NODES] += 1
 
-    for node in union.nodes[union.totals[held, _NODES] : totals[_NODES]]:
+    added = union.nodes[union.totals[held, _NODES] : totals[_NODES]]
+    for index, node in enumerate(added):
+        _fetch_ahead(union, edges, added, index)
         star = level[node]
         entry = last_waiting[node]
         while entry:
@@ -137,6 +142,24 @@ def _add(
                     waiting[new, _COUNT], waiting[new, _PREVIOUS] = 0, entry
                     last_waiting[other] = new
                 waiting[last_waiting[other], _COUNT] += 1
+
+
+@inline
+def _clipped(values: Int32s, index: int) -> Any:
+    return values[min(index, len(values) - 1)]
+
+
+@inline
+def _fetch_ahead(union: _Union, edges: Lists, nodes: Int32s, index: int) -> None:
+    """In a large graph each read misses the cache, so each is asked for a stage before the next."""
+    far, near = _clipped(nodes, index + 3 * _AHEAD), _clipped(nodes, index + 2 * _AHEAD)
+    prefetch(edges.offsets, far)
+    prefetch(union.last_waiting, far)
+    prefetch(edges.targets, edges.offsets[near])
+    prefetch(union.waiting, 4 * union.last_waiting[near])
+    first = edges.offsets[_clipped(nodes, index + _AHEAD)]
+    for position in range(first, first + 3):
+        prefetch(union.level, _clipped(edges.targets, position))
 
 
 @inline
