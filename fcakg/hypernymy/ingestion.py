@@ -1,11 +1,8 @@
 """From files of is-a pairs to a graph, by way of DuckDB, which spills what memory cannot hold."""
 
-import csv
-import os
-import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,7 +10,7 @@ from typing import Any
 import duckdb
 import numpy as np
 
-from fcakg import files, progress
+from fcakg import progress
 from fcakg.errors import FcakgError, InputError, OutputError
 from fcakg.graph.assembly import Pairs
 from fcakg.graph.model import Graph
@@ -21,7 +18,8 @@ from fcakg.graph.terms import Terms
 from fcakg.hypernymy import rows
 from fcakg.hypernymy.backend import isa_graph
 from fcakg.hypernymy.database import Database, connected
-from fcakg.hypernymy.layout import Layout, layout_of
+from fcakg.hypernymy.layout import Layout
+from fcakg.hypernymy.sources import Sources
 
 PAPERS_MIN_FREQUENCY = 3
 _TERMS_AT_ONCE = 1 << 20
@@ -38,20 +36,17 @@ class Options:
     memory: str
 
 
-def ingest(sources: Iterable[Any], options: Options) -> Graph:
+def ingest(given: Iterable[Any], options: Options) -> Graph:
     """The graph of all pairs that pass the options."""
-    copies: dict[str, object] = {}
+    origins: dict[str, object] = {}
     try:
         with TemporaryDirectory(prefix="fcakg-") as folder:
-            layouts = [
-                layout
-                for source in sources
-                for layout in _layouts(source, Path(folder), copies, options)
-            ]
+            sources = Sources(Path(folder), options.columns, options.header, origins)
+            layouts = [layout for source in given for layout in sources.layouts(source)]
             terms, edges, notes = _read(layouts, Path(folder), options)
     except InputError as error:
-        if error.file in copies:
-            raise InputError(error.cause, file=copies[error.file], line=error.line) from None
+        if error.file in origins:
+            raise InputError(error.cause, file=origins[error.file], line=error.line) from None
         raise
     except FcakgError:
         raise
@@ -73,43 +68,10 @@ def _read(layouts: list[Layout], scratch: Path, options: Options) -> tuple[Terms
     with connected(scratch, options.memory) as database:
         with progress.task("Adding up the pairs"):
             _add_up(database, layouts, scratch, options.patterns, least)
-        notes = [layout.note for layout in layouts if layout.note]
+        notes = list(dict.fromkeys(layout.note for layout in layouts if layout.note))
         notes += _dropped(database, least, options.patterns)
         with progress.task("Numbering the terms"):
             return (*_numbered(database), notes)
-
-
-def _layouts(
-    source: Any, scratch: Path, copies: dict[str, object], options: Options
-) -> Iterator[Layout]:
-    """Each file of a source. What DuckDB cannot read is copied, and its origin put in `copies`."""
-    copy = scratch / f"pairs-{len(copies)}.csv"
-    if not isinstance(source, str | os.PathLike):
-        items = source.itertuples(index=False) if hasattr(source, "itertuples") else iter(source)
-        for first in items:
-            if isinstance(first, str | os.PathLike):
-                for path in (first, *items):
-                    yield from _layouts(path, scratch, copies, options)
-            else:
-                copies[str(copy)] = "the pairs"
-                yield _written(first, items, copy)
-    elif Path(source).is_dir():
-        visible = (path for path in sorted(Path(source).glob("[!.]*")) if path.is_file())
-        yield from _layouts(visible, scratch, copies, options)
-    elif Path(source).is_file() and Path(source).suffix not in (".bz2", ".xz"):
-        yield layout_of(source, options.columns, options.header)
-    else:
-        copies[str(copy)] = source
-        with files.reading(os.fspath(source)) as raw, copy.open("wb") as plain:
-            shutil.copyfileobj(raw, plain)
-        yield layout_of(copy, options.columns, options.header)
-
-
-def _written(first: Sequence[Any], others: Iterator[Sequence[Any]], file: Path) -> Layout:
-    columns = ("hyponym", "hypernym", "count", "pattern")[: max(2, len(first))]
-    with file.open("w", encoding="utf-8", newline="") as text:
-        csv.writer(text, quoting=csv.QUOTE_ALL).writerows(chain([first], others))
-    return Layout(file, ",", 1, columns)
 
 
 def _add_up(
@@ -117,8 +79,15 @@ def _add_up(
 ) -> None:
     """Fill the table `pairs`. A dropped pair leaves a row without terms, to be counted."""
 
-    def run(cells: list[str]) -> None:
-        parts = (rows.pairs(cells[i], layout, i, patterns) for i, layout in enumerate(layouts))
+    def run(direct: list[Layout], checked: list[Layout]) -> None:
+        # Each reader in a query costs time and memory, so files that are alike share one.
+        alike = defaultdict(list)
+        for layout in direct:
+            alike[replace(layout, file="")].append(layout.file)
+        parts = [rows.pairs(rows.direct(*item), item[0], 0, patterns) for item in alike.items()]
+        for position, layout in enumerate(checked):
+            cells = rows.numbered(layout, scratch / f"rows-{position}.csv")
+            parts.append(rows.pairs(cells, layout, position, patterns))
         database.execute(f"""
             CREATE TABLE pairs AS
             SELECT if(kept, hyponym, NULL) AS hyponym, if(kept, hypernym, NULL) AS hypernym,
@@ -127,12 +96,12 @@ def _add_up(
                          hyponym = hypernym AS loop, total >= {least} AND NOT loop AS kept
                   FROM ({" UNION ALL ".join(parts)}) GROUP BY hyponym, hypernym)""")
 
+    plain = {layout: rows.starts_plainly(layout) for layout in layouts}
     try:
-        run([rows.direct(layout) for layout in layouts])
+        run([one for one in layouts if plain[one]], [one for one in layouts if not plain[one]])
     except (duckdb.InvalidInputException, duckdb.IOException):
-        copies = [rows.numbered(one, scratch / f"rows-{i}.csv") for i, one in enumerate(layouts)]
         try:
-            run(copies)
+            run([], layouts)
         except duckdb.InvalidInputException as error:
             if fault := rows.FAULT.search(str(error)):
                 file = layouts[int(fault[1])].file

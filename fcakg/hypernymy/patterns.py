@@ -18,7 +18,7 @@ def top_patterns(table: FilePath, count: int) -> list[str]:
     Of equally precise patterns, the earlier row wins.
     """
     read = tables.read_table(table)
-    header = [re.sub(r"[\W_]", "", name.casefold()) for row in read.rows[:1] for name in row]
+    header = [tables.keyword(name) for row in read.rows[:1] for name in row]
     precise = [column for column, name in enumerate(header) if "precision" in name]
     if len(precise) != 1 and len(header) != 2:
         raise InputError("expected one column of patterns and one named precision", file=table)

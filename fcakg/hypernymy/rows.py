@@ -5,32 +5,45 @@ their line numbers through the forgiving reader, and the same checks then pass o
 """
 
 import csv
+import io
 import json
 import re
+from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
-from fcakg import progress, tables
+from fcakg import files, progress, tables
 from fcakg.errors import InputError
+from fcakg.files import FilePath
 from fcakg.hypernymy.layout import IGNORED, Layout
 
 MOST_ROW_BYTES = 1 << 26
 #: How a failed check reads in DuckDB's message: the file's position, the line and the cause.
 FAULT = re.compile(r"fault (\d+):(\d+): (.*)")
+#: Files that were joined end to end have a byte order mark where each began.
+_BOM = "chr(65279)"
 
 #: WebIsADb's words around the head of the hyponym, and around that of the hypernym.
 _MODIFIERS = ("ipremod", "ipostmod", "cpremod", "cpostmod")
 _VARIANTS = json.dumps([dict.fromkeys([*_MODIFIERS, "frequency", "pids"], "VARCHAR")])
 
 
-def direct(layout: Layout) -> str:
-    """The cells of a file, read where it lies."""
-    tabs = layout.separator == "\t"
-    cells = [
-        f"trim({_unquoted(f'c{i}') if tabs else f'c{i}'}) AS {name}" for i, name in _used(layout)
-    ]
-    source = _read_csv(
-        Path(layout.file), layout, len(layout.columns), layout.separator, layout.first_line - 1
-    )
+def starts_plainly(layout: Layout) -> bool:
+    """Whether DuckDB can be trusted to skip exactly the lines above the pairs.
+
+    If a quoted cell there has a line break, or the line ends differ, it loses rows in silence.
+    """
+    with files.reading(layout.file) as raw, io.TextIOWrapper(raw, "utf-8", newline="") as text:
+        lines = list(islice(text, layout.first_line))
+    ends = {line[len(line.rstrip("\r\n")) :] for line in lines}
+    return len(ends - {""}) < 2 and not any(line.count('"') % 2 for line in lines[:-1])
+
+
+def direct(layout: Layout, paths: Sequence[FilePath]) -> str:
+    """The cells of files that have one layout, read where they lie."""
+    bare = _between_tabs if layout.separator == "\t" else _between_commas
+    cells = [f"trim({bare(f'c{column}')}) AS {name}" for column, name in _used(layout)]
+    source = _read_csv(paths, layout, len(layout.columns), layout.separator, layout.first_line - 1)
     return f"SELECT 0 AS line, {', '.join(cells)} FROM {source}"
 
 
@@ -49,7 +62,7 @@ def numbered(layout: Layout, copy: Path) -> str:
                 raise InputError(cause, file=layout.file, line=line)
             writer.writerow([line, *(cells[column].replace("\r", "\n") for column, _ in used)])
     names = ", ".join(f"c{i} AS {name}" for i, (_, name) in enumerate(used, 1))
-    return f"SELECT c0 AS line, {names} FROM {_read_csv(copy, layout, len(used) + 1, ',', 0)}"
+    return f"SELECT c0 AS line, {names} FROM {_read_csv([copy], layout, len(used) + 1, ',', 0)}"
 
 
 def pairs(cells: str, layout: Layout, position: int, patterns: list[str] | None) -> str:
@@ -65,7 +78,7 @@ def pairs(cells: str, layout: Layout, position: int, patterns: list[str] | None)
             WHEN coalesce({end}, '') = '' THEN {fault(text(f"the {end} is missing"))}
             WHEN contains({end}, chr(10)) OR contains({end}, chr(13))
             THEN {fault(text(f"the {end} runs over several lines; check its quotes"))}
-            ELSE nfc_normalize(replace({whole}, chr(160), ' ')) END AS {end}"""
+            ELSE nfc_normalize(replace(replace({whole}, chr(160), ' '), {_BOM}, '')) END AS {end}"""
 
     if "modifications" in layout.columns:
         variants = f"""CASE
@@ -91,15 +104,20 @@ def pairs(cells: str, layout: Layout, position: int, patterns: list[str] | None)
             END"""
     ends = ["hyponym", "hypernym", *(["count"] if layout.has_counts else [])]
     filled = " OR ".join(f"{name} <> ''" for name in ends)
-    wanted = "true"
+    wanted = [f"({filled})"]
+    if layout.headings:
+        # Files that were joined end to end repeat their header.
+        hyponym, hypernym = map(text, layout.headings)
+        same = f"hypernym = {hypernym} AND ltrim(hyponym, {_BOM}) = {hyponym}"
+        wanted.append(f"({same}) IS NOT TRUE")
     if patterns is not None:
         names = ", ".join(text(pattern.lower()) for pattern in patterns)
         listed = "string_split(replace(lower(pattern), '; ', ';'), ';')"
-        wanted = f"list_has_any({listed}, [{names}]::VARCHAR[])"
+        wanted.append(f"list_has_any({listed}, [{names}]::VARCHAR[])")
     return f"""
         SELECT {term("hyponym", *_MODIFIERS[:2])}, {term("hypernym", *_MODIFIERS[2:])},
                {count} AS count
-        FROM ({cells}) WHERE ({filled}) AND {wanted}"""
+        FROM ({cells}) WHERE {" AND ".join(wanted)}"""
 
 
 def text(value: str) -> str:
@@ -115,20 +133,28 @@ def _used(layout: Layout) -> list[tuple[int, str]]:
     return [(column, name) for column, name in enumerate(layout.columns) if name != IGNORED]
 
 
-def _unquoted(cell: str) -> str:
+def _between_tabs(cell: str) -> str:
     """Between tabs, a quote is text unless it encloses the whole cell."""
     return f"""CASE WHEN starts_with({cell}, '"') AND regexp_full_match({cell}, '"([^"]|"")*"')
         THEN replace({cell}[2:-2], '""', '"') ELSE {cell} END"""
 
 
-def _read_csv(file: Path, layout: Layout, width: int, separator: str, skip: int) -> str:
+def _between_commas(cell: str) -> str:
+    """DuckDB takes a tab around a cell for text, and a quote too if several spaces come first."""
+    return f"""CASE WHEN contains({cell}, chr(9)) OR contains({cell}, '  "')
+        THEN error('irregular') ELSE {cell} END"""
+
+
+def _read_csv(
+    paths: Sequence[FilePath], layout: Layout, width: int, separator: str, skip: int
+) -> str:
     # DuckDB takes a file name for a glob.
-    name = re.sub(r"[*?\[]", r"[\g<0>]", str(file.absolute()))
+    names = (text(re.sub(r"[*?\[]", r"[\g<0>]", str(Path(path).absolute()))) for path in paths)
     quote = text("" if separator == "\t" else '"')
     columns = ", ".join(f"c{column}: 'VARCHAR'" for column in range(width))
     # Only WebIsADb lists its sources in each row, and room for long rows costs time.
     long = len(layout.columns) > 4 or "modifications" in layout.columns
     room = f", max_line_size={MOST_ROW_BYTES}, buffer_size={2 * MOST_ROW_BYTES}" if long else ""
-    return f"""read_csv({text(name)}, auto_detect=false, header=false, hive_partitioning=false,
-        skip={skip}, delim={text(separator)}, quote={quote}, escape={quote},
-        columns={{{columns}}}{room})"""
+    return f"""read_csv([{", ".join(names)}], auto_detect=false, header=false,
+        hive_partitioning=false, skip={skip}, delim={text(separator)}, quote={quote},
+        escape={quote}, columns={{{columns}}}{room})"""

@@ -15,6 +15,7 @@ from fcakg.graph import store
 
 PAIRS = [('6" nail', "nail", 4), ("NA", "null", 3), ("café", "place", 1200), ("dog", "animal", 7)]
 CLEAN = 'dog\tanimal\t5\n6" nail\tnail\t4\nNA\tnull\t3\ncafé\tplace\t1200\ndog\tanimal\t2\n'
+COMMAS = CLEAN.replace("\t", ",")
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def moved(order):
     "content",
     [
         CLEAN,
-        CLEAN.replace("\t", ","),
+        COMMAS,
         CLEAN.replace("\t", " ; ").replace("1200", "1200,0"),
         "\ufeffHyponym\tHypernym\tCount\r\n" + CLEAN.replace("\n", "\r\n"),
         "Pairs of 2024\n\nword\tkind\tseen\n" + CLEAN,
@@ -46,6 +47,14 @@ def moved(order):
         CLEAN.replace("\n", "\t\n"),
         CLEAN.replace("é", "e\u0301").replace(" ", "\xa0").replace("1200", "1.2E+03"),
         CLEAN.replace("\n", "\r\n", 1).rstrip(),
+        "hyponym\thypernym\tcount\r\n" + CLEAN,
+        "\r\n\nhyponym,hypernym,count\n" + COMMAS,
+        '"Pairs\nof 2024"\n\n' + COMMAS,
+        'hyponym,hypernym,"count\n(all)"\n' + COMMAS,
+        COMMAS.replace("NA,", 'NA,  "').replace("null", 'null"'),
+        COMMAS.replace("NA,", "NA,\t"),
+        "0,1,2\n" + COMMAS.replace("\nNA", "\n\ufeffNA"),
+        "word,kind,seen\n" + COMMAS.replace("\nNA", "\n\ufeffword,kind,seen\nNA"),
     ],
 )
 def test_files_as_people_save_them(build, content):
@@ -59,6 +68,11 @@ def test_compression_odd_names_and_stated_columns(build):
     assert build("word,kind\ndog,animal\n", header=True) == [("dog", "animal", 1)]
     assert build("child,parent\n", header=False) == [("child", "parent", 1)]
     assert build("1,2,3\n1,4,5\n") == [("1", "2", 3), ("1", "4", 5)]
+
+
+@pytest.mark.parametrize("header", ["word,hypernym", "0,1", "child,parent\nchild,parent"])
+def test_a_header_is_no_pair(build, header):
+    assert build(f"{header}\ndog,animal\n") == [("dog", "animal", 1)]
 
 
 def test_a_stray_quote_between_tabs_is_text(build):
@@ -112,6 +126,8 @@ def test_a_malformed_row_is_named_by_its_line(build, row, cause):
         (b"caf\xe9,place\n", {}, "not UTF-8"),
         ("a,b,1,2\n", {}, "cannot tell what the columns hold"),
         (",b,5\n,c,5\n", {}, "cannot tell what the columns hold"),
+        ("dog,is a,animal\ncat,is a,pet\n", {}, "cannot tell what the columns hold"),
+        ("w1,w2,label\ndog,pet,True\ndog,cat,False\n", {}, "cannot tell what the columns hold"),
         ("a,b,N/A\nc,d,5\ne,f,5\n", {}, "line 1: the count 'N/A'"),
         ('"a\r\nb",c,5\r\nd,e,5\r\n', {}, "line 1: the hyponym runs over"),
         ("a,b,2\n", {}, "no pair reaches the minimum frequency 3; the highest is 2"),
@@ -131,8 +147,9 @@ def test_refusals(build, content, options, message):
 def test_a_folder_adds_up_and_the_notes_count_what_was_dropped(tmp_path):
     (tmp_path / "a.csv").write_text("dog,animal,2\ndog,dog,9\ncat,pet,1\n")
     (tmp_path / "b.tsv").write_text("dog\tanimal\t1\n")
+    (tmp_path / "c.tsv").write_text("dog\tanimal\t4\n")
     isa = hypernymy.build(tmp_path)
-    assert list(isa.pairs()) == [("dog", "animal", 3)]
+    assert list(isa.pairs()) == [("dog", "animal", 7)]
     assert isa.notes == (
         "dropped pairs below the minimum frequency 3: 1",
         "dropped pairs of a term with itself: 1",
@@ -199,6 +216,22 @@ def test_standard_input_and_data_frames(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(CLEAN.encode())))
     assert list(hypernymy.build(Path("-")).pairs()) == PAIRS
     assert list(hypernymy.build(pytest.importorskip("pandas").DataFrame(PAIRS)).pairs()) == PAIRS
+
+
+def test_rows_in_memory_go_by_the_names_of_their_columns():
+    turned = [(count, upper, lower) for lower, upper, count in PAIRS]
+    assert list(hypernymy.build(turned, columns="count,hypernym,hyponym").pairs()) == PAIRS
+    frame = pytest.importorskip("pandas").DataFrame(turned, columns=["n", "Hypernym", "Hyponym"])
+    assert list(hypernymy.build(frame).pairs()) == PAIRS
+    frame.loc[1, "Hypernym"] = float("nan")
+    with pytest.raises(InputError, match="the pairs, line 2: the hypernym is missing"):
+        hypernymy.build(frame)
+
+
+@pytest.mark.parametrize("source", [Counter({("a", "b"): 5}), [{"a": "b", "c": "d"}], [5], 5])
+def test_other_things_are_not_taken_for_rows(source):
+    with pytest.raises(InputError, match="expected files, or rows"):
+        hypernymy.build(source)
 
 
 INTERRUPTED = """
