@@ -1,8 +1,8 @@
 """The is-a graph and the questions that it answers."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from fcakg.hypernymy.textual import Textual
 
 _SUGGESTION_WINDOW = 500
+#: One binary search takes as long as putting so many terms in a dictionary.
+_SEARCH_COST = 32
 
 
 class IsAGraph:
@@ -74,22 +76,30 @@ class IsAGraph:
 
     def find(self, term: str) -> int | None:
         """The id of a term: as written, else with `_` and spaces swapped, else in lower case."""
-        ids = (self.terms.find(spelling) for spelling in _spellings(str(term).strip()))
-        return next((found for found in ids if found is not None), None)
+        return _found(term, self.terms.find)
+
+    def find_all(self, terms: Sequence[str]) -> Ids:
+        """The id of each term, or -1 if it is not here."""
+        look_up: Callable[[str], int | None] = self.terms.find
+        if len(terms) * _SEARCH_COST > len(self):
+            look_up = dict(zip(self.graph.entities, count())).get
+        ids = (_found(term, look_up) for term in terms)
+        return np.fromiter((-1 if found is None else found for found in ids), np.int64)
 
     def id(self, term: str) -> int:
         """The id of a term that must be here."""
-        if (found := self.find(term)) is not None:
-            return found
-        near = self.terms.starting_with(str(term)).start
-        window = range(max(0, near - _SUGGESTION_WINDOW), min(len(self), near + _SUGGESTION_WINDOW))
-        raise unknown("term", term, (self.terms[index] for index in window))
+        if (found := self.find(term)) is None:
+            raise self._unknown(term)
+        return found
 
     def ids(self, terms: Iterable[str] | str | None) -> Ids:
         """The ids of these terms, or of all."""
         if terms is None:
             return np.arange(len(self))
-        return np.fromiter(map(self.id, [terms] if isinstance(terms, str) else terms), np.int64)
+        names = [terms] if isinstance(terms, str) else list(terms)
+        if ((ids := self.find_all(names)) < 0).any():
+            raise self._unknown(names[ids.argmin()])
+        return ids
 
     def pairs(self) -> Iterator[tuple[str, str, int]]:
         """Each hyponym, hypernym and frequency, in alphabetical order."""
@@ -140,18 +150,16 @@ class IsAGraph:
         """What lies within `depth` steps above all the terms, by its worst depth and frequency."""
         if not terms:
             raise InputError("give the terms whose common hypernyms you want")
-        above = [{a.term: a for a in self.ancestors(term, depth)} for term in terms]
-        common = [
-            Ancestor(
-                term,
-                max(found[term].depth for found in above),
-                min(found[term].frequency for found in above),
-            )
-            for term in set.intersection(*map(set, above))
-        ]
-        return sorted(common, key=lambda a: (a.depth, -a.frequency, a.term))[
-            : optional_number("k", k)
-        ]
+        steps = optional_number("depth", depth)
+        ids, depths, frequencies = self.up.within(self.id(terms[0]), steps)
+        for term in terms[1:]:
+            others, their_depths, their_frequencies = self.up.within(self.id(term), steps)
+            ids, ours, theirs = np.intersect1d(ids, others, True, return_indices=True)
+            depths = np.maximum(depths[ours], their_depths[theirs])
+            frequencies = np.minimum(frequencies[ours], their_frequencies[theirs])
+        best = np.lexsort((ids, -frequencies, depths))[: optional_number("k", k)]
+        columns = self.terms.take(ids[best]), depths[best].tolist(), frequencies[best].tolist()
+        return list(map(Ancestor, *columns))
 
     def search(self, prefix: str, k: int | None = None) -> list[Related]:
         """The terms that start so, by the total frequency of their pairs."""
@@ -174,7 +182,7 @@ class IsAGraph:
         if term is not None:
             return self.paths(term, term, k, max_length)
         longest = whole_number("max_length", max_length, 1)
-        return self._first(self.up.cycles(self.up.components(strong=True), longest), k)
+        return self._first(self.up.cycles(longest), k)
 
     def neighbourhood(self, term: str, k: int = 4) -> "Neighbourhood":
         """The term with `k` hypernyms, `k` hyponyms and some of theirs, to be drawn."""
@@ -236,6 +244,12 @@ class IsAGraph:
         """Write a store, which `hypernymy.load` and `fcakg.load` open at once."""
         self.graph.save(path)
 
+    def _unknown(self, term: str) -> InputError:
+        # Capitals sort far from small letters, so look around the term in either case.
+        places = {self.terms.starting_with(spelling).start for spelling in _spellings(str(term))}
+        near = np.add.outer(sorted(places), np.arange(-_SUGGESTION_WINDOW, _SUGGESTION_WINDOW))
+        return unknown("term", term, self.terms.take(near.ravel().clip(0, len(self) - 1)))
+
     def _ranked(self, reached: Reached, k: int | None) -> Iterator[tuple[str, int]]:
         ids, frequencies = reached.strongest(optional_number("k", k))
         return zip(self.terms.take(ids), frequencies.tolist(), strict=True)
@@ -262,7 +276,15 @@ class IsAGraph:
         return found
 
 
+def _found(term: str, look_up: Callable[[str], int | None]) -> int | None:
+    for spelling in _spellings(str(term).strip()):
+        if (found := look_up(spelling)) is not None:
+            return found
+    return None
+
+
 def _spellings(term: str) -> Iterator[str]:
+    """The distinct ways in which the graph may spell a term, the surest first."""
     composed = unicodedata.normalize("NFC", term).replace("\N{NO-BREAK SPACE}", " ")
-    for cased in (composed, composed.lower()):
-        yield from (cased, cased.replace(" ", "_"), cased.replace("_", " "))
+    for cased in dict.fromkeys([composed, composed.lower()]):
+        yield from dict.fromkeys([cased, cased.replace(" ", "_"), cased.replace("_", " ")])

@@ -11,6 +11,7 @@ import numpy as np
 from fcakg.bits import Ids, Mask
 from fcakg.errors import LimitError
 from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, spans
+from fcakg.graph.assembly import NO_IDS
 
 MOST_PARTIAL_PATHS = 20_000_000
 _BATCH = 1 << 16
@@ -101,6 +102,12 @@ class Links:
             ring = Reached(targets[order[firsts]], np.maximum.reduceat(weakest[order], firsts))
             yield ring
 
+    def within(self, term: int, depth: int | None) -> tuple[Ids, Ids, Ids]:
+        """All the rings at once, as (term, distance, frequency)."""
+        rings = [Reached(NO_IDS, NO_IDS), *self.rings(term, depth)]
+        ids, frequencies = map(np.concatenate, zip(*rings, strict=True))
+        return ids, np.repeat(np.arange(len(rings)), [len(ring.ids) for ring in rings]), frequencies
+
     def paths(self, source: int, target: int, longest: int) -> Iterator[Reached]:
         """The simple paths of each length in turn; cycles, if `source` is the `target`."""
         near, rings = np.array([source]), self.rings(source, None)
@@ -126,30 +133,43 @@ class Links:
             rank[found[rank[found] == 0]] = steps + 1
         return rank
 
-    def cycles(self, groups: Ids, longest: int) -> Iterator[Reached]:
-        """The simple cycles of each length in turn, given the strongly connected groups."""
-        sizes = np.bincount(groups)
+    def cycles(self, longest: int) -> Iterator[Reached]:
+        """The simple cycles of each length in turn, each from its first term and back to it.
 
-        def allowed(starts: Ids, terms: Ids, remaining: int) -> Mask:
-            if not remaining:
-                return np.asarray(terms == starts)
-            return np.asarray((terms > starts) & (groups[terms] == groups[starts]))
+        A cycle is walked from its term with the most edges, so that no walk fans out at a hub on
+        the way (Chiba and Nishizeki, 1985). Its last edge is looked up.
+        """
+        groups = self.components(strong=True)
+        sizes = np.bincount(groups)
+        rank = np.diff(self.adjacency.offsets) << 32 | np.arange(self.size)
+        inner = np.flatnonzero(groups[self.edges.sources] == groups[self.edges.targets])
+        keys = self.edges.sources[inner].astype(np.int64) << 32 | self.edges.targets[inner]
+
+        def allowed(starts: Ids, terms: Ids, _remaining: int) -> Mask:
+            return np.asarray((rank[terms] < rank[starts]) & (groups[terms] == groups[starts]))
 
         for length in range(2, min(longest, int(sizes.max())) + 1):
-            yield self._walks(np.flatnonzero(sizes[groups] >= length), length, allowed)
+            starts = np.flatnonzero(sizes[groups] >= length)
+            rows, weakest = self._walks(starts, length - 1, allowed)
+            last = rows[:, -1].astype(np.int64) << 32 | rows[:, 0]
+            places = keys.searchsorted(last).clip(max=len(keys) - 1)
+            closed = keys[places] == last
+            rows, weights = rows[closed], self.edges.weights[inner[places[closed]]]
+            turns = (rows.argmin(axis=1)[:, None] + np.arange(length + 1)) % length
+            rows = np.take_along_axis(rows, turns, axis=1)
+            order = np.lexsort(rows.T[::-1])
+            yield Reached(rows[order], np.minimum(weakest[closed], weights)[order])
 
     def _walks(self, starts: Ids, length: int, allowed: Callable[[Ids, Ids, int], Mask]) -> Reached:
-        """The walks of this length that repeat no term before their end, in lexicographic order."""
+        """The walks of this length, in lexicographic order. Only the two ends may be one term."""
         rows, weakest = starts[:, None].astype(np.int32), np.full(len(starts), _UNLIMITED)
         for remaining in reversed(range(length)):
             if self.degrees(rows[:, -1]).sum() > max(MOST_PARTIAL_PATHS, len(self.edges.targets)):
-                raise LimitError(
-                    f"too many paths of length {length}; ask for fewer or for shorter ones"
-                )
+                raise LimitError("too many paths to follow; ask for fewer or for shorter ones")
             owners, terms, frequencies = self.gather(rows[:, -1])
             kept = np.flatnonzero(allowed(rows[owners, 0], terms, remaining))
-            if remaining:
-                kept = kept[(rows[owners[kept]] != terms[kept, None]).all(axis=1)]
+            passed = rows if remaining else rows[:, 1:]
+            kept = kept[(passed[owners[kept]] != terms[kept, None]).all(axis=1)]
             rows = np.column_stack([rows[owners[kept]], terms[kept]])
             weakest = np.minimum(weakest[owners[kept]], frequencies[kept])
         return Reached(rows, weakest)

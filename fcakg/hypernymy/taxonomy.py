@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice
 
 import numpy as np
 
@@ -38,9 +39,10 @@ class Taxonomy(IsAGraph):
         skos.write(skos.rdfs(self._hierarchy(), skos.Naming(base, language)), path)
 
     def _hierarchy(self) -> Iterator[tuple[str, list[str]]]:
-        parents = self.up.adjacency
-        for index, term in enumerate(progress.track(self.terms, "Writing terms")):
-            yield term, [self.terms[parent] for parent in parents[index].tolist()]
+        parents = chain.from_iterable(self.terms.take(ids) for _, ids, _ in self.up.batches())
+        degrees = np.diff(self.up.adjacency.offsets).tolist()
+        for term, degree in zip(progress.track(self.terms, "Writing terms"), degrees, strict=True):
+            yield term, list(islice(parents, degree))
 
 
 def prune(isa: IsAGraph, max_parents: int | None, min_share: float, root: int | None) -> Taxonomy:

@@ -43,6 +43,14 @@ def test_ancestors_and_common_hypernyms(pairs, depth, k):
     a, b = next(iter(pairs))
     common = {h: min(pairs[a, h], pairs[b, h]) for h in set(graph.succ[a]) & set(graph.succ[b])}
     assert [(h, count) for h, _, count in isa.common_hypernyms(a, b)] == by_count(common)
+    both = [
+        (term, max(steps, other_steps), min(count, other_count))
+        for term, steps, count in oracle.ancestors(graph, a, depth)
+        for other, other_steps, other_count in oracle.ancestors(graph, b, depth)
+        if term == other
+    ]
+    both.sort(key=lambda row: (row[1], -row[2], row[0]))
+    assert isa.common_hypernyms(a, b, depth=depth, k=k) == both[:k]
 
 
 @given(oracle.weighted_pairs("abcdef"), st.integers(1, 6), limits)
@@ -73,6 +81,28 @@ def test_too_many_paths_are_refused(monkeypatch):
     isa, _ = oracle.both({(a, b): 1 for a in "abcdefghi" for b in "abcdefghi" if a != b})
     with pytest.raises(LimitError, match="too many paths"):
         isa.paths("a", "b", k=None)
+
+
+def test_cycles_do_not_fan_out_at_a_hub(monkeypatch):
+    monkeypatch.setattr(links, "MOST_PARTIAL_PATHS", 0)
+    leaves = [f"t{n:02}" for n in range(50)]
+    isa, _ = oracle.both({pair: 1 for t in leaves for pair in [(t, "z"), ("z", t)]})
+    assert isa.cycles(k=None) == [((t, "z", t), 1) for t in leaves]
+
+
+@pytest.mark.parametrize("repeats", [1, 9])
+def test_many_terms_are_found_like_one(example, repeats):
+    terms = ["Citrus_Fruit ", "zork", "apple"] * repeats
+    expected = [example.terms.find("citrus fruit"), -1, example.terms.find("apple")]
+    assert example.find_all(terms).tolist() == expected * repeats
+    with pytest.raises(UnknownNameError, match="'zork'"):
+        example.ids(terms)
+
+
+def test_a_misspelt_term_in_capitals_gets_a_suggestion():
+    isa, _ = oracle.both({(f"a{n}", "zebra"): 1 for n in range(2000)})
+    with pytest.raises(UnknownNameError, match="did you mean 'zebra'"):
+        isa.hypernyms("Zebar")
 
 
 def test_terms_are_found_as_people_type_them(example):
