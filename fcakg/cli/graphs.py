@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fcakg.cli.common import flag, note, option
+from fcakg.cli.common import flag, option, remark
 from fcakg.errors import InputError
 
 if TYPE_CHECKING:
@@ -100,8 +100,7 @@ def _load(
         skip_errors=skip_errors,
         infer=infer,
     )
-    for remark in graph.notes:
-        note(f"fcakg: {remark}")
+    remark(graph.notes)
     return graph
 
 

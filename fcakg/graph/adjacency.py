@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.bits import Ids
+from fcakg.bits import Ids, Mask
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-def spans(starts: Ids, ends: Ids) -> Ids:
-    """The ranges from each start to its end, one after the other.
+def spans(starts: Ids, stops: Ids) -> Ids:
+    """The ranges from each start to its stop, one after the other.
 
     >>> spans(np.array([5, 0]), np.array([7, 1]))
     array([5, 6, 0])
     """
-    lengths = ends - starts
-    return np.asarray(np.arange(lengths.sum()) + np.repeat(ends - np.cumsum(lengths), lengths))
+    lengths = stops - starts
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(stops - np.cumsum(lengths), lengths))
 
 
 def sorted_set(ids: Ids) -> Ids:
@@ -32,6 +32,23 @@ def sorted_rows(rows: Ids) -> Ids:
     """The distinct rows of a matrix, in lexicographic order."""
     ordered = rows[np.lexsort(rows.T[::-1])]
     return ordered[np.append(True, (ordered[1:] != ordered[:-1]).any(1))] if len(rows) else ordered
+
+
+def within(ids: Ids, ordered: Ids) -> Mask:
+    """Which of the ids are in a sorted set."""
+    if not len(ordered):
+        return np.zeros(len(ids), bool)
+    return np.asarray(ordered[ordered.searchsorted(ids) % len(ordered)] == ids)
+
+
+def paired(sources: Ids, targets: Ids | int) -> Ids:
+    """Pairs of ids as single numbers, which sort and make sets as ids do."""
+    return sources.astype(np.int64) << 32 | targets
+
+
+def ends(pairs: Ids) -> tuple[Ids, Ids]:
+    """The sources and targets that were `paired`."""
+    return pairs >> 32, pairs & 0xFFFFFFFF
 
 
 def offsets_of(keys: Ids, count: int) -> NDArray[np.int64]:
@@ -54,7 +71,7 @@ class Adjacency:
     @classmethod
     def of(cls, sources: Ids, targets: Ids, count: int) -> Self:
         """From pairs in any order, for `count` sources."""
-        pairs = sorted_set(sources.astype(np.int64) << 32 | targets)
+        pairs = sorted_set(paired(sources, targets))
         return cls(offsets_of(pairs >> 32, count), pairs.astype(np.int32))
 
     def __len__(self) -> int:
@@ -70,8 +87,10 @@ class Adjacency:
 
     def gather(self, sources: Ids) -> tuple[Ids, Ids]:
         """The pairs from some sources, as (position in `sources`, target)."""
-        starts, ends = self.offsets[sources], self.offsets[sources + 1]
-        return np.repeat(np.arange(len(sources)), ends - starts), self.targets[spans(starts, ends)]
+        starts, stops = self.offsets[sources], self.offsets[sources + 1]
+        return np.repeat(np.arange(len(sources)), stops - starts), self.targets[
+            spans(starts, stops)
+        ]
 
     def reversed(self, count: int) -> "Adjacency":
         """The converse relation, for `count` targets."""
@@ -85,6 +104,19 @@ class Adjacency:
             _, found = self.gather(sources)
             sources = sorted_set(found[~seen[found]])
         return np.flatnonzero(seen)
+
+    def extended(self, sources: Ids, targets: Ids, through: Mask | None = None) -> tuple[Ids, Ids]:
+        """The pairs, and those that paths from their targets add: all, or those `through` a set."""
+        known = frontier = sorted_set(paired(sources, targets))
+        while len(frontier):
+            if through is not None:
+                frontier = frontier[through[ends(frontier)[1]]]
+            owners, reached = ends(frontier)
+            which, further = self.gather(reached)
+            found = sorted_set(paired(owners[which], further))
+            frontier = found[~within(found, known)]
+            known = np.sort(np.concatenate([known, frontier]), kind="stable")
+        return ends(known)
 
     def matrix(self, count: int) -> "csr_array[Any]":
         """As a Boolean SciPy matrix with `count` columns."""

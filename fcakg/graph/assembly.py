@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fcakg.bits import Ids
-from fcakg.graph.adjacency import Adjacency, Edges, sorted_set
+from fcakg.graph.adjacency import Adjacency, Edges, paired, sorted_set
 from fcakg.graph.model import Graph
 from fcakg.graph.terms import Terms, Texts
 
@@ -82,7 +82,7 @@ def joined(parts: Sequence[Pairs]) -> Pairs:
 
 def _ordered(pairs: Pairs) -> Pairs:
     """Sorted, and each pair once."""
-    keys: Ids = pairs.sources.astype(np.int64) << 32 | pairs.targets
+    keys = paired(pairs.sources, pairs.targets)
     weights = pairs.weights
     if not (keys[1:] > keys[:-1]).all():
         if weights is None:

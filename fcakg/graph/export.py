@@ -1,43 +1,81 @@
 """A graph as triples again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, SUBCLASS, SUBPROPERTY, TYPE, as_iri
-from fcakg.graph.literals import STRING, Literal, is_literal
+import numpy as np
+
+from fcakg.bits import Ids
+from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, OWL, SUBCLASS, SUBPROPERTY, TYPE, as_iri
+from fcakg.graph.literals import STRING, Literal, is_literal, literal_term
 from fcakg.graph.model import Graph
+from fcakg.graph.predicates import SUBCLASSES, TYPES
 
 if TYPE_CHECKING:
     import rdflib
 
 
-def triples(
-    graph: Graph, type_predicate: str = TYPE, subclass_predicate: str = SUBCLASS
-) -> Iterator[tuple[str, str, str]]:
-    """Statements of interned terms that give the same entities, edges, types and texts."""
-    nodes = [*graph.entities, *graph.literals]
+def numbered(
+    graph: Graph, types: Sequence[str] = (TYPE,), subclasses: Sequence[str] = (SUBCLASS,)
+) -> tuple[list[str], list[Ids]]:
+    """Terms, and blocks of triples of their positions, that give the same graph again.
+
+    Each type and subclass is stated with all the predicates given for it.
+    """
+    terms: list[str] = []
+    blocks: list[Ids] = []
+
+    def listed(more: Iterable[str]) -> int:
+        first = len(terms)
+        terms.extend(more)
+        return first
+
+    def state(subjects: Ids, predicate: str, objects: Ids) -> None:
+        predicates = np.full(len(subjects), listed([predicate]))
+        blocks.append(np.stack([subjects, predicates, objects], 1, dtype=np.int32))
+
+    # Nodes come first, so that a node is its own position.
+    listed([*graph.entities, *graph.literals])
+    classes, roles = listed(graph.classes), listed(graph.roles)
     for role, predicate in enumerate(graph.roles):
-        sources, targets = (map(nodes.__getitem__, ends.tolist()) for ends in graph.edges(role))
-        yield from zip(sources, repeat(predicate), targets)
-    for lower, predicate, upper, pairs in [
-        (graph.entities, type_predicate, graph.classes, graph.types),
-        (graph.classes, subclass_predicate, graph.classes, graph.superclasses),
-        (graph.roles, SUBPROPERTY, graph.roles, graph.superroles),
+        sources, targets = graph.edges(role)
+        state(sources, predicate, targets)
+    for lower, predicates, upper, pairs in [
+        (0, types, classes, graph.types),
+        (classes, subclasses, classes, graph.superclasses),
+        (roles, [SUBPROPERTY], roles, graph.superroles),
     ]:
-        yield from zip(lower.take(pairs.sources), repeat(predicate), upper.take(pairs.targets))
-    stated = {*graph.types.sources.tolist(), *graph.forward.sources.tolist()}
-    stated.update(graph.forward.targets.tolist())
-    for entity in range(len(graph.entities)):
-        if entity not in stated:
-            yield nodes[entity], TYPE, INDIVIDUAL
+        for predicate in predicates:
+            state(lower + pairs.sources, predicate, upper + pairs.targets)
+    silent = np.ones(graph.node_count, bool)
+    for stated in (graph.types.sources, graph.forward.sources, graph.forward.targets):
+        silent[stated] = False
+    alone = np.flatnonzero(silent[: len(graph.entities)])
+    state(alone, TYPE, np.full(len(alone), listed([INDIVIDUAL])))
     for predicate, texts in [(LABEL, graph.labels), (COMMENT, graph.descriptions)]:
-        yield from ((term, predicate, Literal(text).term) for term, text in texts.items())
+        each = np.arange(len(texts.terms))
+        state(listed(texts.terms) + each, predicate, listed(map(literal_term, texts.texts)) + each)
+    return terms, blocks
+
+
+def triples(
+    graph: Graph, types: Sequence[str] = (TYPE,), subclasses: Sequence[str] = (SUBCLASS,)
+) -> Iterator[tuple[str, str, str]]:
+    """The same statements, as interned terms."""
+    terms, blocks = numbered(graph, types, subclasses)
+    for block in blocks:
+        subjects, predicates, objects = (map(terms.__getitem__, ids) for ids in block.T.tolist())
+        yield from zip(subjects, predicates, objects, strict=True)
 
 
 def to_rdflib(graph: Graph) -> "rdflib.Graph":
-    """The graph's `triples`, with valid IRIs."""
+    """The graph's `triples`, with valid IRIs.
+
+    Reasoners need `rdf:type` and `rdfs:subClassOf`, while the queries and shapes that are written
+    for the graph use its source's predicates. So where those differ, both are stated.
+    """
     import rdflib
 
     @cache
@@ -52,5 +90,20 @@ def to_rdflib(graph: Graph) -> "rdflib.Graph":
     exported = rdflib.Graph()
     for prefix, namespace in graph.vocabulary.prefixes.items():
         exported.bind(prefix, namespace)
-    exported.addN((node(s), node(p), node(o), exported) for s, p, o in triples(graph))
+    words = graph.vocabulary
+    types = _with_own(TYPE, words.types)
+    subclasses = _with_own(SUBCLASS, words.subclasses or words.equivalences)
+    # Without these, a predicate that only the source explained would come back as a role.
+    meanings = [
+        (own, SUBPROPERTY, standard)
+        for standard, *others in (types, subclasses)
+        for own in others
+        if own not in (*TYPES, *SUBCLASSES, OWL + "equivalentClass")
+    ]
+    stated = chain(triples(graph, types, subclasses), meanings)
+    exported.addN((node(s), node(p), node(o), exported) for s, p, o in stated)
     return exported
+
+
+def _with_own(standard: str, own: Sequence[str]) -> list[str]:
+    return [standard] if standard in own else [standard, *own[:1]]

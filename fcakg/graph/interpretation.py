@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from fcakg.bits import Ids, Mask
-from fcakg.graph.adjacency import Adjacency, offsets_of, sorted_rows, sorted_set
+from fcakg.graph.adjacency import Adjacency, offsets_of, sorted_rows
 from fcakg.graph.assembly import Pairs, assemble
 from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, RDFS, SWRL, TYPE
 from fcakg.graph.model import Graph, Vocabulary
@@ -119,14 +119,9 @@ def _among(visible: Mask, above: Adjacency) -> Pairs:
 
 def _past(hidden: Mask, sources: Ids, targets: Ids, above: Adjacency) -> Pairs:
     """The pairs, with each hidden target replaced by the nearest visible terms above it."""
-    known = frontier = sorted_set(sources.astype(np.int64) << 32 | targets)
-    while len(frontier := frontier[hidden[frontier.astype(np.int32)]]):
-        which, parents = above.gather(frontier.astype(np.int32))
-        found = sorted_set(frontier[which] >> 32 << 32 | parents)
-        frontier = found[known[known.searchsorted(found) % len(known)] != found]
-        known = np.sort(np.concatenate([known, frontier]), kind="stable")
-    known = known[~hidden[known.astype(np.int32)]]
-    return Pairs(known >> 32, known.astype(np.int32))
+    sources, targets = above.extended(sources, targets, through=hidden)
+    visible = ~hidden[targets]
+    return Pairs(sources[visible], targets[visible])
 
 
 def _by_role(roles: Ids, sources: Ids, targets: Ids, count: int) -> list[Pairs]:

@@ -29,6 +29,16 @@ WITNESS = BLANK + "w"
 _FORBIDDEN = re.compile(r'[\x00-\x20<>"{}|\\^`\x7f-\x9f]|%(?![0-9A-Fa-f]{2})')
 
 
+def numbered_blanks(prefix: str, count: int, first: int = 0) -> list[str]:
+    """Labels for blank nodes that sort as their numbers do.
+
+    >>> numbered_blanks("_:b", 2, first=9)
+    ['_:b09', '_:b10']
+    """
+    width = len(str(first + count - 1))
+    return [f"{prefix}{number:0{width}}" for number in range(first, first + count)]
+
+
 def as_iri(term: str) -> str:
     """A valid IRI for any term, for exports. A valid IRI stays as it is.
 

@@ -7,7 +7,7 @@ from io import IOBase
 from typing import Any
 
 from fcakg.errors import InputError
-from fcakg.graph.export import triples
+from fcakg.graph.export import numbered
 from fcakg.graph.interpretation import data_of, interpret
 from fcakg.graph.iris import SUBCLASS, TYPE
 from fcakg.graph.model import Graph
@@ -55,7 +55,9 @@ def load(*sources: Any, **options: Any) -> Graph:
                 )
             if not chosen.type_predicates and not chosen.exclude_roles:
                 return finished
-        _reopen(finished, statements)
+        if not chosen.type_predicates:
+            chosen = replace(chosen, type_predicates=_own_types(finished, alone=len(parts) == 1))
+        _reopen(finished, chosen, statements)
         stored_notes += finished.stored_notes
     return replace(_graph(statements, chosen), stored_notes=tuple(stored_notes))
 
@@ -107,14 +109,32 @@ def _read(part: Any, options: Options, into: Statements) -> Graph | None:
     return None
 
 
-def _reopen(graph: Graph, into: Statements) -> None:
+def _own_types(graph: Graph, alone: bool) -> tuple[str, ...]:
+    """The type predicates with which a finished graph means what it did, if not the usual ones."""
+    own = graph.vocabulary.types
+    displaced = [name for name in TYPES if name in graph.roles]
+    if alone:
+        return own[:1] if displaced or set(own).isdisjoint(TYPES) else ()
+    if displaced:
+        raise InputError(
+            f"<{displaced[0]}> is a role in the store, and would state types in the other "
+            "sources; say which predicates state types with --type-predicate (type_predicates=)"
+        )
+    return ()
+
+
+def _reopen(graph: Graph, options: Options, into: Statements) -> None:
     """Turn a finished graph back into statements, to join it with others or to filter it."""
     graph.verify()
-    words = graph.vocabulary
-    type_predicate = next((name for name in TYPES if name in words.types), TYPE)
-    subclass_predicate = next((name for name in SUBCLASSES if name in words.subclasses), SUBCLASS)
-    into.add(triples(graph, type_predicate, subclass_predicate))
-    into.qualify(graph.qualifiers.of())
+    words, first = graph.vocabulary, len(into.terms)
+    types = [name for name in words.types if options.type_predicates or name in TYPES]
+    subclasses = [name for name in SUBCLASSES if name in words.subclasses]
+    terms, blocks = numbered(graph, types[:1] or [TYPE], subclasses[:1] or [SUBCLASS])
+    ids = into.intern(terms)
+    into.triples += [ids[block] for block in blocks]
+    qualifiers = graph.qualifiers
+    into.qualifiers.append(into.intern(qualifiers.terms)[qualifiers.rows])
+    into.keep_witnesses(first)
     into.prefixes |= words.prefixes
     into.notes += graph.notes
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from fcakg.bits import Ids
 from fcakg.files import FilePath
-from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, sorted_set
+from fcakg.graph.adjacency import Adjacency, Edges, sorted_set
 from fcakg.graph.iris import WITNESS
 from fcakg.graph.literals import UNORDERED, Literal, is_literal, magnitude
 from fcakg.graph.names import Names
@@ -98,7 +98,7 @@ class Graph:
         self.checks.clear()
 
     def to_rdflib(self) -> "rdflib.Graph":
-        """The graph in RDF, with types as `rdf:type` and every term as `as_iri` spells it."""
+        """The graph in RDF, with valid IRIs, and types as `rdf:type` too if its source differs."""
         from fcakg.graph.export import to_rdflib
 
         return to_rdflib(self)
@@ -237,18 +237,9 @@ class Graph:
         """All classes of each of these entities, with the hierarchy applied."""
         owners, stated = self.types.gather(entities)
         used = sorted_set(stated)
-        which, classes = self._ancestors(used).gather(used.searchsorted(stated))
+        ancestors = Adjacency.of(*self.superclasses.extended(np.arange(len(used)), used), len(used))
+        which, classes = ancestors.gather(used.searchsorted(stated))
         return Adjacency.of(owners[which], classes, len(entities))
-
-    def _ancestors(self, classes: Ids) -> Adjacency:
-        """Each class and all above it, found for all the classes at once, a level at a time."""
-        known = frontier = np.arange(len(classes), dtype=np.int64) << 32 | classes
-        while len(frontier):
-            which, parents = self.superclasses.gather(frontier.astype(np.int32))
-            found = sorted_set(frontier[which] >> 32 << 32 | parents)
-            frontier = found[known[known.searchsorted(found) % len(known)] != found]
-            known = np.sort(np.concatenate([known, frontier]), kind="stable")
-        return Adjacency(offsets_of(known >> 32, len(classes)), known.astype(np.int32))
 
     def iris(self, entities: Iterable[int] | Ids) -> frozenset[str]:
         """The full IRIs of some entities."""

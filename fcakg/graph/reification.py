@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.bits import Ids, Mask
-from fcakg.graph.adjacency import Adjacency
+from fcakg.graph.adjacency import Adjacency, paired
 from fcakg.graph.iris import OLD_SCHEMA, RDF, TYPE, WD, WDT, WIKIDATA
 from fcakg.graph.table import Table
 
@@ -22,7 +22,7 @@ RANKS = {"deprecated": DEPRECATED, "normal": NORMAL, "preferred": PREFERRED}
 
 def best_ranked(subjects: Ids, predicates: Ids, ranks: Ids) -> Mask:
     """Which statements count: the preferred ones of a subject and predicate, or else the normal."""
-    keys = subjects.astype(np.int64) << 32 | predicates
+    keys = paired(subjects, predicates)
     outranked = np.isin(keys, keys[ranks == PREFERRED])
     return np.asarray((ranks == PREFERRED) | ((ranks == NORMAL) & ~outranked))
 
@@ -91,8 +91,8 @@ def _truthy(table: Table) -> Table:
 
     plain = table.where(~_machinery(table, claims.objects))
     # A dump states each best value twice, and an unknown one as two different blank nodes.
-    known = plain.subjects.astype(np.int64) << 32 | plain.predicates
-    missing = ~np.isin(statements[:, 0].astype(np.int64) << 32 | statements[:, 1], known)
+    known = paired(plain.subjects, plain.predicates)
+    missing = ~np.isin(paired(statements[:, 0], statements[:, 1]), known)
     return replace(plain.with_triples(statements[missing]), qualifiers=qualifiers)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from fcakg.bits import Ids
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.blanks import canonical_ranks
-from fcakg.graph.iris import BLANK
+from fcakg.graph.iris import BLANK, WITNESS, numbered_blanks
 from fcakg.graph.table import Table, starting_with
 
 Spell = Callable[[Any], str]
@@ -59,6 +59,12 @@ class Statements:
         """Add rows of subject, predicate, object, qualifier and value."""
         self.qualifiers.append(self.intern(chain.from_iterable(rows)).reshape(-1, 5))
 
+    def keep_witnesses(self, first: int) -> None:
+        """Let the witnesses among the terms from `first` on stay so. A file's `_:w0` is none."""
+        scoped = f"{BLANK}{self.source} {WITNESS}"
+        own = self.terms[first:]
+        self.terms[first:] = [WITNESS + term if term.startswith(scoped) else term for term in own]
+
     def respell(self, first: int, namespace: str, spell: Spell) -> None:
         """Spell the terms from `first` on anew, if another source turns out to use a namespace."""
         self._respellings.append((slice(first, len(self.terms)), namespace, spell))
@@ -75,11 +81,16 @@ class Statements:
         if total := blanks.stop - blanks.start:
             ends = [qualifiers[:, [0, 3, 4]], qualifiers[:, 2:]]
             ends += [reifiers[:, [1, 2, 0]], reifiers[:, [0, 2, 3]]]
+            order = canonical_ranks(np.concatenate([triples, *ends]), blanks)
+            # Witnesses sort after the other blank nodes, and stay there.
+            plain = starting_with(terms, WITNESS).start - blanks.start
+            order[plain:] += total
             ranks = np.arange(len(terms), dtype=np.int32)
-            ranks[blanks] = blanks.start + canonical_ranks(np.concatenate([triples, *ends]), blanks)
+            ranks[blanks.start + np.argsort(order)] = np.arange(blanks.start, blanks.stop)
             triples, qualifiers, reifiers = ranks[triples], ranks[qualifiers], ranks[reifiers]
-            width = len(str(total - 1))
-            terms[blanks] = [f"{BLANK}b{rank:0{width}}" for rank in range(total)]
+            terms[blanks] = numbered_blanks(f"{BLANK}b", plain) + numbered_blanks(
+                WITNESS, total - plain
+            )
         subjects, predicates, objects = np.ascontiguousarray(triples.T)
         return Table(terms, subjects, predicates, objects, qualifiers, reifiers)
 

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg import threads
+from fcakg import workers
 from fcakg.errors import OutputError
 from fcakg.files import FilePath, replacing, suffix
 from fcakg.graph.adjacency import Adjacency, Edges
@@ -142,7 +142,7 @@ def _expect(holds: object, otherwise: str) -> None:
 
 
 def _checksums(arrays: Arrays) -> list[int]:
-    return threads.run(lambda array, _: zlib.crc32(array.data), arrays.values())
+    return list(workers.each(lambda _, array: zlib.crc32(array.data), None, arrays.values()))
 
 
 def _arrays(body: memoryview, entries: dict[str, dict[str, int]]) -> Arrays:

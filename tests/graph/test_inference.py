@@ -5,7 +5,7 @@ import numpy as np
 import pyoxigraph
 import pytest
 
-from fcakg import LimitError
+from fcakg import LimitError, instances
 from fcakg.graph.inference import saturation
 from fcakg.graph.loading import load
 from tests.graph.helpers import EX, PREFIXES, content, edges, extents, short
@@ -61,6 +61,19 @@ def test_witnesses_of_their_own_stop_at_a_depth(turtle):
     graph = turtle(text, infer="owl")
     assert len(graph.entities) == 5
     assert "some are missing" in graph.notes[1]
+
+
+def test_a_stores_witnesses_stay_witnesses(turtle, file, tmp_path):
+    axiom = f":P rdfs:subClassOf {some(':r', ':Q')} ."
+    turtle(axiom + ":a a :P ; :s [ :t :a ] .", infer="owl").save(store := tmp_path / "a.fcakg")
+    assert edges(load(store, exclude_roles="t")) == ["a r _:w0", "a s _:b0"]
+    assert edges(load(store, store, exclude_roles=["s", "t"])) == ["a r _:w0", "a r _:w1"]
+
+    more = f"{PREFIXES} :Q rdfs:subClassOf {some(':u', ':V')} . _:w0 :r :a ."
+    joined = load(store, file("more.ttl", more), infer="owl", exclude_roles=["s", "t"])
+    named = short(instances(joined, "Thing"))
+    assert len(named) == 2 and named[0].startswith("_:b") and named[1] == "a"
+    assert edges(joined) == [f"{named[0]} r a", "_:w0 u _:w1", "a r _:w0"]
 
 
 def test_values_unions_enumerations_and_datatypes(turtle):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fcakg import InputError, UnknownNameError
+from fcakg import InputError, UnknownNameError, parse
 from fcakg.graph.assembly import Pairs, assemble
 from fcakg.graph.iris import OWL, SUBCLASS, SUBPROPERTY, TYPE, WDT, as_iri
 from fcakg.graph.loading import as_graph, load
@@ -144,6 +144,23 @@ def test_the_graph_agrees_with_sparql_on_its_source(rows):
         )
         assert set(zip(sources, targets, strict=True)) == expected
     assert content(load(graph.to_rdflib())) == content(graph)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (":a wdt:P31 :A . :A wdt:P279 :B .", {}),
+        (":a :job :A . :A rdfs:subClassOf :B .", {"type_predicates": "job"}),
+        (":a a :A . :A :under :B . :under rdfs:subPropertyOf rdfs:subClassOf .", {}),
+        (":a a :A . :B owl:equivalentClass :A .", {}),
+    ],
+)
+def test_an_export_answers_the_graphs_queries_and_a_reasoners(turtle, text, options):
+    graph = turtle(text, **options)
+    exported = graph.to_rdflib()
+    for query in [parse("B", graph).sparql(graph), f"SELECT ?x {{ ?x a/<{SUBCLASS}> <{EX}B> }}"]:
+        assert [str(x) for (x,) in exported.query(query)] == [EX + "a"]
+    assert content(load(exported)) == content(graph)
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3), st.integers(1, 9))))

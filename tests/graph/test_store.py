@@ -11,7 +11,7 @@ import pytest
 from fcakg import InputError
 from fcakg.errors import OutputError
 from fcakg.graph.loading import load
-from tests.graph.helpers import EX, PREFIXES, content, edges
+from tests.graph.helpers import EX, PREFIXES, content, edges, extents
 
 #: `SOURCE`, as format version 1 stores it. Never write this file again.
 VERSION_1 = Path(__file__).with_name("version-1.fcakg")
@@ -52,6 +52,18 @@ def test_empty_weighted_and_compressed_stores(graph, turtle, file, tmp_path):
     replace(graph, forward=replace(graph.forward, weights=np.array([5, 6, 7]))).save(path)
     packed = file("a.fcakg.gz", gzip.compress(path.read_bytes()))
     assert load(packed).forward.weights.tolist() == [5, 6, 7]
+
+
+def test_a_store_keeps_its_type_predicate(turtle, file, tmp_path):
+    text = ":a :job :Cook ; a :Person ; :r :b ; :s :b ."
+    turtle(text, type_predicates="job").save(store := tmp_path / "a.fcakg")
+    expected = turtle(text, type_predicates="job", exclude_roles="s")
+    for options in [{}, {"type_predicates": "job"}]:
+        assert whole(load(store, exclude_roles="s", **options)) == whole(expected)
+    more = file("more.ttl", PREFIXES + ":b :job :Judge .")
+    assert extents(load(store, more, type_predicates="job")) == {"Cook": ["a"], "Judge": ["b"]}
+    with pytest.raises(InputError, match="#type> is a role in the store"):
+        load(store, more)
 
 
 def test_a_store_joins_other_sources_and_takes_filters(file):

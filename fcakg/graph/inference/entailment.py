@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from fcakg.bits import Ids, Mask
-from fcakg.graph.adjacency import Adjacency
+from fcakg.graph.adjacency import Adjacency, ends, paired, within
 from fcakg.graph.inference.ontology import THING, Ontology, read_ontology
 from fcakg.graph.inference.rules import NODES, edges, members, rules_of
-from fcakg.graph.inference.saturation import Facts, edges_of, ends, within
+from fcakg.graph.inference.saturation import Facts
 from fcakg.graph.inference.witnesses import Witnesses, flowing_roles
 from fcakg.graph.interpretation import Data
-from fcakg.graph.iris import OWL, RDFS, WITNESS, XSD
+from fcakg.graph.iris import OWL, RDFS, WITNESS, XSD, numbered_blanks
 from fcakg.graph.literals import Literal
 from fcakg.graph.predicates import Predicates
 from fcakg.graph.table import Table
@@ -55,10 +55,11 @@ def entailed(table: Table, predicates: Predicates, data: Data) -> tuple[Table, l
             new = new[within(new, facts[members(THING)])]
             rows.append(np.column_stack([new, np.tile([typing[0], name], (len(new), 1))]))
 
-    width = len(str(witnesses.count - 1))
-    labels = [f"{WITNESS}{number:0{width}}" for number in range(witnesses.count)]
+    # A store among the sources may have brought witnesses of its own.
+    earlier = table.under(WITNESS)
+    labels = numbered_blanks(WITNESS, witnesses.count, first=int(earlier.sum()))
     table, moved = table.with_terms(labels)
-    moved = np.append(moved, np.flatnonzero(table.under(WITNESS)))
+    moved = np.append(moved, np.flatnonzero(table.under(WITNESS) & ~table.set_of(moved[earlier])))
     return table.with_triples(moved[np.concatenate(rows)]), list(_notes(ontology, witnesses))
 
 
@@ -73,7 +74,7 @@ def _state(facts: Facts, table: Table, data: Data, ontology: Ontology) -> None:
     for name, typed in _grouped(data.stated.targets, data.stated.sources):
         facts.add(members(name), typed)
     stated = data.edges
-    for role, found in _grouped(stated.predicates, edges_of(stated.subjects, stated.objects)):
+    for role, found in _grouped(stated.predicates, paired(stated.subjects, stated.objects)):
         facts.add(edges(role), found)
     named = [value.value for value in ontology.values if value.value is not None]
     named += [entity for listed, _ in ontology.members for entity in listed]

@@ -6,19 +6,9 @@ from functools import partial, reduce
 import numpy as np
 
 from fcakg.bits import Ids
-from fcakg.graph.adjacency import Adjacency
+from fcakg.graph.adjacency import Adjacency, ends, paired, within
 from fcakg.graph.inference.ontology import THING, Ontology, Some, Value
-from fcakg.graph.inference.saturation import (
-    Key,
-    Rule,
-    common,
-    composed,
-    edges_of,
-    ends,
-    leading_to,
-    swapped,
-    within,
-)
+from fcakg.graph.inference.saturation import Key, Rule, common, composed, leading_to, swapped
 from fcakg.graph.iris import OWL
 from fcakg.graph.table import Table
 
@@ -75,7 +65,7 @@ def _class_rules(ontology: Ontology) -> Iterator[Rule]:
 
 
 def _to_value(restriction: Value, nodes: Ids) -> Ids:
-    return edges_of(nodes, nodes if restriction.value is None else restriction.value)
+    return paired(nodes, nodes if restriction.value is None else restriction.value)
 
 
 def _with_value(restriction: Value, found: Ids) -> Ids:

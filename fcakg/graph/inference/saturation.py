@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.bits import Ids, Mask
+from fcakg.bits import Ids
 from fcakg.errors import LimitError
-from fcakg.graph.adjacency import offsets_of, sorted_set
+from fcakg.graph.adjacency import ends, offsets_of, paired, sorted_set, within
 
 #: One role may gain this many edges. A symmetric, transitive one gains the square of its size.
 MOST_EDGES = 50_000_000
@@ -20,22 +20,6 @@ _BLOCK_PRODUCTS = 10_000_000
 #: A class or a role, by its term. One term may be both.
 Key = tuple[str, int]
 _EMPTY: Ids = np.zeros(0, np.int64)
-
-
-def edges_of(sources: Ids, targets: Ids | int) -> Ids:
-    """Edges as single numbers, so that they make sets as nodes do."""
-    return sources.astype(np.int64) << 32 | targets
-
-
-def ends(edges: Ids) -> tuple[Ids, Ids]:
-    return edges >> 32, edges & 0xFFFFFFFF
-
-
-def within(ids: Ids, ordered: Ids) -> Mask:
-    """Which of the ids are in a sorted set."""
-    if not len(ordered):
-        return np.zeros(len(ids), bool)
-    return np.asarray(ordered[ordered.searchsorted(ids) % len(ordered)] == ids)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +32,7 @@ class Rule:
 
 
 class Facts:
-    """The members of each class and the edges of each role, as sorted sets."""
+    """The members of each class and the `paired` edges of each role, as sorted sets."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self.sets: dict[Key, Ids] = {}
@@ -84,7 +68,7 @@ def common(*sets: Ids) -> Ids:
 
 def swapped(edges: Ids) -> Ids:
     sources, targets = ends(edges)
-    return edges_of(targets, sources)
+    return paired(targets, sources)
 
 
 def leading_to(edges: Ids, fillers: Ids, inverse: bool = False) -> Ids:
@@ -113,7 +97,7 @@ def composed(first: Ids, second: Ids, name: str) -> Ids:
     found, total = [], 0
     for start, end in pairwise([0, *cuts.tolist(), size]):
         block = (left[start:end] @ right).tocoo()
-        found.append(edges_of(block.row + start, block.col))
+        found.append(paired(block.row + start, block.col))
         if (total := total + block.nnz) > MOST_EDGES:
             raise LimitError(
                 f"inference gives {name} more than {MOST_EDGES:,} edges, which is the limit; "

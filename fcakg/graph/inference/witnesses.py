@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fcakg.bits import Ids, Mask
-from fcakg.graph.adjacency import Adjacency
+from fcakg.graph.adjacency import Adjacency, paired, within
 from fcakg.graph.inference.ontology import THING, Ontology, Some
 from fcakg.graph.inference.rules import NODES, edges, fillers, members
-from fcakg.graph.inference.saturation import Facts, edges_of, leading_to, within
+from fcakg.graph.inference.saturation import Facts, leading_to
 
 DEEPEST_WITNESS = 4
 MOST_WITNESSES = 1_000_000
@@ -86,7 +86,7 @@ class Witnesses:
             if (some.role, some.filler) not in self._shared:
                 self._shared[some.role, some.filler] = self._new(some, np.zeros(1, np.int8))
             values = self._shared[some.role, some.filler]
-        facts.add(edges(some.role), edges_of(lacking, values))
+        facts.add(edges(some.role), paired(lacking, values))
         return bool(len(lacking))
 
     def _new(self, some: Some, depths: Ids) -> Ids:
