@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from fcakg.el import build
+from fcakg.el.closure import separating
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
 from fcakg.el.language import Language
@@ -60,7 +61,7 @@ def describe(
     specifics = Specifics(evaluator, language)
     near = specifics.mmsc(given, min(1, language.depth))
     facts = [_brief(evaluator, part) for part in near.conjuncts]
-    deeper, others = specifics.separating(given, among & ~chosen & evaluator.mask(near))
+    deeper, others = separating(specifics, given, among & ~chosen & evaluator.mask(near))
     draft = build.reduced_conjunction({*facts, *deeper})
     description = shorten(evaluator, draft, among & ~chosen & ~others)
     # Of facts that hold for the same objects, one says it all.

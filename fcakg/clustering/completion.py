@@ -10,6 +10,7 @@ import numpy as np
 
 from fcakg import progress
 from fcakg.clustering.scope import Scope
+from fcakg.el.closure import separating
 from fcakg.el.product import Product
 from fcakg.el.specific import Specifics
 from fcakg.el.tree import Tree
@@ -68,7 +69,7 @@ class _Exploration:
             return closure
         scope = self.scope
         inside, doubted = np.array([[members], [closure & ~members]], np.uint64)
-        trees, rivals = self.specifics.separating(scope.entities(inside), scope.mask(doubted))
+        trees, rivals = separating(self.specifics, scope.entities(inside), scope.mask(doubted))
         self.found += trees
         new = [scope.extent(scope.evaluator.mask(tree)) for tree in trees]
         self.columns = np.concatenate([self.columns, *new])

@@ -9,6 +9,7 @@ import numpy as np
 
 from fcakg import bits
 from fcakg.bits import Bits, Ids, Mask
+from fcakg.el.closure import separating
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
 from fcakg.el.language import Language
@@ -98,7 +99,7 @@ class Scope:
         if self.level.exact or not members.any():
             return self, extent
         specifics = Specifics(self.evaluator, self.language)
-        found, rivals = specifics.separating(self.entities(members), self.mask(extent & ~members))
+        found, rivals = separating(specifics, self.entities(members), self.mask(extent & ~members))
         return self.extended(found), members | self.extent(rivals)
 
     def extended(self, trees: Sequence[Tree]) -> "Scope":

@@ -1,7 +1,8 @@
 """The least common subsumer, as the product of description trees, reduced at every node."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from fcakg.el import build
@@ -47,7 +48,7 @@ class Product:
             for name in left_named.keys() & right_named.keys():
                 found.update(self._products(left_named[name], right_named[name]))
             # Among all other pairs the name is lost, and many fillers are alike without it.
-            unnamed = [set(map(self._without_name, side)) for side in (left, right)]
+            unnamed = [set(map(self.without_name, side)) for side in (left, right)]
             found.update(self._products(*map(most_specific, unnamed)))
         self.spend(sum(len(tree.parts) + 1 for tree in found) + len(left) + len(right))
         return most_specific(found)
@@ -55,6 +56,16 @@ class Product:
     def renew(self) -> None:
         """Start the next question with a full allowance, and with what is remembered."""
         self.work_left = MAX_WORK
+
+    @contextmanager
+    def turn(self, work: int) -> Iterator[None]:
+        """Allow a block no more than so much of the work that is left."""
+        kept = max(0, self.work_left - work)
+        self.work_left -= kept
+        try:
+            yield
+        finally:
+            self.work_left += kept
 
     def spend(self, work: int) -> None:
         self.work_left -= work
@@ -89,7 +100,7 @@ class Product:
                 named[tree.conjuncts[0]].append(tree)
         return named
 
-    def _without_name(self, tree: Tree) -> Tree:
+    def without_name(self, tree: Tree) -> Tree:
         if tree not in self._nameless:
             first, *rest = tree.conjuncts or [tree]
             # A number or date keeps its name, which may satisfy the other side's bounds.

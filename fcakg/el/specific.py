@@ -5,26 +5,21 @@ Analysis (2011). The fillers of a role are multiplied one member at a time and r
 A member that already satisfies them changes nothing, so a large set costs few products.
 """
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import isfinite
 
 import numpy as np
 
-from fcakg.bits import Ids, Mask
+from fcakg.bits import Ids
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
 from fcakg.el.product import Product
 from fcakg.el.structure import implies, most_specific, position
 from fcakg.el.tree import BOTTOM, TOP, Role, Tree
-from fcakg.graph.adjacency import spans
 
-_QUICK_WIDTH = 4
 _WORK_OF_AN_EDGE = 10
 _NODES_PER_WORK = 2_000
-
-Pruning = Callable[[Role, list[Tree]], list[Tree]]
 
 
 @dataclass
@@ -51,52 +46,9 @@ class Specifics:
         if len(nodes) == 0:
             return BOTTOM
         parts = self._shared_classes(nodes)
-        for role in self._shared_roles(nodes) if depth else []:
+        for role in self.shared_roles(nodes) if depth else []:
             parts += [build.some(role, filler) for filler in self._fillers(nodes, role, depth - 1)]
         return build.reduced_conjunction(parts)
-
-    def separating(self, nodes: Ids, rivals: Mask) -> tuple[list[Tree], Mask]:
-        """Conjuncts that the nodes satisfy and that rule out each rival that the mmsc rules out,
-        and the rivals that remain. It stops as soon as none does, so it seldom needs the mmsc."""
-        rivals = rivals.copy()
-        found = []
-        for part in self._telling_conjuncts(nodes, rivals):
-            if self._ruled_out(part, rivals):
-                found.append(part)
-                rivals &= self.evaluator.mask(part)
-            if not rivals.any():
-                break
-        return found, rivals
-
-    def _telling_conjuncts(self, nodes: Ids, rivals: Mask) -> Iterator[Tree]:
-        """Shallow and cheap ones first. `rivals` shrinks while this runs."""
-
-        def telling(role: Role, fillers: list[Tree]) -> list[Tree]:
-            # Products only generalise, so a filler that rules out no rival now never will.
-            scores = {f: self._ruled_out(build.some(role, f), rivals) for f in fillers}
-            return sorted(filter(scores.get, fillers), key=lambda filler: -scores[filler])
-
-        def best(role: Role, fillers: list[Tree]) -> list[Tree]:
-            return telling(role, fillers)[:_QUICK_WIDTH]
-
-        if not rivals.any():
-            return
-        yield from self._shared_classes(nodes)
-        deepest = self.language.depth
-        passes = [(depth, best) for depth in (1, 2, 4, 8, 16, 32) if depth < deepest]
-        roles = self._shared_roles(nodes) if deepest else []
-        for depth, prune in [*passes, (deepest, best), (deepest, telling)]:
-            for role in roles:
-                for filler in self._fillers(nodes, role, depth - 1, prune):
-                    yield build.some(role, filler)
-
-    def _ruled_out(self, tree: Tree, rivals: Mask) -> int:
-        return int(np.count_nonzero(rivals & ~self._mask(tree)))
-
-    def _mask(self, tree: Tree) -> Mask:
-        conjuncts = len(tree.filler.conjuncts) if tree.parts else 0
-        self.product.spend((4 + conjuncts) * (1 + self.graph.node_count // _NODES_PER_WORK))
-        return self.evaluator.mask(tree)
 
     def _shared_classes(self, nodes: Ids) -> list[Tree]:
         if nodes.max() >= len(self.graph.entities):
@@ -106,40 +58,37 @@ class Specifics:
             build.named(iri) for iri in self.graph.classes.take(np.where(tally == len(nodes))[0])
         ]
 
-    def _shared_roles(self, nodes: Ids) -> list[Role]:
+    def shared_roles(self, nodes: Ids) -> list[Role]:
         """The roles that lead somewhere from all the nodes, those with the fewest edges first."""
         sizes = {}
         for role in self._successors(int(nodes[0])):
-            starts, ends = self._spans(nodes, role)
+            starts, ends = self.spans(nodes, role)
             if (ends > starts).all():
                 sizes[role] = int((ends - starts).sum())
         return sorted(sizes, key=sizes.__getitem__)
 
-    def _spans(self, nodes: Ids, role: Role) -> tuple[Ids, Ids]:
+    def spans(self, nodes: Ids, role: Role) -> tuple[Ids, Ids]:
+        """Where each node's edges start and end among those of the role."""
         sources, _ = self.evaluator.edges(role)
         needles = nodes.astype(sources.dtype)
         return sources.searchsorted(needles), sources.searchsorted(needles, "right")
 
-    def _fillers(
-        self, nodes: Ids, role: Role, depth: int, prune: Pruning = lambda _, fillers: fillers
-    ) -> list[Tree]:
+    def _fillers(self, nodes: Ids, role: Role, depth: int) -> list[Tree]:
         """The most specific F of this depth such that all the nodes satisfy `∃role.F`."""
-        starts, ends = self._spans(nodes, role)
+        starts, ends = self.spans(nodes, role)
         targets = self.evaluator.edges(role)[1]
         waiting = np.argsort(ends - starts, kind="stable")
+        work_of_a_mask = 1 + self.graph.node_count // _NODES_PER_WORK
         fillers: list[Tree] = []
         while len(waiting):
-            first, waiting = waiting[:1], waiting[1:]
-            own = self._own_fillers(
-                role, targets[spans(starts[first], ends[first])].tolist(), depth
-            )
-            fillers = prune(role, self.product.fillers(fillers, own) if fillers else own)
-            if not fillers:
-                break
+            first, waiting = waiting[0], waiting[1:]
+            own = self._own_fillers(role, targets[starts[first] : ends[first]].tolist(), depth)
+            fillers = self.product.fillers(fillers, own) if fillers else own
             if len(waiting) > 2:
                 fit = np.ones(len(waiting), bool)
                 for filler in fillers:
-                    fit &= self._mask(build.some(role, filler))[nodes[waiting]]
+                    self.product.spend((4 + len(filler.conjuncts)) * work_of_a_mask)
+                    fit &= self.evaluator.mask(build.some(role, filler))[nodes[waiting]]
                     if not fit.any():
                         break
                 waiting = waiting[~fit]
@@ -150,7 +99,7 @@ class Specifics:
         self.product.spend(_WORK_OF_AN_EDGE * len(successors))
         bounds = self.language.bounds(role)
         return most_specific(
-            self._entity(node, depth)
+            self.entity(node, depth)
             if node < len(self.graph.entities)
             else self._literal(node, bounds)
             for node in successors
@@ -165,7 +114,8 @@ class Specifics:
         fitting = [bound for bound in bounds if implies(itself, bound)]
         return build.conjunction([itself, *fitting] if self.language.values else fitting)
 
-    def _entity(self, node: int, depth: int) -> Tree:
+    def entity(self, node: int, depth: int) -> Tree:
+        """The tree of one entity as a filler, where it may be named."""
         if (node, depth) not in self._of_node:
             types = self.graph.types[node].tobytes()
             if types not in self._of_types:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from fcakg.bits import Ids
 from fcakg.el import build
+from fcakg.el.closure import separating
 from fcakg.el.product import Product
 from fcakg.el.shortening import shorten
 from fcakg.el.specific import Specifics
@@ -45,7 +46,7 @@ def _separating(
 ) -> tuple[list[Tree], Ids] | None:
     specifics.product = _Timed(int(effort.work_left), clock=effort)
     try:
-        parts, left = specifics.separating(positives, specifics.evaluator.mask_of(negatives))
+        parts, left = separating(specifics, positives, specifics.evaluator.mask_of(negatives))
     except LimitError:
         return None
     return parts, negatives[left[negatives]]

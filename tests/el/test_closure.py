@@ -1,0 +1,84 @@
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import fcakg
+from fcakg.el import build, closure
+from fcakg.el.evaluation import Evaluator
+from fcakg.el.language import Language
+from fcakg.el.product import Product
+from fcakg.el.specific import Specifics
+from fcakg.graph.iris import TYPE, XSD
+from tests.el import oracle
+
+#: The search alone, the search cut short again and again, and the turns that users get.
+TURNS = [(), (150, 500, 1_500), closure._TURNS]
+
+
+def closed(graph, members, turns, language, **settings):
+    """The closure, checked against the conjuncts that come with it."""
+    specifics = Specifics(Evaluator(graph), language, **settings)
+    everyone = specifics.evaluator.mask_of(np.arange(len(graph.entities)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(closure, "_TURNS", turns)
+        patch.setattr(closure, "_BREADTHS", (1, None))
+        parts, left = closure.separating(specifics, np.sort(graph.names.ids(members)), everyone)
+    reasons = build.conjunction(parts)
+    assert reasons.depth <= language.depth
+    assert np.array_equal(specifics.evaluator.mask(reasons) & everyone, left)
+    return graph.iris(np.flatnonzero(left))
+
+
+@settings(max_examples=100)
+@given(oracle.worlds(extras=True), st.integers(0, 3), st.sampled_from(TURNS), st.data())
+def test_the_closure_is_the_extension_of_the_product(world, depth, turns, data):
+    chosen = data.draw(st.sampled_from(oracle.subsets(world.entities)))
+    atoms, branches = oracle.mmsc(world, chosen, depth)
+    product = frozenset(atom for atom in atoms if "{" not in atom), branches
+    fitting = oracle.iris(x for x in world.entities if oracle.holds(world, product, x))
+    graph = world.graph()
+    language = Language.of(graph, depth, **world.options)
+    assert closed(graph, oracle.iris(chosen), turns, language) == fitting
+
+
+def crowded(draw):
+    """A graph with more choices than the oracle can multiply, and with blank nodes and numbers."""
+    names = [f"x{n}" for n in range(draw.randint(6, 18))] + ["_:a", "_:b"]
+    triples = [(x, TYPE, kind) for x in names for kind in "ABC" if draw.random() < 0.5]
+    triples += [(x, "r", y) for x in names for y in draw.sample(names, draw.randint(1, 3))]
+    for x in names * 2:
+        number = f'"{draw.randrange(4)}"^^<{XSD}integer>'
+        triples.append((x, "s", draw.choice([number, draw.choice(names)])))
+    return fcakg.Graph.from_triples(triples)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_search_agrees_with_the_mmsc(seed):
+    draw = random.Random(seed)
+    graph, (values, inverse, every_bound) = crowded(draw), (draw.random() < 0.4 for _ in range(3))
+    depth = draw.randint(2, 3 if inverse else 4)
+    language = Language.of(graph, depth, None, values, inverse, draw.choice([0, 2]))
+    members = draw.sample(sorted(graph.entities), draw.randint(1, 6))
+    whole = Specifics(Evaluator(graph), language, every_bound=every_bound)
+    fitting = graph.iris(whole.evaluator.instances(whole.mmsc(graph.names.ids(members), depth)))
+    for turns in TURNS:
+        assert closed(graph, members, turns, language, every_bound=every_bound) == fitting
+
+
+def test_a_search_past_its_work_says_what_to_change():
+    graph = crowded(random.Random(1))
+    language = Language.of(graph, 4, inverse=True)
+    with pytest.raises(fcakg.LimitError, match=r"at depth 4 .* lower the depth"):
+        closed(graph, ["x1", "x2", "x3"], (), language, product=Product(3_000))
+
+
+def test_people_near_hubs_are_described_where_their_mmsc_is_too_large(data):
+    graph = fcakg.load(data / "kg" / "codex-s" / "codex-s.nt.gz")
+    people = random.Random("041").sample(sorted(fcakg.instances(graph, "human")), 4)
+    found = fcakg.describe(graph, people, depth=3, inverse=True)
+    assert fcakg.instances(graph, found.description) == found.members
+    assert len(found.members) == 48
+    assert found.members < fcakg.describe(graph, people, depth=2, inverse=True).members
