@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from fcakg.embeddings.sentences import SentenceModel
-from fcakg.embeddings.vectors import Embedded, Embedder, Vectors, cosine
+from fcakg.embeddings.vectors import Embedded, Embedder, Vectors, cosine, units
 from fcakg.embeddings.words import WordVectors
 from fcakg.files import FilePath, suffix
 
@@ -18,6 +18,7 @@ __all__ = [
     "WordVectors",
     "cosine",
     "load",
+    "units",
 ]
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

@@ -13,7 +13,7 @@ import numpy as np
 
 from fcakg import progress
 from fcakg.embeddings.cache import VectorCache
-from fcakg.embeddings.vectors import Embedder, Vectors
+from fcakg.embeddings.vectors import Embedder, Vectors, units
 from fcakg.errors import FcakgError, InputError, require
 from fcakg.files import FilePath, read_text
 from fcakg.threads import thread_count
@@ -137,8 +137,7 @@ class SentenceModel(Embedder):
             output = self._session.run(None, inputs)[0]
         if output.ndim == 3:
             output = output[:, 0] if self._first_token_only else output.mean(axis=1)
-        lengths = np.linalg.norm(output, axis=1, keepdims=True)
-        return np.asarray(output / np.maximum(lengths, 1e-12), np.float32)
+        return units(np.asarray(output, np.float32))
 
     @cached_property
     def _session(self) -> Any:

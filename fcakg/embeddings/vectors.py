@@ -76,6 +76,15 @@ def _tidy(text: str) -> str:
     return " ".join(text.replace("_", " ").split()).encode(errors="replace").decode()
 
 
+def units(vectors: Vectors) -> Vectors:
+    """Each row at length 1; a row of zeros stays so.
+
+    >>> units(np.array([[3.0, 4], [0, 0]])).tolist()
+    [[0.6, 0.8], [0.0, 0.0]]
+    """
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9))
+
+
 def cosine(left: Vectors, right: Vectors) -> Vectors:
     """The cosine of each row with its counterpart; NaN where either is unknown or zero.
 

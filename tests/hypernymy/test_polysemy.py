@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fcakg import InputError, hypernymy
+from fcakg import InputError, LimitError, hypernymy
 from fcakg.hypernymy import polysemy
-from fcakg.hypernymy.polysemy import correlation, network
+from fcakg.hypernymy.polysemy import correlation, network, ridge
 from tests.hypernymy import oracle, planted
 
 pytest.importorskip("sklearn")
@@ -65,6 +65,9 @@ def test_every_form_of_labels_gives_the_same_truth(isa, truth, tmp_path, name, c
     ("name", "line"),
     [
         ("pages.txt", "{}_(disambiguation)\n"),
+        ("quoted.csv", '"{}"\n'),
+        ("padded.csv", "{};;\n"),
+        ("titles.txt", '{}\n"Weird Al" Yankovic\n'),
         (
             "pages.ttl",
             "<http://dbpedia.org/resource/{}> <p:p> <http://dbpedia.org/resource/w0> .\n",
@@ -88,10 +91,25 @@ def test_a_truth_is_balanced_and_seeded(isa):
         polysemy.ground_truth(isa, labels, size=100)
 
 
+@pytest.mark.parametrize(("several", "one"), [(True, False), ("yes", "no"), (2, 0), (np.True_, 1)])
+def test_each_kind_of_term_may_have_its_own_labels(isa, truth, several, one):
+    found = polysemy.ground_truth(isa, dict.fromkeys(ODD, several), dict.fromkeys(EVEN, one))
+    assert (found.terms, found.senses.tolist()) == (truth.terms, truth.senses.tolist())
+
+
+@pytest.mark.parametrize("job", [polysemy.train, polysemy.cross_validate])
+def test_too_many_terms_are_refused_before_any_work(isa, truth, monkeypatch, job):
+    monkeypatch.setattr(ridge, "MOST_TERMS", 159)
+    with pytest.raises(LimitError, match="up to 159 terms"):
+        job(isa, truth, "never-opened.txt")
+
+
 def test_a_bad_label_is_named_by_its_line(isa, tmp_path):
     (tmp_path / "labels.csv").write_text("w1,2\nw2,perhaps\nw3,1\n")
     with pytest.raises(InputError, match="line 2"):
         polysemy.ground_truth(isa, tmp_path / "labels.csv")
+    with pytest.raises(InputError, match="perhaps"):
+        polysemy.ground_truth(isa, {"w1": 2, "w2": "perhaps"})
 
 
 @given(st.lists(st.tuples(st.integers(-9, 9), st.booleans()), min_size=1))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.bits import Ids
-from fcakg.embeddings import Embedder, Vectors, WordVectors, cosine
+from fcakg.embeddings import Embedder, Vectors, WordVectors, cosine, units
 from fcakg.hypernymy.isa import IsAGraph
 from fcakg.hypernymy.links import Links
 from fcakg.hypernymy.textual import add_rows, neighbour_vectors
@@ -34,9 +34,9 @@ def views(isa: IsAGraph, terms: Sequence[str], sources: Sequence[Embedder]) -> l
 
     A term that the graph lacks has no neighbours.
     """
-    found = [isa.find(term) for term in terms]
-    present = np.array([index is not None for index in found])
-    ids = np.array([index for index in found if index is not None], np.int64)
+    found = isa.find_all(terms)
+    present = found >= 0
+    ids = found[present]
 
     def spread(values: NDArray[Any]) -> Vectors:
         rows = np.zeros((len(terms), values.shape[1]), np.float32)
@@ -104,10 +104,7 @@ def _surroundings(
     trust = np.log1p(frequencies).astype(np.float32)
     mean, nearest = np.zeros_like(own), np.zeros(len(ids), np.float32)
     for positions, vectors in neighbour_vectors(isa.terms, neighbours, source):
-        lengths = np.maximum(np.linalg.norm(vectors, axis=1), 1e-9)
-        add_rows(
-            mean, owners[positions], np.multiply(vectors, (trust[positions] / lengths)[:, None])
-        )
+        add_rows(mean, owners[positions], np.multiply(units(vectors), trust[positions, None]))
         np.fmax.at(nearest, owners[positions], cosine(own[owners[positions]], vectors))
     mean /= np.maximum(np.bincount(owners, trust, len(ids)), 1e-9)[:, None]
     agreement = np.linalg.norm(mean, axis=1)
@@ -161,12 +158,11 @@ def _family(texts: list[str], own: Vectors, source: WordVectors) -> Columns:
 def _vicinity(own: Vectors, source: WordVectors) -> Columns:
     """How near, how alike and how common the nearest words are: a word of one sense has company."""
     common = source.most_frequent(_COMMON_WORDS)
-    lengths = np.linalg.norm(common, axis=1).clip(1e-9)
-    common /= lengths[:, None]
+    lengths, common = np.linalg.norm(common, axis=1), units(common)
     wanted = min(_NEAREST_WORDS + 1, len(common))
     parts = []
-    for some in np.array_split(np.nan_to_num(own), -(-len(own) // _ROWS_AT_ONCE)):
-        likeness = some / np.linalg.norm(some, axis=1, keepdims=True).clip(1e-9) @ common.T
+    for some in np.array_split(units(np.nan_to_num(own)), -(-len(own) // _ROWS_AT_ONCE)):
+        likeness = some @ common.T
         near = np.argpartition(likeness, -wanted, axis=1)[:, -wanted:]
         order = np.argsort(-np.take_along_axis(likeness, near, axis=1), axis=1, kind="stable")
         # The nearest of all is the word itself, if it is common.

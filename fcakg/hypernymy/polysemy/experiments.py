@@ -15,7 +15,7 @@ from fcakg.hypernymy import textual, topology
 from fcakg.hypernymy.isa import IsAGraph
 from fcakg.hypernymy.polysemy import correlation, evidence, network
 from fcakg.hypernymy.polysemy.model import Sources, opened
-from fcakg.hypernymy.polysemy.ridge import Ridge
+from fcakg.hypernymy.polysemy.ridge import Ridge, check_size
 from fcakg.hypernymy.polysemy.truth import GroundTruth
 
 CLASSIFIERS = ("random", "neural network", "AdaBoost", "gradient boosting")
@@ -92,7 +92,7 @@ def compare(
             guesses = np.random.default_rng(split.seed).random(len(split.test)) < 0.5
             return _measures(labels[split.test], guesses)
         if classifier == "neural network":
-            model: Any = _network(rows, labels, split)
+            model: Any = _network(rows, labels, split, feature_set)
         else:
             model = ensemble.AdaBoostClassifier(random_state=split.seed)
             if classifier == "gradient boosting":
@@ -126,7 +126,7 @@ def associations(
     rows = _standardised(features, split.train)
     # Threads only get in each other's way on batches this small.
     with require("threadpoolctl", "ml").threadpool_limits(1, "blas"):
-        model = _network(rows, labels, split)
+        model = _network(rows, labels, split, "all")
     held = np.concatenate([split.validation, split.test])
     rows, random = rows[held], np.random.default_rng(seed)
     accuracy = np.mean(model.predict(rows) == labels[held])
@@ -155,9 +155,10 @@ def cross_validate(
     seed: int = 0,
 ) -> list[Score]:
     """Our model, then two controls: a term's rank in the first source, and its count of pairs."""
-    labels, sources = truth.polysemous, opened(embeddings)
     if whole_number("folds", folds, 2) > len(truth) // 2:
         raise InputError(f"{len(truth)} terms make at most {len(truth) // 2} folds")
+    check_size(len(truth) - len(truth) // folds)
+    labels, sources = truth.polysemous, opened(embeddings)
     folding = require("sklearn.model_selection", "ml").StratifiedKFold
     logistic = require("sklearn.linear_model", "ml").LogisticRegression()
     views, weights = evidence.views(isa, truth.terms, sources), evidence.weights(len(sources))
@@ -202,8 +203,8 @@ def _splits(labels: Mask, count: int, seed: int) -> list[_Split]:
     return splits
 
 
-def _network(rows: Vectors, labels: Mask, split: _Split) -> network.Network:
-    hidden = network.TOPOLOGICAL if rows.shape[1] == _TOPOLOGICAL else network.TEXTUAL
+def _network(rows: Vectors, labels: Mask, split: _Split, feature_set: str) -> network.Network:
+    hidden = network.TOPOLOGICAL if feature_set == "topological" else network.TEXTUAL
     model = network.Network(rows.shape[1], hidden, split.seed)
     model.fit(
         rows[split.train], labels[split.train], rows[split.validation], labels[split.validation]

@@ -16,7 +16,7 @@ from fcakg.errors import InputError
 from fcakg.files import FilePath
 from fcakg.hypernymy.isa import IsAGraph
 from fcakg.hypernymy.polysemy import evidence
-from fcakg.hypernymy.polysemy.ridge import Ridge, View
+from fcakg.hypernymy.polysemy.ridge import Ridge, View, check_size
 from fcakg.hypernymy.polysemy.truth import GroundTruth
 
 #: A model of this version needs `evidence.views` exactly as it is.
@@ -78,6 +78,7 @@ def opened(sources: Sources) -> list[Embedder]:
 
 def train(isa: IsAGraph, truth: GroundTruth, embeddings: Sources = DEFAULT_MODEL) -> Model:
     """Learn from all of the ground truth. Word vectors and a sentence model do best together."""
+    check_size(len(truth))
     sources = opened(embeddings)
     with progress.task("Training the model"):
         views = evidence.views(isa, truth.terms, sources)

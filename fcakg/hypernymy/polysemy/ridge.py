@@ -61,8 +61,6 @@ class Ridge:
         from scipy import linalg
 
         logistic = require("sklearn.linear_model", "ml").LogisticRegression(C=100)
-        if len(senses) > MOST_TERMS:
-            raise LimitError(f"the model learns from up to {MOST_TERMS:,} terms; set a size")
         views = [View.of(view, columnwise=position == 0) for position, view in enumerate(rows)]
         blank = cls(views, weights, np.zeros(len(senses), np.float32), 0)
         kernel = np.empty((len(senses), len(senses)), np.float32)
@@ -89,6 +87,12 @@ class Ridge:
     def _similarity(self, rows: Sequence[Vectors], some: slice) -> Vectors:
         parts = zip(self.weights, self.views, rows, strict=True)
         return np.asarray(sum(weight * view.similarity(own[some]) for weight, view, own in parts))
+
+
+def check_size(terms: int) -> None:
+    """Refuse too many training terms, before any time goes into their features."""
+    if terms > MOST_TERMS:
+        raise LimitError(f"the model learns from up to {MOST_TERMS:,} terms; set a size")
 
 
 def _batches(count: int) -> list[slice]:

@@ -25,6 +25,7 @@ _VERDICTS = {
     **dict.fromkeys(["true", "yes", "polysemous", "ambiguous"], _SEVERAL),
     **dict.fromkeys(["false", "no", "monosemous", "unambiguous"], 1),
 }
+_EXPECTED = "expected a term, then its number of senses, 0 or 1, or true or false"
 _RESOURCE = re.compile(r"<?https?://[^/\s]+/(?:resource|wiki)/([^\s>]+)")
 
 
@@ -60,11 +61,14 @@ def ground_truth(
     A term is polysemous if any of the labels say so. If they name no monosemous term, and nor
     does `monosemous`, the graph's other terms are taken to be so.
     """
+    seed = whole_number("seed", seed)
     senses: dict[str, int] = {}
     stated = [entry for source in labels for entry in _entries(source)]
     stated += [(term, 1) for term, _ in _entries(() if monosemous is None else monosemous)]
-    for term, count in stated:
-        if (found := isa.find(term)) is not None:
+    for found, (_, count) in zip(
+        isa.find_all([t for t, _ in stated]).tolist(), stated, strict=True
+    ):
+        if found >= 0:
             spelled = isa.terms[found]
             senses[spelled] = max(count, senses.get(spelled, 1))
     notes = []
@@ -91,7 +95,9 @@ def ground_truth(
 
 def _entries(source: Labels) -> Iterable[tuple[str, int]]:
     if isinstance(source, Mapping):
-        return _counted(list(source), [int(value) for value in source.values()])
+        if odd := [(term, label) for term, label in source.items() if _label(str(label)) is None]:
+            raise InputError(f"{_EXPECTED}, not {odd[0]!r}")
+        return _counted(list(source), list(map(str, source.values())))
     if not isinstance(source, str | os.PathLike):
         return ((_title(name), _SEVERAL) for name in source)
     path = Path(source, "index.noun") if Path(source).is_dir() else source
@@ -113,6 +119,10 @@ def _wordnet(index: FilePath) -> Iterator[tuple[str, int]]:
 
 def _table(path: FilePath) -> Iterable[tuple[str, int]]:
     """A list of terms, or terms with their labels beside them."""
+    lines = [line.rstrip(tables.SEPARATORS) for line in files.read_lines(path)]
+    listed = _entries(map(_unquoted, lines))
+    if 2 * sum(any(map(line.__contains__, tables.SEPARATORS)) for line in lines) < len(lines):
+        return listed
     rows = list(tables.records(path))
     if all(len(cells) == 2 and _label(cells[0]) is not None for _, cells in rows[1:] or rows):
         rows = [(line, cells[::-1]) for line, cells in rows]
@@ -122,16 +132,20 @@ def _table(path: FilePath) -> Iterable[tuple[str, int]]:
                 "the second column must hold numbers of senses, 0 and 1, or true and false",
                 file=path,
             )
-        return _entries(files.read_lines(path))
-    terms, values = [], []
+        return listed
+    terms, labels = [], []
     for position, (line, cells) in enumerate(rows):
-        if (value := _label(cells[1]) if len(cells) > 1 else None) is not None:
+        if len(cells) > 1 and _label(cells[1]) is not None:
             terms.append(_title(cells[0]))
-            values.append(value)
+            labels.append(cells[1])
         elif position:
-            cause = "expected a term, then its number of senses, 0 or 1, or true or false"
-            raise InputError(cause, file=path, line=line)
-    return _counted(terms, values)
+            raise InputError(_EXPECTED, file=path, line=line)
+    return _counted(terms, labels)
+
+
+def _unquoted(line: str) -> str:
+    """A spreadsheet quotes the terms that have a comma. Other quotes belong to the term."""
+    return line[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', line) else line
 
 
 def _label(cell: str) -> int | None:
@@ -139,9 +153,10 @@ def _label(cell: str) -> int | None:
     return int(number[1]) if number else _VERDICTS.get(cell.casefold())
 
 
-def _counted(terms: list[str], values: list[int]) -> Iterable[tuple[str, int]]:
-    """Zeros and ones are verdicts. Among counts, a zero says that the term is not known."""
-    if set(values) == {0, 1}:
+def _counted(terms: list[str], labels: list[str]) -> Iterable[tuple[str, int]]:
+    """Zeros, alone or with ones, are verdicts. Among counts, a zero is a term that is not known."""
+    values = [_label(label) or 0 for label in labels]
+    if set(values) in ({0}, {0, 1}):
         return zip(terms, (value + 1 for value in values), strict=True)
     return ((term, value) for term, value in zip(terms, values, strict=True) if value > 0)
 
