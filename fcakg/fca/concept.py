@@ -79,10 +79,15 @@ class Concept:
             yield tuple(context.attributes[m] for m in generator)
 
     def __le__(self, other: "Concept") -> bool:
-        return not (self._extent & ~other._extent).any()
+        if not isinstance(other, Concept):
+            return NotImplemented
+        ours, theirs = self.lattice.context.objects, other.lattice.context.objects
+        if ours is theirs:
+            return not (self._extent & ~other._extent).any()
+        return set(self.extent) <= set(other.extent)
 
     def __lt__(self, other: "Concept") -> bool:
-        return self.size < other.size and self <= other
+        return self <= other and self.size < other.size
 
     def __repr__(self) -> str:
         extent = self.lattice.context.object_names.some(self._extent, _NAMES_SHOWN)

@@ -195,3 +195,13 @@ def test_options_past_the_size_of_the_context_leave_the_extremes():
     context = oracle.context_of(~np.eye(5, dtype=bool))
     assert build(context, min_size=10**30, engine="compiled").sizes.tolist() == [5]
     assert build(context, tolerance=10**30, engine="compiled").sizes.tolist() == [5, 0]
+
+
+def test_concepts_of_different_contexts_compare_by_their_objects():
+    context = Context.from_dict({"a": "x", "b": "y", "c": "y"})
+    whole, part = context.lattice(), context.subcontext(["b", "c"]).lattice()
+    assert part[0] <= whole.attribute_concept("y") <= part[0]
+    assert not whole.attribute_concept("x") <= part[0]
+    assert part[0] < whole[0]
+    with pytest.raises(TypeError):
+        assert whole[0] < 1
