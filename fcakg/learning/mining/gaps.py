@@ -8,11 +8,14 @@ A witness that inference added is never blamed, since the data has no statement 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from fcakg import bits, progress
+from fcakg.bits import Bits, Mask
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
-from fcakg.el.tree import TOP, Op, Tree
+from fcakg.el.queries import entity_ids
+from fcakg.el.tree import TOP, Op, Role, Tree
 from fcakg.learning.mining.inventory import Inventory, Rule
 
 #: In bits: what an axiom gains if it reaches all of its conclusion, and loses for each name.
@@ -40,10 +43,13 @@ class Evidence:
 
 def gaps(inventory: Inventory, rules: Sequence[Rule]) -> list[tuple[Gap, Evidence]]:
     """The gaps that the rules' exceptions point to, the likeliest first."""
-    evaluator, direct = Evaluator(inventory.graph), _direct(inventory, rules)
+    graph, evaluator = inventory.graph, Evaluator(inventory.graph)
+    blamable = evaluator.mask_of(entity_ids(graph, None))
+    direct = _direct(inventory, rules, bits.pack(blamable[: len(graph.entities)]))
+    tracer = _Tracer(evaluator, direct, blamable)
     traced: dict[Gap, Evidence] = {}
     for gap, evidence in progress.track(direct.items(), "Tracing exceptions"):
-        cause = _cause(evaluator, gap, direct)
+        cause = tracer.cause(gap)
         traced[cause] = traced[cause] + evidence if cause in traced else evidence
     _narrow(inventory, traced)
     return sorted(traced.items(), key=lambda item: (-item[1].total, item[0][0], item[0][1].order))
@@ -56,40 +62,49 @@ def _weight(inventory: Inventory, rule: Rule) -> float:
     return float((rule.support + 1) / (rule.misses + 1) * 2**bonus)
 
 
-def _direct(inventory: Inventory, rules: Sequence[Rule]) -> dict[Gap, Evidence]:
+def _direct(inventory: Inventory, rules: Sequence[Rule], blamable: Bits) -> dict[Gap, Evidence]:
     """Each exception with its weightiest rule. Rules about one gap are too alike to add up."""
     weights = {index: _weight(inventory, rule) for index, rule in enumerate(rules) if rule.misses}
     found: dict[Gap, Evidence] = {}
+    unblamed: dict[Tree, Bits] = defaultdict(blamable.copy)
     for index in sorted(weights, key=lambda index: -weights[index]):
         rule, weight = rules[index], weights[index]
         lacking = inventory.trees[rule.conclusion[0]]
-        exceptions = bits.ids(inventory.exceptions(rule))
-        for entity in inventory.graph.without_witnesses(exceptions).tolist():
-            if (entity, lacking) not in found:
-                found[entity, lacking] = Evidence(weight, weight, index, entity)
+        fresh = inventory.exceptions(rule) & unblamed[lacking]
+        unblamed[lacking] ^= fresh
+        for entity in bits.ids(fresh).tolist():
+            found[entity, lacking] = Evidence(weight, weight, index, entity)
     return found
 
 
-def _cause(evaluator: Evaluator, gap: Gap, direct: dict[Gap, Evidence]) -> Gap:
-    """For a lack of `∃r.F`, blame a successor that is suspected of lacking F, or the only one."""
-    entity, tree = gap
-    if tree.op is not Op.SOME or tree.filler is TOP or tree.filler.op in (Op.VALUE, Op.RANGE):
-        return gap
-    graph = evaluator.graph
-    role = graph.roles.find(tree.name)
-    assert role is not None
-    parts = [(part, evaluator.mask(part)) for part in tree.filler.conjuncts]
-    successors = graph.without_witnesses(graph.successors(entity, role, tree.role.inverse))
-    options = [
-        (node, build.reduced_conjunction([part for part, mask in parts if not mask[node]]))
-        for node in successors.tolist()
-        if node < len(graph.entities)
-    ]
-    suspected = [option for option in options if option in direct]
-    if suspected or len(options) == 1:
-        likeliest = max(suspected, key=lambda option: direct[option].weight, default=options[0])
-        return _cause(evaluator, likeliest, direct)
-    return gap
+class _Tracer:
+    """Follows gaps along roles. Many lead through the same entities, so each step is remembered."""
+
+    def __init__(self, evaluator: Evaluator, direct: dict[Gap, Evidence], blamable: Mask) -> None:
+        self.evaluator, self.direct, self.blamable = evaluator, direct, blamable
+        self._successors, self._lack = cache(self._find_successors), cache(self._find_lack)
+
+    def cause(self, gap: Gap) -> Gap:
+        """For a lack of `∃r.F`, blame a successor suspected of lacking F, or the only one."""
+        entity, tree = gap
+        if tree.op is not Op.SOME or tree.filler is TOP or tree.filler.op in (Op.VALUE, Op.RANGE):
+            return gap
+        filler, direct = tree.filler, self.direct
+        options = [self._lack(node, filler) for node in self._successors(entity, tree.role)]
+        if suspected := [option for option in options if option in direct]:
+            return self.cause(max(suspected, key=lambda option: direct[option].weight))
+        return self.cause(options[0]) if len(options) == 1 else gap
+
+    def _find_successors(self, entity: int, role: Role) -> list[int]:
+        graph = self.evaluator.graph
+        index = graph.roles.find(role.iri)
+        assert index is not None
+        nodes = graph.successors(entity, index, role.inverse)
+        return list(nodes[self.blamable[nodes]].tolist())
+
+    def _find_lack(self, node: int, filler: Tree) -> Gap:
+        unmet = [part for part in filler.conjuncts if not self.evaluator.mask(part)[node]]
+        return node, build.reduced_conjunction(unmet)
 
 
 def _narrow(inventory: Inventory, found: dict[Gap, Evidence]) -> None:
