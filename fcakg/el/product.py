@@ -41,15 +41,19 @@ class Product:
         """The most specific fillers that follow from one of `left` and from one of `right`."""
         left, right = set(left), set(right)
         # A filler on both sides implies all its products, so it takes part in none.
-        found = left & right
-        left, right = left - found, right - found
+        shared = left & right
+        left, right, found = left - shared, right - shared, set(shared)
         if left and right:
             left_named, right_named = self._by_value(left), self._by_value(right)
             for name in left_named.keys() & right_named.keys():
                 found.update(self._products(left_named[name], right_named[name]))
             # Among all other pairs the name is lost, and many fillers are alike without it.
-            unnamed = [set(map(self.without_name, side)) for side in (left, right)]
-            found.update(self._products(*map(most_specific, unnamed)))
+            ours, theirs = (most_specific(map(self.without_name, side)) for side in (left, right))
+            # One that follows from the other side also implies all its products.
+            strongest = set(most_specific([*shared, *ours, *theirs]))
+            implied = ({*ours, *theirs} - strongest) | (set(ours) & set(theirs))
+            rest = ([tree for tree in side if tree not in implied] for side in (ours, theirs))
+            found.update(implied, self._products(*rest))
         self.spend(sum(len(tree.parts) + 1 for tree in found) + len(left) + len(right))
         return most_specific(found)
 
@@ -65,7 +69,8 @@ class Product:
         try:
             yield
         finally:
-            self.work_left += kept
+            # Work is paid for in advance, so what overdrew the turn was never done.
+            self.work_left = kept + max(0, self.work_left)
 
     def spend(self, work: int) -> None:
         self.work_left -= work

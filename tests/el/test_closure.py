@@ -75,6 +75,13 @@ def test_a_search_past_its_work_says_what_to_change():
         closed(graph, ["x1", "x2", "x3"], (), language, product=Product(3_000))
 
 
+def test_a_step_that_is_too_large_for_its_turn_costs_only_the_turn():
+    product = Product(1_000)
+    with pytest.raises(fcakg.LimitError), product.turn(100):
+        product.spend(10**9)
+    assert product.work_left == 900
+
+
 def test_people_near_hubs_are_described_where_their_mmsc_is_too_large(data):
     graph = fcakg.load(data / "kg" / "codex-s" / "codex-s.nt.gz")
     people = random.Random("041").sample(sorted(fcakg.instances(graph, "human")), 4)

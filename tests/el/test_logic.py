@@ -122,3 +122,11 @@ def test_a_deep_mmsc_is_a_small_dag_and_too_long_to_print():
 def test_a_depth_is_a_whole_number(depth):
     with pytest.raises(InputError, match="depth must be"):
         fcakg.mmsc(PAPER.graph(), ["a"], depth)
+
+
+def test_the_mmsc_of_three_hubs_fits_the_work(data):
+    graph = fcakg.load(data / "kg" / "codex-s" / "codex-s.nt.gz")
+    states = ["wd:Q142", "wd:Q183", "wd:Q38"]
+    mmsc = fcakg.mmsc(graph, states, 2, values=True)
+    assert mmsc.length == 173_421
+    assert fcakg.instances(graph, mmsc) == fcakg.describe(graph, states, values=True).members
