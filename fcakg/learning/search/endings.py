@@ -19,6 +19,8 @@ from fcakg.learning.search.thresholds import bound_between, cuts
 from fcakg.learning.search.variants import requantified
 
 _QUANTIFYING_WORK, _WORK_OF_A_TREE = 6e6, 2e4
+#: Thresholds are cut a few sites at a time, so that the running unions stay in the cache.
+_WORDS_AT_ONCE = 1 << 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +123,11 @@ class Endings:
         self.effort.spend(3 * len(entries) * self.paths.entry_work)
         groups = frontier.sites[entries] << 2 | scales[literals[entries]]
         order = np.lexsort((places[literals[entries]], groups))
-        return [self._side(frontier, entries[way], groups[way]) for way in (order[::-1], order)]
+        starts = run_starts(frontier.sites[entries[order]])
+        ends = starts[run_starts(starts * self.sample.words // _WORDS_AT_ONCE)]
+        batches = np.split(order, ends[1:])
+        ways = [batch[::-1] for batch in reversed(batches)] + batches
+        return [self._side(frontier, entries[way], groups[way]) for way in ways]
 
     def _side(self, frontier: Frontier, entries: Ids, groups: Ids) -> Features:
         nodes, term = frontier.nodes[entries], self.graph.term

@@ -10,6 +10,7 @@ from fcakg.el import build
 from fcakg.el.tree import Role
 from fcakg.graph.literals import XSD, Literal
 from fcakg.learning.problem import Problem
+from fcakg.learning.search import endings
 from fcakg.learning.search.effort import Effort
 from fcakg.learning.search.endings import Endings
 from fcakg.learning.search.factoring import factored
@@ -53,6 +54,14 @@ def test_every_feature_has_the_column_of_its_tree(seed):
     assert len(found) > 100
     for tree, column in found.items():
         assert column == paths.sample.select(paths.evaluator.mask(tree))
+
+
+def test_thresholds_are_the_same_in_batches(monkeypatch):
+    graph = planted.graph(100)
+    paths = walker(graph, *planted.examples(graph, "A ⊔ B"))
+    whole = columns(paths, paths.root(), 2)
+    monkeypatch.setattr(endings, "_WORDS_AT_ONCE", 16)
+    assert list(columns(paths, paths.root(), 2).items()) == list(whole.items())
 
 
 @given(st.lists(st.lists(st.integers(0, 8), max_size=3), min_size=2, max_size=9), st.data())
