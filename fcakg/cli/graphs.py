@@ -6,21 +6,16 @@ A command takes `graph` as its first parameter, and a decorator puts these in it
     def command(graph: "Graph", top: Top = 20) -> None: ...
 """
 
-import inspect
-from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from fcakg.cli.common import flag, option, remark
+from fcakg.cli.splicing import takes
 from fcakg.errors import InputError
 
 if TYPE_CHECKING:
     from fcakg.graph.model import Graph
-
-Command = Callable[..., None]
 
 _FILES = (
     "RDF, Wikidata JSON, KGTK, an edge list or a store, compressed or not; - is standard input."
@@ -32,14 +27,12 @@ _More = Annotated[
 ]
 
 
-def reads_graph(command: Command) -> Command:
-    """Give a command the graph of its `FILE...` arguments."""
-    return _reading(command, _parameter("files", _Files, None))
+def _files(files: _Files = None) -> list[str]:
+    return files or []
 
 
-def reads_graph_first(command: Command) -> Command:
-    """The same for a command with arguments of its own: one `FILE`, and `--with` for more."""
-    return _reading(command, _parameter("file", _File), _parameter("files", _More, None))
+def _first_file(file: _File, files: _More = None) -> list[str]:
+    return [file, *(files or [])]
 
 
 def _load(
@@ -104,41 +97,7 @@ def _load(
     return graph
 
 
-def _protect(sources: list[str], arguments: dict[str, Any]) -> None:
-    """No export may replace a source. `save --to` looks at what it replaces, and may."""
-    for name, path in arguments.items():
-        if name != "to" and isinstance(path, Path):
-            for source in sources:
-                with suppress(OSError):
-                    if path.samefile(source):
-                        raise InputError(
-                            f"the graph is read from it; give --{name} another file", file=path
-                        )
-
-
-def _parameter(name: str, kind: Any, default: Any = inspect.Parameter.empty) -> inspect.Parameter:
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
-
-
-def _reading(command: Command, *files: inspect.Parameter) -> Command:
-    _, *own = inspect.signature(command).parameters.values()
-    _, *shared = inspect.signature(_load).parameters.values()
-    # The prefix leaves a command free to have parameters of the same names.
-    prefix = "graph_"
-
-    def run(**arguments: Any) -> None:
-        given = {part.name: arguments.pop(prefix + part.name) for part in [*files, *shared]}
-        sources = [given.pop("file")] if "file" in given else []
-        sources += given.pop("files") or []
-        _protect(sources, arguments)
-        command(_load(sources, **given), **arguments)
-
-    parameters = [
-        *(_parameter(prefix + part.name, part.annotation, part.default) for part in files),
-        *(_parameter(part.name, part.annotation, part.default) for part in own),
-        *(_parameter(prefix + part.name, part.annotation, part.default) for part in shared),
-    ]
-    run.__name__, run.__doc__ = command.__name__, command.__doc__
-    run.__annotations__ = {part.name: part.annotation for part in parameters}
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    return run
+#: Gives a command the graph of its `FILE...` arguments.
+reads_graph = takes(takes(_files)(_load))
+#: The same for a command with arguments of its own: one `FILE`, and `--with` for more.
+reads_graph_first = takes(takes(_first_file)(_load))
