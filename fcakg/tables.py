@@ -25,7 +25,10 @@ Record = tuple[int, list[str]]
 
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _GUARD = re.compile(r"'\s*[=+@-]")
-_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+_INSIDE = re.compile(r'(?:[^"\t]++|"")*+')
+_OPENING = re.compile(f'"{_INSIDE.pattern}')
+_CLOSING = re.compile(rf'{_INSIDE.pattern}"(?:[\t\r\n]|\Z)')
+_QUOTED = re.compile(f'"{_INSIDE.pattern}"')
 
 
 @dataclass(frozen=True)
@@ -98,14 +101,14 @@ def keyword(heading: str) -> str:
 
 
 def composed(name: str) -> str:
-    """A name in the one form of Unicode that all its spellings share. An IRI stays as it is.
+    """A name in Unicode's composed form, with no-break spaces as spaces. An IRI stays as it is.
 
     >>> composed("Zoe\\N{COMBINING DIAERESIS}") == "Zoë"
     True
     """
     if name.isascii() or "://" in name or name.startswith("urn:"):
         return name
-    return unicodedata.normalize("NFC", name)
+    return unicodedata.normalize("NFC", name).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def unguarded(cell: str) -> str:
@@ -139,7 +142,7 @@ def _parse(lines: Iterable[str], separator: str, line: int, path: FilePath) -> I
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     first = line
     if separator == "\t":
-        lines = map(_stray_quotes_as_text, lines)
+        lines = _tab_separated(lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True)
     try:
         for cells in reader:
@@ -150,12 +153,35 @@ def _parse(lines: Iterable[str], separator: str, line: int, path: FilePath) -> I
         raise InputError(f"check the quotes in this row: {error}", file=path, line=line) from None
 
 
-def _stray_quotes_as_text(line: str) -> str:
-    """Tab-separated files are mostly written unquoted, so only quotes around a whole cell count."""
-    if '"' not in line:
-        return line
-    cells = line.rstrip("\r\n").split("\t")
-    return "\t".join(c if _QUOTED.fullmatch(c) else '"' + c.replace('"', '""') + '"' for c in cells)
+def _tab_separated(lines: Iterable[str]) -> Iterator[str]:
+    """Such files are mostly written unquoted, so only quotes around a whole cell count."""
+    for row in _whole_rows(lines):
+        if '"' not in row:
+            yield row
+            continue
+        cells = row.rstrip("\r\n").split("\t")
+        quoted = (c if _QUOTED.fullmatch(c) else '"' + c.replace('"', '""') + '"' for c in cells)
+        yield from io.StringIO("\t".join(quoted), newline="")
+
+
+def _whole_rows(lines: Iterable[str]) -> Iterator[str]:
+    """Lines, joined where a cell's quotes close on a later one with no tab in between."""
+    held: list[str] = []
+    for line in lines:
+        if held:
+            if _INSIDE.fullmatch(line):
+                held.append(line)
+                continue
+            if _CLOSING.match(line):
+                line = "".join([*held, line])
+            else:
+                yield from held
+            held = []
+        if '"' in line and _OPENING.fullmatch(line, line.rfind("\t") + 1):
+            held = [line]
+        else:
+            yield line
+    yield from held
 
 
 def _sampled(sample: list[str], separator: str) -> list[Record]:

@@ -15,8 +15,10 @@ import numpy as np
 from fcakg.bits import Ids
 from fcakg.errors import InputError
 
-TRUE = frozenset(["x", "×", "✓", "✔", "1", "1.0", "true", "t", "yes", "y"])
-FALSE = frozenset(["", ".", "-", "0", "0.0", "false", "f", "no", "n"])
+TRUE = frozenset(["x", "×", "✓", "✔", "1", "true", "t", "yes", "y"])
+FALSE = frozenset(["", ".", "-", "0", "false", "f", "no", "n"])
+#: 0 or 1 with decimals, as NumPy and spreadsheets write them. 1,000 and 1.000 may be a thousand.
+_BIT = re.compile(r"(?!1[.,]000$)[01]([.,]0+)?(e[+-]?0+)?")
 _LETTERS = ({"x"}, {"y", "n"}, {"t", "f"})
 #: Missing in any column. The others only among numbers, dates and truth values: NA is Namibia too.
 MISSING = frozenset(["", "?", "n/a", "#n/a", "nan", "null", "<na>"])
@@ -60,7 +62,9 @@ _SHORT_YEAR = re.compile(
 )
 #: A spreadsheet's count of days, from 1927 on. With four digits, it cannot be told from a year.
 _SERIAL = re.compile(r"[1-7][0-9]{4}([.,][0-9]+)?")
-_DATE_HEADING = re.compile(r"(?<![A-Za-z])(?i:(birth)?date|birthday|born|dob)(?![a-z])|[a-z]Date\b")
+_DATE_HEADING = re.compile(
+    r"(?<![A-Za-z])(?i:(birth)?date|birthday|born|dob|since|until)(?![a-z])|[a-z]Date\b"
+)
 _CLOCK = re.compile(r"([0-9]{1,2})(:[0-9:]+) ([AP]M)")
 _SPACED = re.compile(r"[+-]?[0-9]{1,3}([ '’][0-9]{3})+([.,][0-9]+)?")
 _POINT_GROUPS = re.compile(r"[+-]?([0-9]{1,3}|[1-9][0-9]{,2}\.[0-9]{3})")
@@ -102,10 +106,20 @@ def folded(cell: str) -> str:
     return cell.casefold() if len(cell) > 2 else cell
 
 
+def mark(cell: str) -> str:
+    """A cell as `TRUE` and `FALSE` spell it, if it is one of them.
+
+    >>> mark("Yes"), mark("1.000E+00")
+    ('yes', '1')
+    """
+    lowered = cell.lower()
+    return lowered[0] if len(lowered) > 2 and _BIT.fullmatch(lowered) else lowered
+
+
 def are_truths(cells: Iterable[str]) -> bool:
     """Whether the cells are crosses and blanks, however spelt. X with Y is just letters."""
     spellings = set()
-    for spelling in map(str.lower, cells):
+    for spelling in map(mark, cells):
         if spelling not in TRUE and spelling not in FALSE:
             return False
         spellings.add(spelling)
@@ -331,7 +345,7 @@ def _addends(total: str, cells: Sequence[str]) -> int | None:
     except (InputError, KeyError):
         return None
     if not figures:
-        crosses = sum(cell.lower() in TRUE for cell in cells)
+        crosses = sum(mark(cell) in TRUE for cell in cells)
         counts = [crosses] if are_truths(cells) else [sum(map(bool, cells)), len(set(cells))]
         return int(stated) if stated in counts else None
     # Fractions are often shown rounded. Their errors add up like a random walk.

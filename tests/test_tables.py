@@ -47,6 +47,12 @@ def test_a_stray_quote_in_a_tab_separated_file_is_text(tmp_path):
     assert read_table(path).rows == [['"Low" (album)', 'a "b"'], ['"open', '12"'], ["c", "d"]]
 
 
+def test_a_quoted_line_break_in_a_tab_separated_file(tmp_path):
+    text = '"a\n\n""b"""\t"c\r\nd"\ne\t"open\n"big" f\t12"\ng\t"open\n'
+    rows = [(1, ['a\n\n"b"', "c\r\nd"]), (5, ["e", '"open']), (6, ['"big" f', '12"'])]
+    assert list(records(saved(tmp_path, text))) == [*rows, (7, ["g", '"open'])]
+
+
 def test_lines_count_titles_gaps_and_broken_cells(tmp_path):
     path = saved(tmp_path, 'Title\n\na;b\n"c\nd";e\n\nf;g\n')
     assert separator_of(path) == ";"
@@ -69,7 +75,7 @@ def test_faults_name_their_line(text, message, tmp_path):
 cells = st.text('ab ,;"\n', min_size=1).map(lambda cell: f"x{cell}x")
 
 
-@given(st.lists(st.lists(cells, min_size=3, max_size=3), max_size=5), st.sampled_from(",;|"))
+@given(st.lists(st.lists(cells, min_size=3, max_size=3), max_size=5), st.sampled_from(",;|\t"))
 def test_what_the_csv_module_writes_comes_back(tmp_path_factory, rows, separator):
     rows = [["a", "b", "c"], *rows]
     text = io.StringIO()

@@ -195,9 +195,9 @@ def _ranking(column: Column, scale: Scale) -> _Ranking:
 
 def _boolean(column: Column) -> _Ranking:
     for value in column.present:
-        if not values.are_truths([value]) and value.lower() not in values.FALSE:
+        if not values.are_truths([value]):
             raise column.error(f"{value!r} is not a truth value", value)
-    crosses = {value: 0 for value in column.values if value.lower() in values.TRUE}
+    crosses = {value: 0 for value in column.values if values.mark(value) in values.TRUE}
     return _Ranking(crosses, [(column.name, 0, 0)])
 
 

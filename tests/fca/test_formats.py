@@ -45,6 +45,8 @@ def read(folder):
         ("a.csv", ",flies,swims\nduck,X,X\nowl,X,\ncat,,\nSum,2,1\n"),
         ("a.csv", "duck,flies\nduck,swims\nowl,flies\ncat,\nTotal,3\n"),
         ("a.csv", "duck,flies\nduck,swims\nowl,flies\nowl,flies\ncat,\n"),
+        ("a.csv", "Attribute,Object\nflies,duck\nswims,duck\nflies,owl\n,cat\n"),
+        ("a.csv", ";flies;swims\nduck;1,00;1.0E+00\nowl;1,00;0.0E+00\ncat;0,00;0.0E+00\n"),
         ("a.csv", "Animal;Feature\nduck;flies\nduck;swims\nowl;flies\ncat;\n"),
     ],
 )
@@ -77,6 +79,8 @@ def test_fimi(read, text):
         ("who,flies\ng,X\nh,X\nTotal,2\n", {}, {"g": "flies", "h": "flies"}),
         ("g,1,0\nh,1,1\nTotal,2,1\n", {}, {"g": [2], "h": [2, 3]}),
         (",a,b\nmax,1,1\nmin,0,1\nsum,1,0\n", {}, {"max": ["a", "b"], "min": "b", "sum": "a"}),
+        ("g h,a\ng\xa0h,b\n", {}, {"g h": ["a", "b"]}),
+        ("1.000e+00,0.000e+00,0.000e+00\n0e+00,1e+00,1e+00\n", {}, {1: [1], 2: [2, 3]}),
         ("é,a\ne\u0301,b\n", {}, {"é": ["a", "b"]}),
         ("a,e\u0301\nX,o\u0308\n,h\n", {"names": "e\u0301"}, {"ö": "a", "h": []}),
         ("id,é\ng,o\u0308\n", {"scales": {"e\u0301": "ordinal:o\u0308"}}, {"g": "é≥o\u0308"}),

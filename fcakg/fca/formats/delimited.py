@@ -24,6 +24,7 @@ OBJECT_HEADING = re.compile(
     re.I,
 )
 _ATTRIBUTE_HEADING = re.compile(r"(attribute|property|feature|item|tag|target)s?([ _]?id)?", re.I)
+_SAMPLE_ROWS = 10_000
 _PAIR_HEADER = ["object", "attribute"]
 
 
@@ -74,17 +75,25 @@ def _read_pairs(table: Table, header: bool | None) -> Context:
     # In the lists that we write, every row is a pair.
     if table.rows[0] != _PAIR_HEADER:
         _drop_total(table, header)
+    order = (1, 0) if header and _attributes_first(*table.rows[0]) else (0, 1)
     # An empty cell gets the number 0: the other name of its row has no cross there.
-    sides = (numbered(["", *table.column(side, header)]) for side in (0, 1))
+    sides = (numbered(["", *table.column(side, header)]) for side in order)
     (objects, object_ids), (attributes, attribute_ids) = sides
     paired = (object_ids > 0) & (attribute_ids > 0)
     names = tuple(objects[1:]), tuple(attributes[1:])
     return Context.from_cells(*names, object_ids[paired] - 1, attribute_ids[paired] - 1)
 
 
+def _attributes_first(left: str, right: str) -> bool:
+    """Whether two headings say so. `item` and `label`, say, could each be either."""
+    return left.lower() in ("attribute", "attributes") and right.lower() in ("object", "objects")
+
+
 def _pairs_have_header(table: Table) -> bool:
     first, rest = table.rows[0], _body(table.rows)
     if _ATTRIBUTE_HEADING.fullmatch(first[1]) or OBJECT_HEADING.fullmatch(first[0]):
+        return True
+    if _attributes_first(*first):
         return True
     objects, attributes = (Counter(row[side] for row in rest) for side in (0, 1))
     if first[0] in objects or first[1] in attributes:
@@ -104,9 +113,8 @@ def _pairs_have_header(table: Table) -> bool:
 def _read_table(table: Table, options: Options) -> Context:
     first, header = table.rows[0], options.header
     if header is None:
-        body = _body(table.rows)
-        distinct = [list({row[position] for row in body}) for position in range(len(first))]
-        header = _has_header(first, distinct)
+        body = _body(table.rows)[:_SAMPLE_ROWS]
+        header = _has_header(first, [list({row[at] for row in body}) for at in range(len(first))])
     _drop_total(table, header)
     headings = first if header else list(Numbered(len(first)))
     lines = table.lines[header:]
