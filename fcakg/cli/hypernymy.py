@@ -2,22 +2,30 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fcakg.cli.common import Csv, Embeddings, Json, Scheduler, note, option, remark, say, say_json
-from fcakg.cli.isa import (
-    Store,
-    Terms,
-    TermsFile,
-    listed,
-    opened,
-    report,
+from fcakg.cli.common import (
+    Csv,
+    Embeddings,
+    Json,
+    Scheduler,
+    flag,
+    note,
+    option,
+    remark,
+    say,
+    say_json,
 )
+from fcakg.cli.isa import Store, Terms, TermsFile, listed, opened, report, write_csv
 from fcakg.cli.isa_queries import queries, say_stats
 from fcakg.cli.polysemy import polysemy
+from fcakg.cli.splicing import protect, takes
 from fcakg.errors import InputError
+
+if TYPE_CHECKING:
+    from fcakg.hypernymy import IsAGraph
 
 command = typer.Typer(help="Build, query and disambiguate an is-a graph.", no_args_is_help=True)
 command.add_typer(queries)
@@ -69,12 +77,13 @@ def build(
 
 
 @command.command()
+@takes(opened)
 def features(
-    store: Store,
+    isa: "IsAGraph",
     terms: Terms = None,
     terms_file: TermsFile = None,
     embeddings: Embeddings = None,
-    vectors: Annotated[bool, typer.Option("--vectors", help="Add the term's vector.")] = False,
+    vectors: Annotated[bool, flag("--vectors", "Add the term's vector.")] = False,
     scheduler: Scheduler = None,
     csv: Csv = None,
     json: Json = False,
@@ -85,21 +94,24 @@ def features(
 
     if vectors and not embeddings:
         raise InputError("--vectors needs --embeddings")
-    isa = opened(store)
-    wanted = listed(terms, terms_file) if terms or terms_file else None
+    protect([terms_file], {"csv": csv})
+    wanted = listed(terms, terms_file)
     with workers.connected(scheduler) as client:
         counts = isa.topology(wanted, client=client)
     header = ["term", *topology.NAMES]
-    columns: list[Any] = [isa.terms.take(isa.ids(wanted)), *counts.T.tolist()]
+    spelled = isa.terms if wanted is None else isa.terms.take(isa.ids(wanted))
+    rows = ([term, *own.tolist()] for term, own in zip(spelled, counts, strict=True))
     if embeddings:
         found = isa.textual(wanted, embeddings)
         remark([found.embedded.note])
-        names = textual.names(found.matrix.shape[1]) if vectors else textual.NAMES
+        matrix = found.matrix if vectors else found.measures
+        header += textual.names(matrix.shape[1])
         undefined = None if json or csv else "-"
-        header += names
-        for column in found.matrix.T[: len(names)].astype(float).round(6).tolist():
-            columns.append([value if value == value else undefined for value in column])
-    report(header, list(zip(*columns, strict=True)), json, csv)
+        rows = (
+            row + [x if x == x else undefined for x in own.astype(float).round(6).tolist()]
+            for row, own in zip(rows, matrix, strict=True)
+        )
+    report(header, rows, json, csv)
 
 
 @command.command()
@@ -122,8 +134,9 @@ def senses(
 
 
 @command.command()
+@takes(opened)
 def taxonomy(
-    store: Store,
+    isa: "IsAGraph",
     max_parents: Annotated[int, option("N", "Hypernyms that a term keeps; 0 is all.")] = 3,
     min_share: Annotated[
         float, option("SHARE", "Of a term's most frequent hyponym, for a hypernym to stay.")
@@ -138,17 +151,16 @@ def taxonomy(
     json: Json = False,
 ) -> None:
     """Prune the graph to a hierarchy without cycles."""
-    from fcakg import files
     from fcakg.output.skos import DEFAULT_BASE
 
-    pruned = opened(store).taxonomy(max_parents or None, min_share=min_share, root=root)
+    pruned = isa.taxonomy(max_parents or None, min_share=min_share, root=root)
     remark(pruned.notes)
     if skos:
         pruned.to_skos(skos, base or DEFAULT_BASE, language)
     if rdfs:
         pruned.to_rdfs(rdfs, base or DEFAULT_BASE, language)
     if csv:
-        files.write(csv, files.csv_text([("hyponym", "hypernym", "frequency"), *pruned.pairs()]))
+        write_csv(csv, ("hyponym", "hypernym", "frequency"), pruned.pairs())
     if output:
         pruned.save(output)
     say_stats(pruned, json)
@@ -161,6 +173,9 @@ def neo4j(
     """Write the graph for neo4j-admin, with the queries in Cypher."""
     from fcakg.output.neo4j import IMPORT_COMMAND
 
+    for name in ("terms.csv", "pairs.csv"):
+        if (folder / name).resolve() == store.resolve():
+            raise InputError("the input is read from it; export to another folder", file=store)
     opened(store).to_neo4j(folder)
     if json:
         say_json({"folder": str(folder), "command": IMPORT_COMMAND})

@@ -1,6 +1,7 @@
 """What the `fcakg hypernymy` commands share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,7 +20,10 @@ Terms = Annotated[list[str] | None, typer.Argument(metavar="TERM...", show_defau
 TermsFile = Annotated[Path | None, option("FILE", "More terms, one a line.", "--terms")]
 
 
-def opened(store: Path) -> "IsAGraph":
+_ROWS_AT_ONCE = 4096
+
+
+def opened(store: Store) -> "IsAGraph":
     """The graph. One that was built just now tells what it dropped."""
     from fcakg import hypernymy
 
@@ -28,22 +32,33 @@ def opened(store: Path) -> "IsAGraph":
     return isa
 
 
-def listed(terms: list[str] | None, file: Path | None) -> list[str]:
-    """The terms on the command line and in a list file."""
-    return [*(terms or []), *(files.read_lines(file) if file else [])]
+def listed(terms: list[str] | None, file: Path | None) -> list[str] | None:
+    """The terms on the command line and in a list file; None if neither is given."""
+    return [*(terms or []), *files.read_lines(file)] if file else terms or None
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Write rows as they come, since a graph has millions."""
+    remaining, count = iter(rows), 0
+    with files.writing(path) as raw:
+        raw.write(files.csv_text([header]).encode())
+        while some := list(islice(remaining, _ROWS_AT_ONCE)):
+            raw.write(files.csv_text(some).encode())
+            count += len(some)
+    note(f"wrote {count:,} rows to {path}")
 
 
 def report(
-    header: Sequence[str], rows: Sequence[Sequence[Any]], json: bool, csv: Path | None = None
+    header: Sequence[str], rows: Iterable[Sequence[Any]], json: bool, csv: Path | None = None
 ) -> None:
     """Rows as a table, as a JSON list of objects, or in a CSV file."""
+    if json or not csv:
+        rows = list(rows)
     if csv:
-        files.write(csv, files.csv_text([header, *rows]))
+        write_csv(csv, header, rows)
     if json:
         say_json([dict(zip(header, row, strict=True)) for row in rows])
-    elif csv:
-        note(f"wrote {len(rows):,} rows to {csv}")
-    elif rows:
-        say_table(header, rows)
-    else:
+    elif not rows:
         note("none found")
+    elif not csv:
+        say_table(header, rows)

@@ -9,6 +9,7 @@ import typer
 
 from fcakg.cli.common import Json, Limit, note, option, say, say_json
 from fcakg.cli.isa import Store, Term, opened, report
+from fcakg.cli.splicing import takes
 
 if TYPE_CHECKING:
     from fcakg.hypernymy import IsAGraph, answers
@@ -132,8 +133,9 @@ def _say_paths(found: Sequence["answers.Path"], json: bool) -> None:
 
 
 @queries.command()
+@takes(opened)
 def draw(
-    store: Store,
+    isa: "IsAGraph",
     term: Term,
     picture: Annotated[
         Path, option("FILE", "A .svg, .png, .pdf, .tex or .dot file.", "--svg", "--picture")
@@ -142,7 +144,7 @@ def draw(
     json: Json = False,
 ) -> None:
     """Draw a term's neighbourhood."""
-    diagram = opened(store).neighbourhood(term, top).diagram()
+    diagram = isa.neighbourhood(term, top).diagram()
     diagram.save(picture)
     if json:
         say_json({"terms": [node.title for node in diagram.nodes], "edges": diagram.edges})

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from statistics import mean
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,6 +15,7 @@ from fcakg.cli.common import (
     Embeddings,
     Json,
     Seed,
+    flag,
     note,
     option,
     remark,
@@ -21,14 +23,8 @@ from fcakg.cli.common import (
     say_json,
     say_table,
 )
-from fcakg.cli.isa import (
-    Store,
-    Terms,
-    TermsFile,
-    listed,
-    opened,
-    report,
-)
+from fcakg.cli.isa import Store, Terms, TermsFile, listed, opened, report
+from fcakg.cli.splicing import protect, takes
 from fcakg.errors import InputError
 
 if TYPE_CHECKING:
@@ -38,77 +34,76 @@ if TYPE_CHECKING:
 
 polysemy = typer.Typer(help="Tell terms with one sense from those with more.", no_args_is_help=True)
 
-Labels = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="LABELS...",
-        help="WordNet's index.noun, a table of terms and senses, or a list of polysemous terms.",
-    ),
-]
+_LABELS = "WordNet's index.noun, a table of terms and senses, or a list of polysemous terms."
 Several = Annotated[list[str] | None, option("SOURCE", f"{EMBEDDINGS_HELP} Repeatable.")]
-Monosemous = Annotated[Path | None, option("FILE", "A list of terms with one sense.")]
-Size = Annotated[int | None, option("N", "How many terms to draw; by default, all that balance.")]
-SingleWords = Annotated[bool, typer.Option("--single-words", help="Leave out phrases.")]
+
+
+@dataclass(frozen=True)
+class _Study:
+    """The graph and the labels that a command works on, and how terms are drawn."""
+
+    store: Store
+    labels: Annotated[list[Path], typer.Argument(metavar="LABELS...", help=_LABELS)]
+    monosemous: Annotated[Path | None, option("FILE", "A list of terms with one sense.")] = None
+    size: Annotated[
+        int | None, option("N", "How many terms to draw; by default, all that balance.")
+    ] = None
+    single_words: Annotated[bool, flag("--single-words", "Leave out phrases.")] = False
+    seed: Seed = 0
+
+    @cached_property
+    def isa(self) -> "IsAGraph":
+        return opened(self.store)
+
+    def truths(self, sources: list["Embedder"]) -> Iterator[tuple[str, "GroundTruth"]]:
+        """The ground truth of each file of labels and then, as in the paper, of their union."""
+        apart = [[file] for file in self.labels if len(self.labels) > 1]
+        return (self.truth(files, sources) for files in [*apart, self.labels])
+
+    def truth(self, files: list[Path], sources: list["Embedder"]) -> tuple[str, "GroundTruth"]:
+        from fcakg.hypernymy.polysemy import ground_truth
+
+        name, isa = " ∪ ".join(map(str, files)), self.isa
+        try:
+            truth = ground_truth(
+                isa,
+                *files,
+                monosemous=self.monosemous,
+                size=self.size,
+                single_words=self.single_words,
+                seed=self.seed,
+            )
+        except InputError as error:
+            raise InputError(error.cause, file=error.file or name, line=error.line) from None
+        note(f"{name}: {len(truth):,} terms, half of them polysemous")
+        remark([*truth.notes, *(source.embed(truth.terms).note for source in sources)])
+        return name, truth
 
 
 @polysemy.command()
-def compare(
-    store: Store,
-    labels: Labels,
-    embeddings: Embeddings = None,
-    monosemous: Monosemous = None,
-    size: Size = None,
-    single_words: SingleWords = False,
-    seed: Seed = 0,
-    json: Json = False,
-) -> None:
+@takes(_Study)
+def compare(study: _Study, embeddings: Embeddings = None, json: Json = False) -> None:
     """Print the paper's Table 2: four classifiers on three feature sets."""
     from fcakg.hypernymy.polysemy import compare
 
-    study = _Study.of(
-        store,
-        labels,
-        embeddings,
-        monosemous=monosemous,
-        size=size,
-        single_words=single_words,
-        seed=seed,
-    )
-    _say_scores(
-        {
-            name: compare(study.isa, one, study.sources[0], seed=seed)
-            for name, one in study.truths()
-        },
-        json,
-    )
+    sources = _sources(embeddings)
+    scores = {
+        name: compare(study.isa, truth, sources[0], seed=study.seed)
+        for name, truth in study.truths(sources)
+    }
+    _say_scores(scores, json)
 
 
 @polysemy.command()
-def importance(
-    store: Store,
-    labels: Labels,
-    embeddings: Embeddings = None,
-    monosemous: Monosemous = None,
-    size: Size = None,
-    single_words: SingleWords = False,
-    seed: Seed = 0,
-    json: Json = False,
-) -> None:
+@takes(_Study)
+def importance(study: _Study, embeddings: Embeddings = None, json: Json = False) -> None:
     """Print the paper's Table 3: how each feature bears on polysemy."""
     from fcakg.hypernymy.polysemy import associations
 
-    study = _Study.of(
-        store,
-        labels,
-        embeddings,
-        monosemous=monosemous,
-        size=size,
-        single_words=single_words,
-        seed=seed,
-    )
+    sources = _sources(embeddings)
     tables = {
-        name: associations(study.isa, one, study.sources[0], seed=seed)
-        for name, one in study.truths()
+        name: associations(study.isa, truth, sources[0], seed=study.seed)
+        for name, truth in study.truths(sources)
     }
     if json:
         _say_as_json(tables)
@@ -119,70 +114,48 @@ def importance(
 
 
 @polysemy.command()
+@takes(_Study)
 def evaluate(
-    store: Store,
-    labels: Labels,
+    study: _Study,
     embeddings: Several = None,
-    monosemous: Monosemous = None,
-    size: Size = None,
-    single_words: SingleWords = False,
     folds: Annotated[int, option("N", "How many folds.")] = 5,
-    seed: Seed = 0,
     json: Json = False,
 ) -> None:
     """Cross-validate fcakg's model, beside frequency alone."""
     from fcakg.hypernymy.polysemy import cross_validate
 
-    study = _Study.of(
-        store,
-        labels,
-        embeddings,
-        monosemous=monosemous,
-        size=size,
-        single_words=single_words,
-        seed=seed,
-    )
+    sources = _sources(embeddings)
     scores = {
-        name: cross_validate(study.isa, one, study.sources, folds=folds, seed=seed)
-        for name, one in study.truths()
+        name: cross_validate(study.isa, truth, sources, folds=folds, seed=study.seed)
+        for name, truth in study.truths(sources)
     }
     _say_scores(scores, json)
 
 
 @polysemy.command()
+@takes(_Study)
 def train(
-    store: Store,
-    labels: Labels,
+    study: _Study,
     output: Annotated[Path, option("FILE", "Where to save the model.", "--output", "-o")],
     embeddings: Several = None,
-    monosemous: Monosemous = None,
-    size: Size = None,
-    single_words: SingleWords = False,
-    seed: Seed = 0,
     json: Json = False,
 ) -> None:
     """Train fcakg's model on all the labels, and save it."""
     from fcakg.hypernymy.polysemy import train
 
-    study = _Study.of(
-        store,
-        labels,
-        embeddings,
-        monosemous=monosemous,
-        size=size,
-        single_words=single_words,
-        seed=seed,
-    )
-    _, truth = study.truth(labels)
-    train(study.isa, truth, study.sources).save(output)
+    protect(embeddings or [], {"output": output})
+    sources = _sources(embeddings)
+    _, truth = study.truth(study.labels, sources)
+    train(study.isa, truth, sources).save(output)
     if json:
         say_json({"model": str(output), "terms": len(truth)})
     note(f"wrote {output}")
 
 
 @polysemy.command()
+@takes(opened)
 def score(
-    store: Store,
+    isa: "IsAGraph",
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `train`.")],
     terms: Terms = None,
     terms_file: TermsFile = None,
@@ -193,49 +166,24 @@ def score(
     """Give some terms, or all, their probability of having several senses."""
     from fcakg.hypernymy.polysemy import load
 
-    isa, trained = opened(store), load(model, embeddings or None)
-    wanted = listed(terms, terms_file) if terms or terms_file else list(isa.terms)
-    remark([source.embed(wanted).note for source in trained.sources] if terms or terms_file else [])
-    if absent := [term for term in wanted if term not in isa]:
-        note(f"not in the graph, so judged by their text: {len(absent):,}, such as {absent[0]!r}")
+    protect([model, terms_file], {"csv": csv})
+    trained = load(model, embeddings or None)
+    if (wanted := listed(terms, terms_file)) is None:
+        wanted = list(isa.terms)
+    else:
+        remark(source.embed(wanted).note for source in trained.sources)
+        if (absent := isa.find_all(wanted) < 0).any():
+            examples = f"{absent.sum():,}, such as {wanted[absent.argmax()]!r}"
+            note(f"not in the graph, so judged by their text: {examples}")
     scores = trained.score(isa, wanted).astype(float).round(4).tolist()
-    report(("term", "polysemy"), list(zip(wanted, scores, strict=True)), json, csv)
+    report(("term", "polysemy"), zip(wanted, scores, strict=True), json, csv)
 
 
-@dataclass(frozen=True)
-class _Study:
-    """The graph, embeddings and labels that a command works on, and how terms are drawn."""
+def _sources(names: list[str] | str | None) -> list["Embedder"]:
+    from fcakg.embeddings import DEFAULT_MODEL
+    from fcakg.hypernymy.polysemy import model
 
-    isa: "IsAGraph"
-    sources: list["Embedder"]
-    labels: list[Path]
-    draw: dict[str, Any]
-
-    @classmethod
-    def of(
-        cls, store: Path, labels: list[Path], names: list[str] | str | None, **draw: Any
-    ) -> Self:
-        from fcakg.embeddings import DEFAULT_MODEL
-        from fcakg.hypernymy.polysemy import model
-
-        return cls(opened(store), model.opened(names or DEFAULT_MODEL), labels, draw)
-
-    def truths(self) -> Iterator[tuple[str, "GroundTruth"]]:
-        """The ground truth of each file of labels and then, as in the paper, of their union."""
-        apart = [[file] for file in self.labels if len(self.labels) > 1]
-        return map(self.truth, [*apart, self.labels])
-
-    def truth(self, files: list[Path]) -> tuple[str, "GroundTruth"]:
-        from fcakg.hypernymy.polysemy import ground_truth
-
-        name = " ∪ ".join(map(str, files))
-        try:
-            truth = ground_truth(self.isa, *files, **self.draw)
-        except InputError as error:
-            raise InputError(error.cause, file=error.file or name, line=error.line) from None
-        note(f"{name}: {len(truth):,} terms, half of them polysemous")
-        remark([*truth.notes, *(source.embed(truth.terms).note for source in self.sources)])
-        return name, truth
+    return model.opened(names or DEFAULT_MODEL)
 
 
 def _say_scores(tables: dict[str, list["Score"]], json: bool) -> None:

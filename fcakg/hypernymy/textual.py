@@ -28,9 +28,14 @@ class Textual:
     gini: Vectors
 
     @property
+    def measures(self) -> Vectors:
+        """Δin, Δout and Gini."""
+        return np.column_stack([self.delta_in, self.delta_out, self.gini])
+
+    @property
     def matrix(self) -> Vectors:
-        """Δin, Δout, Gini, and then the vector."""
-        return np.column_stack([self.delta_in, self.delta_out, self.gini, self.embedded.vectors])
+        """The measures, and then the vector."""
+        return np.column_stack([self.measures, self.embedded.vectors])
 
 
 def names(columns: int) -> list[str]:

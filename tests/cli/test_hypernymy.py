@@ -89,6 +89,27 @@ def test_features_are_safe_in_a_spreadsheet(answer, tmp_path):
     assert list(csv.reader((tmp_path / "f.csv").read_text().splitlines()))[1][0] == "'=cat"
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "taxonomy pairs.csv --csv pairs.csv",
+        "features pairs.csv --csv pairs.csv",
+        "neo4j pairs.csv .",
+        "polysemy train pairs.csv labels.csv -o pairs.csv",
+    ],
+)
+def test_no_output_replaces_an_input(command, tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    (pairs := tmp_path / "pairs.csv").write_text("cat,pet\n")
+    assert "the input is read from it" in command("hypernymy", *arguments.split()).stderr
+    assert pairs.read_text() == "cat,pet\n"
+
+
+def test_an_empty_list_of_terms_is_not_all_terms(answer, store, tmp_path):
+    (tmp_path / "terms.txt").write_text("\n")
+    assert answer("features", store, "--terms", tmp_path / "terms.txt") == []
+
+
 def test_polysemy(command, answer, tmp_path, monkeypatch):
     pytest.importorskip("sklearn")
     monkeypatch.setattr(hypernymy.polysemy.network, "_MOST_STEPS", 50)
