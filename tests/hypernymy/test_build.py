@@ -75,6 +75,23 @@ def test_a_header_is_no_pair(build, header):
     assert build(f"{header}\ndog,animal\n") == [("dog", "animal", 1)]
 
 
+@pytest.mark.parametrize("separator", "\t,")
+@pytest.mark.parametrize("line", [1, 2, 601])
+@pytest.mark.parametrize(
+    ("row", "end"), [('"hot\ndog",food,5', "hyponym"), ('dog,"pet\n\nanimal",5', "hypernym")]
+)
+def test_a_quoted_line_break_in_a_term_is_refused(build, separator, line, row, end):
+    content = "ox,animal,5\n" * (line - 1) + f"{row}\ncow,animal,5\nhen,bird,5\n"
+    with pytest.raises(InputError, match=f"line {line}: the {end} runs over several lines"):
+        build(content.replace(",", separator))
+
+
+@pytest.mark.parametrize("separator", "\t,")
+def test_a_quoted_line_break_elsewhere_is_harmless(build, separator):
+    content = '"found\nin",hyponym,hypernym\n"a\nb",dog,animal\nc,cat,pet\n'
+    assert build(content.replace(",", separator)) == [("cat", "pet", 1), ("dog", "animal", 1)]
+
+
 def test_a_stray_quote_between_tabs_is_text(build):
     assert build('"weird\tword\n"big" hotel\thotel\n \n') == [
         ('"big" hotel', "hotel", 1),
