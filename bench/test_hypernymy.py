@@ -104,7 +104,7 @@ def test_polysemy(benchmark, isa, lexical, sources, single_words):
     known = {"GloVe": glove_file(), "MiniLM": embeddings.DEFAULT_MODEL}
     chosen = [known.get(name) or os.environ.get(name) for name in sources.split("+")]
     if not all(chosen):
-        pytest.skip("set FCAKG_VECTORS to a file of word vectors with 300 dimensions")
+        pytest.skip("set FCAKG_VECTORS to the file that bench/spacy_vectors.py writes")
     scores = benchmark.pedantic(polysemy.cross_validate, [isa, truth, chosen])
     benchmark.extra_info |= {score.features: str(score.f1) for score in scores}
 
