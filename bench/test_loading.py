@@ -66,6 +66,15 @@ def test_opening_the_store_of_ten_million_triples(benchmark, tmp_path):
     run(benchmark, generated(tmp_path, 10_000_000, "fcakg"))
 
 
+def test_the_first_name_among_a_million_entities(benchmark, tmp_path):
+    store = generated(tmp_path, 10_000_000, "fcakg")
+
+    def show(graph):
+        return graph.names.show(graph.entities[0])
+
+    benchmark.pedantic(show, setup=lambda: ((load(store),), {}), rounds=3)
+
+
 @pytest.mark.parametrize(
     ("pattern", "infer"),
     [

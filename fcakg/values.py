@@ -42,11 +42,11 @@ _QUANTITY = re.compile(
     rf"(?!0[0-9]|[0-9]{{16,}}$|.{{100}}|.*\..*\.[0-9][0-9]?$)(?:{_NUMBER.pattern})", _NUMBER.flags
 )
 _DIGITS = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-_SIGN = r"[$€£¥₹%]"
+UNIT = r"[$€£¥₹%]"
 #: Accountants put a negative amount in brackets.
 _WITH_UNIT = re.compile(
-    rf"(?P<debt>\()?(?P<minus>-?)(?P<before>{_SIGN})? ?(?P<number>-?[0-9][0-9.,'’ ]*?) ?"
-    rf"(?(before)|(?P<after>{_SIGN}))(?(debt)\))"
+    rf"(?P<debt>\()?(?P<minus>-?)(?P<before>{UNIT})? ?(?P<number>-?[0-9][0-9.,'’ ]*?) ?"
+    rf"(?(before)|(?P<after>{UNIT}))(?(debt)\))"
 )
 _PLAIN = re.compile(r"[^,.]*\.?[^,.]*")
 _COMMA_GROUPS = re.compile(r"[+-]?([1-9][0-9]{,2}(,[0-9]{3})+|[0-9]+)(\.[0-9]*)?")
@@ -72,12 +72,6 @@ _MONTHS = "january february march april may june july august september october n
 _NAMED_MONTH = re.compile(
     r"(?:([0-9]{1,2})[ -]([a-z]{3,9})\.?|([a-z]{3,9})\.? ([0-9]{1,2})),?[ -]([0-9]{4})"
 )
-_TOTAL_HEADING = re.compile(
-    r"(grand )?(total[es]?|totaal|sum|summ[ae]|suma|somme|gesamt(summe|ergebnis)?)( général)?:?",
-    re.I,
-)
-#: A number in any of a spreadsheet's formats.
-_FIGURE = re.compile(rf"[-−+( ]*{_SIGN}?[- ]?[.,]?[0-9][0-9.,'’\s]*([eE][+-]?[0-9]+)?{_SIGN}?\)?")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -294,65 +288,6 @@ class Column:
                 cause = f"day and month cannot be told apart in dates like {date!r}"
             raise self.error(f"{cause}; write them as YYYY-MM-DD{self.other_way}", date)
         return list(readings.pop())
-
-
-def may_be_total(row: Sequence[str]) -> bool:
-    """Whether a row starts with a word like Total, and has a figure."""
-    label = next(filter(None, row), "")
-    return bool(_TOTAL_HEADING.fullmatch(label)) and any(map(_FIGURE.fullmatch, row))
-
-
-def is_total(columns: Sequence[Sequence[str]]) -> bool:
-    """Whether the last cells of a table's columns, which have no header, are a row of totals.
-
-    Total is a company too, so the word is not enough: the figures must add up. A row that does
-    not add up is data if it looks like the others, and else an error.
-
-    >>> names = ["Aral", "Shell", "Total"]
-    >>> is_total([names, ["2", "3", "5"]]), is_total([names, ["2", "3", "4"]])
-    (True, False)
-    """
-    if len(columns[0]) < 3 or not may_be_total(last := [column[-1] for column in columns]):
-        return False
-    columns = [column[:-1] for column in columns]
-    label, *filled = (at for at, cell in enumerate(last) if not is_missing(cell))
-    if last[label] in columns[label]:
-        return False
-    figures = [at for at in filled if _FIGURE.fullmatch(last[at])]
-    addends = [_addends(last[at], columns[at]) for at in figures]
-    # One addend proves little: in a table of 0 and 1, many a row repeats it.
-    if any(count and count > 1 for count in addends):
-        return True
-    if figures != filled:
-        return False
-    if None not in addends and any(addends):
-        return True
-    for cell, column in zip(last[label + 1 :], columns[label + 1 :], strict=True):
-        if (any(column) and not any(map(_FIGURE.fullmatch, column))) if cell else all(column):
-            raise InputError(
-                f"the last row, {last[label]!r}, looks like totals but does not add up; "
-                "delete it, or move it up if it is data"
-            )
-    return False
-
-
-def _addends(total: str, cells: Sequence[str]) -> int | None:
-    """How many cells make up a total, as numbers or else by being counted. None if they do not."""
-    figures = [cell for cell in cells if _FIGURE.fullmatch(cell)]
-    column = Column.of("", [total, *figures]).tidied().without_unit()
-    try:
-        stated, *amounts = map((column.magnitudes or {}).__getitem__, column.values)
-    except (InputError, KeyError):
-        return None
-    if not figures:
-        crosses = sum(mark(cell) in TRUE for cell in cells)
-        counts = [crosses] if are_truths(cells) else [sum(map(bool, cells)), len(set(cells))]
-        return int(stated) if stated in counts else None
-    # Fractions are often shown rounded. Their errors add up like a random walk.
-    decimals = max(len(column.label(amount).partition(".")[2]) for amount in [stated, *amounts])
-    slack = math.sqrt(len(amounts)) / 10**decimals if decimals > 1 else 0
-    fits = math.isclose(stated, sum(amounts), abs_tol=slack)
-    return sum(map(bool, amounts)) if fits else None
 
 
 def _normalized(cell: str) -> str:

@@ -97,6 +97,7 @@ def test_a_row_of_totals_is_left_out(file, text, total):
         "s,p,o\nAral,founded,1898\nShell,founded,1907\nTotal,founded,1924\n",
         "s,p,o\nAral,in,DE\nShell,in,UK\nTotal,in,FR\n",
         "s,p,o\nTotal,in,FR\nAral,wells,2\nShell,wells,3\nTotal,wells,5\n",
+        "s,p,o\nAral,in,DE\nShell,in,UK\nTotal,wells,2\n",
         "id,wells\nAral,2\nShell,3\nTotal,4\n",
     ],
 )

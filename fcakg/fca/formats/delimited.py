@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from fcakg import bits, tables, values
+from fcakg import bits, tables, totals, values
 from fcakg.errors import InputError, unknown
 from fcakg.fca.context import Context
 from fcakg.fca.naming import Numbered, checked, numbered
@@ -54,7 +54,7 @@ def read(path: FilePath, format: str | None, options: Options) -> Context:
 
 def _body(rows: list[list[str]]) -> list[list[str]]:
     """The rows that are surely data: the first may be a header, and the last may hold totals."""
-    return rows[1 : len(rows) - values.may_be_total(rows[-1])]
+    return rows[1 : len(rows) - totals.may_be_total(rows[-1])]
 
 
 def _holds_pairs(rows: list[list[str]]) -> bool:
@@ -194,9 +194,9 @@ def _later_names(columns: list[Column]) -> str | Literal[False]:
 
 def _drop_total(table: Table, header: bool) -> None:
     last = table.rows[-1]
-    if values.may_be_total(last):
+    if totals.may_be_total(last):
         try:
-            is_total = values.is_total([table.column(at, header) for at in range(len(last))])
+            is_total = totals.is_total([table.column(at, header) for at in range(len(last))])
         except InputError as error:
             raise table.error(-1, error.cause) from None
         if is_total:

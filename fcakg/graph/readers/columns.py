@@ -17,7 +17,7 @@ from fcakg.graph.readers.layout import Layout
 from fcakg.graph.reification import NORMAL, RANKS, best_ranked
 from fcakg.graph.statements import Statements
 from fcakg.tables import composed
-from fcakg.values import is_total
+from fcakg.totals import is_total
 
 _SAMPLE_ROWS = 500
 
