@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from fcakg import bits, files, progress
 from fcakg.clustering.clusters import Cluster
 from fcakg.el import build
-from fcakg.el.expression import Expression
+from fcakg.el.english import English
+from fcakg.el.notation import DL, Manchester
 from fcakg.el.tree import Tree, subtrees
 from fcakg.graph.adjacency import Adjacency
 from fcakg.output.owl import DEFAULT_BASE, Annotations, Ontology, checked_base
@@ -24,6 +25,7 @@ def ontology(result: "Clustering", members: bool, base: str | None) -> Ontology:
     """
     scope = result.scope
     written = Ontology(result.graph, _comment(result), base or DEFAULT_BASE)
+    english, manchester = English(result.graph.names), Manchester(result.graph.names)
     classes: list[Tree] = []
     for found, parents in _with_parents(result, "Defining classes"):
         if not found.size:
@@ -34,8 +36,10 @@ def ontology(result: "Clustering", members: bool, base: str | None) -> Ontology:
             added = scope.describe(found.extent, within, found.description.tree)
         definition = build.conjunction([added, *(classes[parent] for parent in parents)])
         label = _label(found)
-        facts: Annotations = {"comment": label.english(), "size": found.size}
-        classes.append(written.define(_name(definition), definition, label.manchester(), facts))
+        facts: Annotations = {"comment": english.write(label), "size": found.size}
+        classes.append(
+            written.define(_name(definition), definition, manchester.write(label), facts)
+        )
         if members:
             written.add_members(classes[-1], sorted(found.members))
     return written
@@ -43,21 +47,25 @@ def ontology(result: "Clustering", members: bool, base: str | None) -> Ontology:
 
 def shapes(result: "Clustering", base: str | None) -> str:
     """Each cluster as a node shape."""
-    space = checked_base(base or DEFAULT_BASE)
+    space, manchester = checked_base(base or DEFAULT_BASE), Manchester(result.graph.names)
     labels = (_label(found) for found in progress.track(result, "Writing shapes") if found.size)
-    definitions = [(f"{space}{_name(e.tree)}Shape", e.manchester(), e.tree) for e in labels]
+    definitions = [(f"{space}{_name(tree)}Shape", manchester.write(tree), tree) for tree in labels]
     return definition_shapes(definitions, result.graph, _comment(result))
 
 
 def records(result: "Clustering") -> list[dict[str, Any]]:
     """Plain values for each cluster."""
+    names = result.graph.names
+    writers = {
+        "description": DL(names).write,
+        "manchester": Manchester(names).write,
+        "english": English(names).write,
+    }
     return [
         {
             "cluster": found.index,
             "size": found.size,
-            "description": str(found.description),
-            "manchester": found.description.manchester(),
-            "english": found.description.english(),
+            **{key: write(found.description.tree) for key, write in writers.items()},
             "parents": parents,
             "members": sorted(found.members),
         }
@@ -81,9 +89,8 @@ def _with_parents(result: "Clustering", doing: str) -> Iterator[tuple[Cluster, l
         yield found, parents[index].tolist()
 
 
-def _label(found: Cluster) -> Expression:
-    scope = found.clustering.scope
-    return scope.expression(scope.chosen_by) & found.description
+def _label(found: Cluster) -> Tree:
+    return build.conjunction([found.clustering.scope.chosen_by, found.description.tree])
 
 
 def _comment(result: "Clustering") -> str:

@@ -10,9 +10,9 @@ from fcakg.bits import Bits
 from fcakg.clustering.scope import Scope
 from fcakg.drawing.explorer.page import Attributes, Entities, Page, Wording
 from fcakg.el import build
-from fcakg.el.english import clause, english
+from fcakg.el.english import English
 from fcakg.el.notation import DL, Manchester
-from fcakg.el.sparql import select
+from fcakg.el.sparql import Sparql
 from fcakg.el.tree import TOP, Tree
 from fcakg.errors import InputError, whole_number
 from fcakg.fca.naming import counted
@@ -80,7 +80,7 @@ def _attributes(scope: Scope, trees: list[Tree]) -> tuple[Attributes, dict[Tree,
         if part not in columns:
             columns[part] = scope.extent(scope.evaluator.mask(part))
     written = {
-        "English": [clause(tree, names) for tree in columns],
+        "English": list(map(English(names).clause, columns)),
         "DL": list(map(DL(names).write, columns)),
     }
     packed = np.array(list(columns.values()), np.uint64).reshape(-1, level.columns.shape[1])
@@ -90,18 +90,19 @@ def _attributes(scope: Scope, trees: list[Tree]) -> tuple[Attributes, dict[Tree,
 
 
 def _descriptions(scope: Scope, trees: list[Tree]) -> dict[str, list[str]]:
-    names = scope.graph.names
+    names, sparql = scope.graph.names, Sparql(scope.graph)
+    whole = (build.conjunction([scope.chosen_by, tree]) for tree in trees)
     return {
-        "English": [english(tree, names) for tree in trees],
+        "English": list(map(English(names).write, trees)),
         "DL": list(map(DL(names).write, trees)),
         "Manchester": list(map(Manchester(names).write, trees)),
-        "SPARQL": [_query(scope, tree) for tree in progress.track(trees, "Writing queries")],
+        "SPARQL": [_query(sparql, tree) for tree in whole],
     }
 
 
-def _query(scope: Scope, tree: Tree) -> str:
+def _query(sparql: Sparql, tree: Tree) -> str:
     try:
-        return select(build.conjunction([scope.chosen_by, tree]), scope.graph)
+        return sparql.write(tree)
     except InputError as error:
         return f"# {error}"
 

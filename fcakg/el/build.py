@@ -14,7 +14,8 @@ from operator import attrgetter
 from fcakg.el.structure import COMPARE, implies, most_general, most_specific, position
 from fcakg.el.tree import BOTTOM, TOP, Op, Role, Tree, intern
 from fcakg.errors import InputError, one_of, whole_number
-from fcakg.graph.literals import NUMBER, UNORDERED, XSD, Literal
+from fcakg.graph.iris import XSD
+from fcakg.graph.literals import NUMBER, UNORDERED, Literal
 
 
 def named(iri: str) -> Tree:

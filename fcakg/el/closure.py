@@ -19,7 +19,8 @@ import numpy as np
 
 from fcakg.bits import Ids, Mask
 from fcakg.el import build
-from fcakg.el.node_sets import Nodes, NodeSets
+from fcakg.el.evaluation import Nodes, as_nodes
+from fcakg.el.node_sets import NodeSets
 from fcakg.el.specific import Specifics
 from fcakg.el.tree import BOTTOM, Role, Tree
 from fcakg.errors import LimitError
@@ -41,7 +42,7 @@ def separating(specifics: Specifics, nodes: Ids, rivals: Mask) -> tuple[list[Tre
     it is the other way round. So the two take turns, and each keeps what it has worked out.
     """
     sets, depth, found = NodeSets(specifics), specifics.language.depth, []
-    left = sets.of(rivals)
+    left = as_nodes(rivals)
     if not left:
         return [], rivals
 
@@ -75,7 +76,7 @@ def separating(specifics: Specifics, nodes: Ids, rivals: Mask) -> tuple[list[Tre
                 f"at depth {depth} these entities have too much in common to tell who else fits; "
                 "lower the depth, choose fewer roles or objects, or leave inverses out"
             ) from error
-    return found, sets.mask(left)
+    return found, specifics.evaluator.as_mask(left)
 
 
 def _passes(depth: int) -> list[tuple[int, int | None]]:
@@ -162,7 +163,8 @@ class _Closures:
                 continue
             seen.add(key)
             self._sets.spend(_WORK_OF_A_CHOICE + len(members) // 16, sets=1)
-            missed = members[~self._sets.mask(path.branch.extent)[members]][:_AHEAD].tolist()
+            holding = self._specifics.evaluator.as_mask(path.branch.extent)
+            missed = members[~holding[members]][:_AHEAD].tolist()
             if not missed:
                 rivals &= path.branch.extent
                 yield path.branch

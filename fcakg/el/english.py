@@ -14,24 +14,31 @@ _DATE_BOUNDS = {">=": "on or after", ">": "after", "<=": "on or before", "<": "b
 
 def english(tree: Tree, names: Names) -> str:
     """A noun phrase for any one instance of the tree."""
-    check_printable(tree)
-    return _Phrases(names).thing(tree, "anything")
+    return English(names).write(tree)
 
 
-def clause(tree: Tree, names: Names) -> str:
-    """A verb phrase for one conjunct, such as "has a child"."""
-    return _Phrases(names).clause(tree)
+class English:
+    """Writes phrases, and each clause once."""
 
-
-class _Phrases:
     def __init__(self, names: Names) -> None:
         self.names = names
+        self._clauses: dict[Tree, str] = {}
 
-    def thing(self, tree: Tree, unknown: str = "something") -> str:
+    def write(self, tree: Tree) -> str:
+        check_printable(tree)
+        return self._thing(tree, "anything")
+
+    def clause(self, tree: Tree) -> str:
+        """A verb phrase for one conjunct, such as "has a child"."""
+        if tree not in self._clauses:
+            self._clauses[tree] = self._compose(tree)
+        return self._clauses[tree]
+
+    def _thing(self, tree: Tree, unknown: str = "something") -> str:
         if tree is BOTTOM:
             return "nothing"
         if tree.op is Op.OR:
-            return "either " + ", or ".join(self.thing(part, unknown) for part in tree.parts)
+            return "either " + ", or ".join(self._thing(part, unknown) for part in tree.parts)
         if is_interval(tree):
             return self._interval(tree)
         heads = [part for part in tree.conjuncts if part.op in (Op.CLASS, Op.VALUE)]
@@ -60,8 +67,7 @@ class _Phrases:
             return f" that {', '.join(clauses[:-1])} and {clauses[-1]}"
         return f" that {clauses[0]}" if clauses else ""
 
-    def clause(self, tree: Tree) -> str:
-        """What follows "that"."""
+    def _compose(self, tree: Tree) -> str:
         if tree.op is Op.NOT and tree.filler.op is Op.SOME:
             return self._restriction(tree.filler, "no")
         if tree.op is Op.NOT:
@@ -76,14 +82,14 @@ class _Phrases:
     def _nested(self, tree: Tree) -> str:
         """A phrase, in brackets if the reader could not tell where it ends."""
         is_list = len(tree.parts) > 1 and not is_interval(tree)
-        return f"({self.thing(tree)})" if is_list else self.thing(tree)
+        return f"({self._thing(tree)})" if is_list else self._thing(tree)
 
     def _others(self, filler: Tree, amount: str) -> str:
         """What is at the far end of a role."""
         if amount in ("", "only"):
             return f"{amount} {self._nested(filler)}".lstrip()
         things = "nothing" if amount == "no" else f"{amount} thing{'s' * (amount[-2:] != ' 1')}"
-        return things if filler is TOP else f"{things} ({self.thing(filler)})"
+        return things if filler is TOP else f"{things} ({self._thing(filler)})"
 
     def _restriction(self, tree: Tree, amount: str) -> str:
         form, words = reading(self.names.show(tree.name, "role"))

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from fcakg import bits
 from fcakg.bits import Ids, Mask
 from fcakg.el.structure import COMPARE, position
 from fcakg.el.tree import Op, Role, Tree
@@ -13,17 +14,26 @@ from fcakg.graph.model import Graph
 _CACHE_BYTES = 1 << 27
 _NONE = np.zeros(0, np.int32)
 
+#: A set of nodes as the bits of an integer, on which small steps are much quicker than on a mask.
+Nodes = int
+
+
+def as_nodes(mask: Mask) -> Nodes:
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+
 
 class Evaluator:
     """Extensions of trees as masks over a graph's nodes. The latest are remembered."""
 
     #: The nodes, literals included, that satisfy a tree. The array is shared and read-only.
     mask: Callable[[Tree], Mask]
+    nodes: Callable[[Tree], Nodes]
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         remembered = max(1024, _CACHE_BYTES // (graph.node_count + 256))
         self.mask = lru_cache(maxsize=remembered)(self._evaluate)
+        self.nodes = lru_cache(maxsize=remembered)(lambda tree: as_nodes(self.mask(tree)))
         self._role_id = lru_cache(maxsize=None)(graph.roles.find)
 
     def __reduce__(self) -> tuple[type, tuple[Graph]]:
@@ -56,6 +66,10 @@ class Evaluator:
         mask = np.zeros(self.graph.node_count, bool)
         mask[nodes] = True
         return mask
+
+    def as_mask(self, nodes: Nodes) -> Mask:
+        row = nodes.to_bytes(8 * bits.words(self.graph.node_count), "little")
+        return bits.unpack(np.frombuffer(row, np.uint64), self.graph.node_count)
 
     def _evaluate(self, tree: Tree) -> Mask:
         mask = self._compound(tree) if tree.parts or tree.op is Op.AND else self._leaf(tree)

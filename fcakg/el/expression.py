@@ -8,7 +8,7 @@ from fcakg.el import build
 from fcakg.el.english import english
 from fcakg.el.notation import DL, Manchester
 from fcakg.el.parser import parse_tree, resolved
-from fcakg.el.sparql import select
+from fcakg.el.sparql import Sparql
 from fcakg.el.subsumption import subsumed
 from fcakg.el.tree import Tree
 from fcakg.errors import InputError
@@ -63,7 +63,7 @@ class Expression:
     def sparql(self, graph: Any) -> str:
         """A SELECT of one variable that finds the instances in the graph's own statements."""
         held = as_graph(graph)
-        return select(read(self, held.names).tree, held)
+        return Sparql(held).write(read(self, held.names).tree)
 
     def __str__(self) -> str:
         return DL(self.names).write(self.tree)

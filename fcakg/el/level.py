@@ -13,8 +13,10 @@ from fcakg.bits import Bits, Ids
 from fcakg.el import build
 from fcakg.el.shortening import cover
 from fcakg.el.tree import Role, Tree
+from fcakg.fca.order import numbers
 
 Costs = NDArray[np.float64]
+_FEW_MEMBERS = 128
 
 
 class OneFiller(NamedTuple):
@@ -66,9 +68,11 @@ class Level:
 
     def holding(self, members: Bits) -> Ids:
         """The attributes that all the members have."""
-        if bits.count(members) * self.rows.shape[1] > self.columns.size:
-            return np.flatnonzero(bits.containing(self.columns, members))
-        return bits.ids(bits.intersection(self.rows[bits.ids(members)], len(self.columns)))
+        positions = bits.ids(members)
+        # A few members leave few columns to check against all of them.
+        few = self.rows[positions[:: 1 + len(positions) // _FEW_MEMBERS]]
+        likely = bits.ids(bits.intersection(few, len(self.columns)))
+        return likely[bits.containing(self.columns[likely], members)]
 
     def closure(self, members: Bits) -> Bits:
         """The nodes that have all the attributes that the members share."""
@@ -77,7 +81,8 @@ class Level:
     def describe(self, members: Bits, outsiders: Bits) -> Tree:
         """A few attributes that the members share and that rule out the outsiders."""
         shared = self.holding(members)
-        chosen = shared[cover(self.columns[shared], self.costs[shared], outsiders)]
+        wanted, *columns = numbers(np.vstack([outsiders, self.columns[shared]]))
+        chosen = shared[cover(columns, self.costs[shared].tolist(), wanted)]
         return build.conjunction([self.tree(index) for index in chosen.tolist()])
 
     def extended(self, trees: Sequence[Tree], columns: Bits) -> "Level":

@@ -1,15 +1,11 @@
-"""Sets of a graph's nodes as Python integers, for a search that takes many small steps."""
+"""The steps from one set of nodes to another that a search takes, within its allowance of work."""
 
 from functools import cache
 
-import numpy as np
-
-from fcakg import bits
-from fcakg.bits import Ids, Mask
+from fcakg.bits import Ids
+from fcakg.el.evaluation import Nodes, as_nodes
 from fcakg.el.specific import Specifics
 from fcakg.el.tree import Op, Role, Tree
-
-Nodes = int
 
 #: In the units of `Product`. Paying for the size of each set bounds the memory as well.
 _WORK_OF_A_CALL, _NODES_PER_WORK, _EDGES_PER_WORK = 30, 250, 100
@@ -28,23 +24,16 @@ class NodeSets:
     def spend(self, work: int, sets: int) -> None:
         self._product.spend(work + sets * (1 + self._width // _NODES_PER_WORK))
 
-    def of(self, mask: Mask) -> Nodes:
-        return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
-
     def listed(self, nodes: Ids) -> Nodes:
-        return self.of(self._evaluator.mask_of(nodes))
-
-    def mask(self, nodes: Nodes) -> Mask:
-        row = nodes.to_bytes(8 * bits.words(self._width), "little")
-        return bits.unpack(np.frombuffer(row, np.uint64), self._width)
+        return as_nodes(self._evaluator.mask_of(nodes))
 
     def successors(self, role: Role, nodes: Nodes) -> Nodes:
         self._follow(role)
-        return self.of(self._evaluator.image(role, self.mask(nodes)))
+        return as_nodes(self._evaluator.image(role, self._evaluator.as_mask(nodes)))
 
     def _preimage(self, role: Role, nodes: Nodes) -> Nodes:
         sources, targets = self._follow(role)
-        return self.listed(sources[self.mask(nodes)[targets]])
+        return self.listed(sources[self._evaluator.as_mask(nodes)[targets]])
 
     def _predecessors(self, role: Role, node: int) -> Nodes:
         self.spend(_WORK_OF_A_CALL, sets=1)
@@ -61,7 +50,7 @@ class NodeSets:
         """Of a tree that holds for some node."""
         self.spend(len(tree.parts), sets=1)
         if not tree.parts:
-            return self.of(self._evaluator.mask(tree))
+            return self._evaluator.nodes(tree)
         if tree.op is Op.AND:
             extent = -1
             for part in tree.parts:

@@ -25,7 +25,8 @@ from fcakg.el.tree import (
     too_nested,
 )
 from fcakg.errors import InputError, UnknownNameError
-from fcakg.graph.literals import LANGUAGE_STRING, XSD, Literal, is_literal
+from fcakg.graph.iris import XSD
+from fcakg.graph.literals import LANGUAGE_STRING, Literal, is_literal
 from fcakg.graph.names import Kind, Names
 
 _LETTER = rf"[^\s{re.escape(spelling.SYMBOLS)}]"

@@ -1,12 +1,13 @@
 """Short expressions that rule out the same entities as long ones."""
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Sequence
+from functools import reduce
+from math import inf
+from operator import and_, or_
 
-from fcakg import bits
-from fcakg.bits import Bits, Mask
+from fcakg.bits import Mask
 from fcakg.el import build
-from fcakg.el.evaluation import Evaluator
+from fcakg.el.evaluation import Evaluator, Nodes, as_nodes
 from fcakg.el.tree import TOP, Op, Tree
 
 #: What a name costs the reader. Of equal choices, ⊤ is taken first, then a value, then a class.
@@ -14,40 +15,35 @@ TOP_COST, VALUE_COST, CLASS_COST = 0.9, 0.95, 1.0
 ROLE_COST, INVERSE_COST, AND_COST = 2.0, 1.0, 1.0
 
 
-def cover(columns: Bits, costs: NDArray[np.float64], outsiders: Bits) -> list[int]:
+def cover(columns: Sequence[int], costs: Sequence[float], outsiders: int) -> list[int]:
     """Few cheap columns that between them leave out every outsider that any column leaves out.
 
-    >>> columns = bits.pack([[1, 1, 0], [1, 0, 1], [1, 0, 0]])
-    >>> cover(columns, np.array([1, 1, 9]), outsiders=bits.pack([0, 1, 1]))
+    >>> cover([0b011, 0b101, 0b001], [1, 1, 9], outsiders=0b110)
     [0, 1]
     """
-    excluded = outsiders & ~columns
-    wanted = np.bitwise_or.reduce(excluded, axis=0)
-    prices = costs + AND_COST
+    excluded = [outsiders ^ (outsiders & column) for column in columns]
+    prices = [cost + AND_COST for cost in costs]
+    left, useful = reduce(or_, excluded, 0), list(range(len(columns)))
     chosen: list[int] = []
-    left = wanted
     # The cheapest way to finish with one more column, seen at any step of the greedy choice.
-    shortcut, shortcut_price = chosen, np.inf
-    while left.any():
-        gains = bits.count(excluded & left)
-        finishing = np.flatnonzero(gains == bits.count(left))
-        if len(finishing):
-            finished = _needed(
-                [*chosen, int(finishing[prices[finishing].argmin()])], excluded, prices
-            )
-            if prices[finished].sum() < shortcut_price:
-                shortcut, shortcut_price = finished, prices[finished].sum()
-        chosen = [*chosen, int(np.argmax(gains / prices))]
-        left = left & ~excluded[chosen[-1]]
+    shortcut, shortcut_price = [], inf
+    while size := left.bit_count():
+        gains = {index: gain for index in useful if (gain := (excluded[index] & left).bit_count())}
+        if finishing := [index for index, gain in gains.items() if gain == size]:
+            finished = _needed([*chosen, min(finishing, key=prices.__getitem__)], excluded, prices)
+            if (price := sum(prices[index] for index in finished)) < shortcut_price:
+                shortcut, shortcut_price = finished, price
+        chosen.append(max(gains, key=lambda index: gains[index] / prices[index]))
+        left, useful = left & ~excluded[chosen[-1]], list(gains)
     return shortcut
 
 
-def _needed(chosen: list[int], excluded: Bits, prices: NDArray[np.float64]) -> list[int]:
+def _needed(chosen: list[int], excluded: list[int], prices: list[float]) -> list[int]:
     """The choice without the columns that the others make needless, the dearest going first."""
-    wanted = np.bitwise_or.reduce(excluded[chosen], axis=0)
-    for index in sorted(chosen, key=lambda index: -prices[index]) if len(chosen) > 1 else []:
+    wanted = reduce(or_, [excluded[index] for index in chosen])
+    for index in sorted(chosen, key=lambda index: -prices[index]):
         others = [other for other in chosen if other != index]
-        if np.array_equal(np.bitwise_or.reduce(excluded[others], axis=0), wanted):
+        if reduce(or_, [excluded[other] for other in others], 0) == wanted:
             chosen = others
     return chosen
 
@@ -58,23 +54,33 @@ def shorten(evaluator: Evaluator, tree: Tree, outsiders: Mask) -> Tree:
     Conjuncts are dropped at every level. A filler need only rule out the successors of those
     outsiders that no other conjunct rules out.
     """
-    if tree is TOP or not outsiders.any():
+    return _shorten(evaluator, tree, as_nodes(outsiders))
+
+
+def _shorten(evaluator: Evaluator, tree: Tree, outsiders: Nodes) -> Tree:
+    if tree is TOP or not outsiders:
         return TOP
-    parts = list(tree.conjuncts)
+    parts, extent = list(tree.conjuncts), evaluator.nodes
     if len(parts) > 1:
-        columns = np.stack([bits.pack(evaluator.mask(part)[outsiders]) for part in parts])
-        costs = np.array([_cost(part) for part in parts])
-        everyone = bits.full(int(outsiders.sum()))
-        parts = [parts[index] for index in cover(columns, costs, everyone)]
+        chosen = cover([*map(extent, parts)], [*map(_cost, parts)], outsiders)
+        parts = [parts[index] for index in chosen]
     for index in sorted(range(len(parts)), key=lambda index: -parts[index].length):
         part = parts[index]
         if part.op is Op.SOME and part.filler is not TOP:
-            own = outsiders & ~evaluator.mask(part)
-            for other in parts[:index] + parts[index + 1 :]:
-                own &= evaluator.mask(other)
-            filler = shorten(evaluator, part.filler, evaluator.image(part.role, own))
-            parts[index] = build.some(part.role, filler) if own.any() else TOP
-    return build.conjunction(parts)
+            others = map(extent, parts[:index] + parts[index + 1 :])
+            own = reduce(and_, others, outsiders & ~extent(part))
+            parts[index] = _shorten_filler(evaluator, part, own) if own else TOP
+    return parts[0] if len(parts) == 1 else build.conjunction(parts)
+
+
+def _shorten_filler(evaluator: Evaluator, part: Tree, outsiders: Nodes) -> Tree:
+    bare = build.some(part.role)
+    if not outsiders & evaluator.nodes(bare):
+        return bare
+    if not part.filler.parts:
+        return part
+    successors = as_nodes(evaluator.image(part.role, evaluator.as_mask(outsiders)))
+    return build.some(part.role, _shorten(evaluator, part.filler, successors))
 
 
 def _cost(part: Tree) -> float:

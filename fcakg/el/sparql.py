@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache, cached_property
 from itertools import count
 
 import numpy as np
@@ -32,19 +33,6 @@ _INDIVIDUALS = (INDIVIDUAL, OWL + "Thing")
 Lines = list[str]
 
 
-def select(tree: Tree, graph: Graph) -> str:
-    """A query whose one variable, `?x`, takes the instances of the tree."""
-    check_printable(tree)
-    writer = _Writer(graph)
-    body = writer.group(tree, "?x")
-    if not _binds(tree) or any(_is_literal_value(part) for part in tree.conjuncts):
-        body.append("FILTER(!isLiteral(?x))")
-    prefixes = [
-        f"PREFIX {name}: <{graph.names.prefixes[name]}>" for name in sorted(writer.prefixes)
-    ]
-    return "\n".join([*prefixes, *_block("SELECT DISTINCT ?x WHERE", body)])
-
-
 def _block(head: str, lines: Lines, tail: str = "") -> Lines:
     return [f"{head} {{".lstrip(), *(f"  {line}" for line in lines), f"}} {tail}".rstrip()]
 
@@ -53,24 +41,37 @@ def _either(groups: Iterable[Lines]) -> Lines:
     return [line for n, group in enumerate(groups) for line in _block("UNION" * (n > 0), group)]
 
 
-def _binds(tree: Tree) -> bool:
-    """Whether a tree's patterns give their variable its values, and not only filter them."""
-    return any(part.op in (Op.CLASS, Op.SOME, Op.AT_LEAST, Op.VALUE) for part in tree.conjuncts)
-
-
 def _is_literal_value(tree: Tree) -> bool:
     return tree.op is Op.VALUE and is_literal(tree.name)
 
 
-class _Writer:
+class Sparql:
+    """Writes queries for one graph, and looks each name up once."""
+
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.prefixes: set[str] = set()
+        self._prefixes: set[str] = set()
         self._numbers = count(1)
+        self._subroles, self._has_subclasses = cache(graph.subroles), cache(self._is_superclass)
+        self._leads_to_literals = cache(graph.leads_to_literals)
+        self._abbreviated = cache(lambda term: graph.names.abbreviate(as_iri(term)))
 
-    def group(self, tree: Tree, x: str) -> Lines:
+    def write(self, tree: Tree) -> str:
+        """A query whose one variable, `?x`, takes the instances of the tree."""
+        check_printable(tree)
+        self._prefixes, self._numbers = set(), count(1)
+        body = self._group(tree, "?x")
+        if not tree.needs_statement or any(_is_literal_value(part) for part in tree.conjuncts):
+            body.append("FILTER(!isLiteral(?x))")
+        spaces = self.graph.names.prefixes
+        head = [f"PREFIX {name}: <{spaces[name]}>" for name in sorted(self._prefixes)]
+        return "\n".join([*head, *_block("SELECT DISTINCT ?x WHERE", body)])
+
+    def _group(self, tree: Tree, x: str) -> Lines:
         """Patterns that bind x to the nodes that satisfy the tree."""
-        bound = _binds(tree) or any(part.op in (Op.OR, Op.BOTTOM) for part in tree.conjuncts)
+        bound = tree.needs_statement or any(
+            part.op in (Op.OR, Op.BOTTOM) for part in tree.conjuncts
+        )
         return ([] if bound else self._anything(x)) + self._patterns(tree, x)
 
     def _patterns(self, tree: Tree, x: str) -> Lines:
@@ -90,15 +91,15 @@ class _Writer:
         if tree is BOTTOM:
             return [f"{x} {self._iri(TYPE)} {self._iri(OWL + 'Nothing')} .", "FILTER(1 = 0)"]
         if tree.op is Op.CLASS:
-            return [f"{x} {self._type_path(tree.name)} {self._iri(tree.name)} ."]
+            return [f"{x} {self._types(self._has_subclasses(tree.name))} {self._iri(tree.name)} ."]
         if tree.op is Op.VALUE:
             return [f"VALUES {x} {{ {self._term(tree.name)} }}"]
         if tree.op is Op.RANGE:
             return [f"FILTER({self._comparison(tree, x)})"]
         if tree.op is Op.OR:
-            return _either(self.group(part, x) for part in tree.parts)
+            return _either(self._group(part, x) for part in tree.parts)
         if tree.op in (Op.NOT, Op.ONLY, Op.AT_MOST):
-            return _block("MINUS", self.group(_opposite(tree), x))
+            return _block("MINUS", self._group(_opposite(tree), x))
         if tree.op is Op.SOME and tree.filler.op is Op.VALUE:
             return self._edge(x, tree.role, self._term(tree.filler.name))
         y = self._variable()
@@ -111,8 +112,8 @@ class _Writer:
     def _edge(self, x: str, role: Role, y: str) -> Lines:
         subject, value = (y, x) if role.inverse else (x, y)
         variables = [end for end in (subject, value) if end.startswith("?")]
-        lines = [f"{subject} {self._path(self.graph.subroles(role.iri))} {value} ."]
-        if role.inverse and self.graph.leads_to_literals(role.iri):
+        lines = [f"{subject} {self._path(self._subroles(role.iri))} {value} ."]
+        if role.inverse and self._leads_to_literals(role.iri):
             lines.append(f"FILTER(!isLiteral({x}))")
         return lines + self._not_structural(*variables)
 
@@ -121,9 +122,9 @@ class _Writer:
         kinds = [self._iri(kind) for kind in self.graph.vocabulary.structural]
         return [f"FILTER NOT EXISTS {{ {x} a {kind} }}" for x in variables for kind in kinds]
 
-    def _type_path(self, iri: str) -> str:
+    def _is_superclass(self, iri: str) -> bool:
         index = self.graph.classes.find(iri)
-        return self._types(index is not None and len(self.graph.subclasses[index]) > 0)
+        return index is not None and len(self.graph.subclasses[index]) > 0
 
     def _types(self, upwards: bool) -> str:
         """The path from an entity to its stated classes, or also to all above them."""
@@ -158,12 +159,16 @@ class _Writer:
         if position(bound.name)[0] != DATE:
             return f"isNumeric({x}) && {x} {bound.comparison} {limit.text}"
         # Engines differ on dates without a time or a zone, so both sides get them.
-        dates = self.graph.literals.take(np.flatnonzero(self.graph.magnitudes.scales == DATE))
-        datatypes = sorted({Literal.from_term(term).datatype for term in dates} | {limit.datatype})
+        datatypes = sorted(self._date_types | {limit.datatype})
         left = self._moment(f"STR({x})", datatypes)
         right = self._moment(quote(limit.text, '"'), [limit.datatype])
         kinds = ", ".join(map(self._iri, datatypes))
         return f"DATATYPE({x}) IN ({kinds}) && {left} {bound.comparison} {right}"
+
+    @cached_property
+    def _date_types(self) -> set[str]:
+        dates = self.graph.literals.take(np.flatnonzero(self.graph.magnitudes.scales == DATE))
+        return {Literal.from_term(term).datatype for term in dates}
 
     def _moment(self, text: str, datatypes: list[str]) -> str:
         needed = False
@@ -182,9 +187,9 @@ class _Writer:
     def _iri(self, term: str) -> str:
         if term.startswith(BLANK):
             raise InputError(f"SPARQL cannot name the blank node {term}")
-        written = self.graph.names.abbreviate(as_iri(term))
+        written = self._abbreviated(term)
         if not written.startswith("<"):
-            self.prefixes.add(written.partition(":")[0])
+            self._prefixes.add(written.partition(":")[0])
         return written
 
     def _term(self, term: str) -> str:

@@ -2,7 +2,8 @@
 
 import re
 
-from fcakg.graph.literals import NUMBER, STRING, XSD, Literal, magnitude
+from fcakg.graph.iris import XSD
+from fcakg.graph.literals import NUMBER, STRING, Literal, magnitude
 from fcakg.graph.names import CONTROLS, Names
 
 KEYWORDS = frozenset(

@@ -116,6 +116,11 @@ class Tree:
     def disjuncts(self) -> tuple["Tree", ...]:
         return self.parts if self.op is Op.OR else (self,)
 
+    @property
+    def needs_statement(self) -> bool:
+        """Whether a conjunct holds only for nodes that are named, or are in a certain statement."""
+        return any(part.op in (Op.CLASS, Op.SOME, Op.AT_LEAST, Op.VALUE) for part in self.conjuncts)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return intern, (self.op, self.name, self.detail, self.parts)
 

@@ -9,6 +9,9 @@ from fcakg.graph.iris import XSD
 from fcakg.graph.literals import NUMBER, Literal
 from fcakg.graph.model import Graph
 
+#: What XSD, and SHACL after it, call each comparison.
+FACETS = {">=": "minInclusive", ">": "minExclusive", "<=": "maxInclusive", "<": "maxExclusive"}
+
 
 class Interval(NamedTuple):
     datatype: str

@@ -18,7 +18,7 @@ from fcakg.files import FilePath
 from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, OWL, RDF, RDFS, SUBCLASS, TYPE, XSD, as_iri
 from fcakg.graph.literals import Literal, is_ill_typed, is_literal
 from fcakg.graph.model import Graph
-from fcakg.output.intervals import Interval, intervals
+from fcakg.output.intervals import FACETS, Interval, intervals
 
 Node = NamedNode | BlankNode | RdfLiteral
 Annotations = Mapping[str, str | int | float]
@@ -51,7 +51,6 @@ _BEYOND_EL = {
     Op.AT_LEAST: "counts",
     Op.AT_MOST: "counts",
 }
-_FACETS = {">=": "minInclusive", ">": "minExclusive", "<=": "maxInclusive", "<": "maxExclusive"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -225,7 +224,7 @@ class Ontology:
         facets: list[Node] = []
         for comparison, text in interval.limits:
             facets.append(self._blank(None))
-            self._add(facets[-1], XSD + _FACETS[comparison], RdfLiteral(text, datatype=space))
+            self._add(facets[-1], XSD + FACETS[comparison], RdfLiteral(text, datatype=space))
         return self._blank(RDFS + "Datatype", onDatatype=space, withRestrictions=self._list(facets))
 
     def _value(self, term: str) -> Node:

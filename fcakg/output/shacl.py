@@ -22,12 +22,12 @@ from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDFS, SUBCLASS, TYPE, XSD, 
 from fcakg.graph.literals import NUMBER, STRING, Literal, is_literal
 from fcakg.graph.model import Graph
 from fcakg.graph.predicates import LANGUAGES
+from fcakg.output.intervals import FACETS
 
 SH = "http://www.w3.org/ns/shacl#"
 _ENTITY = "<urn:fcakg:shape:entity>"
 _WIDTH = 90
 
-_LIMITS = {">=": "minInclusive", ">": "minExclusive", "<=": "maxInclusive", "<": "maxExclusive"}
 _DAY = "^[12][0-9]{3}-[0-9]{2}-[0-9]{2}"
 _MOMENT = _DAY + "T([01][0-9]|2[0-3]):[0-9:.]+"
 #: The dates that every validator compares, if only with their like: datatype, spelling and zone.
@@ -130,11 +130,6 @@ def _counted(path: str, side: str, count: int, filler: Constraints) -> Constrain
     )
 
 
-def _may_hold_anything(tree: Tree) -> bool:
-    """Whether no conjunct needs a statement that only an entity, or a literal, can be in."""
-    return not any(part.op in (Op.CLASS, Op.SOME, Op.AT_LEAST, Op.VALUE) for part in tree.conjuncts)
-
-
 class _Writer:
     def __init__(self, graph: Graph) -> None:
         self.graph, self.vocabulary = graph, graph.vocabulary
@@ -162,7 +157,7 @@ class _Writer:
     def instance(self, tree: Tree) -> Constraints:
         """What holds for the entities that satisfy the tree, and for no other term."""
         check_printable(tree)
-        if _may_hold_anything(tree):
+        if not tree.needs_statement:
             self._needs_entity = True
             return [f"sh:node {_ENTITY}", *self.constraints(tree)]
         forwards = any(p.op is Op.SOME and not p.role.inverse for p in tree.conjuncts)
@@ -268,7 +263,7 @@ class _Writer:
         return branches + [[f"sh:in {_list(listed)}"]] * bool(listed)
 
     def _limited(self, datatype: str, bound: Tree, limit: Literal) -> Constraints:
-        limited = f"sh:{_LIMITS[bound.comparison]} {self._term(limit.term)}"
+        limited = f"sh:{FACETS[bound.comparison]} {self._term(limit.term)}"
         return [f"sh:datatype {self._term(datatype)}", limited]
 
     def _on_scale(self, bound: Tree) -> list[tuple[Literal, float]]:
