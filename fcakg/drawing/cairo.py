@@ -60,12 +60,11 @@ def _render(scene: Scene, output: str) -> bytes:
     source = [
         f'graph {{ bb="0,0,{scene.width},{scene.height}" pad=0 margin=0 notranslate=true',
         f"dpi={72 * scale if output == 'png' else 72:.2f}",
-        '_background="' + '" + "'.join(f"{operation} " for operation in operations) + '"',
         'node [shape=none label="" fixedsize=true width=0.02 height=0.02]',
         f'low [pos="0.72,0.72"] high [pos="{scene.width - 0.72},{scene.height - 0.72}"] }}',
     ]
     with _quiet():
-        content = run_graphviz("\n".join(source), "nop2", output)
+        content = run_graphviz("\n".join(source), "nop2", output, _background=" ".join(operations))
     # Spaces of the same length keep the PDF's byte offsets valid.
     return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), content)
 
@@ -101,14 +100,12 @@ def _outline(box: Box) -> tuple[Point, ...]:
 def _write(line: Text, group: Group, scene: Scene) -> str:
     font = ",".join(FONTS) + "," + " Bold" * line.bold + " Italic" * line.italic
     place = _place((line.x, line.y), group, scene)
-    # DOT has no escape for a backslash before a quote, so an invisible joiner parts the two.
+    # xdot counts bytes but no lone backslash, and would lose one at the end without a joiner.
     words = line.text.replace("\\", "\\\u2060")
-    # xdot counts bytes, but not a backslash that follows another character.
     length = len(words.encode()) - words.count("\\")
-    quoted = words.replace('"', '\\"')
     return (
         f"c 7 -{line.colour} F {line.size} {len(font)} -{font}"
-        f" T {place} {-1 if line.anchor == 'start' else 0} 0 {length} -{quoted}"
+        f" T {place} {-1 if line.anchor == 'start' else 0} 0 {length} -{words}"
     )
 
 

@@ -56,12 +56,17 @@ class Layout:
         return self.x[place], self.bands[self.row[place]][1]
 
 
-def run_graphviz(source: str, program: str, output: str) -> bytes:
-    """Run the bundled Graphviz, which keeps global state and so serves one thread at a time."""
+def run_graphviz(source: str, program: str, output: str, **attributes: str) -> bytes:
+    """Run the bundled Graphviz, which keeps global state and so serves one thread at a time.
+
+    The graph's `attributes` bypass the parser, which takes quadratic time over long strings.
+    """
     from pygraphviz import AGraph
 
     with _engine:
-        return bytes(AGraph(string=source).draw(format=output, prog=program))
+        graph = AGraph(string=source)
+        graph.graph_attr.update(attributes)
+        return bytes(graph.draw(format=output, prog=program))
 
 
 def arrange(sizes: Sequence[Size], edges: Sequence[Edge], bundled: bool) -> Layout:

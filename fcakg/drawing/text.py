@@ -27,13 +27,13 @@ _BY_WIDTH = {
     1.0: "@Wm",
 }
 _EMS = {letter: ems for ems, letters in _BY_WIDTH.items() for letter in letters}
-_UNPRINTABLE = re.compile("[\\x00-\\x1f\\x7f-\\x9f\\u2028\\u2029\\ud800-\\udfff\\ufffe\\uffff]")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff\ufffe\uffff]")
 #: Where a line may end, best first: between list items or before a filler, at a space, in a word.
 _BREAKS = [re.compile(place) for place in (r"[,;] (?!…)|[∃∀][^.]*\.", " (?!…)", r"[./_:-](?=\D)")]
 
 
 def printable(text: str) -> str:
-    """The text on one line, without the characters that XML or a renderer would refuse."""
+    """The text on one line, without what XML or a renderer would refuse, or would reverse."""
     return _UNPRINTABLE.sub(" ", text)
 
 
@@ -43,7 +43,7 @@ def width(text: str, size: float) -> float:
 
 
 def _ems(letter: str) -> float:
-    if unicodedata.combining(letter):
+    if unicodedata.category(letter) in ("Mn", "Me", "Cf"):
         return 0
     if unicodedata.east_asian_width(letter) in "WF":
         return 1.05

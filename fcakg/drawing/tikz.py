@@ -1,6 +1,12 @@
 """Scenes as TikZ. The result needs only the `tikz` package."""
 
+import re
+
 from fcakg.drawing.shapes import Box, Curve, Scene, Shape, number
+from fcakg.errors import LimitError
+
+#: TeX's greatest length is just below 16,384 points.
+LONGEST_SIDE = 16_000
 
 _MATHS = {
     "∃": r"\exists",
@@ -33,13 +39,21 @@ _ESCAPES = str.maketrans(
         "^": r"\textasciicircum{}",
         "~": r"\textasciitilde{}",
         '"': r"\texttt{\char34}",
+        "`": r"\textasciigrave{}",
         "…": r"\ldots{}",
     }
 )
+#: TeX would join each of these with its repetition, into a dash or a quotation mark.
+_LIGATURE = re.compile(r"([-',])(?=\1)")
 
 
 def tikz(scene: Scene) -> str:
     """A `tikzpicture` with a scope for each node."""
+    if (side := max(scene.width, scene.height)) > LONGEST_SIDE:
+        raise LimitError(
+            f"TeX draws up to {LONGEST_SIDE:,} points a side, and this picture needs {side:,};"
+            " draw a summary, or write PDF"
+        )
     parts = [r"\begin{tikzpicture}[x=1pt, y=-1pt, line width=0.6pt, inner sep=0pt]"]
     for group in scene.groups:
         parts.append(rf"\begin{{scope}}[shift={{{_point(group.x, group.y)}}}] % {group.kind}")
@@ -62,7 +76,8 @@ def _command(shape: Shape) -> str:
     font += r"\bfseries" * shape.bold + r"\slshape" * shape.italic
     anchor = "base west" if shape.anchor == "start" else "base"
     style = f"anchor={anchor}, text={_colour(shape.colour)}, font={font}"
-    return rf"\node[{style}] at {_point(shape.x, shape.y)} {{{shape.text.translate(_ESCAPES)}}};"
+    words = _LIGATURE.sub(r"\1\\/", shape.text.translate(_ESCAPES))
+    return rf"\node[{style}] at {_point(shape.x, shape.y)} {{{words}}};"
 
 
 def _paint(shape: Box | Curve) -> str:

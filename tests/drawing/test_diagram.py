@@ -1,7 +1,7 @@
 import os
 import subprocess
 import sys
-from itertools import combinations
+from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
 import pygraphviz
@@ -159,3 +159,27 @@ def test_drawable_returns_or_writes(tmp_path):
     assert Fan().to_svg(tmp_path / "a.svg", children=3) is None
     assert (tmp_path / "a.svg").read_text("utf-8") == Fan().to_svg(children=3) == fan(3).svg()
     assert Fan()._repr_svg_() == fan(1).svg()
+
+
+def chain(length):
+    edges = [(0, length - 1), *pairwise(range(length))]
+    return Diagram([Node(str(at)) for at in range(length)], edges)
+
+
+def test_an_edge_may_be_longer_than_any_string_that_graphviz_parses():
+    assert chain(400).pdf().startswith(b"%PDF")
+
+
+def test_a_picture_too_long_for_tex_is_refused():
+    with pytest.raises(LimitError, match="TeX draws up to 16,000 points"):
+        chain(400).tikz()
+
+
+def test_tex_joins_no_signs():
+    tikz = Diagram([Node("a--b ''c'' ?`")], []).tikz()
+    assert r"{a-\/-b '\/'c'\/' ?\textasciigrave{}};" in tikz
+
+
+def test_marks_take_no_room_and_nothing_reverses_a_line():
+    assert text.width("กิ\u200d", 10) == text.width("ก", 10)
+    assert texts(Diagram([Node("a\u202ebc")], []).svg()) == ["a bc"]
