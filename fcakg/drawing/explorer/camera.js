@@ -2,7 +2,9 @@
 
 const LEAST_SCALE = 0.05;
 const MOST_SCALE = 2.5;
+/** Cards are comfortable to read from the one scale up, and cannot be read below the other. */
 const READABLE_SCALE = 0.7;
+const ILLEGIBLE_SCALE = 0.5;
 /** The room kept free around a box. The bottom has the toolbar. */
 const MARGIN = { side: 24, top: 32, bottom: 72 };
 /** A pointer that moves fewer pixels than this still clicks. */
@@ -14,6 +16,8 @@ class Camera {
   scale = 1;
   /** Whether the last press was a drag, whose click is to be ignored. */
   dragged = false;
+  /** Whether nothing has moved the view since it was fitted. */
+  fitted = false;
 
   constructor(view, world) {
     Object.assign(this, { view, world });
@@ -33,6 +37,7 @@ class Camera {
   }
 
   pan(right, down, glide = true) {
+    if (right || down) this.fitted = false;
     this.x += right;
     this.y += down;
     this.world.classList.toggle("gliding", glide);
@@ -53,18 +58,18 @@ class Camera {
     this.x = MARGIN.side + width / 2 - this.scale * (box.left + box.width / 2);
     this.y = MARGIN.top + height / 2 - this.scale * (box.top + box.height / 2);
     this.pan(0, 0, glide);
+    this.fitted = true;
   }
 
-  /** Bring a box into view with the least movement. It zooms out only while text stays readable. */
+  /** Bring a box into view with the least movement, at a scale at which its text can be read. */
   reveal(box) {
     const { width, height } = this.room;
     const fitting = Math.max(READABLE_SCALE, Math.min(width / box.width, height / box.height));
-    if (fitting < this.scale) {
-      this.zoom(fitting / this.scale, [
-        this.x + this.scale * box.left,
-        this.y + this.scale * box.top,
-      ]);
-    }
+    const scale = this.scale < ILLEGIBLE_SCALE ? READABLE_SCALE : Math.min(this.scale, fitting);
+    this.zoom(scale / this.scale, [
+      this.x + this.scale * (box.left + box.width / 2),
+      this.y + this.scale * (box.top + box.height / 2),
+    ]);
     const shift = (start, length, room) => Math.max(-start, Math.min(0, room - start - length));
     this.pan(
       shift(this.x + this.scale * box.left - MARGIN.side, this.scale * box.width, width),

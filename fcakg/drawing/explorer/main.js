@@ -18,15 +18,16 @@ class Explorer {
     this.map = new ClusterMap(model, actions);
     this.panel = new Panel(model, this.map, actions);
     this.search = new Search(model, actions);
-    this.map.restart(model.clusters.summary, false);
-    this.present(this.addressed());
-    this.wire();
     byId("exact").textContent = model.exact ? "Exact" : "Not exact";
     byId("exact").classList.toggle("caution", !model.exact);
+    this.map.restart(model.clusters.summary, false);
+    this.map.followResizing();
+    this.present(this.addressed());
+    this.wire();
   }
 
-  select(cluster) {
-    if (cluster !== this.selection.cluster) this.go({ ...this.selection, cluster });
+  select(cluster, isPassing = false) {
+    if (cluster !== this.selection.cluster) this.go({ ...this.selection, cluster }, isPassing);
     else if (cluster !== null) this.map.visit(cluster);
   }
 
@@ -34,15 +35,19 @@ class Explorer {
     this.go({ cluster: null, entities });
   }
 
-  go(selection) {
+  /** Passing selections in a row make one step of the history, so Back leaves a walk at once. */
+  go(selection, isPassing = false) {
     const { cluster, entities } = selection;
     const parts = [
       cluster !== null && `cluster=${cluster}`,
       entities.length && `entities=${entities}`,
     ];
     this.present(selection);
+    const address = parts.filter(Boolean).join("&");
     // A page in a frame has no address of its own to keep.
-    if (window === window.top) history.pushState(null, "", `#${parts.filter(Boolean).join("&")}`);
+    if (window !== window.top || address === location.hash.slice(1)) return;
+    const record = isPassing && history.state?.isPassing ? "replaceState" : "pushState";
+    history[record]({ isPassing }, "", `#${address}`);
   }
 
   /** The selection that the address names, less anything that this file does not have. */
@@ -149,7 +154,7 @@ class Explorer {
     const { map } = this;
     if (pans) return map.camera.pan(-right * PAN_STEP, -down * PAN_STEP);
     const next = this.selection.cluster === null ? map.current : map.neighbour(right, down);
-    if (next !== undefined) this.select(next);
+    if (next !== undefined) this.select(next, true);
     map.takeFocus();
   }
 }

@@ -20,6 +20,21 @@ class ClusterMap {
     byId("map").addEventListener("click", (event) => this.onClick(event));
   }
 
+  /** Keep the whole map in view if it was, or else its middle and the selected card. */
+  followResizing() {
+    const { camera } = this;
+    const size = () => [camera.view.clientWidth, camera.view.clientHeight];
+    let before = size();
+    new ResizeObserver(() => {
+      const [right, down] = size().map((length, axis) => (length - before[axis]) / 2);
+      if (!right && !down) return;
+      before = size();
+      if (camera.fitted) this.restart(this.cards.keys(), false);
+      else camera.pan(right, down, false);
+      if (this.cards.has(this.selection.cluster)) this.reveal([this.selection.cluster]);
+    }).observe(camera.view);
+  }
+
   /** Show exactly these clusters. The `anchor` keeps its place on the screen. */
   show(clusters, anchor = null) {
     const before = this.layout.places;

@@ -166,7 +166,7 @@ class Model {
     const shown = attributes.length > most ? attributes.slice(0, most - 1) : attributes;
     const left = attributes.length - shown.length;
     const lines = shown.map((attribute) => this.attributeName(attribute));
-    return left ? [...lines, `${number(left)} more`] : lines;
+    return left ? [...lines, `and ${number(left)} more`] : lines;
   }
 
   /** A cluster in one line: all that it is, or what it adds to some larger ones. */

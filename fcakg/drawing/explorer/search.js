@@ -2,9 +2,16 @@
 
 const MOST_MATCHES = { entities: 8, clusters: 5 };
 
+/** Letters that Unicode does not take apart, and what people type for them. */
+const TYPED = { ł: "l", ø: "o", đ: "d", ħ: "h", ı: "i", æ: "ae", œ: "oe", ß: "ss", ς: "σ", _: " " };
+const UNTYPED = new RegExp(`[\\p{M}${Object.keys(TYPED).join("")}]`, "gu");
+
 /** Text without case and accents. */
 const folded = (text) =>
-  text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("_", " ");
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(UNTYPED, (letter) => TYPED[letter] ?? "");
 
 class Search {
   options = [];

@@ -353,3 +353,48 @@ def test_5000_concepts_put_little_on_the_page(show):
     tab.keyboard.press("p")
     assert 20 < len(on_map(tab)) < 30
     assert tab.locator("*").count() < 1000
+
+
+def is_in_view(tab, box):
+    view = tab.locator("#map").bounding_box()
+    sideways = view["x"] <= box["left"] < box["right"] <= view["x"] + view["width"]
+    return sideways and view["y"] <= box["top"] < box["bottom"] <= view["y"] + view["height"]
+
+
+def resize(tab, width, height):
+    tab.set_viewport_size({"width": width, "height": height})
+    tab.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+@pytest.mark.parametrize("size", [(360, 700), (700, 360)])
+def test_a_small_window_keeps_the_map_and_zooms_in_on_a_selection(show, html, size):
+    tab = show(html)
+    resize(tab, *size)
+    assert all(is_in_view(tab, box) for box in boxes(tab).values())
+    assert tab.evaluate("document.documentElement.scrollWidth") == size[0]
+    assert tab.locator("#map").bounding_box()["height"] > 250
+    card(tab, lowest := on_map(tab)[-1]).click()
+    assert boxes(tab)[str(lowest)]["width"] > 140
+    for width, height in (size, (500, 500)):
+        resize(tab, width, height)
+        assert is_in_view(tab, boxes(tab)[str(lowest)])
+
+
+def test_back_undoes_a_walk_with_the_arrows_at_once(show, html):
+    tab = show(html)
+    card(tab, 0).click()
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "Escape", "Escape", "Escape"):
+        tab.keyboard.press(key)
+    tab.go_back()
+    tab.wait_for_selector(".card[aria-pressed=true]")
+    assert selected(tab) != 0
+    tab.go_back()
+    tab.wait_for_selector(".card[data-cluster='0'][aria-pressed=true]")
+
+
+def test_search_takes_plain_letters_for_any(show):
+    typed = {"Łódź": "lodz", "Tromsø": "tromso", "Gießen": "GIESSEN", "Κοσμάς": "ΚΟΣ"}
+    tab = show(Context.from_dict({name: ["a"] for name in typed}).lattice().to_html())
+    for name, text in typed.items():
+        tab.locator("#search").fill(text)
+        assert tab.locator("#matches [role=option] span").all_inner_texts() == [name]
