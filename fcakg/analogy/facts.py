@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +13,11 @@ from numpy.typing import NDArray
 from fcakg.bits import Ids, Mask
 from fcakg.graph.adjacency import Adjacency, sorted_set
 from fcakg.graph.assembly import NO_IDS
-from fcakg.graph.iris import BLANK, WDT
+from fcakg.graph.iris import BLANK, WDT, WITNESS
+from fcakg.graph.literals import Literal, is_literal
+from fcakg.graph.loading import as_graph
 from fcakg.graph.model import Graph
-from fcakg.graph.names import local_name
+from fcakg.graph.names import Names, local_name
 
 #: Wikidata's properties about its own pages and about names: different from, said to be the same
 #: as, on focus list, described by source, main category and template, given and family name.
@@ -129,7 +133,9 @@ class Facts:
         return dict(self.graph.labels.items())
 
     def label(self, term: str) -> str:
-        """The label or else the local name, for very many terms."""
+        """The label or else the local name, for very many terms; the text of a literal."""
+        if is_literal(term):
+            return Literal.from_term(term).text
         return self._labels.get(term) or local_name(term)
 
     def is_readable(self, term: str) -> bool:
@@ -137,6 +143,27 @@ class Facts:
         if term in self._labels:
             return True
         return not (term.startswith(BLANK) or _CODE.fullmatch(local_name(term)))
+
+
+_untyped: WeakKeyDictionary[Graph, Graph] = WeakKeyDictionary()
+
+
+def opened(source: Any) -> Graph:
+    """A graph in which what inference added only fills roles, and is no instance of any class."""
+    graph = as_graph(source)
+    added, types = graph.entities.starting_with(WITNESS), graph.types
+    if types.offsets[added.start] == types.offsets[added.stop]:
+        return graph
+    if graph not in _untyped:
+        kept = np.isin(types.sources, added, invert=True)
+        stated = Adjacency.of(types.sources[kept], types.targets[kept], len(types))
+        _untyped[graph] = replace(graph, types=stated)
+    return _untyped[graph]
+
+
+def shown(term: str, names: Names) -> str:
+    """The name of a term, or the text of a literal."""
+    return Literal.from_term(term).text if is_literal(term) else names.plain(term)
 
 
 def is_a(graph: Graph) -> bool:

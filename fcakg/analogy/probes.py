@@ -10,11 +10,10 @@ from fcakg.analogy.classification import learners
 from fcakg.analogy.classification.classifier import train
 from fcakg.analogy.classification.features import Features, Matrix, offsets
 from fcakg.analogy.classification.folds import truth
-from fcakg.analogy.classification.placement import units
 from fcakg.analogy.classification.quadruples import Item, Quadruple, records
 from fcakg.analogy.listing import Listing
 from fcakg.analogy.modelling.differences import modifier
-from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, cosine, load
+from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, cosine, load, units
 from fcakg.errors import InputError, require, whole_number
 from fcakg.files import FilePath
 

@@ -1,12 +1,24 @@
 """`fcakg analogy`: the commands that read a graph."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fcakg.cli import analogy_models
-from fcakg.cli.common import Csv, Json, Limit, Seed, Top, option, remark, say, say_json, say_table
+from fcakg.cli.common import (
+    Csv,
+    Json,
+    Limit,
+    Seed,
+    Top,
+    flag,
+    option,
+    remark,
+    say,
+    say_json,
+    say_table,
+)
 from fcakg.cli.graphs import reads_graph, reads_graph_first
 
 if TYPE_CHECKING:
@@ -18,17 +30,13 @@ command = typer.Typer(
 )
 
 
-def _bound(text: str) -> Any:
-    return option("X", f"{text}; implies --filter.")
-
-
 _Filter = Annotated[
-    bool, typer.Option("--filter", help="Use only subclass pairs within the paper's bounds.")
+    bool, flag("--filter", "Use only subclass pairs within the bounds; any bound implies this.")
 ]
-_MinInstances = Annotated[float | None, _bound("A child has more instances than this (1000)")]
-_MaxReduction = Annotated[float | None, _bound("Its reduction ratio is below this (0.85)")]
-_MaxOverlap = Annotated[float | None, _bound("Its class overlap is below this (0.5)")]
-_MinEntropy = Annotated[float | None, _bound("Its parent's entropy is above this (1)")]
+_MinInstances = Annotated[float | None, option("X", "A child has more instances than this (1000).")]
+_MaxReduction = Annotated[float | None, option("X", "Its reduction ratio is below this (0.85).")]
+_MaxOverlap = Annotated[float | None, option("X", "Its class overlap is below this (0.5).")]
+_MinEntropy = Annotated[float | None, option("X", "Its parent's entropy is above this (1).")]
 _Term = Annotated[str, typer.Argument(help="An entity or a class, by label or IRI.")]
 
 
@@ -62,6 +70,7 @@ def _generate(
 ) -> None:
     """Find analogies, each with its reason."""
     from fcakg import analogy, files
+    from fcakg.analogy.generation.explanation import COLUMNS
 
     filters = _filters(filtered, min_instances, max_reduction, max_overlap, min_entropy)
     found = analogy.generate(
@@ -69,8 +78,8 @@ def _generate(
     )
     remark(found.notes)
     if csv is not None:
-        rows = [each.to_dict() for each in found]
-        files.write(csv, files.csv_text([*map(list, rows[:1]), *(list(r.values()) for r in rows)]))
+        rows = (list(each.to_dict().values()) for each in found)
+        files.write(csv, files.csv_text([COLUMNS, *rows]))
     if json:
         say_json([each.to_dict() for each in found])
         return
@@ -101,7 +110,7 @@ def _metrics(
     graph: "Graph",
     child: Annotated[str | None, option("NAME", "Measure only this class, under --parent.")] = None,
     parent: Annotated[str | None, option("NAME", "A direct parent of --child.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Apply no filter.")] = False,
+    everything: Annotated[bool, flag("--all", "Apply no filter.")] = False,
     min_instances: _MinInstances = None,
     max_reduction: _MaxReduction = None,
     max_overlap: _MaxOverlap = None,
@@ -177,7 +186,7 @@ def _dataset(
     ] = None,
     size: Annotated[int, option("N", "How many quadruples.")] = 200,
     matched: Annotated[
-        bool, typer.Option("--matched", help="Give negatives parents as close as the positives'.")
+        bool, flag("--matched", "Give negatives parents as close as the positives'.")
     ] = False,
     seed: Seed = 0,
     json: Json = False,

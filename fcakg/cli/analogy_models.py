@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from fcakg.cli.common import Csv, Embeddings, Json, Seed, option, remark, say_json, say_table
+from fcakg.cli.splicing import protect
 
 _File = Annotated[Path, typer.Argument(metavar="FILE", help="Quadruples: CSV, TSV or JSON Lines.")]
 _Hierarchy = Annotated[
-    list[Path] | None,
-    typer.Option("--graph", metavar="FILE", help="A class hierarchy to draw on; repeatable."),
+    list[Path] | None, option("FILE", "A class hierarchy to draw on; repeatable.", "--graph")
 ]
 
 
@@ -81,14 +81,13 @@ def classify(
     from fcakg import analogy, files
     from fcakg.embeddings import DEFAULT_MODEL
 
+    protect([file, train, *(graph or ())], {"csv": csv})
     quadruples = analogy.read_quadruples(file)
     classifier = analogy.train(train, embeddings or DEFAULT_MODEL, graph=graph or None)
     chances = classifier.probabilities(quadruples)
     remark([*(f"{train}: {n}" for n in classifier.notes), *(f"{file}: {n}" for n in chances.notes)])
-    header, rows = (
-        ["quadruple", "probability"],
-        list(zip(map(str, quadruples), chances, strict=True)),
-    )
+    header = ["quadruple", "probability"]
+    rows = list(zip(map(str, quadruples), chances, strict=True))
     if csv is not None:
         files.write(csv, files.csv_text([header, *rows]))
     if json:

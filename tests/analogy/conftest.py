@@ -16,6 +16,19 @@ def culture():
 
 
 @pytest.fixture(scope="session")
+def inferred(tmp_path_factory):
+    """Two cars, to which inference adds a wheel, and two real wheels."""
+    path = tmp_path_factory.mktemp("inferred") / "cars.ttl"
+    path.write_text(
+        """@prefix : <http://e/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+        @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+        :Car rdfs:subClassOf [a owl:Restriction; owl:onProperty :part; owl:someValuesFrom :Wheel] .
+        :Wheel rdfs:subClassOf :Part . :a a :Car . :b a :Car . :v a :Wheel . :w a :Wheel ."""
+    )
+    return fcakg.load(path, infer="owl")
+
+
+@pytest.fixture(scope="session")
 def vectors(tmp_path_factory):
     """Word vectors in which the modifiers of one relation lie close together."""
     random = np.random.default_rng(0)

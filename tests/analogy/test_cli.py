@@ -56,3 +56,15 @@ def test_evaluate_and_classify(analogy, quadruples, vectors, tmp_path):
     assert [row["probability"] > 0.5 for row in json.loads(done.stdout)] == [True] * 24 + [
         False
     ] * 24
+
+
+def test_an_empty_table_of_analogies_has_its_header(analogy, tmp_path):
+    analogy("generate", CULTURE, "--filter", "--csv", tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text().startswith("proportion,level,kind,first,")
+
+
+def test_probabilities_never_replace_the_quadruples(analogy, quadruples, vectors, tmp_path):
+    write_quadruples(quadruples, file := tmp_path / "rows.csv")
+    done = analogy("classify", file, "--train", file, "--embeddings", vectors, "--csv", file)
+    assert "give --csv another file" in done.stderr
+    assert read_quadruples(file) == quadruples

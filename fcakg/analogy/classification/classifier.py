@@ -11,10 +11,10 @@ from fcakg.analogy.classification import folds, learners
 from fcakg.analogy.classification.features import Features, Matrix
 from fcakg.analogy.classification.placement import Placement
 from fcakg.analogy.classification.quadruples import Quadruple, Quadruples, read_quadruples
+from fcakg.analogy.facts import opened
 from fcakg.analogy.listing import Listing
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, load
 from fcakg.errors import InputError
-from fcakg.graph.loading import as_graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ def train(
 
 def features_of(rows: Sequence[Quadruple], embeddings: Source, graph: Any) -> Features:
     model = load(embeddings)
-    return Features(rows, model, None if graph is None else Placement(as_graph(graph), model))
+    return Features(rows, model, None if graph is None else Placement(opened(graph), model))
 
 
 def own_model(features: Features) -> tuple[Matrix, learners.Learner]:

@@ -15,9 +15,9 @@ from fcakg.analogy.classification.folds import check_enough, groups, splits, tru
 from fcakg.analogy.classification.quadruples import Quadruple, Quadruples, read_quadruples
 from fcakg.bits import Ids, Mask
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, cosine, load
-from fcakg.errors import InputError, unknown, whole_number
+from fcakg.errors import InputError, require, unknown, whole_number
 from fcakg.files import FilePath
-from fcakg.progress import task
+from fcakg.progress import track
 
 SENTENCES, SVM, OWN = "sentence similarity", "sentence SVM", "fcakg"
 PARENTS, GAPS = "control: parents alone", "control: which texts are missing"
@@ -104,11 +104,12 @@ def evaluate(
     methods = list(_methods(features, words))
 
     plans = [splits(analogous, group, folds, each) for each in seeds]
-    with task("Cross-validating", len(methods)) as work:
-        scores = []
-        for method in methods:
-            scores.append(_score(method, analogous, group, plans))
-            work.done += 1
+    # Thousands of small fits follow. Threads and repeated checks would only slow them down.
+    unchecked = require("sklearn", "ml").config_context(
+        assume_finite=True, skip_parameter_validation=True
+    )
+    with unchecked, require("threadpoolctl", "ml").threadpool_limits(1, "blas"):
+        scores = [_score(method, analogous, group, plans) for method in methods]
     similarities = {m.name: m.table[:, 0] for m in methods if m.learner is learners.threshold}
     notes = gaps(rows) + [note for each in (features, *words) for note in each.notes]
     for method in methods:
@@ -157,12 +158,12 @@ def _score(
     except InputError:
         return Score(name, supervised, count, None, None)
     hits = np.zeros(len(plans))
-    for repeat, plan in enumerate(plans):
-        for split in plan:
-            train, test = (side[usable[side]] for side in split)
-            if len(test):
-                scorer = learner(table[train], analogous[train], group[train])
-                hits[repeat] += ((scorer(table[test]) > 0) == analogous[test]).sum()
+    turns = [(repeat, split) for repeat, plan in enumerate(plans) for split in plan]
+    for repeat, split in track(turns, f"Cross-validating {name}"):
+        train, test = (side[usable[side]] for side in split)
+        if len(test):
+            scorer = learner(table[train], analogous[train], group[train])
+            hits[repeat] += ((scorer(table[test]) > 0) == analogous[test]).sum()
     result = name, supervised, count, float(hits.mean() / count), float(hits.std() / count)
     if supervised:
         return Score(*result)

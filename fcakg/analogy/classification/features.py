@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.analogy.classification.placement import Placement, likeness, units
+from fcakg.analogy.classification.placement import Placement, likeness
 from fcakg.analogy.classification.quadruples import Item, Quadruple
 from fcakg.analogy.modelling.categories import UNKNOWN, from_text
 from fcakg.analogy.modelling.cues import PROTOTYPES, TOPICS
 from fcakg.analogy.modelling.differences import modifier
 from fcakg.bits import Mask
-from fcakg.embeddings import Embedder, Vectors, cosine
+from fcakg.embeddings import Embedder, Vectors, cosine, units
 from fcakg.errors import require
 
 Matrix = NDArray[np.float64]

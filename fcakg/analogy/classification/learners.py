@@ -1,8 +1,8 @@
 """Ways to tell analogies from numbers. Each makes all its choices on the rows that it is given."""
 
 from collections.abc import Callable, Sequence
-from itertools import product
-from typing import Any
+from functools import partial
+from itertools import product, starmap
 
 import numpy as np
 
@@ -20,6 +20,8 @@ THRESHOLDS = np.linspace(-1, 1, 201).round(2)
 _INNER_FOLDS = 5
 _PENALTIES = (0.03, 0.3, 3.0)
 _MARGINS = (1.0, 10.0)
+#: The kernel grows with the square of the rows. This many take 800 MB.
+_MOST_KERNEL_ROWS = 10_000
 
 
 def accuracies(similarities: Matrix, analogous: Mask) -> Matrix:
@@ -42,30 +44,39 @@ def threshold(rows: Matrix, analogous: Mask, _groups: Ids) -> Scorer:
 
 def support_vectors(rows: Matrix, analogous: Mask, groups: Ids) -> Scorer:
     """A support vector machine with a Gaussian kernel."""
-    svm = require("sklearn.svm", "ml")
+    svm, pairwise = require("sklearn.svm", "ml"), require("sklearn.metrics.pairwise", "ml")
 
-    def fit(margin: float, some: Ids) -> Scorer:
-        scorer: Scorer = svm.SVC(C=margin).fit(rows[some], analogous[some]).decision_function
-        return scorer
+    def fit(known: Matrix, truth: Mask) -> list[Scorer]:
+        # This is SVC's own kernel. One matrix product makes it many times faster than libsvm does.
+        gamma = 1 / (known.shape[1] * known.var() or 1)
+        kernel = pairwise.rbf_kernel(known, gamma=gamma)
 
-    return _chosen(fit, _MARGINS, rows, analogous, groups)
+        def trained(margin: float) -> Scorer:
+            model = svm.SVC(C=margin, kernel="precomputed").fit(kernel, truth)
+            return lambda new: model.decision_function(pairwise.rbf_kernel(new, known, gamma))
+
+        return list(map(trained, _MARGINS))
+
+    some = np.sort(np.random.default_rng(0).permutation(len(rows))[:_MOST_KERNEL_ROWS])
+    return _chosen(fit, rows[some], analogous[some], groups[some])
 
 
 def logistic(choices: Sequence[Ids]) -> Learner:
     """Logistic regression on the best of some sets of columns. A gap takes its column's mean."""
     linear = require("sklearn.linear_model", "ml")
 
-    def learn(rows: Matrix, analogous: Mask, groups: Ids) -> Scorer:
-        def fit(setting: tuple[Ids, float], some: Ids) -> Scorer:
-            columns, penalty = setting
-            standard = _standardiser(rows[some][:, columns])
+    def fit(known: Matrix, truth: Mask) -> list[Scorer]:
+        standard = _standardiser(known)
+        scaled = standard(known)
+
+        def trained(columns: Ids, penalty: float) -> Scorer:
             model = linear.LogisticRegression(C=penalty, solver="newton-cholesky")
-            model.fit(standard(rows[some][:, columns]), analogous[some])
-            return lambda new: standard(new[:, columns]) @ model.coef_[0] + model.intercept_[0]
+            model.fit(scaled[:, columns], truth)
+            return lambda new: standard(new)[:, columns] @ model.coef_[0] + model.intercept_[0]
 
-        return _chosen(fit, list(product(choices, _PENALTIES)), rows, analogous, groups)
+        return list(starmap(trained, product(choices, _PENALTIES)))
 
-    return learn
+    return partial(_chosen, fit)
 
 
 def _standardiser(rows: Matrix) -> Scorer:
@@ -76,16 +87,13 @@ def _standardiser(rows: Matrix) -> Scorer:
 
 
 def _chosen(
-    fit: Callable[[Any, Ids], Scorer],
-    settings: Sequence[Any],
-    rows: Matrix,
-    analogous: Mask,
-    groups: Ids,
+    fit: Callable[[Matrix, Mask], list[Scorer]], rows: Matrix, analogous: Mask, groups: Ids
 ) -> Scorer:
-    """The model of the setting with the least logistic loss in inner folds."""
-    signs, losses = np.where(analogous, 1, -1), np.zeros(len(settings))
+    """Of the models that `fit` makes, the one with the least logistic loss in inner folds."""
+    models = fit(rows, analogous)
+    signs, losses = np.where(analogous, 1, -1), np.zeros(len(models))
     for train, test in splits(analogous, groups, _INNER_FOLDS, seed=0):
         if analogous[train].any() and not analogous[train].all():
-            scores = [fit(setting, train)(rows[test]) for setting in settings]
+            scores = [model(rows[test]) for model in fit(rows[train], analogous[train])]
             losses += np.logaddexp(0, -signs[test] * np.array(scores)).sum(axis=1)
-    return fit(settings[int(losses.argmin())], np.arange(len(rows)))
+    return models[int(losses.argmin())]

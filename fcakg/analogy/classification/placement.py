@@ -10,7 +10,7 @@ import numpy as np
 
 from fcakg.analogy.classification.quadruples import Item
 from fcakg.analogy.hierarchy.measures import NO_HIERARCHY, metrics, steps_up
-from fcakg.embeddings import Embedder, Vectors
+from fcakg.embeddings import Embedder, Vectors, units
 from fcakg.errors import InputError
 from fcakg.graph.model import Graph
 
@@ -72,8 +72,3 @@ def likeness(one: "csr_array[Any]", other: "csr_array[Any]") -> Vectors:
     """The cosine of each placement with its counterpart; NaN where one is empty."""
     lengths = np.sqrt((one * one).sum(axis=1) * (other * other).sum(axis=1))
     return np.asarray((one * other).sum(axis=1) / np.where(lengths > 0, lengths, np.nan))
-
-
-def units(vectors: Vectors) -> Vectors:
-    """Each row at length 1."""
-    return np.asarray(vectors / np.maximum(1e-9, np.linalg.norm(vectors, axis=1, keepdims=True)))

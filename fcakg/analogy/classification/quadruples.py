@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any
 
 from fcakg import files, tables
@@ -53,6 +54,10 @@ class Quadruple:
         for place in PLACES:
             if isinstance(item := getattr(self, place), str):
                 object.__setattr__(self, place, Item(item))
+            elif not isinstance(item, Item):
+                raise InputError(f"{place} must be a label or an Item, not {item!r}")
+        if self.analogous not in (True, False, None):
+            raise InputError(f"analogous must be True, False or None, not {self.analogous!r}")
 
     @property
     def items(self) -> tuple[Item, Item, Item, Item]:
@@ -80,7 +85,7 @@ def write_quadruples(quadruples: Iterable[Quadruple], path: FilePath) -> None:
     if (suffix := files.suffix(path)) in JSON_LINES:
         files.write(path, "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
     elif suffix in _SEPARATORS:
-        header = list(Quadruple(*[Item()] * 4).to_dict())  # type: ignore[arg-type]
+        header = list(Quadruple(Item(), Item(), Item(), Item()).to_dict())
         cells = [header, *(list(row.values()) for row in rows)]
         files.write(path, files.csv_text(cells, _SEPARATORS[suffix]))
     else:
@@ -89,9 +94,9 @@ def write_quadruples(quadruples: Iterable[Quadruple], path: FilePath) -> None:
 
 def read_quadruples(source: Quadruples) -> list[Quadruple]:
     """The rows of a table or of JSON Lines. docs/analogies.md names the columns."""
-    if not isinstance(source, Iterable) or isinstance(source, str):
+    if isinstance(source, str | PathLike):
         return [_quadruple(row, source, line) for line, row in records(source)]
-    rows = list(source)
+    rows = list(source) if isinstance(source, Iterable) else [source]
     for row in rows:
         if not isinstance(row, Quadruple):
             raise InputError(f"expected a file or Quadruple objects, not {row!r}")
@@ -129,9 +134,7 @@ def _object(text: str, path: FilePath, line: int) -> dict[str, Any]:
 
 def _quadruple(row: Mapping[str, Any], path: FilePath, line: int) -> Quadruple:
     def text(name: str) -> str:
-        # The apostrophe is what keeps a spreadsheet from evaluating a cell.
-        cell = "" if row.get(name) is None else str(row[name]).strip()
-        return re.sub(r"^'(?=\s*[=+@-])", "", cell)
+        return "" if row.get(name) is None else tables.unguarded(str(row[name]).strip())
 
     items = []
     for place in PLACES:

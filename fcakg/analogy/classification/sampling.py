@@ -13,14 +13,13 @@ from fcakg.analogy.classification.quadruples import (
     Quadruple,
     write_quadruples,
 )
-from fcakg.analogy.facts import Facts
+from fcakg.analogy.facts import Facts, opened
 from fcakg.analogy.hierarchy.measures import steps_up
 from fcakg.analogy.listing import Listing
 from fcakg.analogy.modelling.categories import UNKNOWN, Categoriser
-from fcakg.analogy.modelling.differences import Differences
 from fcakg.errors import InputError, whole_number
 from fcakg.files import FilePath
-from fcakg.graph.loading import as_graph
+from fcakg.progress import track
 
 AUTOMATICALLY = "automatically"
 
@@ -53,7 +52,7 @@ def dataset(graph: Any, size: int = 200, *, seed: int = 0, matched: bool = False
     """
     if whole_number("size", size, 2) % 2:
         raise InputError(f"size must be even, for as many negatives as positives, not {size}")
-    sampler = _Sampler(Facts(as_graph(graph)), Random(whole_number("seed", seed)))
+    sampler = _Sampler(Facts(opened(graph)), Random(whole_number("seed", seed)))
     sources = {kind: sampler.contrasts(kind, matched) for kind in POSITIVE_KINDS}
     drawn: list[tuple[str, _Pair, _Pair, _Pair]] = []
     spent: set[str] = set()
@@ -68,8 +67,8 @@ def dataset(graph: Any, size: int = 200, *, seed: int = 0, matched: bool = False
     rows += [sampler.row(one, unlike, NEGATIVE) for _, one, _, unlike in drawn]
     notes = [f"{len(sampler.pairs):,} of {sampler.total:,} subclass pairs have a known category"]
     if spent:
-        short = " and ".join(kind for kind in POSITIVE_KINDS if kind in spent)
-        notes.append(f"the {short} analogies ran out; there are {len(rows):,} rows of {size:,}")
+        short = ", ".join(kind for kind in POSITIVE_KINDS if kind in spent)
+        notes.append(f"analogies ran out ({short}); there are {len(rows):,} rows of {size:,}")
     return Dataset(rows, notes)
 
 
@@ -78,9 +77,11 @@ class _Sampler:
 
     def __init__(self, facts: Facts, random: Random) -> None:
         self._facts, self._graph, self._random = facts, facts.graph, random
-        differences, categorise = Differences(facts), Categoriser(facts)
+        categorise = Categoriser(facts)
+        differences = categorise.differences
         edges = differences.pairs()
-        named = (e for e in edges if all(facts.is_readable(differences.term(c)) for c in e))
+        readable = list(map(facts.is_readable, self._graph.classes))
+        named = ((c, p) for c, p in track(edges, "Categorising") if readable[c] and readable[p])
         pairs = (_Pair(*edge, categorise(differences.of(*edge)).name) for edge in named)
         self.pairs, self.total = [pair for pair in pairs if pair.category != UNKNOWN], len(edges)
         self._above = cache(self._find_above)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -70,14 +70,17 @@ class Analogy:
 
     def to_dict(self) -> dict[str, Any]:
         """For JSON and CSV, with the expressions in DL notation."""
-        plain = {k: str(v) if isinstance(v, Expression) else v for k, v in vars(self).items()}
-        return {"proportion": self.proportion, **plain}
+        values = {name: getattr(self, name) for name in COLUMNS}
+        return {name: str(v) if isinstance(v, Expression) else v for name, v in values.items()}
 
     def __str__(self) -> str:
         return self.sentence
 
     def __repr__(self) -> str:
         return f"<Analogy {self.proportion}>"
+
+
+COLUMNS = ("proportion", *(part.name for part in fields(Analogy)))
 
 
 def stopped(sentence: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.analogy.facts import Facts
+from fcakg.analogy.facts import Facts, opened
 from fcakg.analogy.generation.classes import ClassAnalogies
 from fcakg.analogy.generation.explanation import CLASS, INSTANCE, LEVELS, Analogy, Explainer
 from fcakg.analogy.generation.frames import KINDS, Frames
@@ -14,8 +14,7 @@ from fcakg.analogy.generation.instances import InstanceAnalogies
 from fcakg.analogy.hierarchy.measures import NO_HIERARCHY, Filters
 from fcakg.analogy.listing import Listing
 from fcakg.bits import Mask
-from fcakg.errors import InputError, one_of, whole_number
-from fcakg.graph.loading import as_graph
+from fcakg.errors import one_of, whole_number
 from fcakg.progress import track
 
 #: Up to this many analogies, the candidates are the same, so a short list starts a longer one.
@@ -47,9 +46,7 @@ def generate(
     k = whole_number("k", k)
     levels = LEVELS if level is None else (one_of("level", level, LEVELS),)
     kinds = frozenset(KINDS if kind is None else [one_of("kind", kind, KINDS)])
-    if not isinstance(filters, Filters | None):
-        raise InputError(f"filters must be fcakg.analogy.Filters(...), not {filters!r}")
-    facts = Facts(as_graph(graph), roles)
+    facts = Facts(opened(graph), roles)
     if not len(facts.graph.classes):
         return Listing(notes=["the graph has no classes; name the predicate that states types"])
     frames, explainer = Frames(facts, filters), Explainer(facts)

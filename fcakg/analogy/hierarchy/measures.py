@@ -5,6 +5,7 @@ Ilievski, Pujara and Shenoy, Does Wikidata Support Analogical Reasoning? (2022),
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cache
 from math import inf, isnan
 from numbers import Real
 from typing import TYPE_CHECKING, Any, overload
@@ -14,10 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg import files
+from fcakg.analogy.facts import opened
 from fcakg.analogy.hierarchy.extents import Extents
 from fcakg.bits import Ids, Mask
 from fcakg.errors import InputError, require
-from fcakg.graph.loading import as_graph
 from fcakg.graph.model import Graph
 from fcakg.progress import task
 
@@ -86,7 +87,7 @@ class Columns:
         ]
         # Rounding keeps a value that equals its bound from passing by an error in the last digit.
         return {
-            f"{words} {bound:,g}": compare(values.round(12), bound)
+            f"{words} {bound:,.12g}": compare(values.round(12), bound)
             for words, compare, values, bound in bounds
             if bound is not None
         }
@@ -123,6 +124,8 @@ class MetricsTable(Sequence[Metrics]):
 
     def passing(self, filters: Filters | None = None) -> "MetricsTable":
         """The pairs within all bounds. `notes` says what each bound removed."""
+        if not isinstance(filters, Filters | None):
+            raise InputError(f"filters must be fcakg.analogy.Filters(...), not {filters!r}")
         if not len(self):
             return self
         kept, steps = np.ones(len(self), bool), list[str]()
@@ -146,12 +149,12 @@ class MetricsTable(Sequence[Metrics]):
         return frame
 
     def _by_name(self) -> dict[str, list[Any]]:
-        terms = [*self.graph.classes, None]
-        labels = dict(self.graph.labels.items())
         table = {part.name: getattr(self.columns, part.name).tolist() for part in fields(Metrics)}
+        term = cache(lambda index: None if index == NONE else self.graph.classes[index])
+        label = cache(lambda term: term and self.graph.labels.get(term))
         for name in ("child", "parent", "sibling"):
-            table[name] = [terms[index] for index in table[name]]
-            table[f"{name}_label"] = [labels.get(term) for term in table[name]]
+            table[name] = list(map(term, table[name]))
+            table[f"{name}_label"] = list(map(label, table[name]))
         return table
 
 
@@ -164,12 +167,13 @@ def metrics(
 ) -> Metrics | MetricsTable:
     """The metrics of a class under a direct parent or, without them, of all such pairs."""
     if child is None and parent is None:
-        return _table(as_graph(graph))
-    return pair_table(as_graph(graph), child, parent)[0]
+        return _table(opened(graph))
+    return pair_table(graph, child, parent)[0]
 
 
-def pair_table(graph: Graph, child: str | None, parent: str | None) -> MetricsTable:
+def pair_table(source: Any, child: str | None, parent: str | None) -> MetricsTable:
     """The table of one pair."""
+    graph = opened(source)
     lower, upper = pair_ids(graph, child, parent)
     table = _table(graph)
     found = (table.columns.child == lower) & (table.columns.parent == upper)

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 from fcakg.analogy.facts import Facts, Statement
 from fcakg.analogy.modelling import cues
-from fcakg.analogy.modelling.differences import Difference, modifier
+from fcakg.analogy.modelling.differences import Difference, Differences, modifier
 from fcakg.graph.literals import DATE, Literal, is_literal, magnitude
 
 UNKNOWN = "unknown"
+_WORD, _HUMP = re.compile(r"[^\W_]+(?:-owned)?"), re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 class Category(NamedTuple):
@@ -32,22 +33,16 @@ def from_text(child: str, parent: str, description: str = "") -> Category:
     """
     added = modifier(child, parent)
     words, in_label = _words(added), f'the label adds "{added}"'
-    listed = {cues.MODIFIERS[word] for word in words if word in cues.MODIFIERS}
-    marked = {
-        "location": re.match(r"(in|from) (the )?[A-Z]", added),
-        "temporal": re.search(r"\b\d{4}s?\b", added),
-        "purpose": added.startswith("for "),
-        "ownership": re.search(r"\w['’]s\b", added),
-    }
-    for name in cues.CATEGORIES:
-        if name in listed or marked.get(name):
-            return Category(name, in_label)
-    for name, pattern in cues.PHRASES.items():
-        if found := re.search(pattern, description, re.IGNORECASE):
+    cued = {cues.MODIFIERS[word] for word in words if word in cues.MODIFIERS}
+    cued.update(name for name, mark in cues.MARKS.items() if mark.search(added))
+    if cued:
+        return Category(min(cued, key=cues.CATEGORIES.index), in_label)
+    for name, phrase in cues.PHRASES.items():
+        if found := phrase.search(description):
             return Category(name, f'the description says "{found[0]}"')
-    if words and re.fullmatch(cues.ADJECTIVE, words[-1]):
+    if words and cues.ADJECTIVE.fullmatch(words[-1]):
         return Category("property", in_label)
-    if re.fullmatch(r"[A-Z]\w+(?<!an)(?<!ist)", added) and child == f"{added} {parent}":
+    if cues.PROPER_NAME.fullmatch(added) and child == f"{added} {parent}":
         return Category("instance", in_label)
     return Category(UNKNOWN)
 
@@ -57,7 +52,9 @@ class Categoriser:
 
     def __init__(self, facts: Facts) -> None:
         self._facts, self._graph = facts, facts.graph
+        self.differences = Differences(facts)
         self._of_thing = cache(self._kind_of_thing)
+        self._named = cache(self._kind_of_name)
 
     def __call__(self, difference: Difference) -> Category:
         label = self._facts.label
@@ -67,13 +64,13 @@ class Categoriser:
         for category, statement in found:
             if added.intersection(_words(label(statement.value))):
                 return category
+        if named := self._named(difference.modifier):
+            return named
         text = from_text(
             label(difference.child),
             label(difference.parent),
             self._graph.descriptions.get(difference.child) or "",
         )
-        if named := self._named(difference.modifier):
-            return named
         if found and (text.name == "property" or not text.evidence.startswith("the label")):
             return min((pair[0] for pair in found), key=lambda c: cues.CATEGORIES.index(c.name))
         return text
@@ -102,22 +99,15 @@ class Categoriser:
         named = map(cues.PROPERTY_WORDS.get, _words(self._facts.label(predicate)))
         return next(filter(None, named), None)
 
-    def _named(self, added: str) -> Category | None:
+    def _kind_of_name(self, added: str) -> Category | None:
         """The category of a proper name in a label, such as "of Maryland"."""
         name = re.sub(r"^(of|in|from) (the )?", "", added)
-        bearers = self._by_label.get(name, [])
+        near = self._graph.names.matches(name, "entity") if name[:1].isupper() else []
+        bearers = [term for term in near if self._facts.label(term) == name]
         kind = next(filter(None, map(self._of_thing, bearers)), None)
         # "In Islam" looks like a place until the graph shows that it is none.
         kind = kind or ("property" if bearers and added.startswith("in ") else None)
         return Category(kind, f'the label adds "{added}"') if kind else None
-
-    @cached_property
-    def _by_label(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for term in self._graph.entities:
-            if (label := self._facts.label(term))[:1].isupper():
-                found.setdefault(label, []).append(term)
-        return found
 
     def _kind_of_thing(self, term: str) -> str | None:
         """Whether a thing is a place, a time, a material or a living being, by its classes."""
@@ -133,4 +123,4 @@ class Categoriser:
 
 def _words(text: str) -> list[str]:
     """In lower case, with camelCase taken apart."""
-    return re.findall(r"[^\W_]+(?:-owned)?", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
+    return _WORD.findall(_HUMP.sub(" ", text).lower())

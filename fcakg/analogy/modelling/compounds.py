@@ -1,18 +1,20 @@
 """Does the graph say what makes red wine more than wine? Section 2 of the paper."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import islice
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from fcakg import files
-from fcakg.analogy.facts import Facts
+from fcakg.analogy.facts import Facts, Statement, opened, shown
 from fcakg.analogy.hierarchy.measures import pair_ids
 from fcakg.analogy.modelling.categories import Categoriser, Category
-from fcakg.analogy.modelling.differences import Difference, Differences
-from fcakg.graph.loading import as_graph
+from fcakg.analogy.modelling.differences import Difference
 from fcakg.graph.model import Graph
-from fcakg.graph.names import Names
+from fcakg.progress import track
 
 COLUMNS = ("subject", "object", "category", "qualifiers", "statements", "instances", "siblings")
 _SHOWN = 4
@@ -71,18 +73,19 @@ class Audit:
 
     def table(self, k: int | None = None) -> list[list[str]]:
         """The first rows of Table 1 in words, under `COLUMNS`. Long cells are cut."""
-        show = Names(labels=self.graph.labels).show
+        names = self.graph.names
+        show = cache(lambda term: shown(term, names))
 
-        def cell(items: Sequence[Sequence[str]]) -> str:
-            first = [[item] if isinstance(item, str) else item for item in items[:_SHOWN]]
-            more = [f"{len(items) - _SHOWN:,} more"] if len(items) > _SHOWN else []
-            return "; ".join([": ".join(map(show, terms)) for terms in first] + more)
+        def said(statements: tuple[Statement, ...]) -> str:
+            return _cut((": ".join(map(show, terms)) for terms in statements), len(statements))
 
         return [
             [
-                *(self.graph.names.show(term, "class") for term in (row.child, row.parent)),
+                *(names.show(term, "class") for term in (row.child, row.parent)),
                 row.category.name,
-                *map(cell, (row.qualifiers, row.statements, row.of_instances, row.siblings)),
+                *map(said, (row.qualifiers, row.statements, row.of_instances)),
+                # A parent may have a million children, so `siblings` is not made for each.
+                _cut((show(t) for t in row._family if t != row.child), len(row._family) - 1),
             ]
             for row in self.compounds[:k]
         ]
@@ -94,28 +97,42 @@ class Audit:
 
 def audit(graph: Any) -> Audit:
     """The subclass pairs whose label contains the parent's, and what the graph says of them."""
-    facts = Facts(held := as_graph(graph))
-    differences, categorise = Differences(facts), Categoriser(facts)
-    families: dict[int, tuple[str, ...]] = {}
+    categorise = Categoriser(Facts(held := opened(graph)))
+    differences = categorise.differences
+
+    @cache
+    def family(parent: int) -> tuple[str, ...]:
+        below = held.subclasses[parent]
+        return tuple(sorted(held.classes.take(below[below != parent]), key=_by_number))
+
     compounds, pairs = [], differences.pairs()
-    for child, parent in pairs:
+    for child, parent in track(pairs, "Reading subclass pairs"):
         if differences.modifier(child, parent):
-            if parent not in families:
-                below = held.subclasses[parent]
-                terms = held.classes.take(below[below != parent])
-                families[parent] = tuple(sorted(terms, key=_by_number))
             found = differences.of(child, parent)
             compounds.append(
-                Compound(**vars(found), category=categorise(found), _family=families[parent])
+                Compound(**vars(found), category=categorise(found), _family=family(parent))
             )
     compounds.sort(key=lambda row: _by_number(row.child))
     return Audit(held, tuple(compounds), len(pairs))
 
 
+_categorisers: WeakKeyDictionary[Graph, Categoriser] = WeakKeyDictionary()
+
+
 def category(graph: Any, child: str, parent: str) -> Category:
     """How a class differs from a direct parent: one of `CATEGORIES` or "unknown", and why."""
-    facts = Facts(held := as_graph(graph))
-    return Categoriser(facts)(Differences(facts).of(*pair_ids(held, child, parent)))
+    pair = pair_ids(held := opened(graph), child, parent)
+    if held not in _categorisers:
+        # It reads a copy, since an entry that refers to its own key is never dropped.
+        _categorisers[held] = Categoriser(Facts(replace(held)))
+    categorise = _categorisers[held]
+    return categorise(categorise.differences.of(*pair))
+
+
+def _cut(items: Iterable[str], count: int) -> str:
+    """The first few of `count` items."""
+    more = [f"{count - _SHOWN:,} more"] if count > _SHOWN else []
+    return "; ".join([*islice(items, _SHOWN), *more])
 
 
 def _by_number(term: str) -> tuple[str, int, str]:

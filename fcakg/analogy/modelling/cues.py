@@ -1,5 +1,7 @@
 """Properties and English words that point to a category. The lists are model-compiled."""
 
+import re
+
 from fcakg.graph.iris import WDT
 
 #: In the order in which they win over each other: the catch-all comes last.
@@ -65,8 +67,16 @@ MODIFIERS = _index(
         major minor open private public red short small soft white yellow""",
 )
 
+#: Patterns in what a label adds.
+MARKS = {
+    "location": re.compile(r"^(in|from) (the )?[A-Z]"),
+    "temporal": re.compile(r"\b\d{4}s?\b"),
+    "purpose": re.compile("^for "),
+    "ownership": re.compile(r"\w['’]s\b"),
+}
+
 #: Patterns in a description.
-PHRASES = {
+_PHRASES = {
     "material": r"\b(made|built|constructed|woven|produced) (\w+ly )?(of|from|out of)\b",
     "location": r"\b(located|situated|found|originating) (in|on|at)\b|\bnative to\b",
     "temporal": r"\bduring\b|\b\d+(st|nd|rd|th)[ -]century\b|\bno longer\b",
@@ -74,8 +84,10 @@ PHRASES = {
     "ownership": r"\b(owned|operated|run) by\b|\bbelonging to\b",
     "instance": r"\b(denomination|sect|brand|edition|version) of\b",
 }
+PHRASES = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _PHRASES.items()}
 
-ADJECTIVE = r"\w{3,}(al|ic|ive|ous|ary|ed|able|ible|less|ful|ar)"
+ADJECTIVE = re.compile(r"\w{3,}(al|ic|ive|ous|ary|ed|able|ible|less|ful|ar)")
+PROPER_NAME = re.compile(r"[A-Z]\w+(?<!an)(?<!ist)")
 
 #: Each category in words. A child is placed by how close its text comes to each.
 PROTOTYPES = (

@@ -55,16 +55,14 @@ class Differences:
         self._facts = facts
         self.graph: Graph = facts.graph
         self.term = cache(self.graph.classes.__getitem__)
+        self._holds_throughout = cache(self._holds_of_all)
 
     def pairs(self) -> list[tuple[int, int]]:
         """Each class and each of its parents."""
         return list(zip(*(side.tolist() for side in subclass_pairs(self.graph)), strict=True))
 
-    def label(self, class_id: int) -> str:
-        return self._facts.label(self.term(class_id))
-
     def modifier(self, child: int, parent: int) -> str:
-        added = modifier(self.label(child), self.label(parent))
+        added = modifier(self._facts.label(self.term(child)), self._facts.label(self.term(parent)))
         return added if added and self._facts.is_readable(self.term(child)) else ""
 
     def of(self, child: int, parent: int) -> Difference:
@@ -121,7 +119,7 @@ class Differences:
             found[int(classes[index])].append(self._statement(rows[index]))
         return found
 
-    def _holds_throughout(self, statement: Statement, class_id: int) -> bool:
+    def _holds_of_all(self, statement: Statement, class_id: int) -> bool:
         graph, holders = self.graph, self._facts.holders(statement)
         if len(holders) < metrics(graph).instance_counts[class_id]:
             return False

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.svm import SVC
 
 from fcakg import Graph, InputError, embeddings
 from fcakg.analogy import Item, Quadruple, evaluate, probes, read_quadruples, train
@@ -133,3 +134,18 @@ def test_questions(vectors, tmp_path):
     path.write_text('{"stem": ["a", "b"], "choice": [["c"]], "answer": 0}')
     with pytest.raises(InputError, match="line 1: expected a stem"):
         probes.questions(path, vectors)
+
+
+def test_the_support_vector_machine_is_scikit_learns(monkeypatch):
+    monkeypatch.setattr(learners, "_MARGINS", (10.0,))
+    known, new = np.random.default_rng(0).normal(size=(2, 60, 5))
+    truth = known[:, 0] * known[:, 1] > 0
+    expected = SVC(C=10).fit(known, truth).decision_function(new)
+    scorer = learners.support_vectors(known, truth, np.arange(60))
+    np.testing.assert_allclose(scorer(new), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("row", [("a", "b", "c", "d", "no"), (1, "b", "c", "d")])
+def test_a_quadruple_is_checked(row):
+    with pytest.raises(InputError, match="must be"):
+        Quadruple(*row)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 import fcakg
 from fcakg import Graph, UnknownNameError
 from fcakg.analogy import solve
-from fcakg.graph.iris import LABEL, SUBCLASS, TYPE
+from fcakg.graph.iris import LABEL, SUBCLASS, TYPE, XSD
 
 names = st.sampled_from("abcdef")
 triples = st.lists(st.tuples(names, st.sampled_from(["r", "s", TYPE, SUBCLASS]), names), min_size=3)
@@ -62,3 +62,25 @@ def test_the_analogy_decides_between_namesakes():
 def test_frequent_pairs_of_an_is_a_graph_win():
     isa = fcakg.hypernymy.build([("dog", "animal", 9), ("oak", "tree", 90), ("oak", "colour", 3)])
     assert [solution.name for solution in solve(isa, "dog", "animal", "oak")] == ["tree", "colour"]
+
+
+def test_what_inference_adds_is_no_answer(inferred):
+    assert [solution.name for solution in solve(inferred, "Car", "a", "Wheel")] == ["v", "w"]
+    assert [solution.name for solution in solve(inferred, "a", "b", "w")] == ["v"]
+
+
+def test_rdf_type_may_be_a_role():
+    stated = [("a", TYPE, "X"), ("c", TYPE, "Y"), ("a", "job", "J"), ("c", "job", "K")]
+    graph = Graph.from_triples(stated, type_predicates=["job"])
+    assert [solve(graph, "a", b, "c")[0].answer for b in "XJ"] == ["Y", "K"]
+
+
+def test_a_literal_answer_is_named_by_its_text():
+    graph = Graph.from_triples([("a", "r", "b"), ("c", "r", f'"7"^^<{XSD}integer>')])
+    assert solve(graph, "a", "b", "c")[0].name == "7"
+
+
+def test_a_bare_hierarchy_suggests_its_classes():
+    graph = Graph.from_triples([("oak", SUBCLASS, "tree"), ("salmon", SUBCLASS, "fish")])
+    with pytest.raises(UnknownNameError, match="did you mean 'salmon'"):
+        solve(graph, "oak", "tree", "salmno")

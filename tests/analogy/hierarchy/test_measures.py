@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
+import fcakg
 from fcakg import Graph, InputError
 from fcakg.analogy import Filters, metrics
 from fcakg.analogy.hierarchy import extents
@@ -89,3 +90,14 @@ def test_a_bound_is_a_number(bound):
 def test_table_as_a_frame(culture):
     frame = metrics(culture).to_dataframe().set_index("child_label")
     assert frame.loc["residential building", "instance_count"] == 3
+
+
+def test_what_inference_adds_is_no_instance(inferred):
+    assert metrics(inferred, "Wheel", "Part").instance_count == 2
+    assert fcakg.instances(inferred, "Wheel") == {"http://e/v", "http://e/w"}
+
+
+def test_bounds_are_checked_and_spelled_out(culture):
+    assert "> 2,000,000 removed" in metrics(culture).passing(Filters(2e6)).notes[0]
+    with pytest.raises(InputError, match="filters must be"):
+        metrics(culture).passing(5)

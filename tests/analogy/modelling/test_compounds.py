@@ -1,10 +1,13 @@
+import gc
+import weakref
+
 import pytest
 
 import fcakg
 from fcakg import Graph
 from fcakg.analogy import audit, category
 from fcakg.analogy.modelling.categories import from_text
-from fcakg.graph.iris import SUBCLASS, TYPE, WD, WDT
+from fcakg.graph.iris import SUBCLASS, TYPE, WD, WDT, XSD
 
 LABELS = {
     "Q282": "wine",
@@ -95,3 +98,24 @@ def test_categories_from_text(child, parent, description, expected):
 
 def test_a_graph_without_compounds():
     assert audit(Graph.from_triples([("a", "r", "b")])).explained == 0
+
+
+def test_a_literal_is_shown_by_its_text():
+    date = f'"1917-04-01"^^<{XSD}date>'
+    graph = Graph.from_triples([("hot jazz", SUBCLASS, "jazz"), ("hot jazz", "began", date)])
+    assert audit(graph).table()[0][4] == "began: 1917-04-01"
+    assert category(graph, "hot jazz", "jazz") == ("temporal", "statement, began: 1917-04-01")
+
+
+def test_a_large_family_is_cut():
+    graph = Graph.from_triples([(f"gene {n}", SUBCLASS, "gene") for n in range(1, 8)])
+    assert audit(graph).table()[1][-1] == "gene 1; gene 3; gene 4; gene 5; 2 more"
+
+
+def test_asking_for_a_category_does_not_keep_the_graph_alive():
+    graph = Graph.from_triples([("iron wire", SUBCLASS, "wire")])
+    assert category(graph, "iron wire", "wire").name == "material"
+    alive = weakref.ref(graph)
+    del graph
+    gc.collect()
+    assert alive() is None
