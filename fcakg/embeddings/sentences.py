@@ -11,7 +11,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from fcakg import progress
 from fcakg.embeddings.cache import VectorCache
 from fcakg.embeddings.vectors import Embedder, Vectors, units
 from fcakg.errors import FcakgError, InputError, require
@@ -23,7 +22,6 @@ _NETWORK = "onnx/model.onnx"
 _POOLING = "1_Pooling/config.json"
 _MOST_TOKENS = 256
 _BATCH_TOKENS = 1024
-_TEXTS_AT_ONCE = 8192
 
 
 class SentenceModel(Embedder):
@@ -86,24 +84,16 @@ class SentenceModel(Embedder):
         )
         return [size * (len(ids) - 1) + max(ids) + 1 for ids in pieces]
 
-    def _embed(self, texts: list[str]) -> tuple[Vectors, set[str]]:
-        vectors, unknown = self._blank(len(texts)), set[str]()
-        with progress.task("Embedding texts", len(texts)) as work:
-            for start in range(0, len(texts), _TEXTS_AT_ONCE):
-                some = texts[start : start + _TEXTS_AT_ONCE]
-                tokens = self._tokens(some, unknown)
-                found = self._cache.get(tokens)
-                new = dict(self._compute({t: ids for t, ids in tokens.items() if t not in found}))
-                self._cache.add(new.items())
-                found |= new
-                for row, text in enumerate(some, start):
-                    vectors[row] = found.get(text, np.nan)
-                work.done += len(some)
-        return vectors, unknown
+    def _embed(self, texts: list[str]) -> tuple[dict[str, Vectors], set[str]]:
+        tokens, unknown = self._tokens(texts)
+        found = self._cache.get(tokens)
+        new = dict(self._compute({text: ids for text, ids in tokens.items() if text not in found}))
+        self._cache.add(new.items())
+        return found | new, unknown
 
-    def _tokens(self, texts: list[str], unknown: set[str]) -> dict[str, list[int]]:
-        """The token ids of the texts that have a known word. Other words join `unknown`."""
-        tokens = {}
+    def _tokens(self, texts: list[str]) -> tuple[dict[str, list[int]], set[str]]:
+        """The token ids of the texts that have a known word, and the unknown words."""
+        tokens, unknown = {}, set[str]()
         for text, encoding in zip(texts, self._tokenizer.encode_batch(texts), strict=True):
             ids = encoding.ids
             lacking = ids.count(self._unknown)
@@ -112,7 +102,7 @@ class SentenceModel(Embedder):
                 unknown.update(text[a:b] for token, (a, b) in spans if token == self._unknown)
             if lacking < encoding.special_tokens_mask.count(0):
                 tokens[text] = ids
-        return tokens
+        return tokens, unknown
 
     def _compute(self, tokens: dict[str, list[int]]) -> Iterator[tuple[str, Vectors]]:
         """Texts of one length share a batch, so that no time goes into padding."""

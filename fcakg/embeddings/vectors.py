@@ -7,7 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakg import progress
+
 Vectors = NDArray[np.float32]
+
+_TEXTS_AT_ONCE = 1 << 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +52,16 @@ class Embedder(ABC):
             distinct.setdefault(_tidy(text), len(distinct))
             for text in ([texts] if isinstance(texts, str) else texts)
         ]
-        vectors, unknown = self._embed(list(distinct))
-        return Embedded(vectors[rows], tuple(sorted(unknown)))
+        tidy, unknown = list(distinct), set[str]()
+        vectors = np.full((len(tidy), self.dimensions), np.nan, np.float32)
+        with progress.task("Embedding texts", len(tidy)) as work:
+            for start in range(0, len(tidy), _TEXTS_AT_ONCE):
+                found, lacking = self._embed(some := tidy[start : start + _TEXTS_AT_ONCE])
+                for text, vector in found.items():
+                    vectors[distinct[text]] = vector
+                unknown |= lacking
+                work.done += len(some)
+        return Embedded(vectors[rows] if len(rows) > len(tidy) else vectors, tuple(sorted(unknown)))
 
     def ranks(self, texts: Iterable[str]) -> NDArray[np.int64]:
         """Each text's place in the vocabulary, which lists frequent words first.
@@ -62,11 +74,8 @@ class Embedder(ABC):
     def _ranks(self, texts: list[str]) -> list[int]: ...
 
     @abstractmethod
-    def _embed(self, texts: list[str]) -> tuple[Vectors, set[str]]:
-        """The vectors of distinct texts, and their unknown words."""
-
-    def _blank(self, count: int) -> Vectors:
-        return np.full((count, self.dimensions), np.nan, np.float32)
+    def _embed(self, texts: list[str]) -> tuple[dict[str, Vectors], set[str]]:
+        """The vectors of those texts that have one, and the unknown words."""
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.name}, {self.dimensions} dimensions>"

@@ -17,6 +17,7 @@ from fcakg.files import FilePath, reading, suffix
 
 MOST_DIMENSIONS = 100_000
 _HEADER = re.compile(rb"\s*(\d{1,18})\s+(\d{1,18})\s*")
+_PART = re.compile(r"\w+")
 
 
 class WordVectors(Embedder):
@@ -54,18 +55,19 @@ class WordVectors(Embedder):
         beyond = len(self._table) + 1
         return [places.get(entry) or places.get(entry.lower(), beyond) for entry in entries]
 
-    def _embed(self, texts: list[str]) -> tuple[Vectors, set[str]]:
+    def _embed(self, texts: list[str]) -> tuple[dict[str, Vectors], set[str]]:
         words = {word for text in texts for word in text.split()}
         table = self._look_up(words)
-        parts = {word: re.findall(r"\w+", word) for word in words - table.keys()}
-        table |= self._look_up(set(chain.from_iterable(parts.values())))
-        unknown = set(chain.from_iterable(parts.values())) - table.keys()
+        parts = {word: _PART.findall(word) for word in words - table.keys()}
+        pieces = set(chain.from_iterable(parts.values()))
+        table |= self._look_up(pieces - words)
+        unknown = pieces - table.keys()
 
-        vectors = self._blank(len(texts))
-        for row, text in enumerate(texts):
+        vectors = {}
+        for text in texts:
             tokens = [part for word in text.split() for part in parts.get(word, [word])]
             if found := [table[token] for token in tokens if token in table]:
-                vectors[row] = sum(found[1:], found[0]) / len(found)
+                vectors[text] = sum(found[1:], found[0]) / len(found)
         return vectors, unknown
 
     def _look_up(self, words: set[str]) -> dict[str, Vectors]:

@@ -47,7 +47,7 @@ def textual(spellings: Terms, up: Links, down: Links, terms: Ids, model: Embedde
     """The paper draws its edges downwards, so what comes *in* to a term are its hypernyms."""
     own = model.embed(spellings.take(terms))
     delta_in, delta_out = (
-        embeddings.cosine(own.vectors, _sums(spellings, links, terms, model))
+        embeddings.cosine(own.vectors, _sums(spellings, links, terms, own, model))
         for links in (up, down)
     )
     return Textual(own, delta_in, delta_out, gini(own.vectors))
@@ -89,9 +89,18 @@ def add_rows(sums: Vectors, owners: Ids, vectors: Vectors) -> None:
     sums[rows] += csr_array(cells, shape=(len(rows), len(owners))) @ vectors
 
 
-def _sums(spellings: Terms, links: Links, terms: Ids, model: Embedder) -> Vectors:
+def _sums(spellings: Terms, links: Links, terms: Ids, own: Embedded, model: Embedder) -> Vectors:
+    """Of each term's neighbours. Those that are among the terms are not embedded again."""
+    from scipy.sparse import csr_array
+
     owners, neighbours, _ = links.gather(terms)
-    sums = np.zeros((len(terms), model.dimensions), np.float32)
-    for positions, vectors in neighbour_vectors(spellings, neighbours, model):
+    order = np.argsort(terms)
+    rows = order.take(terms[order].searchsorted(neighbours), mode="clip")
+    among = terms[rows] == neighbours
+    known = among & own.known[rows]
+    cells = np.ones(known.sum(), np.float32), (owners[known], rows[known])
+    sums: Vectors = csr_array(cells, shape=(len(terms), len(terms))) @ own.vectors
+    owners = owners[~among]
+    for positions, vectors in neighbour_vectors(spellings, neighbours[~among], model):
         add_rows(sums, owners[positions], vectors)
     return sums

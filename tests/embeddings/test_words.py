@@ -110,3 +110,12 @@ def test_the_files_order_ranks_the_words(load):
     assert words.starting_with("ap", 5) == ["apple", "ape"]
     assert words.count_starting_with("hot") == 2
     assert words.most_frequent(2).tolist() == [[1, 0], [0, 2]]
+
+
+def test_batches_change_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(embeddings.vectors, "_TEXTS_AT_ONCE", 2)
+    (tmp_path / "words.txt").write_text("hot 1 0\ndog 0 2\n")
+    found = embeddings.load(tmp_path / "words.txt").embed(["hot", "a", "hot-dog", "hot", "b dog"])
+    expected = [[1, 0], [np.nan, np.nan], [0.5, 1], [1, 0], [0, 2]]
+    np.testing.assert_array_equal(found.vectors, expected)
+    assert found.unknown_words == ("a", "b")

@@ -39,6 +39,10 @@ def test_textual_features(tmp_path):
     expected = [[4 / 20**0.5, 0.5**0.5, 0, 1, 1], [np.nan, 0.5**0.5, 0.5, 3, 0], [np.nan] * 5]
     np.testing.assert_allclose(found.matrix, expected, atol=1e-6)
     assert found.embedded.unknown_words == ("zork",)
+    whole = isa.textual(None, tmp_path / "v.txt").matrix
+    for terms in (["wiener"], ["zork", "food", "hot dog", "food"], []):
+        some = isa.textual(terms, tmp_path / "v.txt").matrix
+        np.testing.assert_allclose(some, whole[isa.ids(terms)], atol=1e-6)
 
 
 def lines(odd, even):
