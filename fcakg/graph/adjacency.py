@@ -107,16 +107,21 @@ class Adjacency:
 
     def extended(self, sources: Ids, targets: Ids, through: Mask | None = None) -> tuple[Ids, Ids]:
         """The pairs, and those that paths from their targets add: all, or those `through` a set."""
-        known = frontier = sorted_set(paired(sources, targets))
+        frontier = sorted_set(paired(sources, targets))
+        # Sorted runs, each over twice as long as the next: a deep hierarchy merges few times.
+        known = [frontier]
         while len(frontier):
             if through is not None:
                 frontier = frontier[through[ends(frontier)[1]]]
             owners, reached = ends(frontier)
             which, further = self.gather(reached)
-            found = sorted_set(paired(owners[which], further))
-            frontier = found[~within(found, known)]
-            known = np.sort(np.concatenate([known, frontier]), kind="stable")
-        return ends(known)
+            frontier = sorted_set(paired(owners[which], further))
+            for run in known:
+                frontier = frontier[~within(frontier, run)]
+            known.append(frontier)
+            while len(known) > 1 and len(known[-2]) <= 2 * len(known[-1]):
+                known[-2:] = [np.sort(np.concatenate(known[-2:]), kind="stable")]
+        return ends(np.concatenate(known))
 
     def matrix(self, count: int) -> "csr_array[Any]":
         """As a Boolean SciPy matrix with `count` columns."""

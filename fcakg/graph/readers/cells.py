@@ -13,7 +13,7 @@ import numpy as np
 
 from fcakg import values
 from fcakg.graph.iris import COMMENT, LABEL, OWL, RDF, RDFS, SKOS, SUBCLASS, TYPE, WD, WDT, XSD
-from fcakg.graph.literals import LANGUAGE_STRING, UNORDERED, Literal, magnitude
+from fcakg.graph.literals import LANGUAGE_STRING, UNORDERED, Literal, literal_term, magnitude
 from fcakg.graph.names import WELL_KNOWN_PREFIXES, local_name
 from fcakg.graph.statements import plain_name
 from fcakg.tables import composed, keyword
@@ -35,11 +35,11 @@ TEXTS = {LABEL, COMMENT, SKOS + "altLabel", SKOS + "prefLabel"}
 
 _TRUTHS = ("true", "false")
 _RDF_LITERAL = re.compile(r'"(.*)"(?:@([A-Za-z][A-Za-z0-9-]*)|\^\^(\S+))', re.DOTALL)
-_NUMBERS = {
-    "integer": re.compile(r"[+-]?(?:0|[1-9][0-9]*)"),
-    "decimal": re.compile(r"[+-]?(?:0|[1-9][0-9]*)?\.[0-9]+"),
-    "double": re.compile(r"[+-]?[0-9](?:\.[0-9]+)?[eE][+-]?[0-9]+"),
-}
+#: Each group is named after its datatype.
+_NUMBER = re.compile(
+    r"[+-]?(?:(?P<integer>0|[1-9][0-9]*)|(?P<decimal>(?:0|[1-9][0-9]*)?\.[0-9]+)"
+    r"|(?P<double>[0-9](?:\.[0-9]+)?[eE][+-]?[0-9]+))"
+)
 #: What may be a number or a date, with a month's name or without.
 _FIGURES = re.compile(r"\W{,3}\d.*|[A-Za-z]{3,9}\.? \d.*\d{4}|[+-]?inf")
 _OTHER_WAY = ', or give each its datatype, as in "12"^^xsd:int'
@@ -47,11 +47,12 @@ _OTHER_WAY = ', or give each its datatype, as in "12"^^xsd:int'
 
 def name_term(cell: str) -> str:
     """An IRI, in angle brackets or with a well-known prefix or bare, or else a plain name."""
-    if cell[:1] == "<" and cell[-1] == ">" and ":" in cell:
-        return plain_name(cell[1:-1])
-    prefix, colon, rest = cell.partition(":")
-    if colon and prefix in WELL_KNOWN_PREFIXES:
-        return WELL_KNOWN_PREFIXES[prefix] + rest
+    if ":" in cell:
+        if cell[0] == "<" and cell[-1] == ">":
+            return plain_name(cell[1:-1])
+        prefix, _, rest = cell.partition(":")
+        if prefix in WELL_KNOWN_PREFIXES:
+            return WELL_KNOWN_PREFIXES[prefix] + rest
     return plain_name(composed(cell))
 
 
@@ -68,8 +69,8 @@ def predicate_term(cell: str, wikidata: bool = False) -> str:
 
 
 def number_term(cell: str) -> str | None:
-    kinds = (kind for kind, spelling in _NUMBERS.items() if spelling.fullmatch(cell))
-    return next((Literal(cell, XSD + kind).term for kind in kinds), None)
+    number = _NUMBER.fullmatch(cell)
+    return literal_term(cell, f"{XSD}{number.lastgroup}") if number else None
 
 
 def text_of(value: object) -> str:
@@ -95,7 +96,7 @@ def value_terms(cells: Collection[str], predicate: str, numbered: bool) -> dict[
     1917 is a film. If the table's entities are `numbered`, a whole number names one of them.
     """
     if predicate in TEXTS:
-        return {cell: _rdf_literal(cell) or Literal(composed(cell)).term for cell in cells}
+        return {cell: _rdf_literal(cell) or literal_term(composed(cell)) for cell in cells}
     terms = {cell: _rdf_literal(cell) or name_term(cell) for cell in cells}
     if predicate.startswith((RDF, RDFS, OWL)):
         return terms
@@ -128,7 +129,7 @@ def _ordered_terms(
 ) -> dict[str, str]:
     """Those cells that are numbers or dates, in one spelling whichever the table uses."""
     # A day in ISO form needs no judging, and may lie in any year.
-    days = (Literal(cell, XSD + "date") for cell in cells)
+    days = (Literal(cell, XSD + "date") for cell in cells if "-" in cell)
     terms = {day.text: day.term for day in days if magnitude(day)[0] != UNORDERED}
     cells = [cell for cell in cells if cell not in terms]
     tidy = dict(zip(cells, column(cells).tidied().without_unit().values, strict=True))
@@ -146,4 +147,4 @@ def _label_term(label: str) -> str:
     if label.endswith("inf"):
         return Literal(label.upper(), XSD + "double").term
     datatype = XSD + ("dateTime" if " " in label else "date")
-    return number_term(label) or Literal(label.replace(" ", "T"), datatype).term
+    return number_term(label) or literal_term(label.replace(" ", "T"), datatype)
