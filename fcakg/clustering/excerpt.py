@@ -18,7 +18,8 @@ def excerpt(scope: Scope) -> dict[str, Any]:
     graph, evaluator = scope.graph, scope.evaluator
     inner, reached = evaluator.mask_of(scope.level.nodes[:0]), evaluator.mask_of(scope.level.nodes)
     for _ in range(scope.language.depth):
-        inner = reached.copy()
+        # An inverse role does not lead back from a literal.
+        inner[: len(graph.entities)] = reached[: len(graph.entities)]
         for role in scope.language.roles:
             reached |= evaluator.image(role, inner)
     nodes = np.flatnonzero(reached)

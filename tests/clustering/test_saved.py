@@ -42,6 +42,16 @@ def test_a_result_loads_again(tmp_path_factory, world, depth, most):
     assert_same(reloaded(result, tmp_path_factory.getbasetemp()), result)
 
 
+def test_a_literal_that_an_object_shares_with_a_stranger_is_saved_without_the_stranger(tmp_path):
+    triples = [("m", "colour", '"red"'), ("n", "knows", "m"), ("n", "colour", '"blue"')]
+    triples += [(stranger, "colour", '"red"') for stranger in ("a", "mm", "z")]
+    graph = fcakg.Graph.from_triples(triples)
+    result = fcakg.cluster(graph, 2, ["m", "n"], values=True, inverse=True)
+    loaded = reloaded(result, tmp_path)
+    assert_same(loaded, result)
+    assert len(loaded.graph.forward.sources) == 3
+
+
 def test_large_results_and_summaries_load_again_and_pickle(result, tmp_path, monkeypatch):
     monkeypatch.setattr(saved, "_LISTED_CLUSTERS", 100)
     for original in (result, result.summary(), fcakg.cluster(shop(), ranges=2, values=True)):
