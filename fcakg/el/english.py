@@ -1,6 +1,6 @@
 """Trees in plain English. A role's own words decide whether it reads as a noun or a verb."""
 
-from fcakg.el.grammar import Form, plural, reading, verb_and_noun, with_article
+from fcakg.el.grammar import Form, plural, plural_verb, reading, verb_and_noun, with_article
 from fcakg.el.notation import check_printable, is_interval
 from fcakg.el.spelling import visible
 from fcakg.el.structure import position
@@ -61,8 +61,8 @@ class English:
         words = _DATE_BOUNDS if position(tree.conjuncts[0].name)[0] == DATE else _NUMBER_BOUNDS
         return " and ".join(f"{words[b.comparison]} {self._head(b)}" for b in tree.conjuncts)
 
-    def _that(self, parts: tuple[Tree, ...]) -> str:
-        clauses = [self.clause(part) for part in parts]
+    def _that(self, parts: tuple[Tree, ...], several: bool = False) -> str:
+        clauses = [plural_verb(self.clause(p)) if several else self.clause(p) for p in parts]
         if len(clauses) > 1:
             return f" that {', '.join(clauses[:-1])} and {clauses[-1]}"
         return f" that {clauses[0]}" if clauses else ""
@@ -115,14 +115,13 @@ class English:
 
     def _counted(self, verb: str, words: str, tree: Tree, amount: str) -> str:
         """Such as "has a child that is a doctor" or "teaches no course"."""
-        filler = tree.filler
-        noun = plural(words) if tree.op is not Op.SOME and tree.count != 1 else words
+        filler, several = tree.filler, tree.count != 1
+        noun = plural(words) if several else words
         subject = f"{amount} {noun}" if amount else with_article(words)
         if is_interval(filler):
-            return f"{verb} {subject} that is {self._interval(filler)}"
-        if len(filler.conjuncts) > 1:
-            return f"{verb} {subject} ({self._that(filler.parts).lstrip()})"
-        return f"{verb} {subject}{self._that(filler.conjuncts)}"
+            return f"{verb} {subject} that {'are' if several else 'is'} {self._interval(filler)}"
+        said = self._that(filler.conjuncts, several)
+        return f"{verb} {subject}{f' ({said.lstrip()})' if len(filler.conjuncts) > 1 else said}"
 
     def _inverse(self, form: Form, words: str, filler: Tree, amount: str) -> str:
         others = self._others(filler, amount)

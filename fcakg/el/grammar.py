@@ -132,6 +132,19 @@ def with_article(noun: str) -> str:
     return f"{'an' if vowel else 'a'} {noun}"
 
 
+def plural_verb(phrase: str) -> str:
+    """A verb phrase for a subject of several.
+
+    >>> [plural_verb(phrase) for phrase in ("is red", "teaches a course", "carries it", "can fly")]
+    ['are red', 'teach a course', 'carry it', 'can fly']
+    """
+    verb, space, rest = phrase.partition(" ")
+    irregular = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
+    regular = re.sub(r"(?<=\w\w)ies$", "y", verb)
+    regular = re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|s$", "", regular)
+    return irregular.get(verb, regular) + space + rest
+
+
 def plural(noun: str) -> str:
     """The plural of a noun phrase.
 

@@ -232,9 +232,9 @@ class _Parser:
 
     def ends_here(self) -> bool:
         start = self.skip()
-        ends = start == len(self.text) or self.symbol(")", "⊓", "⊔") or self.keyword("and", "or")
+        ends = self.symbol(")", "⊓", "⊔") or self.keyword("and", "that", "or")
         self.at = start
-        return bool(ends)
+        return bool(ends) or start == len(self.text)
 
     def skip(self) -> int:
         space = _SPACE.match(self.text, self.at)

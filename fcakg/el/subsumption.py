@@ -1,7 +1,8 @@
 """Subsumption, also where shapes do not show it: `A ⊓ ∃r.⊤ ⊑ ∃r.∃r⁻.A`.
 
 A tree without ¬, ∀ or counts is subsumed by another such tree exactly if the other one holds in
-each of its least models, one for each way to settle its unions.
+each of its least models, one for each way to settle its unions. A range is the union of the pieces
+into which the other tree's bounds cut it.
 """
 
 from collections import defaultdict
@@ -11,12 +12,14 @@ from functools import cache
 from itertools import islice, product
 
 from fcakg.el import build
+from fcakg.el.notation import is_interval
 from fcakg.el.structure import implies
 from fcakg.el.tree import BOTTOM, Op, Role, Tree, subtrees
 from fcakg.errors import LimitError
 
 MAX_MODEL_SIZE = 200_000
 _NOT_POSITIVE = {Op.NOT, Op.ONLY, Op.AT_LEAST, Op.AT_MOST}
+_OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 
 
 def subsumed(sub: Tree, sup: Tree) -> bool:
@@ -26,6 +29,8 @@ def subsumed(sub: Tree, sup: Tree) -> bool:
     nodes = list(subtrees(sub, sup))
     if sub.conjunctive and sup.conjunctive and not any(map(_joins_branches, nodes)):
         return False
+    if not sup.conjunctive and (cuts := [tree for tree in subtrees(sup) if tree.op is Op.RANGE]):
+        sub = _cut(sub, cuts)
     most_models = MAX_MODEL_SIZE // sub.length
     choices = list(islice(_settled(sub), most_models + 1)) if most_models else [sub]
     if len(choices) > most_models:
@@ -43,6 +48,25 @@ def subsumed(sub: Tree, sup: Tree) -> bool:
 
 def _joins_branches(tree: Tree) -> bool:
     return tree.op is Op.VALUE or (tree.op is Op.SOME and tree.role.inverse)
+
+
+def _cut(whole: Tree, cuts: list[Tree]) -> Tree:
+    """The tree with each range as a union of pieces that lie on one side of each cut."""
+    trees: dict[Tree, Tree] = {}
+    for tree in subtrees(whole):
+        if not is_interval(tree):
+            trees[tree] = build.rebuilt(
+                tree.op, tree.name, tree.detail, [trees[part] for part in tree.parts]
+            )
+            continue
+        pieces = [tree]
+        for cut in cuts:
+            sides = cut, build.bound(_OPPOSITE[cut.comparison], cut.name)
+            split = {build.conjunction([piece, side]) for piece in pieces for side in sides}
+            # A cut on another scale leaves nothing on either side.
+            pieces = list(split - {BOTTOM}) or pieces
+        trees[tree] = build.union(pieces)
+    return trees[whole]
 
 
 def _settled(tree: Tree) -> Iterator[Tree]:

@@ -51,6 +51,10 @@ def test_many_parts_reduce_as_few_do(fillers):
         ("∃age.[≥ 18]", "∃age.[> 18]", False),
         ("∃age.[≥ 3, < 3]", "⊥", True),
         ("∃age.[≥ 1990-01-01]", "∃age.[≥ 3]", False),
+        ("∃age.[≥ 18]", "∃age.[< 30] ⊔ ∃age.[≥ 30]", True),
+        ("∃age.[≥ 18]", "∃age.[< 30] ⊔ ∃age.[> 30]", False),
+        ("∃age.[≥ 1, ≤ 5]", "∃age.([< 2] ⊔ [≥ 2, ≤ 5] ⊔ [≥ 1990-01-01])", True),
+        ("∃age.[≥ 1, ≤ 5]", "∃age.([< 2] ⊔ [≥ 2, < 5])", False),
         ("≥3 r.(A ⊓ B)", "≥2 r.A", True),
         ("∀r.(A ⊓ B)", "∀r.A", True),
         ("¬A", "¬(A ⊓ B)", True),
@@ -59,6 +63,21 @@ def test_many_parts_reduce_as_few_do(fillers):
 )
 def test_subsumption_beyond_el(sub, sup, holds):
     assert (parse(sub) <= parse(sup)) == holds
+
+
+intervals = st.tuples(
+    st.sampled_from(["≥", ">"]), st.integers(0, 3), st.sampled_from(["≤", "<"]), st.integers(0, 3)
+)
+
+
+@given(intervals, st.lists(intervals, min_size=2, max_size=4))
+def test_a_range_is_below_a_union_of_ranges_that_covers_it(inner, outer):
+    def halves(above, low, below, high):
+        return set(range(2 * low + (above == ">"), 2 * high + (below == "≤")))
+
+    sub, *sups = ("∃r.[{} {}, {} {}]".format(*one) for one in [inner, *outer])
+    covered = halves(*inner) <= set().union(*(halves(*one) for one in outer))
+    assert (parse(sub) <= " ⊔ ".join(sups)) == covered
 
 
 def test_a_subsumption_that_is_not_decided_is_refused():
