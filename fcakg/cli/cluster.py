@@ -76,7 +76,7 @@ def command(
         say_json({**facts, "total": len(result), "clusters": records(summary)})
     else:
         say(summary.outline(top, shutil.get_terminal_size((110, 0)).columns))
-        for hint in hints(result):
+        for hint in hints(summary):
             note(hint)
     if svg:
         summary.to_svg(svg, k=top)

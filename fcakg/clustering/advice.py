@@ -16,13 +16,16 @@ _TRIED, _SHOWN = 30, 2
 _SMALLEST, _LARGEST, _KNOWN = 0.05, 0.8, 0.7
 #: A graph lacks data if under one in so many of its classes have instances.
 _USED_CLASSES = 10
+#: A summary may leave this share of the objects out without a word.
+_LEFT_OUT = 0.25
 
 
 def hints(result: Clustering) -> list[str]:
     """Sentences for whoever reads a result on the command line."""
     if lack := _lack_of_data(result):
         return [lack]
-    said = [hint for hint in (_lack_of_classes(result), _lack_of_labels(result)) if hint]
+    lacks = _lack_of_classes(result), _lack_of_labels(result), _left_out(result)
+    said = [hint for hint in lacks if hint]
     for option, trees in missed_groups(result).items():
         groups = " and ".join(str(result.scope.expression(tree)) for tree in trees)
         said.append(
@@ -62,6 +65,22 @@ def _lack_of_labels(result: Clustering) -> str | None:
         f"Properties such as {graph.names.show(bare[0], 'role')} have no label here. Give a file "
         "with their labels as well, to read names in their place."
     )
+
+
+def _left_out(result: Clustering) -> str | None:
+    if not result.is_summary:
+        return None
+    columns, width = result.scope.level.columns, result.scope.width
+    shown, telling = result.lattice.extents()[1:], columns[bits.count(columns) < width]
+    outside, bare = (width - bits.count(np.bitwise_or.reduce(sets)) for sets in (shown, telling))
+    if outside <= _LEFT_OUT * width:
+        return None
+    remedy = (
+        "most have no class or role that sets them apart"
+        if 2 * bare > outside
+        else "raise --top to see more"
+    )
+    return f"{outside / width:.0%} of the entities are in no cluster below the top; {remedy}."
 
 
 def missed_groups(result: Clustering) -> dict[str, list[Tree]]:

@@ -8,6 +8,7 @@ from fcakg.bits import Bits, Ids
 from fcakg.clustering.scope import Scope
 from fcakg.el.expression import Expression
 from fcakg.el.specific import Specifics
+from fcakg.errors import whole_number
 from fcakg.fca import order
 from fcakg.fca.display import Excerpt
 from fcakg.fca.stability import stability
@@ -41,7 +42,7 @@ class Cluster:
 
     def examples(self, count: int = 5) -> list[str]:
         """The names of the best-known members."""
-        return self._scope.examples(self.extent, count)
+        return self._scope.examples(self.extent, whole_number("count", count))
 
     @cached_property
     def description(self) -> Expression:

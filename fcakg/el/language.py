@@ -10,7 +10,6 @@ from fcakg.el import build
 from fcakg.el.tree import MAX_DEPTH, Role, Tree
 from fcakg.errors import LimitError, whole_number
 from fcakg.graph.adjacency import sorted_set
-from fcakg.graph.iris import BLANK
 from fcakg.graph.literals import DATE, NUMBER
 from fcakg.graph.model import Graph
 
@@ -61,10 +60,6 @@ class Language:
         """Both sides of each threshold of a role."""
         terms = () if role.inverse else self.thresholds.get(role.iri, ())
         return [build.bound(side, term) for term in terms for side in (">=", "<")]
-
-    def can_name(self, term: str) -> bool:
-        """Whether `{term}` may be a filler. A blank node has no name outside its file."""
-        return self.values and not term.startswith(BLANK)
 
 
 def _thresholds(graph: Graph, role: int, count: int) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain
 from typing import Any, Protocol, overload, runtime_checkable
 
@@ -71,7 +71,15 @@ def selection(graph: Graph, entities: Entities | None) -> Iterable[object] | Exp
             return Expression(build.named(names.resolve(entities, "class")), names)
         if names.matches(str(entities), "entity"):
             return [entities]
-    if isinstance(entities, Expression | str):
+        try:
+            return read(entities, names)
+        except InputError as error:
+            if not os.path.isfile(entities):  # noqa: PTH113 (Path fails on a long expression)
+                raise
+            raise InputError(
+                f"text is read as a name or an expression; for the file, give Path({entities!r})"
+            ) from error
+    if isinstance(entities, Expression):
         return read(entities, names)
     if entities is not None and not isinstance(entities, Iterable):
         raise InputError(f"expected entities or an expression, not {entities!r}")
@@ -89,8 +97,11 @@ def entity_ids(graph: Graph, entities: Entities | None) -> Ids:
 
 
 def listed_ids(graph: Graph, entities: Entities) -> Ids:
-    """As `entity_ids`, where one string can only be an entity."""
-    return entity_ids(graph, [entities] if isinstance(entities, str) else entities)
+    """As `entity_ids`, where one string is an entity, unless only a class has that name."""
+    if isinstance(entities, str):
+        matches = partial(graph.names.matches, str(entities))
+        entities = [entities] if matches("entity") or not matches("class") else entities
+    return entity_ids(graph, entities)
 
 
 def lcs(*expressions: Expression | str | Iterable[Expression | str]) -> Expression:

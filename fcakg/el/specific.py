@@ -17,6 +17,7 @@ from fcakg.el.language import Language
 from fcakg.el.product import Product
 from fcakg.el.structure import implies, most_specific, position
 from fcakg.el.tree import BOTTOM, TOP, Role, Tree
+from fcakg.graph.iris import BLANK
 
 _WORK_OF_AN_EDGE = 10
 _NODES_PER_WORK = 2_000
@@ -121,7 +122,8 @@ class Specifics:
             if types not in self._of_types:
                 self._of_types[types] = tuple(self._shared_classes(np.array([node])))
             parts = list(self._of_types[types])
-            if self.language.values and self.language.can_name(term := self.graph.term(node)):
+            # A blank node has no name outside its file.
+            if self.language.values and not (term := self.graph.term(node)).startswith(BLANK):
                 parts.append(build.value(term))
             for role, successors in self._successors(node).items() if depth else ():
                 fillers = self._own_fillers(role, successors, depth - 1)

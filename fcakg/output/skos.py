@@ -1,7 +1,9 @@
 """A taxonomy in RDF: as a SKOS concept scheme, or as RDFS classes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
@@ -24,7 +26,9 @@ _FORMATS = {
     ".jsonld": RdfFormat.JSON_LD,
 }
 # XML cannot hold control characters.
-_SPACES = dict.fromkeys([*range(32), ord("_"), 0xFFFE, 0xFFFF], " ")
+_SPACES = re.compile("[\x00-\x1f_\ufffe\uffff]")
+#: Many terms share few parents.
+_PARENTS = 1 << 16
 
 #: Each term with its parents.
 Hierarchy = Iterable[tuple[str, Iterable[str]]]
@@ -53,7 +57,7 @@ class Naming:
         return NamedNode(f"{self.base}{'' if closed else '/'}{quote(term, safe='')}")
 
     def label(self, term: str) -> Literal:
-        return Literal(term.translate(_SPACES), language=self.language)
+        return Literal(_SPACES.sub(" ", term), language=self.language)
 
 
 def skos(hierarchy: Hierarchy, naming: Naming) -> Iterator[Triple]:
@@ -63,23 +67,25 @@ def skos(hierarchy: Hierarchy, naming: Naming) -> Iterator[Triple]:
         NamedNode(SKOS + name) for name in ("prefLabel", "broader", "inScheme", "topConceptOf")
     )
     yield Triple(scheme, kind, NamedNode(SKOS + "ConceptScheme"))
+    parent_node = lru_cache(_PARENTS)(naming.node)
     for term, parents in hierarchy:
         node = naming.node(term)
         yield Triple(node, kind, concept)
         yield Triple(node, label, naming.label(term))
         yield Triple(node, inside, scheme)
-        upward = [Triple(node, broader, naming.node(parent)) for parent in parents]
+        upward = [Triple(node, broader, parent_node(parent)) for parent in parents]
         yield from upward or [Triple(node, top, scheme)]
 
 
 def rdfs(hierarchy: Hierarchy, naming: Naming) -> Iterator[Triple]:
     """Classes with `rdfs:subClassOf`."""
     kind, class_, label, above = map(NamedNode, (TYPE, RDFS + "Class", LABEL, SUBCLASS))
+    parent_node = lru_cache(_PARENTS)(naming.node)
     for term, parents in hierarchy:
         node = naming.node(term)
         yield Triple(node, kind, class_)
         yield Triple(node, label, naming.label(term))
-        yield from (Triple(node, above, naming.node(parent)) for parent in parents)
+        yield from (Triple(node, above, parent_node(parent)) for parent in parents)
 
 
 def write(triples: Iterable[Triple], path: FilePath) -> None:

@@ -43,3 +43,12 @@ def test_witnesses_fill_roles_but_are_no_objects():
     assert len(graph.entities) == 3 and result[0].members == {"bob", "rex"}
     assert all(fcakg.instances(graph, found.description) == found.members for found in result)
     assert result.find("bob").mmsc <= "owns some Pet"
+
+
+def test_a_summary_that_leaves_many_entities_out_says_why():
+    kinds = [(f"e{n}", TYPE, f"C{n % 10}") for n in range(40)]
+    [said] = hints(fcakg.cluster(Graph.from_triples(kinds)).summary(4))
+    assert said.startswith("70% of the entities") and "raise --top" in said
+    pointed_at = [("e0", "cites", f"x{n}") for n in range(120)]
+    said, *_ = hints(fcakg.cluster(Graph.from_triples(kinds + pointed_at)).summary(11))
+    assert said.startswith("75% of the entities") and "no class or role" in said

@@ -137,3 +137,21 @@ def test_no_control_character_reaches_a_terminal():
     found = result.find("a").description
     assert "\x1b" not in f"{result} {found.manchester()} {found.english()}"
     assert parse(str(found), graph) == found
+
+
+def test_one_name_stands_for_the_instances_if_only_a_class_has_it(graph):
+    assert fcakg.describe(graph, "human").entities == {ANN, BOB}
+    assert fcakg.cluster(graph).find("Doctor").members == {ANN}
+    with pytest.raises(UnknownNameError, match="unknown entity 'Anne'; did you mean"):
+        fcakg.describe(graph, "Anne")
+
+
+def test_the_name_of_a_file_given_as_text_gets_a_hint(graph, tmp_path):
+    (tmp_path / "list.txt").write_text("Ann\n")
+    with pytest.raises(InputError, match=r"give Path\(.*list.txt"):
+        fcakg.cluster(graph, objects=str(tmp_path / "list.txt"))
+
+
+def test_the_number_of_examples_is_checked(graph):
+    with pytest.raises(InputError, match="count must be"):
+        fcakg.cluster(graph)[0].examples(-1)
