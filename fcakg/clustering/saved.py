@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import zlib
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -19,16 +20,18 @@ from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
 from fcakg.el.level import Level
 from fcakg.el.tree import MAX_DEPTH, Op, Role, Tree, subtrees
-from fcakg.errors import FcakgError, InputError, whole_number
+from fcakg.errors import FcakgError, InputError, LimitError, whole_number
+from fcakg.fca.enumeration import Budget
 from fcakg.fca.family import Listed, narrow_intents
 from fcakg.fca.lattice import Lattice
+from fcakg.fca.lattice import build as build_lattice
 from fcakg.files import FilePath
 from fcakg.graph.model import Graph, Vocabulary
 
 FORMAT, VERSION = "fcakg-clustering", 1
 #: Past either number, clusters are written as packed bits and not one by one.
 _LISTED_CLUSTERS, _LISTED_MEMBERS = 5_000, 5_000_000
-_MOST_PACKED_BYTES = 4 << 30
+_MOST_PACKED_BYTES, _WORDS_AT_ONCE = 4 << 30, 1 << 22
 
 
 def dumps(result: Clustering) -> str:
@@ -50,7 +53,7 @@ def dumps(result: Clustering) -> str:
         "language": asdict(scope.language),
         "objects": result.graph.entities.take(level.nodes),
         "chosen_by": number[scope.chosen_by],
-        "clusters": _packed(result.lattice.extents())
+        "clusters": _packed(result.lattice, scope.width)
         if not listed
         else [
             {
@@ -72,9 +75,15 @@ def dumps(result: Clustering) -> str:
     return json.dumps(saved, ensure_ascii=False, separators=(",", ":"))
 
 
-def _packed(extents: Bits) -> dict[str, Any]:
-    packed = base64.b64encode(zlib.compress(extents.astype("<u8").tobytes(), 1)).decode()
-    return {"count": len(extents), "packed": packed}
+def _packed(lattice: Lattice, width: int) -> dict[str, Any]:
+    """A few extents at a time, since all of them may take gigabytes."""
+    deflater, step = zlib.compressobj(1), max(1, _WORDS_AT_ONCE // bits.words(width))
+    parts = []
+    for first in progress.track(range(0, len(lattice), step), "Packing clusters"):
+        extents = lattice.extents(np.arange(first, min(first + step, len(lattice))))
+        parts.append(deflater.compress(extents.astype("<u8").tobytes()))
+    packed = base64.b64encode(b"".join([*parts, deflater.flush()])).decode()
+    return {"count": len(lattice), "packed": packed}
 
 
 def _entry(tree: Tree, number: dict[Tree, int]) -> list[Any]:
@@ -118,7 +127,38 @@ def _clustering(saved: dict[str, Any]) -> Clustering:
         below = [trees[index] for index in indices(parts, len(trees))]
         trees.append(build.rebuilt(Op[op.upper()], texts([name])[0], detail, below))
     scope = _scope(saved, trees)
-    clusters, described = saved["clusters"], []
+    min_size = whole_number("min_size", saved["min_size"])
+    tolerance = whole_number("tolerance", saved["tolerance"], 1)
+    clusters, is_summary = saved["clusters"], bool(saved["is_summary"])
+    is_whole = tolerance == 1 and not is_summary and not isinstance(clusters, list)
+    if is_whole and (lattice := _searched(scope, clusters["count"], min_size)):
+        result = Clustering(scope, lattice)
+    else:
+        extents, described = _extents(scope, clusters, trees)
+        if is_summary:
+            lattice = Lattice.of_extents(scope.context, extents, "summary")
+        else:
+            family = Listed.of(scope.context, extents, by_intent=narrow_intents(scope.context))
+            lattice = Lattice(family, min_size, tolerance)
+        known = {lattice.index(e) or 0: tree for e, tree in zip(extents, described, strict=False)}
+        result = Clustering(scope, lattice, known)
+    result.min_size, result.tolerance = min_size, tolerance
+    result.total, result.is_summary = whole_number("total", saved["total"]), is_summary
+    return result
+
+
+def _searched(scope: Scope, count: int, min_size: int) -> Lattice | None:
+    """A whole lattice is found again in far less time and memory than it takes to unpack."""
+    with suppress(LimitError):
+        lattice = build_lattice(scope.context, min_size=min_size, budget=Budget(count))
+        if len(lattice) == count:
+            return lattice
+    return None
+
+
+def _extents(scope: Scope, clusters: Any, trees: list[Tree]) -> tuple[Bits, list[Tree]]:
+    """The extents, and their descriptions if the file has them."""
+    described = []
     if isinstance(clusters, list):
         described = [trees[i] for i in indices([one["tree"] for one in clusters], len(trees))]
         members = (indices(one["members"], scope.width) for one in clusters)
@@ -130,21 +170,7 @@ def _clustering(saved: dict[str, Any]) -> Clustering:
             raise ValueError("a cluster's members do not fit its description")
     if not np.array_equal(extents[0], bits.full(scope.width)) or (extents & ~extents[0]).any():
         raise ValueError("the first cluster does not hold all the objects")
-    min_size = whole_number("min_size", saved["min_size"])
-    tolerance = whole_number("tolerance", saved["tolerance"], 1)
-    if saved["is_summary"]:
-        lattice = Lattice.of_extents(scope.context, extents, "summary")
-    else:
-        family = Listed.of(scope.context, extents, by_intent=narrow_intents(scope.context))
-        lattice = Lattice(family, min_size, tolerance)
-    known = {lattice.index(e) or 0: tree for e, tree in zip(extents, described, strict=False)}
-    result = Clustering(scope, lattice, known)
-    result.min_size, result.tolerance = min_size, tolerance
-    result.total, result.is_summary = (
-        whole_number("total", saved["total"]),
-        bool(saved["is_summary"]),
-    )
-    return result
+    return extents, described
 
 
 def _scope(saved: dict[str, Any], trees: list[Tree]) -> Scope:

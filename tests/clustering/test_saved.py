@@ -1,6 +1,8 @@
+import base64
 import contextlib
 import json
 import pickle
+import zlib
 from pathlib import Path
 
 import pytest
@@ -58,6 +60,21 @@ def test_large_results_and_summaries_load_again_and_pickle(result, tmp_path, mon
         assert_same(reloaded(original, tmp_path), original)
         assert_same(pickle.loads(pickle.dumps(original)), original)
     assert pickle.loads(pickle.dumps(result[5])) == result[5]
+
+
+@pytest.mark.parametrize("options", [{"min_size": 5}, {"max_clusters": 150}])
+def test_packed_clusters_are_written_in_parts(eu, states, options, tmp_path, monkeypatch):
+    monkeypatch.setattr(saved, "_LISTED_CLUSTERS", 1)
+    monkeypatch.setattr(saved, "_WORDS_AT_ONCE", 7)
+    result = fcakg.cluster(eu, objects=states, **options)
+    assert_same(reloaded(result, tmp_path), result)
+    content = json.loads(result.to_json())
+    packed = zlib.decompress(base64.b64decode(content["clusters"]["packed"]))
+    assert packed == result.lattice.extents().astype("<u8").tobytes()
+    content["clusters"]["count"] += 1
+    (tmp_path / "bad.json").write_text(json.dumps(content))
+    with pytest.raises(InputError, match="damaged"):
+        fcakg.load_clustering(tmp_path / "bad.json")
 
 
 def test_a_loaded_result_does_not_guess_about_other_entities(result, tmp_path):
