@@ -1,7 +1,9 @@
 """Clustering: the paper's grid, the EU lattices, and real graphs from file to printed summary."""
 
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
+from random import Random
 from statistics import median
 
 import pytest
@@ -76,6 +78,26 @@ def test_load_to_summary(benchmark, data_folder, tmp_path, name, flags):
 def test_generated_load_to_summary(benchmark, tmp_path, size):
     write(tmp_path / "big.nt", size)
     whole_process(benchmark, "-m", "fcakg", "cluster", tmp_path / "big.nt", rounds=1, warmup=0)
+
+
+@pytest.mark.parametrize(
+    ("count", "depth", "inverse"), [(4, 2, True), (4, 3, False), (2, 3, True), (4, 3, True)]
+)
+def test_describe(benchmark, data_folder, count, depth, inverse):
+    """Ten draws of people from CoDEx-S, where every country and occupation is a hub."""
+    if data_folder is None:
+        pytest.skip("needs the data sets")
+    graph = fcakg.load(data_folder / "kg" / GRAPHS["codex-s"])
+    people, draw, answers = sorted(fcakg.instances(graph, "human")), Random(1), []
+
+    def describe():
+        with suppress(fcakg.LimitError):
+            answers.append(
+                fcakg.describe(graph, draw.sample(people, count), depth, inverse=inverse)
+            )
+
+    benchmark.pedantic(describe, rounds=10)
+    benchmark.extra_info.update(answered=len(answers))
 
 
 def quality(summary, kinds):
