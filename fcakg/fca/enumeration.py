@@ -82,7 +82,8 @@ def closed_extents(
 def find(rows: Bits, width: int, min_size: int, tolerance: int | None, budget: Budget) -> Found:
     """The concepts at this tolerance, or for None at the smallest that fits.
 
-    The exact attempt and the search for a tolerance may each use the budget's work.
+    The exact attempt and the search for a tolerance may each use the budget's work. What the
+    first leaves unused pays for the steps of the second that go too far.
     """
     from fcakg.fca.search import Search, prepare
     from fcakg.fca.table import Table
@@ -93,7 +94,8 @@ def find(rows: Bits, width: int, min_size: int, tolerance: int | None, budget: B
         table = search.table
         if table.transposed or table.negligible:
             table = Table.of(rows, width)
-        loosened = _loosen(Search(table, min_size, len(rows) + 1, graded=True), budget)
+        graded = Search(table, min_size, len(rows) + 1, graded=True)
+        loosened = _loosen(graded, budget, spare=max(0, budget.work - found.work))
         found = replace(loosened, work=found.work + loosened.work)
     if found.exceeded:
         raise past_budget(found.exceeded, budget)
@@ -164,16 +166,16 @@ def _attempt(search: "Search", budget: Budget) -> Found:
     return Found(Chains.joined(parts), search.table.transposed, search.tolerance, work, exceeded)
 
 
-def _loosen(search: "Search", budget: Budget) -> Found:
+def _loosen(search: "Search", budget: Budget, spare: int) -> Found:
     """Lower the tolerance of a graded search until it no longer fits.
 
     Coming from above, the runs grow geometrically, so the last one takes most of the work. It may
     find too many concepts: their margins then tell exactly which tolerance fits.
     """
     best = before = _attempt(search, budget)
-    refused, spent = 1, 0
+    refused, spent, wasted = 1, 0, 0
     while not best.exceeded and best.tolerance > refused + 1:
-        left = budget.work - spent
+        left = budget.work - spent + min(spare, wasted)
         if left < 1.2 * best.work:
             break
         tolerance = _next_tolerance(before, best, refused, replace(budget, work=left))
@@ -182,7 +184,7 @@ def _loosen(search: "Search", budget: Budget) -> Found:
         found = _attempt(replace(search, tolerance=tolerance), room)
         spent += found.work
         if found.exceeded:
-            refused = tolerance
+            refused, wasted = tolerance, wasted + found.work
         elif len(found.chains) <= budget.concepts:
             before, best = best, found
         else:

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fcakg import LimitError, bits, workers
+from fcakg.fca import enumeration
 from fcakg.fca.chains import Chains
 from fcakg.fca.enumeration import Budget, closed_extents, irreducible
 from fcakg.fca.search import Search, prepare
@@ -77,6 +78,23 @@ def test_the_tolerance_is_the_smallest_that_fits(context, most):
     assert sorted(oracle.numbers(closed.extents)) == sorted(expected)
     assert len(expected) <= most
     assert closed.tolerance == 1 or len(oracle.extents(context, 0, closed.tolerance - 1)) > most
+
+
+def test_a_step_that_goes_too_far_is_paid_from_what_the_exact_attempt_left(monkeypatch):
+    def attempt(search, budget):
+        """The exact search fails at once, and work jumps a hundredfold below tolerance 100."""
+        tolerance, chains = search.tolerance, search.extremes()
+        if tolerance == 1:
+            return enumeration.Found(chains, False, 1, 0, "concepts")
+        work = 2 * 10**8 if tolerance >= 100 else 2 * 10**10
+        exceeded = "work" * (work > budget.work)
+        return enumeration.Found(chains, False, tolerance, min(work, budget.work), exceeded)
+
+    monkeypatch.setattr(enumeration, "_attempt", attempt)
+    rows = oracle.random_context(0, 639, 9, 0.5).rows
+    found = enumeration.find(rows, 9, 0, None, Budget(work=10**9))
+    assert 100 <= found.tolerance < 160
+    assert found.work <= 2 * 10**9
 
 
 def test_a_search_deeper_than_its_first_stack():
