@@ -22,6 +22,7 @@ from fcakg.cli.common import (
     say_table,
 )
 from fcakg.cli.dialogue import converse
+from fcakg.cli.splicing import protect
 from fcakg.errors import one_of
 
 if TYPE_CHECKING:
@@ -92,6 +93,10 @@ def command(
     if explore and (min_size or max_premise is not None):
         raise typer.BadParameter("--explore does not go with --min-size or --max-premise")
     one_of("--labels", labels, LABELS)
+    # Only a .cxt file loses nothing when an exploration writes it back, with more objects.
+    resumed = explore and files.suffix(file) == ".cxt" and not (clarify or reduce)
+    outputs = {"svg": svg, "picture": picture, "html": html, "csv": csv}
+    protect([file], outputs if resumed else outputs | {"save": save})
     if picture:
         format_of(picture)
 

@@ -98,3 +98,12 @@ def test_any_column_can_name_the_objects(command, tmp_path):
     (tmp_path / "a.csv").write_text("id,code,big\n1,p,x\n2,q,\n")
     run = command("lattice", tmp_path / "a.csv", "--name-column", "code", "--scale", "id=drop")
     assert run.stdout.splitlines()[-1].split() == ["1", "big", "p"]
+
+
+@pytest.mark.parametrize("options", [["--csv"], ["--save"], ["--explore", "--save"], ["--html"]])
+def test_no_export_replaces_the_table(command, tmp_path, options):
+    table = tmp_path / "rentals.csv"
+    table.write_bytes(RENTALS.read_bytes())
+    run = command("lattice", table, *options, table)
+    assert f"give {options[-1]} another file" in run.stderr
+    assert table.read_bytes() == RENTALS.read_bytes()
