@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class WordVectors(Embedder):
         table |= self._look_up(pieces - words)
         unknown = pieces - table.keys()
 
-        vectors = {}
+        vectors: dict[str, Any] = {}
         for text in texts:
             tokens = [part for word in text.split() for part in parts.get(word, [word])]
             if found := [table[token] for token in tokens if token in table]:
