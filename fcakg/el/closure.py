@@ -7,10 +7,10 @@ The search picks one at a time. A closure only grows with each pick, so a path o
 soon as every rival has a successor in it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import product
 from operator import or_
 from typing import NamedTuple
@@ -64,7 +64,8 @@ def separating(specifics: Specifics, nodes: Ids, rivals: Mask) -> tuple[list[Tre
 
     near, passes = multiply(min(1, depth)), _passes(depth)
     closures, members = _Closures(specifics, sets), frozenset(nodes.tolist())
-    for work, route in product(_TURNS, (search, lambda: multiply(depth))):
+    routes: list[Callable[[], object]] = [search, partial(multiply, depth)]
+    for work, route in product(_TURNS, routes):
         with suppress(LimitError), specifics.product.turn(work):
             route()
             break

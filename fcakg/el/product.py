@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from fcakg.el import build
 from fcakg.el.structure import implies, most_specific, position
@@ -14,11 +15,15 @@ from fcakg.graph.literals import UNORDERED
 #: The work allowed for one product, counted in conjuncts visited.
 MAX_WORK = 30_000_000
 _WORK_OF_A_PAIR = 20
+_ORDER = attrgetter("order")
 
 
 @dataclass
 class Product:
-    """Multiplies trees, remembering each pair, until its work is used up."""
+    """Multiplies trees, remembering each pair, until its work is used up.
+
+    It takes its steps in a fixed order, so what a turn leaves behind is the same in every process.
+    """
 
     work_left: int = MAX_WORK
     _pairs: dict[tuple[Tree, Tree], Tree] = field(default_factory=dict)
@@ -38,23 +43,31 @@ class Product:
         return self._pairs[left, right]
 
     def fillers(self, left: Iterable[Tree], right: Iterable[Tree]) -> list[Tree]:
-        """The most specific fillers that follow from one of `left` and from one of `right`."""
+        """The most specific fillers that follow from one of `left` and from one of `right`.
+
+        No filler implies another of its own side.
+        """
         left, right = set(left), set(right)
         # A filler on both sides implies all its products, so it takes part in none.
         shared = left & right
-        left, right, found = left - shared, right - shared, set(shared)
-        if left and right:
-            left_named, right_named = self._by_value(left), self._by_value(right)
-            for name in left_named.keys() & right_named.keys():
-                found.update(self._products(left_named[name], right_named[name]))
+        found = set(shared)
+        ours, theirs = (sorted(side - shared, key=_ORDER) for side in (left, right))
+        self.spend(len(ours) + len(theirs))
+        if ours and theirs:
+            our_names, their_names = _by_value(ours), _by_value(theirs)
+            for name in filter(their_names.__contains__, our_names):
+                found.update(self._products(our_names[name], their_names[name]))
             # Among all other pairs the name is lost, and many fillers are alike without it.
-            ours, theirs = (most_specific(map(self.without_name, side)) for side in (left, right))
-            # One that follows from the other side also implies all its products.
-            strongest = set(most_specific([*shared, *ours, *theirs]))
-            implied = ({*ours, *theirs} - strongest) | (set(ours) & set(theirs))
-            rest = ([tree for tree in side if tree not in implied] for side in (ours, theirs))
-            found.update(implied, self._products(*rest))
-        self.spend(sum(len(tree.parts) + 1 for tree in found) + len(left) + len(right))
+            if our_names or their_names:
+                ours, theirs = (most_specific(map(self.without_name, s)) for s in (ours, theirs))
+            if len(ours) > 1 and len(theirs) > 1:
+                # One that follows from the other side also implies all its products.
+                strongest = set(most_specific([*shared, *ours, *theirs]))
+                implied = ({*ours, *theirs} - strongest) | (set(ours) & set(theirs))
+                found |= implied
+                ours, theirs = ([f for f in side if f not in implied] for side in (ours, theirs))
+            found.update(self._products(ours, theirs))
+        self.spend(sum(len(tree.parts) + 1 for tree in found))
         return most_specific(found)
 
     def renew(self) -> None:
@@ -90,20 +103,13 @@ class Product:
         if one.bounds or other.bounds:
             shared = [limit for limit in one.bounds if implies(right, limit)]
             parts += most_specific(shared + [b for b in other.bounds if implies(left, b)])
-        for role in one.fillers.keys() & other.fillers.keys():
+        for role in filter(other.fillers.__contains__, one.fillers):
             key = role, one.fillers[role], other.fillers[role]
             if key not in self._restrictions:
                 self._restrictions[key] = [build.some(role, f) for f in self.fillers(*key[1:])]
             parts += self._restrictions[key]
         self.spend(len(parts))
         return build.reduced_conjunction(parts)
-
-    def _by_value(self, trees: set[Tree]) -> dict[Tree, list[Tree]]:
-        named = defaultdict(list)
-        for tree in trees:
-            if tree.conjuncts and tree.conjuncts[0].op is Op.VALUE:
-                named[tree.conjuncts[0]].append(tree)
-        return named
 
     def without_name(self, tree: Tree) -> Tree:
         if tree not in self._nameless:
@@ -112,3 +118,11 @@ class Product:
             drops = first.op is Op.VALUE and position(first.name)[0] == UNORDERED
             self._nameless[tree] = build.reduced_conjunction(rest) if drops else tree
         return self._nameless[tree]
+
+
+def _by_value(trees: list[Tree]) -> dict[Tree, list[Tree]]:
+    named = defaultdict(list)
+    for tree in trees:
+        if (parts := tree.conjuncts) and parts[0].op is Op.VALUE:
+            named[parts[0]].append(tree)
+    return named

@@ -1,4 +1,7 @@
+import os
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -12,6 +15,7 @@ from fcakg.el.language import Language
 from fcakg.el.product import Product
 from fcakg.el.specific import Specifics
 from fcakg.graph.iris import TYPE, XSD
+from tests.conftest import ROOT
 from tests.el import oracle
 
 #: The search alone, the search cut short again and again, and the turns that users get.
@@ -80,6 +84,22 @@ def test_a_step_that_is_too_large_for_its_turn_costs_only_the_turn():
     with pytest.raises(fcakg.LimitError), product.turn(100):
         product.spend(10**9)
     assert product.work_left == 900
+
+
+def test_turns_that_are_cut_short_end_alike_in_every_process():
+    program = """
+import random
+from tests.el.test_closure import *
+graph, product = crowded(random.Random(3)), Product()
+specifics = Specifics(Evaluator(graph), Language.of(graph, 3, None, True, True), product)
+with pytest.raises(fcakg.LimitError), product.turn(8_000):
+    specifics.mmsc(np.arange(4), 3)
+specifics.mmsc(np.arange(4), 3)
+print(product.work_left)
+"""
+    runs = (os.environ | {"PYTHONHASHSEED": seed} for seed in "123")
+    command = [sys.executable, "-c", program]
+    assert len({subprocess.check_output(command, env=env, cwd=ROOT) for env in runs}) == 1
 
 
 def test_people_near_hubs_are_described_where_their_mmsc_is_too_large(data):
