@@ -1,4 +1,4 @@
-"""Writing the explorer, and using it in headless Chromium."""
+"""Writing the explorer, using it in headless Chromium, and drawing pictures."""
 
 import numpy as np
 import pytest
@@ -91,3 +91,11 @@ def test_opening_and_exploring(benchmark, result, tmp_path):
         tab = browser.new_page()
         benchmark.pedantic(loaded, (tab, file.as_uri()), rounds=3)
         benchmark.extra_info.update(holds=tab.inner_text("#holds"), slowest_ms=tab.evaluate(STEPS))
+
+
+@pytest.mark.parametrize("form", ["svg", "pdf", "png"])
+@pytest.mark.parametrize("concepts", [100, 1000])
+def test_picture(benchmark, concepts, form):
+    lattice = fcakg.Context.from_array(np.random.default_rng(0).random((70, 15)) < 0.42).lattice()
+    assert len(lattice) > concepts
+    benchmark.pedantic(getattr(lattice, f"to_{form}"), kwargs={"max_concepts": concepts}, rounds=2)

@@ -6,14 +6,10 @@ Graphviz's y grows upwards.
 """
 
 import math
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 
-from fcakg.drawing.layout import run_graphviz
+from fcakg.drawing.engine import run_graphviz
 from fcakg.drawing.shapes import Box, Curve, Group, Point, Scene, Text, number, straight
 from fcakg.drawing.text import FONTS
 from fcakg.errors import OutputError
@@ -63,8 +59,7 @@ def _render(scene: Scene, output: str) -> bytes:
         'node [shape=none label="" fixedsize=true width=0.02 height=0.02]',
         f'low [pos="0.72,0.72"] high [pos="{scene.width - 0.72},{scene.height - 0.72}"] }}',
     ]
-    with _quiet():
-        content = run_graphviz("\n".join(source), "nop2", output, _background=" ".join(operations))
+    content = run_graphviz("\n".join(source), "nop2", output, _background=" ".join(operations))
     # Spaces of the same length keep the PDF's byte offsets valid.
     return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), content)
 
@@ -107,16 +102,3 @@ def _write(line: Text, group: Group, scene: Scene) -> str:
         f"c 7 -{line.colour} F {line.size} {len(font)} -{font}"
         f" T {place} {-1 if line.anchor == 'start' else 0} 0 {length} -{words}"
     )
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Hide the bundled Fontconfig's complaints about the newer settings of the system's own."""
-    kept = os.dup(2)
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)

@@ -7,12 +7,13 @@ one of its ends. Graphviz orders and aligns the rows. It sees only widths, never
 
 import json
 import math
-import threading
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import fmean
+
+from fcakg.drawing.engine import run_graphviz
 
 Edge = tuple[int, int]
 
@@ -22,8 +23,6 @@ GAP = 14
 PAGE_WIDTH = 860
 #: Past this many links between rows, Graphviz takes from seconds to hours and ignores Ctrl-C.
 GRAPHVIZ_STEPS = 700
-
-_engine = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -54,19 +53,6 @@ class Layout:
 
     def centre(self, place: int) -> tuple[float, float]:
         return self.x[place], self.bands[self.row[place]][1]
-
-
-def run_graphviz(source: str, program: str, output: str, **attributes: str) -> bytes:
-    """Run the bundled Graphviz, which keeps global state and so serves one thread at a time.
-
-    The graph's `attributes` bypass the parser, which takes quadratic time over long strings.
-    """
-    from pygraphviz import AGraph
-
-    with _engine:
-        graph = AGraph(string=source)
-        graph.graph_attr.update(attributes)
-        return bytes(graph.draw(format=output, prog=program))
 
 
 def arrange(sizes: Sequence[Size], edges: Sequence[Edge], bundled: bool) -> Layout:

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
@@ -183,3 +184,10 @@ def test_tex_joins_no_signs():
 def test_marks_take_no_room_and_nothing_reverses_a_line():
     assert text.width("กิ\u200d", 10) == text.width("ก", 10)
     assert texts(Diagram([Node("a\u202ebc")], []).svg()) == ["a bc"]
+
+
+def test_painting_on_threads_leaves_standard_error_open(capfd):
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(lambda _: fan(3).png(), range(16)))) == 1
+    os.write(2, b"heard")
+    assert capfd.readouterr().err == "heard"
