@@ -111,6 +111,12 @@ def test_audit(benchmark, statements):
     benchmark.extra_info |= afresh(benchmark, analogy.audit, statements).counts
 
 
+@pytest.mark.parametrize("size", [200, 2000])
+def test_evaluation(benchmark, lexical, statements, size):
+    rows = analogy.dataset(statements, size, seed=7)
+    benchmark.pedantic(analogy.evaluate, [rows], {"repeats": 1}, warmup_rounds=1)
+
+
 @pytest.mark.parametrize("grouping", ["halves", "first pairs"])
 @pytest.mark.parametrize("background", [False, pytest.param(True, marks=pytest.mark.large)])
 def test_classification(benchmark, lexical, fragment, background, grouping):

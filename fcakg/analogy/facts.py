@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.bits import Ids, Mask
-from fcakg.graph.adjacency import Adjacency, sorted_set
+from fcakg.graph.adjacency import Adjacency, paired, sorted_set, within
 from fcakg.graph.assembly import NO_IDS
 from fcakg.graph.iris import BLANK, WDT, WITNESS
 from fcakg.graph.literals import Literal, is_literal
@@ -62,8 +62,8 @@ class Facts:
 
         A value counts for less among many: two films with long casts will share an actor.
         """
-        holders = _repeats(self.role << 32 | self.value)
-        fellows = _repeats(self.role << 32 | self.subject)
+        holders = _repeats(paired(self.role, self.value))
+        fellows = _repeats(paired(self.role, self.subject))
         bits = self._rarity(self.role, self.value, holders) / (1 + np.log2(fellows) / 4)
         if self._weights is not None:
             # Where the source counts its edges, those seen seldom are often wrong.
@@ -118,14 +118,14 @@ class Facts:
         """The roles that mostly hold both ways, as between twin towns."""
         returned = np.zeros(len(self.graph.roles), bool)
         for role in np.flatnonzero(self.usable_roles).tolist():
-            there, back = (pair_keys(*self.graph.edges(role, way)) for way in (False, True))
-            returned[role] = among(back, there).sum() > 0.4 * len(there)
+            there, back = (paired(*self.graph.edges(role, way)) for way in (False, True))
+            returned[role] = within(back, there).sum() > 0.4 * len(there)
         return returned
 
     @cached_property
     def spread(self) -> NDArray[np.float64]:
         """For each role, its distinct values for each use: low for colours, high for authors."""
-        distinct = sorted_set(self.role << 32 | self.value) >> 32
+        distinct = sorted_set(paired(self.role, self.value)) >> 32
         return np.bincount(distinct, minlength=len(self._uses)) / np.maximum(1, self._uses)
 
     @cached_property
@@ -170,16 +170,6 @@ def is_a(graph: Graph) -> bool:
     """Whether the edges are counted is-a pairs: the types again, and noisy ones."""
     edges = graph.forward
     return len(edges.weights) > 0 and np.array_equal(graph.types.sources, edges.sources)
-
-
-def pair_keys(high: Ids, low: Ids) -> Ids:
-    """One sortable number for each pair of ids."""
-    return high.astype(np.int64) << 32 | low
-
-
-def among(keys: Ids, known: Ids) -> Mask:
-    """Which keys are among the known ones, which are sorted."""
-    return np.asarray(known.searchsorted(keys) < known.searchsorted(keys, "right"))
 
 
 def _repeats(keys: Ids) -> Ids:

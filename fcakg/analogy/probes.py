@@ -109,7 +109,8 @@ def _same_relation(known: list[_Compound], rows: list[Quadruple], model: Embedde
     usable = ~np.isnan(examples).any(axis=1)
     relations = np.array([compound.relation for compound in known])[usable]
     classifier = require("sklearn.linear_model", "ml").LogisticRegression(C=10, max_iter=1000)
-    classifier.fit(examples[usable], relations)
+    with learners.small_fits():
+        classifier.fit(examples[usable], relations)
     halves = [half for row in rows for half in (row.items[:2], row.items[2:])]
     asked = vectors([(modifier(child.label, head.label), head.label) for child, head in halves])
     chances = classifier.predict_proba(np.nan_to_num(asked))

@@ -61,7 +61,8 @@ def train(
     if not features.readable.any():
         raise InputError(f"{features.model.name} knows too few of the quadruples' words")
     table, learner = own_model(features)
-    scorer = learner(table, analogous, groups)
+    with learners.small_fits():
+        scorer = learner(table, analogous, groups)
     notes = (*gaps(rows), *features.notes)
     return Classifier(
         features.model, tuple(features.available()), features.placement, scorer, notes

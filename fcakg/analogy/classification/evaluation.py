@@ -15,7 +15,7 @@ from fcakg.analogy.classification.folds import check_enough, groups, splits, tru
 from fcakg.analogy.classification.quadruples import Quadruple, Quadruples, read_quadruples
 from fcakg.bits import Ids, Mask
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, cosine, load
-from fcakg.errors import InputError, require, unknown, whole_number
+from fcakg.errors import InputError, unknown, whole_number
 from fcakg.files import FilePath
 from fcakg.progress import track
 
@@ -104,11 +104,7 @@ def evaluate(
     methods = list(_methods(features, words))
 
     plans = [splits(analogous, group, folds, each) for each in seeds]
-    # Thousands of small fits follow. Threads and repeated checks would only slow them down.
-    unchecked = require("sklearn", "ml").config_context(
-        assume_finite=True, skip_parameter_validation=True
-    )
-    with unchecked, require("threadpoolctl", "ml").threadpool_limits(1, "blas"):
+    with learners.small_fits():
         scores = [_score(method, analogous, group, plans) for method in methods]
     similarities = {m.name: m.table[:, 0] for m in methods if m.learner is learners.threshold}
     notes = gaps(rows) + [note for each in (features, *words) for note in each.notes]

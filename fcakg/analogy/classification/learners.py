@@ -1,6 +1,7 @@
 """Ways to tell analogies from numbers. Each makes all its choices on the rows that it is given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import product, starmap
 
@@ -22,6 +23,15 @@ _PENALTIES = (0.03, 0.3, 3.0)
 _MARGINS = (1.0, 10.0)
 #: The kernel grows with the square of the rows. This many take 800 MB.
 _MOST_KERNEL_ROWS = 10_000
+
+
+@contextmanager
+def small_fits() -> Iterator[None]:
+    """For fits to small tables, which threads and repeated checks would only slow down."""
+    sklearn, threads = require("sklearn", "ml"), require("threadpoolctl", "ml")
+    unchecked = sklearn.config_context(assume_finite=True, skip_parameter_validation=True)
+    with unchecked, threads.threadpool_limits(1, "blas"):
+        yield
 
 
 def accuracies(similarities: Matrix, analogous: Mask) -> Matrix:

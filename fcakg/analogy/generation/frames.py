@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakg.analogy.facts import Facts, among
+from fcakg.analogy.facts import Facts
 from fcakg.analogy.hierarchy.measures import NONE, Filters, metrics, steps_up
+from fcakg.graph.adjacency import within
 
 KINDS = ("sibling", "parent-child", "distant", "same-class")
 SIBLING, PARENT_CHILD, DISTANT, SAME_CLASS = KINDS
@@ -144,7 +145,7 @@ class Frames:
     def _stated_overlap(self, contrast: frozenset[int]) -> float:
         """The share of the smaller class's stated instances that the other has too."""
         fewer, more = sorted((self.graph.stated_instances[c] for c in contrast), key=len)
-        return float(among(fewer, more).sum() / (1 + len(fewer)))
+        return float(within(fewer, more).sum() / (1 + len(fewer)))
 
     def _weighed(self, frame: Frame) -> Frame:
         """A frame counts for more the narrower its common class is, and if all have names."""

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.analogy.facts import Facts, Statement, among, pair_keys
+from fcakg.analogy.facts import Facts, Statement
 from fcakg.analogy.generation.explanation import Analogy, Explainer, restriction
 from fcakg.analogy.generation.frames import Frames
 from fcakg.analogy.generation.variety import Theme, varied
 from fcakg.analogy.hierarchy.measures import NONE
 from fcakg.bits import Ids, Mask
-from fcakg.graph.adjacency import sorted_set
+from fcakg.graph.adjacency import paired, sorted_set, within
 
 #: How many of a value's holders are paired with each other, and how many values are tried for
 #: each pair that is kept. Both keep the work linear in the graph.
@@ -128,7 +128,7 @@ class InstanceAnalogies:
 
         weights = self._link_weights(left, right)
         first, second = facts.subject[left], facts.subject[right]
-        order = np.lexsort([-weights, pair_keys(first, second)])
+        order = np.lexsort([-weights, paired(first, second)])
         ranks = _ranks(first[order], second[order])
         # Later links add ever less, since they tend to follow from the first.
         totals = np.bincount((ranks == 0).cumsum() - 1, weights[order] * 0.25 ** ranks.clip(0, 30))
@@ -173,10 +173,10 @@ class InstanceAnalogies:
             words[a] & words[b] or words[v] & (words[a] | words[b]) for a, b, v in ends.T.tolist()
         ]
 
-        links = np.sort(pair_keys(facts.subject, facts.value))
-        uses = pair_keys(facts.role, facts.subject)
-        linked = among(pair_keys(first, second), links) | among(pair_keys(second, first), links)
-        swappable = among(pair_keys(one, second), uses) | among(pair_keys(other, first), uses)
+        links = np.sort(paired(facts.subject, facts.value))
+        uses = paired(facts.role, facts.subject)
+        linked = within(paired(first, second), links) | within(paired(second, first), links)
+        swappable = within(paired(one, second), uses) | within(paired(other, first), uses)
         flaws = [
             (_DIRECTLY_LINKED, linked),
             (_NAMESAKES, np.array([bool(echo) for echo in echoes], bool)),
@@ -189,9 +189,9 @@ class InstanceAnalogies:
 def _main_classes(facts: Facts) -> Ids:
     """For each entity, the stated class with the most stated instances; 0 if it has none."""
     types = facts.types
-    sizes = np.bincount(types.targets).astype(np.int64)
+    sizes = np.bincount(types.targets)
     main = np.zeros(len(types), np.int64)
-    np.maximum.at(main, types.sources, sizes[types.targets] << 32 | types.targets)
+    np.maximum.at(main, types.sources, paired(sizes[types.targets], types.targets))
     return main.astype(np.int32)
 
 
@@ -201,8 +201,8 @@ def _affinity(one: Ids, other: Ids, value: Ids, facts: Facts) -> NDArray[np.floa
     pairs, position = np.unique(
         np.minimum(one, other) * roles + np.maximum(one, other), return_inverse=True
     )
-    shared = np.bincount(sorted_set(position << 32 | value) >> 32)
-    ranges = np.bincount(sorted_set(facts.role << 32 | facts.value) >> 32)
+    shared = np.bincount(sorted_set(paired(position, value)) >> 32)
+    ranges = np.bincount(sorted_set(paired(facts.role, facts.value)) >> 32)
     cosine = shared / np.sqrt(ranges[pairs // roles] * ranges[pairs % roles])
     return np.asarray(np.sqrt(cosine)[position])
 

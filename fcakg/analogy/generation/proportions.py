@@ -7,13 +7,12 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from fcakg.analogy.facts import opened, shown
-from fcakg.analogy.generation.explanation import kind_of, stopped
+from fcakg.analogy.facts import Statement, opened, shown
+from fcakg.analogy.generation.explanation import kind_of, restriction, stopped
 from fcakg.analogy.generation.walks import DOWN, UP, Step, Triple, Walk, Web
 from fcakg.analogy.listing import Listing
 from fcakg.el import build
-from fcakg.el.english import english
-from fcakg.el.tree import Role
+from fcakg.el.english import English, english
 from fcakg.errors import whole_number
 from fcakg.graph.iris import SUBCLASS, TYPE
 from fcakg.graph.model import Graph
@@ -142,7 +141,6 @@ def _told(walk: Walk, web: Web) -> str:
         elif predicate == TYPE:
             verb = f"is {english(build.named(value), prose)}"
         else:
-            tree = build.some(Role(predicate), build.value(value))
-            verb = english(tree, prose).removeprefix("anything that ")
+            verb = English(prose).clause(restriction(Statement(predicate, value)))
         clauses.append(f"{prose.show(subject)} {verb}")
     return " and ".join(clauses)

@@ -62,8 +62,9 @@ class Web:
         """All walks of one or two steps between two terms."""
         arriving = defaultdict(list)
         for step, terms in self._neighbours(end):
+            back = step._replace(inverse=not step.inverse)
             for term in terms:
-                arriving[term].append(step._replace(inverse=not step.inverse))
+                arriving[term].append(back)
         for step in arriving.get(start, ()):
             yield Walk((step,), (start, end), self._chance(start, step, end))
         for step, terms in self._neighbours(start):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fcakg import threads
 from fcakg.bits import Bits, Ids
-from fcakg.graph.adjacency import Adjacency, offsets_of
+from fcakg.graph.adjacency import Adjacency, offsets_of, paired
 from fcakg.graph.model import Graph
 
 #: Up to this many words, all extents are held at once, which is sooner done than loading a kernel.
@@ -45,7 +45,7 @@ class Extents:
 
     def shared(self, left: Ids, right: Ids) -> NDArray[np.int64]:
         """The number of instances that each class of `left` shares with its counterpart."""
-        keys = self._node[left].astype(np.int64) << 32 | self._node[right]
+        keys = paired(self._node[left], self._node[right])
         distinct, position = np.unique(keys, return_inverse=True)
         pairs = Adjacency(offsets_of(distinct >> 32, self._count), distinct.astype(np.int32))
         counts = self._swept(pairs) if self._rows is None else self._looked_up(pairs, self._rows)
@@ -104,10 +104,8 @@ def _seeds(types: Adjacency, node: NDArray[np.int32], count: int) -> Seeds:
     singles = np.flatnonzero(tally)
     several = np.flatnonzero(sizes > 1)
     # Entities with like types share a word, and so their way up.
-    leading = stated.targets[starts[several]].astype(np.int64) << 32
-    owners, nodes = stated.gather(
-        several[np.argsort(leading | stated.targets[starts[several] + 1])]
-    )
+    leading = paired(stated.targets[starts[several]], stated.targets[starts[several] + 1])
+    owners, nodes = stated.gather(several[np.argsort(leading)])
     owners = np.concatenate([np.arange(len(singles)), len(singles) + owners])
     nodes = np.concatenate([singles, nodes]).astype(np.int32)
     weights = np.concatenate([tally[singles], np.ones(len(several), np.int64)])

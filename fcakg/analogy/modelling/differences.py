@@ -9,6 +9,7 @@ import numpy as np
 
 from fcakg.analogy.facts import HOUSEKEEPING, Facts, Statement
 from fcakg.analogy.hierarchy.measures import metrics, subclass_pairs
+from fcakg.graph.adjacency import paired
 from fcakg.graph.model import Graph
 from fcakg.graph.predicates import SUBCLASSES
 
@@ -111,9 +112,9 @@ class Differences:
         rows, classes = graph.types.gather(facts.subject)
         whole = (counts > 1) & (np.diff(graph.stated_instances.offsets) == counts)
         whole &= np.diff(graph.superclasses.offsets) > 0
-        rows, classes = rows[whole[classes]], classes[whole[classes]].astype(np.int64)
-        kinds = np.unique(facts.role[rows] << 32 | facts.value[rows], return_inverse=True)[1]
-        _, first, tally = np.unique(classes << 32 | kinds, return_index=True, return_counts=True)
+        rows, classes = rows[whole[classes]], classes[whole[classes]]
+        kinds = np.unique(paired(facts.role[rows], facts.value[rows]), return_inverse=True)[1]
+        _, first, tally = np.unique(paired(classes, kinds), return_index=True, return_counts=True)
         found = defaultdict(list)
         for index in first[tally == counts[classes[first]]].tolist():
             found[int(classes[index])].append(self._statement(rows[index]))
