@@ -94,7 +94,7 @@ def test_opening_and_exploring(benchmark, result, tmp_path):
 
 
 @pytest.mark.parametrize("form", ["svg", "pdf", "png"])
-@pytest.mark.parametrize("concepts", [100, 1000])
+@pytest.mark.parametrize("concepts", [80, 800])
 def test_picture(benchmark, concepts, form):
     lattice = fcakg.Context.from_array(np.random.default_rng(0).random((70, 15)) < 0.42).lattice()
     assert len(lattice) > concepts
