@@ -9,10 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.bits import Bits, Ids
-from fcakg.jit import inline, kernel, lowest_bit, popcount
+from fcakg.jit import ONE, inline, kernel, lowest_bit, popcount
 from fcakg.threads import Stop
-
-ONE = np.uint64(1)
 
 
 @inline
