@@ -24,7 +24,8 @@ LONGEST_CELL = 1 << 28
 Record = tuple[int, list[str]]
 
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-_GUARD = re.compile(r"'\s*[=+@-]")
+#: How a cell starts that `files.csv_text` has kept a spreadsheet from evaluating.
+GUARD = re.compile(r"'\s*[=+@-]")
 _INSIDE = re.compile(r'(?:[^"\t]++|"")*+')
 _OPENING = re.compile(f'"{_INSIDE.pattern}')
 _CLOSING = re.compile(rf'{_INSIDE.pattern}"(?:[\t\r\n]|\Z)')
@@ -113,7 +114,7 @@ def composed(name: str) -> str:
 
 def unguarded(cell: str) -> str:
     """A cell without the apostrophe that keeps a spreadsheet from evaluating it."""
-    return cell[1:] if _GUARD.match(cell) else cell
+    return cell[1:] if GUARD.match(cell) else cell
 
 
 def table_text(rows: Iterable[Sequence[object]], separator: str) -> str:

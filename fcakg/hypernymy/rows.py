@@ -74,6 +74,11 @@ def pairs(cells: str, layout: Layout, position: int, patterns: list[str] | None)
     def term(end: str, before: str, after: str) -> str:
         words = ", ".join(f"nullif(trim({name}), '')" for name in (before, end, after))
         whole = f"concat_ws(' ', {words})" if "modifications" in layout.columns else end
+        if layout.headings and layout.separator == ",":
+            # As in the files that we write.
+            guarded = f"""starts_with({end}, '''') AND
+                regexp_matches({end}, {text("^" + tables.GUARD.pattern)})"""
+            whole = f"if({guarded}, {end}[2:], {whole})"
         return f"""CASE
             WHEN coalesce({end}, '') = '' THEN {fault(text(f"the {end} is missing"))}
             WHEN contains({end}, chr(10)) OR contains({end}, chr(13))

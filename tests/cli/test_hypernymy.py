@@ -122,3 +122,11 @@ def test_polysemy(command, answer, tmp_path, monkeypatch):
     assert answer("polysemy", "train", *given, "--size", 100, "-o", "model")["terms"] == 100
     one, two = answer("polysemy", "score", "pairs.tsv", "model", "w0", "w1")
     assert one["polysemy"] < 0.5 < two["polysemy"]
+
+
+def test_an_exported_taxonomy_reads_back_with_its_terms(command, tmp_path):
+    pairs = [("'tis", "word"), ("-ism", "suffix"), ("=", "@sign")]
+    (tmp_path / "pairs.tsv").write_text("".join(f"{a}\t{b}\t5\n" for a, b in pairs))
+    command("hypernymy", "taxonomy", tmp_path / "pairs.tsv", "--csv", tmp_path / "t.csv")
+    assert "'-ism" in (tmp_path / "t.csv").read_text()
+    assert sorted(pair[:2] for pair in hypernymy.build(tmp_path / "t.csv").pairs()) == pairs
