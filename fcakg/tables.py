@@ -14,6 +14,7 @@ from operator import itemgetter
 from fcakg import files
 from fcakg.errors import InputError
 from fcakg.files import FilePath
+from fcakg.text import counted
 
 #: On a tie the earlier wins: commas are more often part of a cell than tabs or semicolons are.
 SEPARATORS = "\t;,|"
@@ -66,7 +67,7 @@ def read_table(path: FilePath, separator: str | None = None) -> Table:
         width -= 1
     for position, row in enumerate(table.rows):
         if len(row) < width or any(row[width:]):
-            cells = f"{len(row)} cell{'s' * (len(row) > 1)}"
+            cells = counted(len(row), "cell")
             raise table.error(
                 position, f"this row has {cells}, but line {table.lines[0]} has {width}"
             )

@@ -24,6 +24,7 @@ from fcakg.cli.common import (
 from fcakg.cli.dialogue import converse
 from fcakg.cli.splicing import protect
 from fcakg.errors import one_of
+from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.fca.context import Context
@@ -71,7 +72,7 @@ def command(
     """Find the concepts and rules of a table."""
     from fcakg.drawing.diagram import format_of
     from fcakg.fca.context import Context
-    from fcakg.fca.picture import LABELS, SUMMARY_SIZE
+    from fcakg.fca.views.picture import LABELS, SUMMARY_SIZE
 
     implications = implications or (max_premise is not None and not explore)
     associations = associations or min_confidence is not None
@@ -155,7 +156,6 @@ def _stream(
     context: "Context", folder: Path, scheduler: str | None, options: dict[str, Any], json: bool
 ) -> None:
     from fcakg import workers
-    from fcakg.fca.naming import counted
 
     with workers.connected(scheduler) as client:
         count = context.to_parquet(folder, client=client, **options)
@@ -166,8 +166,8 @@ def _stream(
 
 
 def _print_concepts(lattice: "Lattice", top: int | None, csv: Path | None, json: bool) -> None:
-    from fcakg.fca.display import write_concepts
-    from fcakg.fca.picture import heading, readable
+    from fcakg.fca.views.picture import heading, readable
+    from fcakg.fca.views.tables import write_concepts
 
     if csv:
         write_concepts(lattice, csv)
@@ -215,6 +215,4 @@ def _shape(context: "Context") -> dict[str, Any]:
 
 
 def _title(context: "Context") -> str:
-    from fcakg.fca.naming import counted
-
     return ", ".join(map(counted, context.shape, ("object", "attribute")))

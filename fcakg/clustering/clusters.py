@@ -10,8 +10,8 @@ from fcakg.el.expression import Expression
 from fcakg.el.specific import Specifics
 from fcakg.errors import whole_number
 from fcakg.fca import order
-from fcakg.fca.display import Excerpt
 from fcakg.fca.stability import stability
+from fcakg.text import Excerpt
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering

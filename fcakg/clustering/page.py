@@ -15,8 +15,8 @@ from fcakg.el.notation import DL, Manchester
 from fcakg.el.sparql import Sparql
 from fcakg.el.tree import TOP, Tree
 from fcakg.errors import InputError, whole_number
-from fcakg.fca.naming import counted
-from fcakg.fca.page import MOST_ATTRIBUTES, MOST_CONCEPTS, Selection, fitting
+from fcakg.fca.views.page import MOST_ATTRIBUTES, MOST_CONCEPTS, Selection, fitting
+from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering

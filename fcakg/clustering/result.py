@@ -16,9 +16,9 @@ from fcakg.el.tree import Tree
 from fcakg.errors import require, whole_number
 from fcakg.fca.context import Context
 from fcakg.fca.lattice import Lattice
-from fcakg.fca.naming import counted
 from fcakg.files import FilePath
 from fcakg.graph.model import Graph
+from fcakg.text import counted
 
 if TYPE_CHECKING:
     import pandas

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from fcakg.clustering.clusters import Cluster, listing
 from fcakg.drawing.diagram import Diagram, Node
 from fcakg.errors import whole_number
-from fcakg.fca.naming import counted
+from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering

@@ -8,6 +8,7 @@ from fcakg import bits
 from fcakg.bits import Bits
 from fcakg.fca.generators import generators
 from fcakg.fca.stability import stability_bounds
+from fcakg.text import Excerpt
 
 if TYPE_CHECKING:
     from bitarray import bitarray
@@ -95,8 +96,6 @@ class Concept:
         return f"<Concept {self.index}: {{{extent}}} | {{{intent}}}>"
 
     def _repr_html_(self) -> str:
-        from fcakg.fca.display import Excerpt
-
         intent = self.lattice.context.attribute_names.some(self._intent, _NAMES_IN_A_TABLE)
         extent = self.lattice.context.object_names.some(self._extent, _NAMES_IN_A_TABLE)
         return Excerpt([["size", "intent", "extent"], [f"{self.size:,}", intent, extent]]).html()

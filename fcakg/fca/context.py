@@ -11,8 +11,9 @@ from fcakg import bits
 from fcakg.bits import Bits, Ids, Mask
 from fcakg.errors import InputError, LimitError, require
 from fcakg.fca.intervals import Interval
-from fcakg.fca.naming import Names, Universe, checked, counted, listed, numbered
+from fcakg.fca.naming import Names, Universe, checked, listed, numbered
 from fcakg.files import FilePath
+from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.fca.associations import Associations
@@ -331,12 +332,12 @@ class Context:
         return f"<Context of {counted(objects, 'object')} and {counted(attributes, 'attribute')}>"
 
     def __str__(self) -> str:
-        from fcakg.fca.display import cross_table
+        from fcakg.fca.views.tables import cross_table
 
         return cross_table(self).text()
 
     def _repr_html_(self) -> str:
-        from fcakg.fca.display import cross_table
+        from fcakg.fca.views.tables import cross_table
 
         return cross_table(self).html()
 

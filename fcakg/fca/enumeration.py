@@ -23,7 +23,7 @@ from fcakg.errors import LimitError, whole_number
 from fcakg.fca.chains import Chains, writable
 
 if TYPE_CHECKING:
-    from fcakg.fca.search import Search
+    from fcakg.fca.search.units import Search
 
 #: The most memory that extents or intents may take in one array.
 ARRAY_BYTES = 4 << 30
@@ -85,8 +85,8 @@ def find(rows: Bits, width: int, min_size: int, tolerance: int | None, budget: B
     The exact attempt and the search for a tolerance may each use the budget's work. What the
     first leaves unused pays for the steps of the second that go too far.
     """
-    from fcakg.fca.search import Search, prepare
-    from fcakg.fca.table import Table
+    from fcakg.fca.search.table import Table
+    from fcakg.fca.search.units import Search, prepare
 
     search = prepare(rows, width, min_size, tolerance or 1)
     found = _attempt(search, budget)

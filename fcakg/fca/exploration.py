@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 from typing import Self
 
 from fcakg.errors import InputError
+from fcakg.fca.base.next_closure import Walk, as_rows
 from fcakg.fca.context import Context
 from fcakg.fca.implications import Implication, Implications, Stated, holding
-from fcakg.fca.naming import Names, counted
-from fcakg.fca.next_closure import Walk, as_rows
+from fcakg.fca.naming import Names
 from fcakg.fca.order import numbers
+from fcakg.text import counted
 
 #: Answers True to accept, an object's name and all its attributes to refute, or None to stop.
 Expert = Callable[[Implication], bool | tuple[str, Names] | None]

@@ -9,7 +9,7 @@ import numpy as np
 from fcakg import bits
 from fcakg.bits import Bits, Ids
 from fcakg.errors import InputError, LimitError, optional_number, whole_number
-from fcakg.fca import base, next_closure
+from fcakg.fca.base import canonical, next_closure
 from fcakg.fca.context import Context
 from fcakg.fca.naming import Names, Universe
 from fcakg.fca.rules import Rules, arrow, brief_sides
@@ -84,7 +84,7 @@ class Implications(Rules[Implication]):
                     yield Implication(given, then, support)
 
     def _close(self, attributes: Names) -> Bits:
-        return base.close(self.attributes.pack(attributes), self.premises, self.conclusions)
+        return canonical.close(self.attributes.pack(attributes), self.premises, self.conclusions)
 
     def __len__(self) -> int:
         return len(self.supports)
@@ -126,13 +126,13 @@ def mine(
     min_support = whole_number("min_support", min_support)
     known = holding(background, context)
     found = _few(context, known) if max_premise is None and budget is None else None
-    found = found or base.canonical_base(
+    found = found or canonical.canonical_base(
         context.rows,
         len(context.attributes),
         background=(known.premises, known.conclusions),
         min_support=min_support,
         max_premise=optional_number("max_premise", max_premise),
-        budget=base.BUDGET if budget is None else whole_number("budget", budget, 1),
+        budget=canonical.BUDGET if budget is None else whole_number("budget", budget, 1),
     )
     if not found.complete:
         raise LimitError(
@@ -145,15 +145,15 @@ def mine(
     return Implications(context.attribute_names, *sides, found.supports[order])
 
 
-def _few(context: Context, known: Implications) -> base.Base | None:
+def _few(context: Context, known: Implications) -> canonical.Base | None:
     """The whole base by Next Closure, if that is the quicker way to it."""
     height, width = context.shape
-    if height * width > FEW_CELLS or width > 64 or "fcakg.fca.lincbo" in sys.modules:
+    if height * width > FEW_CELLS or width > 64 or "fcakg.fca.base.lincbo" in sys.modules:
         return None
     walk = next_closure.Walk(context.rows, width, known.premises, known.conclusions)
     for _ in range(FEW_CLOSED_SETS):
         walk.accept()
         if walk.current is None:
             premises, conclusions = walk.accepted()
-            return base.Base(premises, conclusions, context.supports(premises))
+            return canonical.Base(premises, conclusions, context.supports(premises))
     return None

@@ -28,9 +28,9 @@ from fcakg.fca import interchange, keys, order
 from fcakg.fca.concept import Concept
 from fcakg.fca.enumeration import Budget, find
 from fcakg.fca.family import Family, Listed, Searched, intents_of, narrow_intents
-from fcakg.fca.naming import counted
 from fcakg.fca.stability import stability
 from fcakg.fca.summary import aoc_poset, summary_extents
+from fcakg.text import counted
 
 if TYPE_CHECKING:
     import pandas
@@ -65,7 +65,7 @@ def build(
         listed = Listed.of(context, extents, by_intent=narrow_intents(context))
         return Lattice(listed, min_size, tolerance)
     tiny = len(context.objects) * len(context.attributes) <= _TRIAL_CELLS
-    loaded = "fcakg.fca.search" in sys.modules
+    loaded = "fcakg.fca.search.units" in sys.modules
     if engine == "auto" and tiny and not loaded and budget.work >= _TRIAL_WORK:
         with suppress(LimitError):
             trial = replace(budget, work=_TRIAL_WORK)
@@ -208,7 +208,7 @@ class Lattice(Drawable):
 
     def diagram(self, *arguments: Any, **options: Any) -> "Diagram":
         """The Hasse diagram, with the options of `picture`."""
-        from fcakg.fca.picture import picture
+        from fcakg.fca.views.picture import picture
 
         return picture(self, *arguments, **options)
 
@@ -221,7 +221,7 @@ class Lattice(Drawable):
         title: str | None = None,
     ) -> str | None:
         """An offline explorer that opens on `summary(k)`. It holds 5,000 concepts by default."""
-        from fcakg.fca.page import page
+        from fcakg.fca.views.page import page
 
         return files.deliver(page(self, k, max_concepts, title).html(), path)
 

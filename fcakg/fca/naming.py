@@ -15,6 +15,7 @@ from fcakg.bits import Bits, Ids
 from fcakg.errors import InputError, unknown
 from fcakg.fca.intervals import Interval, clash, tightest
 from fcakg.tables import composed
+from fcakg.text import abridged, counted
 
 #: One name, or several. A number stands for the name that it prints as.
 Names = str | int | Iterable[Any]
@@ -128,21 +129,3 @@ def numbered(values: Sequence[Hashable]) -> tuple[list[Any], Ids]:
     places: dict[Hashable, int] = defaultdict(count().__next__)
     codes = np.fromiter(map(places.__getitem__, values), np.int64, len(values))
     return list(places), codes
-
-
-def abridged(names: Sequence[str], most: int, total: int | None = None) -> str:
-    """The first names, and how many more there are.
-
-    >>> abridged("abcde", 2)
-    'a, b and 3 more'
-    """
-    total = len(names) if total is None else total
-    if total <= most + 1 and total == len(names):
-        return ", ".join(names)
-    return f"{', '.join(names[:most])} and {total - most:,} more"
-
-
-def counted(number: int, noun: str) -> str:
-    """A number with its noun, such as "1 object" or "8,124 objects"."""
-    several = noun[:-1] + "ies" if noun.endswith("ty") else noun + "s"
-    return f"{number:,} {noun if number == 1 else several}"

@@ -27,7 +27,7 @@ from fcakg.fca.streaming import search_of
 from fcakg.files import FilePath, new_folder
 
 if TYPE_CHECKING:
-    from fcakg.fca.search import Search, Unit
+    from fcakg.fca.search.units import Search, Unit
 
 FORMAT_VERSION = 1
 #: The work of a unit, and that of writing one name.

@@ -9,9 +9,10 @@ from typing import Any, ClassVar, TypeVar, overload
 from fcakg import files
 from fcakg.bits import Bits
 from fcakg.errors import require
-from fcakg.fca.display import MOST_ROWS, Excerpt
-from fcakg.fca.naming import IMPOSSIBLE, Universe, counted
+from fcakg.fca.naming import IMPOSSIBLE, Universe
+from fcakg.fca.views.tables import MOST_ROWS
 from fcakg.files import FilePath
+from fcakg.text import Excerpt, counted
 
 Rule = TypeVar("Rule")
 

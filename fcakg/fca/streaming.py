@@ -20,7 +20,7 @@ from fcakg.fca.family import Searched
 
 if TYPE_CHECKING:
     from fcakg.fca.context import Context
-    from fcakg.fca.search import Search
+    from fcakg.fca.search.units import Search
 
 #: The most words in the extents and intents of one batch.
 _BATCH_WORDS = 1 << 22
@@ -57,7 +57,7 @@ def batches(context: "Context", *, min_size: int = 0, tolerance: int = 1) -> Ite
 
 def search_of(context: "Context", min_size: int, tolerance: int) -> "Search":
     """A search whose units each find few enough concepts to spell them out."""
-    from fcakg.fca.search import prepare
+    from fcakg.fca.search.units import prepare
 
     options = whole_number("min_size", min_size), whole_number("tolerance", tolerance, 1)
     search = prepare(context.rows, len(context.attributes), *options)

@@ -14,10 +14,10 @@ from fcakg.el.expression import Expression
 from fcakg.el.language import Language
 from fcakg.el.queries import Entities, entity_ids
 from fcakg.errors import InputError, UnknownNameError
-from fcakg.fca.naming import abridged
 from fcakg.graph.loading import as_graph
 from fcakg.graph.model import Graph
 from fcakg.learning.options import Options
+from fcakg.text import abridged
 
 #: How far the depth grows unless the user sets it.
 DEEPEST = 32

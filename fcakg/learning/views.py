@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from fcakg.el.tree import Op, subtrees
 from fcakg.errors import InputError
-from fcakg.fca.display import Excerpt
 from fcakg.learning.problem import named
+from fcakg.text import Excerpt
 
 if TYPE_CHECKING:
     from fcakg.learning.hypothesis import Hypothesis

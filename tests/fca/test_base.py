@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fcakg import bits
-from fcakg.fca.base import canonical_base
+from fcakg.fca.base.canonical import canonical_base
 from tests.fca import rule_oracle as oracle
 
 

@@ -9,7 +9,7 @@ from fcakg import LimitError, bits, workers
 from fcakg.fca import enumeration
 from fcakg.fca.chains import Chains
 from fcakg.fca.enumeration import Budget, closed_extents, irreducible
-from fcakg.fca.search import Search, prepare
+from fcakg.fca.search.units import Search, prepare
 from tests.fca import lattice_oracle as oracle
 
 SHAPES = [

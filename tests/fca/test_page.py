@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fcakg import Context, InputError
-from fcakg.fca import page
+from fcakg.fca.views import page
 from tests.conftest import ROOT
 from tests.drawing.explorer.content import Content, covers
 

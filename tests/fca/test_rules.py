@@ -23,9 +23,9 @@ def test_both_searches_give_the_canonical_base_in_one_order(table, min_support):
     context = named(*table)
     compiled = context.implications(min_support, budget=10**9)
     with pytest.MonkeyPatch.context() as patch:
-        patch.delitem(sys.modules, "fcakg.fca.lincbo", raising=False)
+        patch.delitem(sys.modules, "fcakg.fca.base.lincbo", raising=False)
         plain = context.implications(min_support)
-        assert "fcakg.fca.lincbo" not in sys.modules
+        assert "fcakg.fca.base.lincbo" not in sys.modules
     expected = oracle.canonical_base(*table)
     assert list(plain) == list(compiled)
     assert pairs(plain) == {r for r in expected if oracle.support(table[0], r[0]) >= min_support}

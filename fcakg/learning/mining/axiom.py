@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 
 from fcakg.el.expression import Expression
-from fcakg.fca.display import Excerpt
-from fcakg.fca.naming import abridged
+from fcakg.text import Excerpt, abridged
 
 _NAMED = 20
 

@@ -14,7 +14,7 @@ from fcakg import bits, progress
 from fcakg.bits import Bits, Ids
 from fcakg.el.tree import BOTTOM
 from fcakg.errors import LimitError
-from fcakg.fca.base import canonical_base
+from fcakg.fca.base.canonical import canonical_base
 from fcakg.graph.adjacency import Adjacency, offsets_of
 from fcakg.learning.mining.inventory import Inventory, Rule
 

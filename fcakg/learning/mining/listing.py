@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from fcakg import files, progress
 from fcakg.errors import optional_number, require
-from fcakg.fca.display import Excerpt
 from fcakg.fca.rules import Rules
 from fcakg.files import FilePath
+from fcakg.text import Excerpt
 
 if TYPE_CHECKING:
     import pandas

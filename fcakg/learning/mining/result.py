@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from fcakg import bits, files, progress
 from fcakg.errors import whole_number
-from fcakg.fca.naming import counted
 from fcakg.files import FilePath
 from fcakg.learning.mining.axiom import Axiom
 from fcakg.learning.mining.gaps import gaps
@@ -15,6 +14,7 @@ from fcakg.learning.mining.listing import SHOWN, Listing, Table
 from fcakg.learning.mining.search import Limits
 from fcakg.learning.mining.summary import most_telling
 from fcakg.learning.mining.suspects import Suspects
+from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.output.owl import Ontology

@@ -6,11 +6,11 @@ from math import log2
 
 from fcakg.el.expression import Expression
 from fcakg.errors import optional_number
-from fcakg.fca.naming import counted
 from fcakg.graph.model import Graph
 from fcakg.learning.mining.axiom import Axiom
 from fcakg.learning.mining.gaps import Evidence, Gap
 from fcakg.learning.mining.listing import SHOWN, Listing, Table
+from fcakg.text import counted
 
 
 @dataclass(frozen=True)

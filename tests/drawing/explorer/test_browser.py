@@ -8,7 +8,7 @@ import pytest
 
 import fcakg
 from fcakg import Context, Graph
-from fcakg.fca import page
+from fcakg.fca.views import page
 from fcakg.graph.iris import LABEL, TYPE
 from tests.conftest import ROOT
 from tests.drawing.explorer.browser import chromium, loaded, search

@@ -21,7 +21,7 @@ from fcakg.bits import Bits
 from fcakg.jit import ONE, bare_kernel, lowest_bit, popcount, step
 
 if TYPE_CHECKING:
-    from fcakg.fca.base import Found, Stack
+    from fcakg.fca.base.canonical import Found, Stack
 
 NONE = -1
 BARRED = 1 << 30

@@ -154,7 +154,7 @@ class _Search:
 
     def run(self, depth: int) -> bool:
         """One pass over the search tree. False if the budget runs out first."""
-        from fcakg.fca.lincbo import advance
+        from fcakg.fca.base.lincbo import advance
 
         stack, level = self._root(), 0
         with progress.task("Finding implications") as task:

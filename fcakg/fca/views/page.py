@@ -14,7 +14,7 @@ from fcakg.drawing.explorer.page import Attributes, Clusters, Entities, Page, Wo
 from fcakg.errors import InputError, whole_number
 from fcakg.fca import order
 from fcakg.fca.family import intents_of
-from fcakg.fca.naming import counted
+from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.fca.lattice import Lattice

@@ -13,7 +13,7 @@ from fcakg import bits, workers
 from fcakg.bits import Bits, Ids
 from fcakg.fca import keys
 from fcakg.fca.chains import writable
-from fcakg.fca.search_state import Matrix
+from fcakg.fca.search.state import Matrix
 from fcakg.fca.set_kernels import list_items, set_columns
 
 _UNIT_WORDS = 1 << 18

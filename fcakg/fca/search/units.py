@@ -15,9 +15,9 @@ import numpy as np
 from fcakg import bits
 from fcakg.bits import Bits
 from fcakg.fca.chains import Chains
-from fcakg.fca.search_kernel import ITEM, OUT_OF_ROOM, explore
-from fcakg.fca.search_state import NODE, TALLY, Output, Rules, Scratch
-from fcakg.fca.table import Table
+from fcakg.fca.search.kernel import ITEM, OUT_OF_ROOM, explore
+from fcakg.fca.search.state import NODE, TALLY, Output, Rules, Scratch
+from fcakg.fca.search.table import Table
 
 _PIECES = 5
 #: The quota starts here and doubles with each generation of units, so that all workers start soon.

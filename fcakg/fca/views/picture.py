@@ -8,7 +8,8 @@ from fcakg import bits
 from fcakg.bits import Bits, Ids
 from fcakg.drawing.diagram import MOST_NODES, Diagram, Node
 from fcakg.errors import LimitError, one_of, whole_number
-from fcakg.fca.naming import IMPOSSIBLE, counted
+from fcakg.fca.naming import IMPOSSIBLE
+from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.fca.lattice import Lattice

@@ -1,7 +1,5 @@
 """Contexts and lattices as tables: in text, in notebooks and in CSV."""
 
-from dataclasses import dataclass
-from html import escape
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +7,7 @@ import numpy as np
 from fcakg import bits, files, progress
 from fcakg.fca.context import Context
 from fcakg.files import FilePath
+from fcakg.text import Excerpt
 
 if TYPE_CHECKING:
     from fcakg.fca.lattice import Lattice
@@ -16,27 +15,6 @@ if TYPE_CHECKING:
 MOST_ROWS = 30
 MOST_COLUMNS = 20
 _BATCH = 2048
-
-
-@dataclass(frozen=True)
-class Excerpt:
-    """Rows of text, the first being the header, and a remark on what was left out."""
-
-    rows: list[list[str]]
-    remark: str = ""
-
-    def text(self) -> str:
-        widths = [max(map(len, column)) for column in zip(*self.rows, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in self.rows]
-        return "\n".join([*lines, self.remark]).strip("\n")
-
-    def html(self) -> str:
-        def line(row: list[str], tag: str) -> str:
-            return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
-
-        head, body = line(self.rows[0], "th"), "".join(line(row, "td") for row in self.rows[1:])
-        remark = self.remark and f"<p>{escape(self.remark)}</p>"
-        return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>{remark}"
 
 
 def cross_table(context: Context) -> Excerpt:

@@ -19,7 +19,7 @@ shorter columns, for the rows of that extent only. Work is in rough nanoseconds.
 from typing import Any
 
 from fcakg.bits import Bits, Ids
-from fcakg.fca.search_state import Matrix, Output, Rules, Scratch
+from fcakg.fca.search.state import Matrix, Output, Rules, Scratch
 from fcakg.jit import (
     ONE,
     bare_kernel,

@@ -1,0 +1,1 @@
+"""The canonical base of implications, on packed rows."""

@@ -1,0 +1,1 @@
+"""Contexts and lattices as tables, pictures and pages."""
