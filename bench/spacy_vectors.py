@@ -7,8 +7,6 @@ in no order of frequency, so the words are GloVe's, in its order.
 import sys
 from pathlib import Path
 
-import spacy
-
 
 def words_of(glove):
     header, body = Path(glove).read_bytes().split(b"\n", 1)
@@ -21,6 +19,8 @@ def words_of(glove):
 
 
 def write_vectors(glove, path):
+    import spacy
+
     vocabulary = spacy.load("en_core_web_lg").vocab
     words = list(filter(vocabulary.has_vector, words_of(glove)))
     rows = (f"{word} ".encode() + vocabulary.get_vector(word).tobytes() for word in words)

@@ -28,7 +28,7 @@ def table():
 @pytest.fixture(scope="module")
 def isa():
     """A graph whose features keep one core busy for over 30 s."""
-    return oracle.both(oracle.skewed_pairs(0, 120_000, 2_300_000))[0]
+    return oracle.both(oracle.skewed_pairs(0, 130_000, 2_600_000))[0]
 
 
 def one_and_two_workers(benchmark, warm_up, job):

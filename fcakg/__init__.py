@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from fcakg.learning.transformer import ClusterFeatures as ClusterFeatures
     from fcakg.learning.validation import cross_validate as cross_validate
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "Axiom": "learning.mining.axiom",

@@ -63,7 +63,8 @@ _SHORT_YEAR = re.compile(
 #: A spreadsheet's count of days, from 1927 on. With four digits, it cannot be told from a year.
 _SERIAL = re.compile(r"[1-7][0-9]{4}([.,][0-9]+)?")
 _DATE_HEADING = re.compile(
-    r"(?<![A-Za-z])(?i:(birth)?date|birthday|born|dob|since|until)(?![a-z])|[a-z]Date\b"
+    r"(?<![A-Za-z])(?i:(birth)?date|birthday|born(?![ _]?(in|at))|dob|since|until)(?![a-z])"
+    r"|[a-z]Date\b"
 )
 _CLOCK = re.compile(r"([0-9]{1,2})(:[0-9:]+) ([AP]M)")
 _SPACED = re.compile(r"[+-]?[0-9]{1,3}([ '’][0-9]{3})+([.,][0-9]+)?")

@@ -88,9 +88,8 @@ class Adjacency:
     def gather(self, sources: Ids) -> tuple[Ids, Ids]:
         """The pairs from some sources, as (position in `sources`, target)."""
         starts, stops = self.offsets[sources], self.offsets[sources + 1]
-        return np.repeat(np.arange(len(sources)), stops - starts), self.targets[
-            spans(starts, stops)
-        ]
+        owners = np.repeat(np.arange(len(sources)), stops - starts)
+        return owners, self.targets[spans(starts, stops)]
 
     def reversed(self, count: int) -> "Adjacency":
         """The converse relation, for `count` targets."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, count, islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -14,7 +14,7 @@ from fcakg.bits import Ids
 from fcakg.errors import InputError, UnknownNameError, unknown
 from fcakg.graph.iris import OWL, RDF, RDFS, SCHEMA, SKOS, WD, WDT, XSD
 from fcakg.graph.spellings import Index
-from fcakg.graph.terms import Terms, Texts
+from fcakg.graph.terms import SEARCH_COST, Terms, Texts
 from fcakg.tables import composed
 
 Kind = Literal["entity", "role", "class"]
@@ -38,8 +38,6 @@ CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 #: What may follow a prefix. SPARQL and Turtle lack some of Python's word characters, such as ².
 _SUFFIX = re.compile(r"(?!-)(?:[^\W\x80-\xbf\u2190-\u2bff]|-)+")
 _MOST_SUGGESTION_CANDIDATES = 200_000
-#: Searching for one term takes as long as reading about this many in a row.
-_SEARCH_COST = 20
 
 
 def local_name(term: str) -> str:
@@ -120,10 +118,8 @@ class Names:
 
     def ids(self, texts: Iterable[object] | str, kind: Kind = "entity") -> Ids:
         """The ids of the terms that these names stand for, in the same order."""
-        terms, names = self.terms[kind], list(_listed(texts, kind))
-        find = (
-            dict(zip(terms, count())).get if _SEARCH_COST * len(names) > len(terms) else terms.find
-        )
+        names = list(_listed(texts, kind))
+        find = self.terms[kind].finder(len(names))
         known = zip(map(find, names), names, strict=True)
         found = [find(self.resolve(name, kind)) if at is None else at for at, name in known]
         return np.array(found, np.int64)
@@ -198,7 +194,7 @@ class _Directory:
     """The terms of one kind, by their labels and their local names."""
 
     def __init__(self, terms: Terms, labels: Texts) -> None:
-        if _SEARCH_COST * len(terms) < len(labels.terms):
+        if SEARCH_COST * len(terms) < len(labels.terms):
             labels = Texts.of({term: labels.get(term) or "" for term in terms})
         self.terms, self.labels = terms, labels
         self.by_label = Index.of(labels.texts.blocks())

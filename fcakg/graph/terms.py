@@ -1,9 +1,9 @@
 """Interned strings: one UTF-8 buffer and its offsets, so that a store maps them from disk."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Self
 
 import numpy as np
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from fcakg.bits import Ids
 
 _BLOCK = 4096
+#: Searching for one term takes as long as reading about this many in a row.
+SEARCH_COST = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +67,10 @@ class Terms(Strings):
         """The id of a term, if it is here."""
         rank = self._rank(term.encode(errors="replace"))
         return rank if rank < len(self) and self[rank] == str(term) else None
+
+    def finder(self, searches: int) -> Callable[[str], int | None]:
+        """`find`, or for so many searches that it pays, the same from a dictionary."""
+        return dict(zip(self, count())).get if SEARCH_COST * searches > len(self) else self.find
 
     def __contains__(self, term: str) -> bool:
         return self.find(term) is not None

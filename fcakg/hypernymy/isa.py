@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
     from fcakg.hypernymy.textual import Textual
 
 _SUGGESTION_WINDOW = 500
-#: One binary search takes as long as putting so many terms in a dictionary.
-_SEARCH_COST = 32
 
 
 class IsAGraph:
@@ -80,9 +78,7 @@ class IsAGraph:
 
     def find_all(self, terms: Sequence[str]) -> Ids:
         """The id of each term, or -1 if it is not here."""
-        look_up: Callable[[str], int | None] = self.terms.find
-        if len(terms) * _SEARCH_COST > len(self):
-            look_up = dict(zip(self.graph.entities, count())).get
+        look_up = self.graph.entities.finder(len(terms))
         ids = (_found(term, look_up) for term in terms)
         return np.fromiter((-1 if found is None else found for found in ids), np.int64)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from fcakg.bits import Ids, Mask
 from fcakg.errors import LimitError
-from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, spans
+from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, paired, spans
 from fcakg.graph.assembly import NO_IDS
 
 MOST_PARTIAL_PATHS = 20_000_000
@@ -143,7 +143,7 @@ class Links:
         sizes = np.bincount(groups)
         rank = np.diff(self.adjacency.offsets) << 32 | np.arange(self.size)
         inner = np.flatnonzero(groups[self.edges.sources] == groups[self.edges.targets])
-        keys = self.edges.sources[inner].astype(np.int64) << 32 | self.edges.targets[inner]
+        keys = paired(self.edges.sources[inner], self.edges.targets[inner])
 
         def allowed(starts: Ids, terms: Ids, _remaining: int) -> Mask:
             return np.asarray((rank[terms] < rank[starts]) & (groups[terms] == groups[starts]))
@@ -151,7 +151,7 @@ class Links:
         for length in range(2, min(longest, int(sizes.max())) + 1):
             starts = np.flatnonzero(sizes[groups] >= length)
             rows, weakest = self._walks(starts, length - 1, allowed)
-            last = rows[:, -1].astype(np.int64) << 32 | rows[:, 0]
+            last = paired(rows[:, -1], rows[:, 0])
             places = keys.searchsorted(last).clip(max=len(keys) - 1)
             closed = keys[places] == last
             rows, weights = rows[closed], self.edges.weights[inner[places[closed]]]

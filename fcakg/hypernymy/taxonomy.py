@@ -10,7 +10,7 @@ from fcakg import progress
 from fcakg.bits import Ids, Mask
 from fcakg.errors import InputError
 from fcakg.files import FilePath
-from fcakg.graph.adjacency import Adjacency, Edges
+from fcakg.graph.adjacency import Adjacency, Edges, paired
 from fcakg.graph.assembly import Pairs
 from fcakg.hypernymy.backend import isa_graph
 from fcakg.hypernymy.cycles import closing
@@ -89,7 +89,7 @@ def prune(isa: IsAGraph, max_parents: int | None, min_share: float, root: int | 
 def _contradicted(edges: Edges, order: Ids) -> Mask:
     """Which edges, in this order, come after their converse."""
     ends = edges.sources[order], edges.targets[order]
-    return _places(np.minimum(*ends).astype(np.int64) << 32 | np.maximum(*ends)) > 0
+    return _places(paired(np.minimum(*ends), np.maximum(*ends))) > 0
 
 
 def _places(keys: Ids) -> Ids:

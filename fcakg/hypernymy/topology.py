@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from fcakg import progress, workers
 from fcakg.bits import Ids
-from fcakg.graph.adjacency import Adjacency, offsets_of, spans
+from fcakg.graph.adjacency import Adjacency, offsets_of, paired, spans
 from fcakg.hypernymy.links import Links
 from fcakg.threads import thread_count
 
@@ -89,7 +89,7 @@ def _from_lesser_end(up: Links, down: Links) -> Adjacency:
     lower, upper = up.edges.sources, up.edges.targets
     turned = degrees[upper] < degrees[lower]
     # Not `Adjacency.of`: the two edges between a pair of terms must stay two.
-    keys = np.where(turned, upper, lower).astype(np.int64) << 32 | np.where(turned, lower, upper)
+    keys = paired(np.where(turned, upper, lower), np.where(turned, lower, upper))
     keys.sort()
     return Adjacency(offsets_of(keys >> 32, up.size), keys.astype(np.int32))
 
@@ -122,7 +122,7 @@ def _chains(centres: Links, members: Links, terms: Ids) -> tuple[Ids, Adjacency,
     used, sizes = used[by_size], sizes[by_size]
     rank = np.zeros(centres.size, np.int32)
     rank[used] = np.arange(len(used))
-    ranks = np.sort(owners << 32 | rank[found]).astype(np.int32)
+    ranks = np.sort(paired(owners, rank[found])).astype(np.int32)
     lengths = centres.degrees(terms)
     starts = np.cumsum(lengths) - lengths
 

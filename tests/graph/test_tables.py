@@ -132,6 +132,7 @@ def test_dates_that_a_spreadsheet_has_damaged_are_refused(file, source, role, ce
 @pytest.mark.parametrize(
     ("role", "cells", "texts"),
     [
+        ("bornIn", "10115|20095", ["10115", "20095"]),
         ("born", "1990|2020-01-31", ["1990", "2020-01-31"]),
         ("value", "3|43862|2020-01-31", ["2020-01-31", "3", "43862"]),
         ("candidates", "32904|43862", ["32904", "43862"]),

@@ -13,7 +13,7 @@ import numpy as np
 from fcakg.bits import Ids, Mask
 from fcakg.el.structure import position
 from fcakg.el.tree import RESTRICTIONS, Op, Tree
-from fcakg.graph.adjacency import Edges
+from fcakg.graph.adjacency import Edges, paired
 from fcakg.graph.iris import BLANK
 from fcakg.graph.literals import UNORDERED
 from fcakg.graph.model import Graph
@@ -40,7 +40,7 @@ class Values:
 
     def nameable(self, steps: Ids, nodes: Ids) -> Mask:
         """A value that one entity alone has would only name that entity, so it is no attribute."""
-        keys = steps.astype(np.int64) << 32 | nodes
+        keys = paired(steps, nodes)
         blank = (nodes >= self._blanks.start) & (nodes < self._blanks.stop)
         return np.asarray((self._shared[self._shared.searchsorted(keys)] == keys) & ~blank)
 

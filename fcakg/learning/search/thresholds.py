@@ -14,7 +14,8 @@ from fcakg.bits import Bits, Ids
 from fcakg.el import build
 from fcakg.el.structure import position
 from fcakg.el.tree import Tree
-from fcakg.graph.literals import NUMBER, XSD, Literal
+from fcakg.graph.iris import XSD
+from fcakg.graph.literals import NUMBER, Literal
 from fcakg.learning.search.evidence import Floats
 from fcakg.learning.search.features import run_starts
 from fcakg.learning.search.sample import Sample
