@@ -12,6 +12,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any, AnyStr
 
@@ -20,6 +21,7 @@ from fcakg.errors import InputError, OutputError, unknown
 FilePath = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
+_ROWS_AT_ONCE = 2048
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 # By default gzip would record the time and the scratch file's name.
 _PACKERS: dict[str, Callable[..., Any]] = _OPENERS | {
@@ -151,6 +153,17 @@ def csv_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([map(_inert, row) for row in rows])
     return text.getvalue()
+
+
+def write_csv(path: FilePath, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:
+    """Write rows as they come, since there may be millions, and count them."""
+    remaining, count = iter(rows), 0
+    with writing(path) as raw:
+        raw.write(csv_text([header]).encode())
+        while some := list(islice(remaining, _ROWS_AT_ONCE)):
+            raw.write(csv_text(some).encode())
+            count += len(some)
+    return count
 
 
 def _inert(cell: object) -> object:

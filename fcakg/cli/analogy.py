@@ -79,7 +79,7 @@ def _generate(
     remark(found.notes)
     if csv is not None:
         rows = (list(each.to_dict().values()) for each in found)
-        files.write(csv, files.csv_text([COLUMNS, *rows]))
+        files.write_csv(csv, COLUMNS, rows)
     if json:
         say_json([each.to_dict() for each in found])
         return

@@ -89,7 +89,7 @@ def classify(
     header = ["quadruple", "probability"]
     rows = list(zip(map(str, quadruples), chances, strict=True))
     if csv is not None:
-        files.write(csv, files.csv_text([header, *rows]))
+        files.write_csv(csv, header, rows)
     if json:
         say_json([dict(zip(header, row, strict=True)) for row in rows])
     else:

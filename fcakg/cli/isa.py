@@ -1,7 +1,6 @@
 """What the `fcakg hypernymy` commands share."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,9 +19,6 @@ Terms = Annotated[list[str] | None, typer.Argument(metavar="TERM...", show_defau
 TermsFile = Annotated[Path | None, option("FILE", "More terms, one a line.", "--terms")]
 
 
-_ROWS_AT_ONCE = 4096
-
-
 def opened(store: Store) -> "IsAGraph":
     """The graph. One that was built just now tells what it dropped."""
     from fcakg import hypernymy
@@ -38,13 +34,8 @@ def listed(terms: list[str] | None, file: Path | None) -> list[str] | None:
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Write rows as they come, since a graph has millions."""
-    remaining, count = iter(rows), 0
-    with files.writing(path) as raw:
-        raw.write(files.csv_text([header]).encode())
-        while some := list(islice(remaining, _ROWS_AT_ONCE)):
-            raw.write(files.csv_text(some).encode())
-            count += len(some)
+    """Write the rows, and say so."""
+    count = files.write_csv(path, header, rows)
     note(f"wrote {count:,} rows to {path}")
 
 

@@ -141,7 +141,7 @@ class MetricsTable(Sequence[Metrics]):
     def to_csv(self, path: files.FilePath) -> None:
         """Write the rows, with labels beside the IRIs."""
         table = self._by_name()
-        files.write(path, files.csv_text([list(table), *zip(*table.values(), strict=True)]))
+        files.write_csv(path, list(table), zip(*table.values(), strict=True))
 
     def to_dataframe(self) -> "pandas.DataFrame":
         """The rows, with labels beside the IRIs."""

@@ -92,7 +92,7 @@ class Audit:
 
     def to_csv(self, path: files.FilePath) -> None:
         """Write Table 1 for all compounds."""
-        files.write(path, files.csv_text([COLUMNS, *self.table()]))
+        files.write_csv(path, COLUMNS, self.table())
 
 
 def audit(graph: Any) -> Audit:

@@ -1,10 +1,13 @@
 """Contexts and lattices as tables: in text, in notebooks and in CSV."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fcakg import bits, files, progress
+from fcakg.bits import Ids
 from fcakg.fca.context import Context
 from fcakg.files import FilePath
 from fcakg.text import Excerpt
@@ -31,11 +34,12 @@ def write_concepts(lattice: "Lattice", path: FilePath) -> None:
     """A CSV file with the size, intent and extent of every concept."""
     context = lattice.context
     objects, attributes = (np.fromiter(n, object) for n in (context.objects, context.attributes))
-    with files.writing(path) as out, progress.task("Writing concepts", len(lattice)) as task:
-        out.write(files.csv_text([("size", "intent", "extent")]).encode())
-        for task.done in range(0, len(lattice), _BATCH):
-            batch = np.arange(task.done, min(task.done + _BATCH, len(lattice)))
-            intents = (", ".join(attributes[bits.ids(row)]) for row in lattice.intents(batch))
-            extents = (", ".join(objects[bits.ids(row)]) for row in lattice.extents(batch))
-            rows = zip(lattice.sizes[batch].tolist(), intents, extents, strict=True)
-            out.write(files.csv_text(rows).encode())
+
+    def rows(batch: Ids) -> Iterator[tuple[int, str, str]]:
+        intents = (", ".join(attributes[bits.ids(row)]) for row in lattice.intents(batch))
+        extents = (", ".join(objects[bits.ids(row)]) for row in lattice.extents(batch))
+        return zip(lattice.sizes[batch].tolist(), intents, extents, strict=True)
+
+    batches = np.split(np.arange(len(lattice)), range(_BATCH, len(lattice), _BATCH))
+    concepts = progress.track(chain.from_iterable(map(rows, batches)), "Writing concepts")
+    files.write_csv(path, ("size", "intent", "extent"), concepts)
