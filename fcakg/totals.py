@@ -1,7 +1,8 @@
 """The row of totals that spreadsheets put under a table.
 
-Total is a company too, so the word is not enough: the figures must add up. A row that does not add
-up is data if it looks like the others, and else an error.
+Total is a company too, so the word is not enough: the figures must add up, and not by a chance
+that the row's other cells speak against. A row that does not add up is data if it looks like the
+others, and else an error.
 """
 
 import math
@@ -15,6 +16,8 @@ _HEADING = re.compile(
     r"(grand )?(total[es]?|totaal|sum|summ[ae]|suma|somme|gesamt(summe|ergebnis)?)( général)?:?",
     re.IGNORECASE,
 )
+#: So many numbers do not add up by chance.
+_SURE = 5
 #: A number in any of a spreadsheet's formats.
 _FIGURE = re.compile(rf"[-−+( ]*{UNIT}?[- ]?[.,]?[0-9][0-9.,'’\s]*([eE][+-]?[0-9]+)?{UNIT}?\)?")
 
@@ -41,18 +44,24 @@ def is_total(columns: Sequence[Sequence[str]]) -> bool:
     figures = [at for at in filled if _FIGURE.fullmatch(last[at])]
     addends = [_addends(last[at], above[at]) for at in figures]
     # One addend proves little: in a table of 0 and 1, many a row repeats it.
-    if max(addends) > 1:
+    evidence = sum(count for count in addends if count > 1)
+    if evidence >= _SURE:
         return True
-    if figures != filled:
+    if any(_tells_apart(last[at], above[at]) for at in filled if at not in figures):
         return False
     if any(_counts(last[at], above[at]) for at in figures) or (any(addends) and min(addends) >= 0):
         return True
-    if any(map(_is_out_of_place, last[label + 1 :], above[label + 1 :])):
+    if evidence or any(map(_is_out_of_place, last[label + 1 :], above[label + 1 :])):
         raise InputError(
             f"the last row, {last[label]!r}, looks like totals but does not add up; "
             "delete it, or move it up if it is data"
         )
     return False
+
+
+def _tells_apart(text: str, cells: Sequence[str]) -> bool:
+    """Whether a text is a row's own, as a town is, and does not stand for the whole column."""
+    return text.lower() != "all" and not _HEADING.fullmatch(text) and set(cells) != {text}
 
 
 def _addends(total: str, cells: Sequence[str]) -> int:
@@ -62,9 +71,9 @@ def _addends(total: str, cells: Sequence[str]) -> int:
         stated, *amounts = map((column.magnitudes or {}).__getitem__, column.values)
     except (InputError, KeyError):
         return -1
-    # Fractions are often shown rounded. Their errors add up like a random walk.
+    # Fractions and percentages are often shown rounded. Their errors add up like a random walk.
     decimals = max(len(column.label(amount).partition(".")[2]) for amount in [stated, *amounts])
-    slack = math.sqrt(len(amounts)) / 10**decimals if decimals > 1 else 0
+    slack = math.sqrt(len(amounts)) / 10**decimals if decimals or "%" in total else 0
     return sum(map(bool, amounts)) if math.isclose(stated, sum(amounts), abs_tol=slack) else -1
 
 
@@ -81,4 +90,6 @@ def _counts(total: str, cells: Sequence[str]) -> bool:
 
 def _is_out_of_place(cell: str, cells: Sequence[str]) -> bool:
     """Whether a cell is a figure under words, or a gap under a column that has none."""
-    return any(cells) and not any(map(_FIGURE.fullmatch, cells)) if cell else all(cells)
+    if not _FIGURE.fullmatch(cell):
+        return not cell and all(cells)
+    return any(cells) and not any(map(_FIGURE.fullmatch, cells))

@@ -57,14 +57,15 @@ _DATE = re.compile(
     r"[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([T ][0-9].*)?"
     r"|([0-9]{1,2}[-./]){2}[0-9]{4}( [0-9]{1,2}(:[0-9]{2}){1,2}( [AP]M)?)?"
 )
-_SHORT_YEAR = re.compile(
-    r"[0-3]?[0-9](/[0-3]?[0-9]/|-[A-Z][a-z]{2}-)[0-9]{2}|[0-3][0-9]\.[01][0-9]\.[0-9]{2}"
-)
+_SHORT_YEAR = re.compile(r"[0-3]?[0-9](/[0-3]?[0-9]/|-[A-Z][a-z]{2}-)[0-9]{2}")
+#: A date without its century, or else a version.
+_DOTTED = re.compile(r"[0-3][0-9]\.[01][0-9]\.[0-9]{2}")
 #: A spreadsheet's count of days, from 1927 on. With four digits, it cannot be told from a year.
 _SERIAL = re.compile(r"[1-7][0-9]{4}([.,][0-9]+)?")
+#: "Start date" names a date, while "sales to date" and "babies born" name counts.
 _DATE_HEADING = re.compile(
-    r"(?<![A-Za-z])(?i:(birth)?date|birthday|born(?![ _]?(in|at))|dob|since|until)(?![a-z])"
-    r"|[a-z]Date\b"
+    r"^(?i:birth(date|day)|born|dob|since|until)$|^(?i:date)(?![a-z])"
+    r"|(?i:(?<!to)[ _-]date)$|[a-z](?<!To)Date$"
 )
 _CLOCK = re.compile(r"([0-9]{1,2})(:[0-9:]+) ([AP]M)")
 _SPACED = re.compile(r"[+-]?[0-9]{1,3}([ '’][0-9]{3})+([.,][0-9]+)?")
@@ -192,10 +193,12 @@ class Column:
 
         Neither can be read back: there are two conventions for the day that counts start from.
         """
-        dated, short, serial = bool(_DATE_HEADING.search(self.name)), "", ""
+        dated, short, dotted, serial = bool(_DATE_HEADING.search(self.name)), "", "", ""
         for value in self._typed:
             if _SHORT_YEAR.fullmatch(value):
                 short = short or value
+            elif _DOTTED.fullmatch(value):
+                dotted = dotted or value
             elif _SERIAL.fullmatch(value):
                 serial = serial or value
             elif is_date(_iso_date(value) or value):
@@ -203,7 +206,7 @@ class Column:
             elif not (len(value) == 4 and value.isdecimal()):
                 return
         way_out = f"write dates as YYYY-MM-DD{self.other_way}"
-        if short:
+        if short := short or dotted * dated:
             raise self.error(f"the century of {short!r} is not stated; {way_out}", short)
         if serial and dated:
             cause = f"{serial!r} looks like a spreadsheet's serial number for a date"

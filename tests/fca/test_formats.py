@@ -158,3 +158,12 @@ def test_only_our_own_errors_come_out(read, text, name):
     with suppress(FcakgError):
         context = read(name, "".join(text))
         assert context.to_array().shape == context.shape
+
+
+@pytest.mark.parametrize("format", ["cxt", "table", "pairs"])
+@pytest.mark.parametrize("twins", [("a b", "a\xa0b"), ("\xe9", "e\u0301")])
+def test_names_that_differ_only_in_unicode_form_read_back_apart(tmp_path, format, twins):
+    context = Context.from_dict({twins[0]: "x", twins[1]: "y"})
+    for written in context, context.transpose():
+        written.write(tmp_path / "a.txt", format)
+        assert Context.read(tmp_path / "a.txt", format) == written

@@ -82,6 +82,10 @@ def test_an_ambiguous_value_is_named(file, cell, message):
         ("s;p;o\na;owes;1.200,50 €\nb;owes;3,00 €\n", "Summe;;1.203,50 €"),
         ("source,target,weight\na,b,0.33\nb,c,0.33\nc,a,0.33\n", "Total,,1.00"),
         ("a,b\nb,c\nc,a\n", "Total,3"),
+        ("id,share\na,33.3%\nb,33.3%\nc,33.3%\n", "Total,100.0%"),
+        ("id,share\na,33%\nb,33%\nc,33%\n", "Total,100%"),
+        ("id,town,n\na,Rome,2\nb,Oslo,3\n", "Total,All,5"),
+        ("id,mean,n\na,7,1\nb,8,2\nc,7,3\nd,9,4\ne,7,5\n", "Total,7.6,15"),
         ("id,town,age\na,Rome,30\nb,Oslo,40\n", "Total,,70"),
     ],
 )
@@ -99,6 +103,8 @@ def test_a_row_of_totals_is_left_out(file, text, total):
         "s,p,o\nTotal,in,FR\nAral,wells,2\nShell,wells,3\nTotal,wells,5\n",
         "s,p,o\nAral,in,DE\nShell,in,UK\nTotal,wells,2\n",
         "id,wells\nAral,2\nShell,3\nTotal,4\n",
+        "source,target,weight\nShell,BP,1\nBP,Eni,1\nTotal,Shell,2\n",
+        "id,age,city,wells\nAral,34,Oslo,1\nShell,41,Rome,1\nTotal,38,Pune,2\n",
     ],
 )
 def test_total_is_a_company_too(file, text):
@@ -106,9 +112,12 @@ def test_total_is_a_company_too(file, text):
     assert "Total" in graph.entities and not graph.notes
 
 
-def test_totals_that_do_not_add_up_are_refused(file):
+@pytest.mark.parametrize(
+    "text", ["s,p,o\na,owes,2\nb,owes,3\nTotal,,9\n", "id,age,n\na,34,1\nb,41,1\nTotal,38,2\n"]
+)
+def test_totals_that_do_not_add_up_are_refused(file, text):
     with pytest.raises(InputError, match=r"a\.csv: the last row, 'Total', looks like totals"):
-        load(file("a.csv", "s,p,o\na,owes,2\nb,owes,3\nTotal,,9\n"))
+        load(file("a.csv", text))
 
 
 @pytest.mark.parametrize(
@@ -118,6 +127,8 @@ def test_totals_that_do_not_add_up_are_refused(file):
         ("since", "3 Feb 2020|43862.5|1990", "'43862.5' looks like"),
         ("birthDate", "32904|43862", "'32904' looks like"),
         ("since", "31/01/90|2020-01-31", "century of '31/01/90'"),
+        ("start_date", "31.01.90|01.02.91", "century of '31.01.90'"),
+        ("Date of birth", "32904|43862", "'32904' looks like"),
         ("since", "31-Jan-90", "century of '31-Jan-90'"),
         ("since", "31.01.2020|30.02.2020", "'30.02.2020' is not a valid date"),
     ],
@@ -129,6 +140,9 @@ def test_dates_that_a_spreadsheet_has_damaged_are_refused(file, source, role, ce
         load(file("a.tsv", table("s p o", rows)))
 
 
+COUNTS = ["sales to date", "salesToDate", "km since service", "foreign-born", "babies born"]
+
+
 @pytest.mark.parametrize(
     ("role", "cells", "texts"),
     [
@@ -138,7 +152,9 @@ def test_dates_that_a_spreadsheet_has_damaged_are_refused(file, source, role, ce
         ("candidates", "32904|43862", ["32904", "43862"]),
         ("date", '"43862"^^xsd:int', ["43862"]),
         ("seen", "31.01.2020 10:30", ["2020-01-31T10:30:00"]),
-        ("paid", "$1,200.50|($45.00)", ["-45", "1200.5"]),
+        ("paid", "$1,200|$950", []),
+        ("version", "22.04.01|20.04.06", []),
+        *((role, "12000|25000", ["12000", "25000"]) for role in COUNTS),
     ],
 )
 def test_values_that_are_what_they_seem(file, role, cells, texts):

@@ -9,7 +9,6 @@ from fcakg.errors import InputError
 from fcakg.fca.context import Context
 from fcakg.fca.naming import checked
 from fcakg.files import FilePath
-from fcakg.tables import composed
 from fcakg.text import counted
 
 _COUNT = re.compile("[0-9]{1,12}")
@@ -19,7 +18,7 @@ _NOT_A_CELL = re.compile("[^Xx1.0]")
 def read(path: FilePath) -> Context:
     """Read a `.cxt` or `.ctx` file. Empty lines mean nothing."""
     content = files.read_text(path).replace("\r\n", "\n").replace("\r", "\n")
-    stripped = [composed(line.strip()) for line in content.split("\n")]
+    stripped = [line.strip() for line in content.split("\n")]
     numbers = [number for number, line in enumerate(stripped, 1) if line]
     lines = [line for line in stripped if line]
     if not lines or lines[0] not in ("B", "b"):

@@ -5,7 +5,7 @@ A cross table is a many-valued table whose columns all hold truth values, so one
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -43,13 +43,28 @@ def read(path: FilePath, format: str | None, options: Options) -> Context:
     table = tables.read_table(path, options.separator)
     if not table.rows:
         raise InputError("the file is empty", file=path)
-    for row in table.rows:
-        if not (text := "".join(row)).isascii() or "'" in text:
-            row[:] = (tables.composed(tables.unguarded(cell)) for cell in row)
+    _respell(table.rows, tables.unguarded, lambda text: "'" in text)
     for_tables = options.names is not None or options.scales
-    if format == "pairs" or (format is None and not for_tables and _holds_pairs(table.rows)):
-        return _read_pairs(table, options.header)
-    return _read_table(table, options)
+    is_pairs = format == "pairs" or (format is None and not for_tables and _holds_pairs(table.rows))
+    if not _needs_exact_names(table.rows, is_pairs):
+        _respell(table.rows, tables.composed, lambda text: not text.isascii())
+    return _read_pairs(table, options.header) if is_pairs else _read_table(table, options)
+
+
+def _respell(
+    rows: list[list[str]], spell: Callable[[str], str], may_change: Callable[[str], bool]
+) -> None:
+    for row in rows:
+        if may_change("".join(row)):
+            row[:] = map(spell, row)
+
+
+def _needs_exact_names(rows: list[list[str]], is_pairs: bool) -> bool:
+    """Whether names that differ only in Unicode form are two: in what we write, they can be."""
+    if is_pairs:
+        return rows[0] == _PAIR_HEADER
+    sides = rows[0][1:], [row[0] for row in rows[1:]]
+    return any(len(s) == len(set(s)) > len(set(map(tables.composed, s))) for s in sides)
 
 
 def _body(rows: list[list[str]]) -> list[list[str]]:

@@ -41,7 +41,7 @@ _NUMBER = re.compile(
     r"|(?P<double>[0-9](?:\.[0-9]+)?[eE][+-]?[0-9]+))"
 )
 #: What may be a number or a date, with a month's name or without.
-_FIGURES = re.compile(r"\W{,3}\d.*|[A-Za-z]{3,9}\.? \d.*\d{4}|[+-]?inf")
+_FIGURES = re.compile(r"\W?\d.*|[A-Za-z]{3,9}\.? \d.*\d{4}|[+-]?inf")
 _OTHER_WAY = ', or give each its datatype, as in "12"^^xsd:int'
 
 
@@ -132,7 +132,7 @@ def _ordered_terms(
     days = (Literal(cell, XSD + "date") for cell in cells if "-" in cell)
     terms = {day.text: day.term for day in days if magnitude(day)[0] != UNORDERED}
     cells = [cell for cell in cells if cell not in terms]
-    tidy = dict(zip(cells, column(cells).tidied().without_unit().values, strict=True))
+    tidy = dict(zip(cells, column(cells).tidied().values, strict=True))
     for is_kind in (values.is_quantity, values.is_date):
         kind = column(list(filter(is_kind, tidy.values())))
         if positions := kind.magnitudes:
