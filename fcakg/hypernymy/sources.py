@@ -44,11 +44,12 @@ class Sources:
         if Path(path).is_dir():
             yield from self._of_items(filter(Path.is_file, sorted(Path(path).glob("[!.]*"))))
         elif Path(path).is_file() and Path(path).suffix not in (".bz2", ".xz"):
+            if Path(path).suffix == ".gz":
+                # DuckDB ignores the checksum, and would read damaged pairs.
+                _unpack(path, Path(os.devnull))
             yield layout_of(path, self.columns, self.header)
         else:
-            copy = self._copy_of(path)
-            with files.reading(os.fspath(path)) as raw, copy.open("wb") as plain:
-                shutil.copyfileobj(raw, plain)
+            _unpack(path, copy := self._copy_of(path))
             yield layout_of(copy, self.columns, self.header)
 
     def _of_items(self, items: Iterator[Any]) -> Iterator[Layout]:
@@ -69,3 +70,8 @@ class Sources:
         copy = self.scratch / f"pairs-{len(self.origins)}.csv"
         self.origins[str(copy)] = origin
         return copy
+
+
+def _unpack(path: FilePath, target: Path) -> None:
+    with files.reading(os.fspath(path)) as raw, target.open("wb") as plain:
+        shutil.copyfileobj(raw, plain)

@@ -152,6 +152,7 @@ def test_a_malformed_row_is_named_by_its_line(build, row, cause):
         ("a,b,5,p2\n", {"patterns": ["p1"]}, "no row has one of the patterns p1"),
         ("a,b\n", {"memory": "lots"}, "memory must be a size"),
         (gzip.compress(CLEAN.encode() * 9000)[:-40], {"name": "a.gz"}, "cannot be read"),
+        (gzip.compress(CLEAN.encode() * 9000, 0).replace(b"5", b"6", 1), {"name": "a.gz"}, "CRC"),
         (bz2.compress(b"a,b,5\na,b,x\n"), {"name": "a.bz2"}, r"a\.bz2, line 2"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
