@@ -108,9 +108,9 @@ def _same_relation(known: list[_Compound], rows: list[Quadruple], model: Embedde
     examples = vectors([compound[:2] for compound in known])
     usable = ~np.isnan(examples).any(axis=1)
     relations = np.array([compound.relation for compound in known])[usable]
-    classifier = require("sklearn.linear_model", "ml").LogisticRegression(C=10, max_iter=1000)
+    classifier = require("sklearn.linear_model", "ml").LogisticRegression(max_iter=1000)
     with learners.small_fits():
-        classifier.fit(examples[usable], relations)
+        classifier.fit(examples[usable], relations, sample_weight=10)
     halves = [half for row in rows for half in (row.items[:2], row.items[2:])]
     asked = vectors([(modifier(child.label, head.label), head.label) for child, head in halves])
     chances = classifier.predict_proba(np.nan_to_num(asked))

@@ -35,7 +35,9 @@ class VectorCache:
             with suppress(OSError, RuntimeError):
                 self._place = str(_writable_file(sources))
         self._lock = threading.Lock()
-        self._database = sqlite3.connect(self._place, _PATIENCE_SECONDS, check_same_thread=False)
+        self._database = sqlite3.connect(
+            self._place, timeout=_PATIENCE_SECONDS, check_same_thread=False
+        )
         with self._transaction() as database:
             database.execute("PRAGMA page_size = 16384")
             database.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT UNIQUE, vector BLOB)")

@@ -80,8 +80,9 @@ def logistic(choices: Sequence[Ids]) -> Learner:
         scaled = standard(known)
 
         def trained(columns: Ids, penalty: float) -> Scorer:
-            model = linear.LogisticRegression(C=penalty, solver="newton-cholesky")
-            model.fit(scaled[:, columns], truth)
+            model = linear.LogisticRegression(solver="newton-cholesky")
+            # A weight on every row acts as `C` does, which newer scikit-learns deprecate.
+            model.fit(scaled[:, columns], truth, sample_weight=penalty)
             return lambda new: standard(new)[:, columns] @ model.coef_[0] + model.intercept_[0]
 
         return list(starmap(trained, product(choices, _PENALTIES)))

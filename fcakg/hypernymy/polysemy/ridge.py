@@ -60,7 +60,7 @@ class Ridge:
         """`rows` has the measures first, and then the other views."""
         from scipy import linalg
 
-        logistic = require("sklearn.linear_model", "ml").LogisticRegression(C=100)
+        logistic = require("sklearn.linear_model", "ml").LogisticRegression()
         views = [View.of(view, columnwise=position == 0) for position, view in enumerate(rows)]
         blank = cls(views, weights, np.zeros(len(senses), np.float32), 0)
         kernel = np.empty((len(senses), len(senses)), np.float32)
@@ -74,7 +74,7 @@ class Ridge:
         inverse, _ = linalg.lapack.strtri(factor, overwrite_c=True)
         duals = inverse @ (targets @ inverse)
         left_out = targets - duals / np.einsum("ij,ij->i", inverse, inverse)
-        logistic.fit(left_out[:, None], senses > 1)
+        logistic.fit(left_out[:, None], senses > 1, sample_weight=100)
         slope, bias = float(logistic.coef_[0, 0]), float(logistic.intercept_[0])
         # With next to no signal, left-out predictions point the wrong way; do not follow them.
         return replace(blank, coefficients=np.multiply(max(slope, 0), duals), bias=bias)
