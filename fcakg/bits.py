@@ -1,5 +1,6 @@
 """Sets as rows of 64-bit words. Element i is bit i % 64 of word i // 64; spare bits are 0."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -130,6 +131,27 @@ def distinct(rows: Bits) -> tuple[Ids, Ids]:
     rank = np.empty_like(order)
     rank[order] = np.arange(len(order))
     return first[order], rank[kind]
+
+
+def number(row: Bits) -> int:
+    """One row as a Python integer, on which small steps are much quicker."""
+    return int.from_bytes(row.tobytes(), "little")
+
+
+def numbers(rows: Bits) -> list[int]:
+    """Each row as a Python integer."""
+    return list(map(number, rows))
+
+
+def from_numbers(sets: Iterable[int], width: int) -> Bits:
+    """Python integers as rows.
+
+    >>> numbers(from_numbers([5, 1 << 64], 70)) == [5, 1 << 64]
+    True
+    """
+    across = words(width)
+    octets = bytearray().join([members.to_bytes(8 * across, "little") for members in sets])
+    return np.frombuffer(octets, np.uint64).reshape(-1, across)
 
 
 def view(row: Bits, width: int) -> "bitarray":

@@ -206,7 +206,9 @@ class Column:
             elif not (len(value) == 4 and value.isdecimal()):
                 return
         way_out = f"write dates as YYYY-MM-DD{self.other_way}"
-        if short := short or dotted * dated:
+        if dated:
+            short = short or dotted
+        if short:
             raise self.error(f"the century of {short!r} is not stated; {way_out}", short)
         if serial and dated:
             cause = f"{serial!r} looks like a spreadsheet's serial number for a date"

@@ -19,7 +19,7 @@ Nodes = int
 
 
 def as_nodes(mask: Mask) -> Nodes:
-    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+    return bits.number(bits.pack(mask))
 
 
 class Evaluator:
@@ -68,8 +68,8 @@ class Evaluator:
         return mask
 
     def as_mask(self, nodes: Nodes) -> Mask:
-        row = nodes.to_bytes(8 * bits.words(self.graph.node_count), "little")
-        return bits.unpack(np.frombuffer(row, np.uint64), self.graph.node_count)
+        width = self.graph.node_count
+        return bits.unpack(bits.from_numbers([nodes], width)[0], width)
 
     def _evaluate(self, tree: Tree) -> Mask:
         mask = self._compound(tree) if tree.parts or tree.op is Op.AND else self._leaf(tree)

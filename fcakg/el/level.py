@@ -13,7 +13,6 @@ from fcakg.bits import Bits, Ids
 from fcakg.el import build
 from fcakg.el.shortening import cover
 from fcakg.el.tree import Role, Tree
-from fcakg.fca.order import numbers
 
 Costs = NDArray[np.float64]
 _FEW_MEMBERS = 128
@@ -81,7 +80,7 @@ class Level:
     def describe(self, members: Bits, outsiders: Bits) -> Tree:
         """A few attributes that the members share and that rule out the outsiders."""
         shared = self.holding(members)
-        wanted, *columns = numbers(np.vstack([outsiders, self.columns[shared]]))
+        wanted, *columns = bits.numbers(np.vstack([outsiders, self.columns[shared]]))
         chosen = shared[cover(columns, self.costs[shared].tolist(), wanted)]
         return build.conjunction([self.tree(index) for index in chosen.tolist()])
 

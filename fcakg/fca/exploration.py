@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import Self
 
+from fcakg import bits
 from fcakg.errors import InputError
-from fcakg.fca.base.next_closure import Walk, as_rows
+from fcakg.fca.base.next_closure import Walk
 from fcakg.fca.context import Context
 from fcakg.fca.implications import Implication, Implications, Stated, holding
 from fcakg.fca.naming import Names
-from fcakg.fca.order import numbers
 from fcakg.text import counted
 
 #: Answers True to accept, an object's name and all its attributes to refute, or None to stop.
@@ -50,7 +50,7 @@ class Exploration:
     @property
     def context(self) -> Context:
         """The first examples, and the counterexamples."""
-        rows = as_rows(self._walk.rows, self._walk.width)
+        rows = bits.from_numbers(self._walk.rows, self._walk.width)
         return Context(
             tuple(self._objects), self._attributes.names, rows, self._attributes.intervals
         )
@@ -72,7 +72,7 @@ class Exploration:
     def refute(self, name: str, attributes: Names) -> None:
         """Add an object that has the question's premise but not all of its conclusion."""
         name, premise = str(name), self._premise()
-        (row,) = numbers(self._attributes.pack(attributes)[None])
+        (row,) = bits.numbers(self._attributes.pack(attributes)[None])
         if not name or name in self._objects:
             raise InputError(f"a counterexample needs a new name, not {name!r}")
         if lacking := premise & ~row:
@@ -111,7 +111,7 @@ class Exploration:
             self._walk.accept()
 
     def _names(self, attributes: int) -> tuple[str, ...]:
-        return self._attributes.unpack(as_rows([attributes], self._walk.width)[0])
+        return self._attributes.unpack(bits.from_numbers([attributes], self._walk.width)[0])
 
     def _listed(self, attributes: int) -> str:
         return ", ".join(self._names(attributes))

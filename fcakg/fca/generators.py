@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from fcakg import bits
 from fcakg.bits import Bits
-from fcakg.fca.order import minimal, numbers
+from fcakg.fca.order import minimal
 
 
 def generators(rows: Bits, intent: Bits) -> Iterator[tuple[int, ...]]:
@@ -21,7 +21,7 @@ def generators(rows: Bits, intent: Bits) -> Iterator[tuple[int, ...]]:
     attributes = bits.ids(intent)
     lacking = ~rows[:, attributes >> 6] >> (attributes & 63).astype(rows.dtype) & 1
     faces = bits.pack(lacking)
-    open_faces = minimal(filter(None, numbers(faces[bits.distinct(faces)[0]])))
+    open_faces = minimal(filter(None, bits.numbers(faces[bits.distinct(faces)[0]])))
     # With each chosen attribute go the faces that it alone meets. It is needless without any.
     stack: list[tuple[dict[int, list[int]], list[int], int]] = [({}, open_faces, -1)]
     while stack:

@@ -69,13 +69,13 @@ def _all_extents(context: "Context", budget: Budget) -> Bits:
     names = [f"g{g}" for g in range(height)], [f"m{m}" for m in range(width)]
     library = concepts.Context(*names, bits.unpack(context.rows, width).tolist())
     most = budget.work // (10_000 + 100 * height * (height + width))
-    extents = bytearray()
+    extents = []
     # The public `lattice` cannot be stopped at a budget; this is the generator behind it.
     for count, (extent, *_) in enumerate(library._lattice()):
         if count >= most:
             raise past_budget("work", budget)
-        extents += int(extent).to_bytes(8 * bits.words(height), "little")
-    return np.frombuffer(extents, np.uint64).reshape(-1, bits.words(height))
+        extents.append(int(extent))
+    return bits.from_numbers(extents, height)
 
 
 def _margin(columns: Bits, extent: Bits) -> int:

@@ -80,11 +80,6 @@ def minimal(sets: Iterable[int]) -> list[int]:
     return kept
 
 
-def numbers(sets: Bits) -> list[int]:
-    """Each row as a Python integer."""
-    return [int.from_bytes(row.tobytes(), "little") for row in sets]
-
-
 def _agreeing(sets: Bits, mask: Bits, wanted: Bits, among: Ids | None) -> Ids:
     """The sets with the `wanted` bits under the mask. Each word is tried on those still left."""
     words = np.flatnonzero(mask)

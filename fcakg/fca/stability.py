@@ -18,7 +18,7 @@ import numpy as np
 
 from fcakg import bits
 from fcakg.bits import Bits
-from fcakg.fca.order import minimal, numbers
+from fcakg.fca.order import minimal
 
 if TYPE_CHECKING:
     from fcakg.fca.context import Context
@@ -57,7 +57,7 @@ def _gaps(columns: Bits, extent: Bits) -> list[int]:
         removed = extent[words] & ~columns[first : first + step].take(words, axis=1)
         sizes = bits.count(removed)
         gaps.append(removed[(sizes > 0) & (sizes <= _LARGEST_GAP)])
-    return minimal(number for part in gaps for number in numbers(part))
+    return minimal(number for part in gaps for number in bits.numbers(part))
 
 
 def _quick_bounds(gaps: list[int]) -> tuple[float, float]:

@@ -3,18 +3,8 @@
 It is slower than the compiled search, but starts at once and takes new objects on the way.
 """
 
-import numpy as np
-
 from fcakg import bits
 from fcakg.bits import Bits
-from fcakg.fca.order import numbers
-
-
-def as_rows(sets: list[int], width: int) -> Bits:
-    """Numbers as packed sets."""
-    across = bits.words(width)
-    octets = bytearray().join(members.to_bytes(8 * across, "little") for members in sets)
-    return np.frombuffer(octets, np.uint64).reshape(len(sets), across)
 
 
 class Walk:
@@ -24,8 +14,10 @@ class Walk:
     """
 
     def __init__(self, rows: Bits, width: int, premises: Bits, conclusions: Bits) -> None:
-        self.rows, self.width = numbers(rows), width
-        self._implications = list(zip(numbers(premises), numbers(conclusions), strict=True))
+        self.rows, self.width = bits.numbers(rows), width
+        self._implications = list(
+            zip(bits.numbers(premises), bits.numbers(conclusions), strict=True)
+        )
         self._given = len(self._implications)
         self.current: int | None = self.close(0)
 
@@ -69,4 +61,4 @@ class Walk:
         """The premises and conclusions found on the walk."""
         found = self._implications[self._given :]
         premises, conclusions = [given for given, _ in found], [then for _, then in found]
-        return as_rows(premises, self.width), as_rows(conclusions, self.width)
+        return bits.from_numbers(premises, self.width), bits.from_numbers(conclusions, self.width)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fcakg import bits
 from fcakg.bits import Bits
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
@@ -187,7 +188,7 @@ class Climber:
         for scores, room in scored:
             for cell in least(scores.ravel(), 8 * room).tolist():
                 at, index = divmod(cell, scores.shape[1])
-                hole, own = holes[at], self.sample.column(features.rows[index])
+                hole, own = holes[at], bits.number(features.rows[index])
                 column, price = hole.sure | hole.open & own, hole.price + features.prices[index]
                 if column in moves or (column in met and met[column].price <= price + 1e-3):
                     continue

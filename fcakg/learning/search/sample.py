@@ -24,23 +24,18 @@ class Sample:
         self.split = bits.words(len(self.positives))
         self.words = self.split + bits.words(len(self.negatives))
         self.slots = np.r_[: len(self.positives), 64 * self.split + np.arange(len(self.negatives))]
-        self.everyone = self.column(bits.from_ids(self.slots, 64 * self.words))
+        self.everyone = bits.number(bits.from_ids(self.slots, 64 * self.words))
         self.wanted = (1 << len(self.positives)) - 1
         scales = (len(positives) / len(self.positives), max(1.0, len(negatives) / LARGEST))
         self.evidence = evidence_of(len(positives), len(negatives), labelled, simplicity, scales)
         self.labelled, self.whole = labelled, scales == (1, 1)
 
-    @staticmethod
-    def column(row: Bits) -> int:
-        return int.from_bytes(row.tobytes(), "little")
-
     def rows(self, columns: list[int]) -> Bits:
-        data = b"".join([column.to_bytes(8 * self.words, "little") for column in columns])
-        return np.frombuffer(data, np.uint64).reshape(-1, self.words)
+        return bits.from_numbers(columns, 64 * self.words)
 
     def select(self, nodes: Mask) -> int:
         """The column of the examples that are among some nodes."""
-        return self.column(bits.from_ids(self.slots[nodes[self.nodes]], 64 * self.words))
+        return bits.number(bits.from_ids(self.slots[nodes[self.nodes]], 64 * self.words))
 
     def tally(self, column: int) -> tuple[int, int]:
         """The positives and the negatives in a column."""

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fcakg
+from fcakg import bits
 from fcakg.el import build
 from fcakg.el.tree import Role
 from fcakg.graph.literals import XSD, Literal
@@ -32,7 +33,7 @@ def columns(paths, frontier, steps):
     found = {}
     for _ in range(steps + 1):
         features = Endings(paths).at(frontier).features
-        found |= {features.tree(i): Sample.column(row) for i, row in enumerate(features.rows)}
+        found |= {features.tree(i): bits.number(row) for i, row in enumerate(features.rows)}
         if (frontier := paths.step(frontier, np.inf, np.inf)) is None:
             break
     return found
