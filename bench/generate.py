@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fcakg.files import writing
+from fcakg.core.files import writing
 from fcakg.graph.assembly import Pairs, assemble
 from fcakg.graph.export import triples
 from fcakg.graph.iris import SUBCLASS, TYPE

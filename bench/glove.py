@@ -6,7 +6,7 @@ import duckdb
 import numpy as np
 import pytest
 
-from fcakg import files
+from fcakg.core import files
 from fcakg.embeddings import cache
 
 

@@ -11,7 +11,7 @@ import pytest
 import fcakg
 from bench.generate import generate, hidden_kinds, write
 from bench.processes import whole_process
-from fcakg.files import read_lines
+from fcakg.core.files import read_lines
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "wikidata_eu"
 GRAPHS = {

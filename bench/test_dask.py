@@ -11,7 +11,8 @@ from uuid import uuid4
 import pytest
 
 from bench.test_lattices import uniform
-from fcakg import Context, workers
+from fcakg import Context
+from fcakg.core import parallel
 from fcakg.fca.parquet import Job
 from fcakg.hypernymy import topology
 from tests.hypernymy import oracle
@@ -67,7 +68,7 @@ def test_features_on_two_workers(benchmark, isa):
 
 
 def simulated(units, count):
-    """When `workers.drain` ends on `count` workers, for units given as (seconds, units left)."""
+    """When `parallel.drain` ends on `count` workers, for units given as (seconds, units left)."""
     free, clock = [0.0] * count, SimpleNamespace(now=0.0)
 
     def submit(batch):
@@ -80,7 +81,7 @@ def simulated(units, count):
 
         return SimpleNamespace(result=result)
 
-    deque(workers.drain(deque(units), workers.Pool(submit, lambda: count, workers.BATCH)), 0)
+    deque(parallel.drain(deque(units), parallel.Pool(submit, lambda: count, parallel.BATCH)), 0)
     return clock.now
 
 

@@ -37,7 +37,7 @@ STEPS = """() => {
 
 
 def eu(data_folder):
-    states = fcakg.files.read_lines(EU / "members.txt")
+    states = fcakg.core.files.read_lines(EU / "members.txt")
     return fcakg.cluster(EU / "eu.ttl", objects=states, values=True)
 
 

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from bench.processes import whole_process
-from fcakg import Context, bits
+from fcakg import Context
+from fcakg.core import bits
 from fcakg.fca.enumeration import Budget, closed_extents, irreducible
 
 PUBLIC = {"mushroom.dat": 0, "nursery.dat.gz": 0, "chess.dat": 1279, "retail.dat.gz": 10}

@@ -10,7 +10,7 @@ import fcakg
 from bench.generate import generate, hidden_kinds
 from bench.processes import whole_process
 from bench.test_clustering import EXAMPLE
-from fcakg.files import read_lines
+from fcakg.core.files import read_lines
 
 #: The first is the one to report, and the others show the spread.
 SEEDS = range(5)

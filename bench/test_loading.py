@@ -5,9 +5,9 @@ import pytest
 
 from bench import generate
 from bench.processes import python
-from fcakg.files import csv_text, write
+from fcakg import load
+from fcakg.core.files import csv_text, write
 from fcakg.graph.export import triples
-from fcakg.graph.loading import load
 
 #: Each load runs in a process of its own, so that its peak memory is its own too.
 MEASURE = """

@@ -35,22 +35,22 @@ if TYPE_CHECKING:
     from fcakg.fca.implications import Implications as Implications
     from fcakg.fca.lattice import Lattice as Lattice
     from fcakg.fca.scaling import Scale as Scale
-    from fcakg.graph.loading import load as load
     from fcakg.graph.model import Graph as Graph
     from fcakg.graph.readers.endpoint import Endpoint as Endpoint
+    from fcakg.graph.sources import load as load
     from fcakg.learning.fitting import learn as learn
     from fcakg.learning.hypothesis import Hypothesis as Hypothesis
-    from fcakg.learning.mining.axiom import Axiom as Axiom
-    from fcakg.learning.mining.pipeline import axioms as axioms
-    from fcakg.learning.mining.result import Axioms as Axioms
     from fcakg.learning.transformer import ClusterFeatures as ClusterFeatures
     from fcakg.learning.validation import cross_validate as cross_validate
+    from fcakg.mining.axiom import Axiom as Axiom
+    from fcakg.mining.pipeline import axioms as axioms
+    from fcakg.mining.result import Axioms as Axioms
 
 __version__ = "0.2.0"
 
 _HOMES = {
-    "Axiom": "learning.mining.axiom",
-    "Axioms": "learning.mining.result",
+    "Axiom": "mining.axiom",
+    "Axioms": "mining.result",
     "Budget": "fca.enumeration",
     "Cluster": "clustering.clusters",
     "ClusterFeatures": "learning.transformer",
@@ -66,14 +66,14 @@ _HOMES = {
     "Lattice": "fca.lattice",
     "Scale": "fca.scaling",
     "attributes": "el.queries",
-    "axioms": "learning.mining.pipeline",
+    "axioms": "mining.pipeline",
     "cluster": "clustering.pipeline",
     "cross_validate": "learning.validation",
     "describe": "clustering.commonality",
     "instances": "el.queries",
     "lcs": "el.queries",
     "learn": "learning.fitting",
-    "load": "graph.loading",
+    "load": "graph.sources",
     "load_clustering": "clustering.saved",
     "mmsc": "el.queries",
     "parse": "el.queries",

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from itertools import chain, compress, islice, pairwise
 from operator import itemgetter
 
-from fcakg import files
+from fcakg.core import files
+from fcakg.core.files import FilePath
+from fcakg.core.text import counted
 from fcakg.errors import InputError
-from fcakg.files import FilePath
-from fcakg.text import counted
 
 #: On a tie the earlier wins: commas are more often part of a cell than tabs or semicolons are.
 SEPARATORS = "\t;,|"

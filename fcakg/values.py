@@ -12,7 +12,7 @@ from itertools import filterfalse
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.errors import InputError
 
 TRUE = frozenset(["x", "×", "✓", "✔", "1", "true", "t", "yes", "y"])

@@ -43,7 +43,7 @@ def test_a_missing_extra_names_its_install_command():
 
 
 def test_a_kernel_runs_where_it_cannot_be_cached():
-    from fcakg import jit
+    from fcakg.core import jit
 
     names = {}
     exec("def double(x): return 2 * x", names)

@@ -10,14 +10,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import Adjacency, paired, sorted_set, within
 from fcakg.graph.assembly import NO_IDS
+from fcakg.graph.index import Index
 from fcakg.graph.iris import BLANK, WDT, WITNESS
 from fcakg.graph.literals import Literal, is_literal
-from fcakg.graph.loading import as_graph
-from fcakg.graph.model import Graph
 from fcakg.graph.names import Names, local_name
+from fcakg.graph.sources import index_of
 
 #: Wikidata's properties about its own pages and about names: different from, said to be the same
 #: as, on focus list, described by source, main category and template, given and family name.
@@ -37,7 +37,7 @@ class Statement(NamedTuple):
 class Facts:
     """The statements that may explain an analogy, as columns sorted by role and subject."""
 
-    def __init__(self, graph: Graph, roles: Iterable[str] | str | None = None) -> None:
+    def __init__(self, graph: Index, roles: Iterable[str] | str | None = None) -> None:
         self.graph, self.is_a = graph, is_a(graph)
         if roles is None:
             usable = np.array([iri not in HOUSEKEEPING for iri in graph.roles], bool)
@@ -145,12 +145,12 @@ class Facts:
         return not (term.startswith(BLANK) or _CODE.fullmatch(local_name(term)))
 
 
-_untyped: WeakKeyDictionary[Graph, Graph] = WeakKeyDictionary()
+_untyped: WeakKeyDictionary[Index, Index] = WeakKeyDictionary()
 
 
-def opened(source: Any) -> Graph:
+def opened(source: Any) -> Index:
     """A graph in which what inference added only fills roles, and is no instance of any class."""
-    graph = as_graph(source)
+    graph = index_of(source)
     added, types = graph.entities.starting_with(WITNESS), graph.types
     if types.offsets[added.start] == types.offsets[added.stop]:
         return graph
@@ -166,7 +166,7 @@ def shown(term: str, names: Names) -> str:
     return Literal.from_term(term).text if is_literal(term) else names.plain(term)
 
 
-def is_a(graph: Graph) -> bool:
+def is_a(graph: Index) -> bool:
     """Whether the edges are counted is-a pairs: the types again, and noisy ones."""
     edges = graph.forward
     return len(edges.weights) > 0 and np.array_equal(graph.types.sources, edges.sources)

@@ -13,9 +13,9 @@ from fcakg.analogy.classification.folds import truth
 from fcakg.analogy.classification.quadruples import Item, Quadruple, records
 from fcakg.analogy.listing import Listing
 from fcakg.analogy.modelling.differences import modifier
+from fcakg.core.files import FilePath
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, cosine, load, units
 from fcakg.errors import InputError, require, whole_number
-from fcakg.files import FilePath
 
 _TRIES = 20
 

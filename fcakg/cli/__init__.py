@@ -11,6 +11,8 @@ from typing import Annotated
 import typer
 
 from fcakg import __version__
+from fcakg.cli import flags
+from fcakg.cli.common import remark
 from fcakg.errors import FcakgError, LimitError
 
 COMMANDS = ("cluster", "describe", "learn", "axioms", "lattice", "save", "hypernymy", "analogy")
@@ -61,10 +63,13 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    root = typer.main.get_command(app)
+    flags.running.clear()
+    flags.running.update(flags.flags_of(root, sys.argv[1:]))
     try:
-        app(prog_name="fcakg")
+        root(prog_name="fcakg")
     except FcakgError as error:
-        print(f"fcakg: {error}", file=sys.stderr)
+        remark([str(error)])
         sys.exit(PAST_LIMIT if isinstance(error, LimitError) else BAD_INPUT)
     except MemoryError:
         print("fcakg: out of memory; try a smaller input or a tighter budget", file=sys.stderr)

@@ -69,8 +69,9 @@ def _generate(
     json: Json = False,
 ) -> None:
     """Find analogies, each with its reason."""
-    from fcakg import analogy, files
+    from fcakg import analogy
     from fcakg.analogy.generation.explanation import COLUMNS
+    from fcakg.core import files
 
     filters = _filters(filtered, min_instances, max_reduction, max_overlap, min_entropy)
     found = analogy.generate(

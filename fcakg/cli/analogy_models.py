@@ -78,7 +78,8 @@ def classify(
     json: Json = False,
 ) -> None:
     """Say how likely each quadruple is to be an analogy."""
-    from fcakg import analogy, files
+    from fcakg import analogy
+    from fcakg.core import files
     from fcakg.embeddings import DEFAULT_MODEL
 
     protect([file, train, *(graph or ())], {"csv": csv})
@@ -109,9 +110,9 @@ def probe(
     json: Json = False,
 ) -> None:
     """Test whether the models see the relation itself, and not only similar parents."""
-    from fcakg import files
     from fcakg.analogy import probes
     from fcakg.analogy.classification.quadruples import JSON_LINES
+    from fcakg.core import files
     from fcakg.embeddings import DEFAULT_MODEL
 
     if files.suffix(file) in JSON_LINES:

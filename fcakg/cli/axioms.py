@@ -24,7 +24,7 @@ from fcakg.cli.language import Depth, Inverse, Ranges, Roles, Values
 
 if TYPE_CHECKING:
     from fcakg.graph.model import Graph
-    from fcakg.learning.mining.listing import Table
+    from fcakg.mining.listing import Table
 
 
 @reads_graph
@@ -56,7 +56,7 @@ def command(
     json: Json = False,
 ) -> None:
     """Mine the axioms that a graph obeys, and print the ones worth reading."""
-    from fcakg.learning.mining.pipeline import axioms
+    from fcakg.mining.pipeline import axioms
 
     if suspects_csv and min_confidence == 1:
         raise typer.BadParameter("--suspects-csv needs a --min-confidence below 1, such as 0.95")

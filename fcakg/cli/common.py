@@ -8,6 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
+from fcakg.cli.flags import as_flags
+
 
 def option(metavar: str, help: str, *names: str, **settings: Any) -> Any:
     """An option that takes a value. Without `names`, it is named after its parameter."""
@@ -31,6 +33,7 @@ Owl = Annotated[Path | None, option("FILE", "Write OWL: RDF/XML, or Turtle for .
 Shacl = Annotated[Path | None, option("FILE", "Write SHACL shapes.")]
 Base = Annotated[str | None, option("IRI", "The namespace of new names in OWL and SHACL.")]
 Seed = Annotated[int, option("N", "The seed of all random choices.", min=0)]
+Effort = Annotated[float, option("N", "The work to allow, as a multiple of the usual.")]
 Scheduler = Annotated[str | None, option("ADDRESS", "Run on the Dask cluster at this address.")]
 EMBEDDINGS_HELP = "A GloVe or word2vec file, or a sentence model's folder or hub name."
 Embeddings = Annotated[str | None, option("SOURCE", EMBEDDINGS_HELP)]
@@ -52,7 +55,7 @@ def note(text: object) -> None:
 def remark(notes: Iterable[str]) -> None:
     """Print the notes of a result."""
     for text in filter(None, notes):
-        note(f"fcakg: {text}")
+        note(f"fcakg: {as_flags(text)}")
 
 
 def say_json(value: object) -> None:

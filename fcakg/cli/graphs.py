@@ -73,8 +73,8 @@ def _load(
         float, option("SECONDS", "The wait for each answer.", "--endpoint-timeout")
     ] = 60,
 ) -> "Graph":
-    from fcakg.files import read_text
-    from fcakg.graph.loading import load
+    from fcakg.core.files import read_text
+    from fcakg.graph.sources import load
 
     if endpoint is not None:
         from fcakg.graph.readers.endpoint import Endpoint

@@ -89,14 +89,14 @@ def features(
     json: Json = False,
 ) -> None:
     """Compute the paper's features of some terms, or of all."""
-    from fcakg import workers
+    from fcakg.core import parallel
     from fcakg.hypernymy import textual, topology
 
     if vectors and not embeddings:
         raise InputError("--vectors needs --embeddings")
     protect([terms_file], {"csv": csv})
     wanted = listed(terms, terms_file)
-    with workers.connected(scheduler) as client:
+    with parallel.connected(scheduler) as client:
         counts = isa.topology(wanted, client=client)
     header = ["term", *topology.NAMES]
     spelled = isa.terms if wanted is None else isa.terms.take(isa.ids(wanted))

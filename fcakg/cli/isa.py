@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fcakg import files
 from fcakg.cli.common import note, option, remark, say_json, say_table
+from fcakg.core import files
 
 if TYPE_CHECKING:
     from fcakg.hypernymy import IsAGraph

@@ -27,7 +27,7 @@ def chosen(objects: str | None) -> list[str] | Path | str | None:
     """What `--objects` means to the library."""
     import os
 
-    from fcakg.files import read_lines
+    from fcakg.core.files import read_lines
 
     if objects is None:
         return None

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fcakg import files
 from fcakg.cli.common import (
     Html,
     Json,
@@ -23,8 +22,9 @@ from fcakg.cli.common import (
 )
 from fcakg.cli.dialogue import converse
 from fcakg.cli.splicing import protect
+from fcakg.core import files
+from fcakg.core.text import counted
 from fcakg.errors import one_of
-from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.fca.context import Context
@@ -155,9 +155,9 @@ def _scales(options: list[str] | None) -> dict[str, str] | None:
 def _stream(
     context: "Context", folder: Path, scheduler: str | None, options: dict[str, Any], json: bool
 ) -> None:
-    from fcakg import workers
+    from fcakg.core import parallel
 
-    with workers.connected(scheduler) as client:
+    with parallel.connected(scheduler) as client:
         count = context.to_parquet(folder, client=client, **options)
     if json:
         say_json(_shape(context) | {"concepts": count, "folder": str(folder)})

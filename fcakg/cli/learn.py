@@ -78,12 +78,13 @@ def command(
 
 def _entities(graph: "Graph", arguments: list[str]) -> list[str]:
     from fcakg.el.queries import entity_ids
+    from fcakg.graph.sources import index_of
 
     found = []
     for argument in arguments:
         listed = chosen(argument)
         try:
-            ids = entity_ids(graph, listed)
+            ids = entity_ids(index_of(graph), listed)
         except UnknownNameError as error:
             if isinstance(listed, str):
                 raise

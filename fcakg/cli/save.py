@@ -19,10 +19,12 @@ def command(
     json: Json = False,
 ) -> None:
     """Save a graph as a store, which opens at once."""
+    from fcakg.graph.sources import index_of
+
     graph.save(to)
     counts = {
         "entities": len(graph.entities),
-        "edges": len(graph.forward.sources),
+        "edges": len(index_of(graph).forward.sources),
         "roles": len(graph.roles),
         "classes": len(graph.classes),
     }

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fcakg import bits
 from fcakg.clustering.result import Clustering
+from fcakg.core import bits
 from fcakg.el import build
 from fcakg.el.language import Language
 from fcakg.el.tree import Role, Tree
@@ -36,7 +36,7 @@ def hints(result: Clustering) -> list[str]:
 
 def _lack_of_data(result: Clustering) -> str | None:
     """Clusters come from statements about entities, and an ontology has few or none."""
-    graph = result.graph
+    graph = result.scope.graph
     used = len(graph.superclasses.reach(sorted_set(graph.types.targets)))
     if _USED_CLASSES * used < len(graph.classes) and len(graph.types.targets) < len(graph.classes):
         return (
@@ -50,13 +50,13 @@ def _lack_of_data(result: Clustering) -> str | None:
 
 
 def _lack_of_classes(result: Clustering) -> str | None:
-    if len(result.graph.classes):
+    if len(result.scope.graph.classes):
         return None
     return "The graph has no classes. If a role states types, name it with --type-predicate."
 
 
 def _lack_of_labels(result: Clustering) -> str | None:
-    graph = result.graph
+    graph = result.scope.graph
     roles = [role for role in graph.roles if role.startswith(WDT)]
     bare = [role for role in roles if graph.labels.get(role) is None]
     if 2 * len(bare) <= len(roles):
@@ -105,13 +105,13 @@ def _common_values(result: Clustering, roles: list[Role]) -> list[Tree]:
         sources, targets = scope.evaluator.edges(role)
         tally = np.bincount(targets[objects[sources]])
         for node in np.flatnonzero(_sizeable(tally, scope.width)).tolist():
-            counted.append((-int(tally[node]), role, result.graph.term(node)))
+            counted.append((-int(tally[node]), role, result.scope.graph.term(node)))
     named = (entry for entry in sorted(counted)[:_TRIED] if not entry[2].startswith(BLANK))
     return [build.some(role, build.value(term)) for _, role, term in named]
 
 
 def _halves(result: Clustering, roles: list[Role]) -> list[Tree]:
-    split = Language.of(result.graph, 1, [role.iri for role in roles], ranges=1)
+    split = Language.of(result.scope.graph, 1, [role.iri for role in roles], ranges=1)
     return [build.some(role, bound) for role in roles for bound in split.bounds(role)[:1]]
 
 

@@ -3,15 +3,15 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids
 from fcakg.clustering.scope import Scope
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids
+from fcakg.core.text import Excerpt
 from fcakg.el.expression import Expression
-from fcakg.el.specific import Specifics
+from fcakg.el.mmsc.specific import Specifics
 from fcakg.errors import whole_number
 from fcakg.fca import order
 from fcakg.fca.stability import stability
-from fcakg.text import Excerpt
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from fcakg.el import build
-from fcakg.el.closure import separating
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
 from fcakg.el.language import Language
+from fcakg.el.mmsc.closure import separating
+from fcakg.el.mmsc.specific import Specifics
 from fcakg.el.queries import Entities, entity_ids, listed_ids
 from fcakg.el.shortening import shorten
-from fcakg.el.specific import Specifics
 from fcakg.el.tree import Op, Tree
 from fcakg.errors import InputError
-from fcakg.graph.loading import as_graph
+from fcakg.graph.sources import GraphSource, index_of
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Commonality:
 
 
 def describe(
-    graph: Any,
+    graph: GraphSource,
     entities: Entities,
     depth: int = 2,
     objects: Entities | None = None,
@@ -51,7 +50,7 @@ def describe(
     ranges: int = 0,
 ) -> Commonality:
     """What the entities have in common, exactly, with the options of `cluster`."""
-    held = as_graph(graph)
+    held = index_of(graph)
     language = Language.of(held, depth, roles, values, inverse, ranges)
     given, evaluator = listed_ids(held, entities), Evaluator(held)
     if len(given) == 0:

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from fcakg import progress
 from fcakg.clustering.scope import Scope
-from fcakg.el.closure import separating
-from fcakg.el.product import Product
-from fcakg.el.specific import Specifics
+from fcakg.core import progress
+from fcakg.el.mmsc.closure import separating
+from fcakg.el.mmsc.product import Product
+from fcakg.el.mmsc.specific import Specifics
 from fcakg.el.tree import Tree
 from fcakg.errors import LimitError
 from fcakg.fca.enumeration import Budget, closed_extents

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.bits import Ids
 from fcakg.clustering.scope import Scope
+from fcakg.core.bits import Ids
 from fcakg.graph.assembly import Pairs, assemble
-from fcakg.graph.model import Graph
+from fcakg.graph.index import Index
 from fcakg.graph.terms import Terms, Texts
 
 
@@ -51,7 +51,7 @@ def excerpt(scope: Scope) -> dict[str, Any]:
     }
 
 
-def from_excerpt(saved: dict[str, Any]) -> Graph:
+def from_excerpt(saved: dict[str, Any]) -> Index:
     """Raises `ValueError`, `TypeError` or `KeyError` if the lists are not an excerpt."""
     entities, literals, roles, classes = (
         _terms(saved[kind]) for kind in ("entities", "literals", "roles", "classes")

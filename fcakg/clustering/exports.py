@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 
-from fcakg import bits, files, progress
 from fcakg.clustering.clusters import Cluster
+from fcakg.core import bits, files, progress
 from fcakg.el import build
-from fcakg.el.english import English
-from fcakg.el.notation import DL, Manchester
+from fcakg.el.syntax.english import English
+from fcakg.el.syntax.notation import DL, Manchester
 from fcakg.el.tree import Tree, subtrees
 from fcakg.graph.adjacency import Adjacency
 from fcakg.output.owl import DEFAULT_BASE, Annotations, Ontology, checked_base
@@ -24,8 +24,8 @@ def ontology(result: "Clustering", members: bool, base: str | None) -> Ontology:
     The empty cluster is `owl:Nothing`. Named, it would be reported as an unsatisfiable class.
     """
     scope = result.scope
-    written = Ontology(result.graph, _comment(result), base or DEFAULT_BASE)
-    english, manchester = English(result.graph.names), Manchester(result.graph.names)
+    written = Ontology(result.scope.graph, _comment(result), base or DEFAULT_BASE)
+    english, manchester = English(result.scope.graph.names), Manchester(result.scope.graph.names)
     classes: list[Tree] = []
     for found, parents in _with_parents(result, "Defining classes"):
         if not found.size:
@@ -47,15 +47,15 @@ def ontology(result: "Clustering", members: bool, base: str | None) -> Ontology:
 
 def shapes(result: "Clustering", base: str | None) -> str:
     """Each cluster as a node shape."""
-    space, manchester = checked_base(base or DEFAULT_BASE), Manchester(result.graph.names)
+    space, manchester = checked_base(base or DEFAULT_BASE), Manchester(result.scope.graph.names)
     labels = (_label(found) for found in progress.track(result, "Writing shapes") if found.size)
     definitions = [(f"{space}{_name(tree)}Shape", manchester.write(tree), tree) for tree in labels]
-    return definition_shapes(definitions, result.graph, _comment(result))
+    return definition_shapes(definitions, result.scope.graph, _comment(result))
 
 
 def records(result: "Clustering") -> list[dict[str, Any]]:
     """Plain values for each cluster."""
-    names = result.graph.names
+    names = result.scope.graph.names
     writers = {
         "description": DL(names).write,
         "manchester": Manchester(names).write,

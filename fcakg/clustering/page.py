@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fcakg import progress
-from fcakg.bits import Bits
 from fcakg.clustering.scope import Scope
+from fcakg.core import progress
+from fcakg.core.bits import Bits
+from fcakg.core.text import counted
 from fcakg.drawing.explorer.page import Attributes, Entities, Page, Wording
 from fcakg.el import build
-from fcakg.el.english import English
-from fcakg.el.notation import DL, Manchester
-from fcakg.el.sparql import Sparql
+from fcakg.el.syntax.english import English
+from fcakg.el.syntax.notation import DL, Manchester
+from fcakg.el.syntax.sparql import Sparql
 from fcakg.el.tree import TOP, Tree
 from fcakg.errors import InputError, whole_number
 from fcakg.fca.views.page import MOST_ATTRIBUTES, MOST_CONCEPTS, Selection, fitting
-from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering

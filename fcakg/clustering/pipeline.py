@@ -3,22 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from fcakg.clustering.completion import completed
 from fcakg.clustering.result import Clustering
 from fcakg.clustering.scope import Scope
+from fcakg.el.attributes.levels import Allowance, attribute_level
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
 from fcakg.el.language import Language
-from fcakg.el.levels import Allowance, attribute_level
 from fcakg.el.queries import Entities, entity_ids, selection
 from fcakg.el.tree import BOTTOM, TOP
 from fcakg.errors import LimitError, one_of, optional_number, whole_number
 from fcakg.fca.enumeration import Budget
 from fcakg.fca.lattice import ENGINES, build
-from fcakg.graph.loading import as_graph
-from fcakg.graph.model import Graph
+from fcakg.graph.index import Index
+from fcakg.graph.sources import GraphSource, index_of
 
 #: Without `max_clusters`: the most clusters of an exact result, of one with `exact=True`, and of
 #: one that cannot be exact, where more would only be near-copies.
@@ -31,7 +30,7 @@ _EXACT_FACTOR = 8
 
 
 def cluster(
-    graph: Any,
+    graph: GraphSource,
     depth: int = 2,
     objects: Entities | None = None,
     roles: Iterable[str] | None = None,
@@ -47,7 +46,7 @@ def cluster(
 
     The result has them all if they fit the budget, and otherwise the most distinct ones.
 
-    graph: a `Graph`, or anything that `load` takes.
+    graph: a `Index`, or anything that `load` takes.
     objects: the entities to cluster, by name or as an expression; all of them by default.
     roles: the roles that descriptions may use; all of them by default.
     values, inverse: also allow `∃r.{a}`, and `∃r⁻.C`.
@@ -57,6 +56,7 @@ def cluster(
     exact: raise `LimitError` rather than return less than the whole lattice.
     engine: "compiled", "concepts" (the library of that name), or "auto".
 
+    >>> from fcakg import Graph
     >>> graph = Graph.from_triples([("ann", "child", "bob"), ("bob", "child", "cy")])
     >>> [str(found.description) for found in cluster(graph)]
     ['⊤', '∃child.⊤', '∃child.∃child.⊤', '⊥']
@@ -64,7 +64,7 @@ def cluster(
     min_size = whole_number("min_size", min_size)
     most = optional_number("max_clusters", max_clusters, 2)
     one_of("engine", engine, ENGINES)
-    held = as_graph(graph)
+    held = index_of(graph)
     language = Language.of(held, depth, roles, values, inverse, ranges)
     allowance, budget = _budgets(held, most, exact)
     scope = _scope(held, language, selection(held, objects), allowance)
@@ -86,7 +86,7 @@ def cluster(
     return Clustering(scope, lattice)
 
 
-def _budgets(graph: Graph, most: int | None, exact: bool) -> tuple[Allowance, Budget]:
+def _budgets(graph: Index, most: int | None, exact: bool) -> tuple[Allowance, Budget]:
     """What the attributes may cost, and what the lattice may."""
     usual = EXACT_CLUSTERS if exact else DEFAULT_CLUSTERS
     # Asking for few clusters does not make their attributes any coarser.
@@ -99,7 +99,7 @@ def _budgets(graph: Graph, most: int | None, exact: bool) -> tuple[Allowance, Bu
 
 
 def _scope(
-    graph: Graph, language: Language, objects: Entities | None, allowance: Allowance
+    graph: Index, language: Language, objects: Entities | None, allowance: Allowance
 ) -> Scope:
     evaluator = Evaluator(graph)
     level = attribute_level(evaluator, language, entity_ids(graph, objects), allowance)

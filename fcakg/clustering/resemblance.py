@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg import bits
-from fcakg.bits import Ids, Mask
-from fcakg.el.level import Level
+from fcakg.core import bits
+from fcakg.core.bits import Ids, Mask
+from fcakg.el.attributes.level import Level
 from fcakg.el.tree import TOP, Tree
 
 Matrix = NDArray[np.float32]

@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 import numpy as np
 
-from fcakg import bits, files
-from fcakg.bits import Bits
 from fcakg.clustering.clusters import Cluster
 from fcakg.clustering.scope import Scope
+from fcakg.core import bits, files
+from fcakg.core.bits import Bits
+from fcakg.core.files import FilePath
+from fcakg.core.text import counted
 from fcakg.drawing.drawable import Drawable
 from fcakg.el.queries import Entities, listed_ids
 from fcakg.el.tree import Tree
 from fcakg.errors import require, whole_number
 from fcakg.fca.context import Context
 from fcakg.fca.lattice import Lattice
-from fcakg.files import FilePath
-from fcakg.graph.model import Graph
-from fcakg.text import counted
+from fcakg.graph.model import Graph, graph_of
 
 if TYPE_CHECKING:
     import pandas
@@ -51,7 +51,7 @@ class Clustering(Drawable, Sequence[Cluster]):
 
     @property
     def graph(self) -> Graph:
-        return self.scope.graph
+        return graph_of(self.scope.graph)
 
     @property
     def depth(self) -> int:
@@ -60,7 +60,7 @@ class Clustering(Drawable, Sequence[Cluster]):
     @property
     def objects(self) -> frozenset[str]:
         """The IRIs of the entities that were clustered."""
-        return self.graph.iris(self.scope.level.nodes)
+        return self.scope.graph.iris(self.scope.level.nodes)
 
     @property
     def context(self) -> Context:
@@ -118,7 +118,7 @@ class Clustering(Drawable, Sequence[Cluster]):
 
         Entities that are not among the objects join them for this one answer.
         """
-        scope, wanted = self.scope, listed_ids(self.graph, entities)
+        scope, wanted = self.scope, listed_ids(self.scope.graph, entities)
         chosen = scope.evaluator.mask_of(wanted)
         if bits.count(scope.extent(chosen)) < len(wanted):
             scope = scope.widened(wanted)

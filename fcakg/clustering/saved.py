@@ -10,23 +10,23 @@ from typing import Any
 
 import numpy as np
 
-from fcakg import bits, files, progress
-from fcakg.bits import Bits
 from fcakg.clustering.excerpt import excerpt, from_excerpt, indices, texts
 from fcakg.clustering.result import Clustering
 from fcakg.clustering.scope import Scope
+from fcakg.core import bits, files, progress
+from fcakg.core.bits import Bits
+from fcakg.core.files import FilePath
 from fcakg.el import build
+from fcakg.el.attributes.level import Level
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
-from fcakg.el.level import Level
 from fcakg.el.tree import MAX_DEPTH, Op, Role, Tree, subtrees
 from fcakg.errors import FcakgError, InputError, LimitError, whole_number
 from fcakg.fca.enumeration import Budget
 from fcakg.fca.family import Listed, narrow_intents
 from fcakg.fca.lattice import Lattice
 from fcakg.fca.lattice import build as build_lattice
-from fcakg.files import FilePath
-from fcakg.graph.model import Graph, Vocabulary
+from fcakg.graph.index import Index, Vocabulary
 
 FORMAT, VERSION = "fcakg-clustering", 1
 #: Past either number, clusters are written as packed bits and not one by one.
@@ -51,7 +51,7 @@ def dumps(result: Clustering) -> str:
             name: getattr(result, name) for name in ("tolerance", "min_size", "total", "is_summary")
         },
         "language": asdict(scope.language),
-        "objects": result.graph.entities.take(level.nodes),
+        "objects": result.scope.graph.entities.take(level.nodes),
         "chosen_by": number[scope.chosen_by],
         "clusters": _packed(result.lattice, scope.width)
         if not listed
@@ -69,7 +69,7 @@ def dumps(result: Clustering) -> str:
             "costs": level.costs.tolist(),
         },
         "trees": [_entry(tree, number) for tree in trees],
-        "vocabulary": asdict(result.graph.vocabulary),
+        "vocabulary": asdict(result.scope.graph.vocabulary),
         "graph": excerpt(scope),
     }
     return json.dumps(saved, ensure_ascii=False, separators=(",", ":"))
@@ -195,7 +195,7 @@ def _scope(saved: dict[str, Any], trees: list[Tree]) -> Scope:
     return Scope(evaluator, language, level, chosen_by, is_excerpt=True)
 
 
-def _graph(saved: dict[str, Any]) -> Graph:
+def _graph(saved: dict[str, Any]) -> Index:
     prefixes = dict(saved["vocabulary"]["prefixes"])
     texts(list(prefixes.values()))
     kinds = ("types", "subclasses", "equivalences", "structural")

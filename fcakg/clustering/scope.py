@@ -7,21 +7,21 @@ from typing import Any, overload
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids, Mask
-from fcakg.el.closure import separating
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids, Mask
+from fcakg.el.attributes.level import Level
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
 from fcakg.el.language import Language
-from fcakg.el.level import Level
+from fcakg.el.mmsc.closure import separating
+from fcakg.el.mmsc.specific import Specifics
 from fcakg.el.shortening import shorten
-from fcakg.el.specific import Specifics
 from fcakg.el.tree import BOTTOM, TOP, Tree
 from fcakg.errors import InputError
 from fcakg.fca.context import Context
 from fcakg.graph.adjacency import sorted_set
+from fcakg.graph.index import Index
 from fcakg.graph.iris import BLANK
-from fcakg.graph.model import Graph
 
 _SAMPLE_POOL = 4
 
@@ -39,7 +39,7 @@ class Scope:
     is_excerpt: bool = False
 
     @property
-    def graph(self) -> Graph:
+    def graph(self) -> Index:
         return self.evaluator.graph
 
     @property

@@ -14,10 +14,10 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg import bits, progress
-from fcakg.bits import Bits, Ids, Mask
 from fcakg.clustering.resemblance import FAR, Sample
 from fcakg.clustering.scope import Scope
+from fcakg.core import bits, progress
+from fcakg.core.bits import Bits, Ids, Mask
 from fcakg.el import build
 from fcakg.el.tree import Op, Tree, subtrees
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from fcakg.clustering.clusters import Cluster, listing
+from fcakg.core.text import counted
 from fcakg.drawing.diagram import Diagram, Node
 from fcakg.errors import whole_number
-from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from fcakg import files
+from fcakg.core import files
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError, LimitError
-from fcakg.files import FilePath
 
 if TYPE_CHECKING:
     from fcakg.drawing.shapes import Scene

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from fcakg import files
+from fcakg.core import files
+from fcakg.core.files import FilePath
 from fcakg.drawing.diagram import Diagram
-from fcakg.files import FilePath
 
 
 class Drawable:

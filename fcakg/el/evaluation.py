@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Ids, Mask
+from fcakg.core import bits
+from fcakg.core.bits import Ids, Mask
 from fcakg.el.structure import COMPARE, position
 from fcakg.el.tree import Op, Role, Tree
-from fcakg.graph.model import Graph
+from fcakg.graph.index import Index
 
 _CACHE_BYTES = 1 << 27
 _NONE = np.zeros(0, np.int32)
@@ -29,14 +29,14 @@ class Evaluator:
     mask: Callable[[Tree], Mask]
     nodes: Callable[[Tree], Nodes]
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Index) -> None:
         self.graph = graph
         remembered = max(1024, _CACHE_BYTES // (graph.node_count + 256))
         self.mask = lru_cache(maxsize=remembered)(self._evaluate)
         self.nodes = lru_cache(maxsize=remembered)(lambda tree: as_nodes(self.mask(tree)))
         self._role_id = lru_cache(maxsize=None)(graph.roles.find)
 
-    def __reduce__(self) -> tuple[type, tuple[Graph]]:
+    def __reduce__(self) -> tuple[type, tuple[Index]]:
         return Evaluator, (self.graph,)
 
     def instances(self, tree: Tree) -> Ids:

@@ -5,15 +5,15 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from fcakg.el import build
-from fcakg.el.english import english
-from fcakg.el.notation import DL, Manchester
-from fcakg.el.parser import parse_tree, resolved
-from fcakg.el.sparql import Sparql
 from fcakg.el.subsumption import subsumed
+from fcakg.el.syntax.english import english
+from fcakg.el.syntax.notation import DL, Manchester
+from fcakg.el.syntax.parser import parse_tree, resolved
+from fcakg.el.syntax.sparql import Sparql
 from fcakg.el.tree import Tree
 from fcakg.errors import InputError
-from fcakg.graph.loading import as_graph
 from fcakg.graph.names import Names
+from fcakg.graph.sources import GraphSource, index_of
 
 NO_NAMES = Names()
 _LONGEST_REPR = 200
@@ -60,9 +60,9 @@ class Expression:
         """In plain English."""
         return english(self.tree, self.names)
 
-    def sparql(self, graph: Any) -> str:
+    def sparql(self, graph: GraphSource) -> str:
         """A SELECT of one variable that finds the instances in the graph's own statements."""
-        held = as_graph(graph)
+        held = index_of(graph)
         return Sparql(held).write(read(self, held.names).tree)
 
     def __str__(self) -> str:

@@ -10,8 +10,8 @@ from fcakg.el import build
 from fcakg.el.tree import MAX_DEPTH, Role, Tree
 from fcakg.errors import LimitError, whole_number
 from fcakg.graph.adjacency import sorted_set
+from fcakg.graph.index import Index
 from fcakg.graph.literals import DATE, NUMBER
-from fcakg.graph.model import Graph
 
 MAX_RANGES = 100
 
@@ -29,7 +29,7 @@ class Language:
     @classmethod
     def of(
         cls,
-        graph: Graph,
+        graph: Index,
         depth: int,
         roles: Iterable[str] | str | None = None,
         values: bool = False,
@@ -62,7 +62,7 @@ class Language:
         return [build.bound(side, term) for term in terms for side in (">=", "<")]
 
 
-def _thresholds(graph: Graph, role: int, count: int) -> tuple[str, ...]:
+def _thresholds(graph: Index, role: int, count: int) -> tuple[str, ...]:
     """Up to `count` of a role's numbers, or else dates, that split them into even parts."""
     _, targets = graph.edges(role)
     literals = targets[targets >= len(graph.entities)] - len(graph.entities)

@@ -4,23 +4,23 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 from itertools import chain
-from typing import Any, Protocol, overload, runtime_checkable
+from typing import Protocol, overload, runtime_checkable
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import NO_NAMES, Expression, read, together
 from fcakg.el.language import Language
-from fcakg.el.product import Product
-from fcakg.el.specific import Specifics
+from fcakg.el.mmsc.product import Product
+from fcakg.el.mmsc.specific import Specifics
 from fcakg.el.tree import BOTTOM, TOP, Tree
 from fcakg.errors import InputError, LimitError
 from fcakg.graph.adjacency import sorted_set
-from fcakg.graph.loading import as_graph
-from fcakg.graph.model import Graph
+from fcakg.graph.index import Index
+from fcakg.graph.sources import GraphSource, index_of
 
 
 @runtime_checkable
@@ -35,7 +35,7 @@ class HasMembers(Protocol):
 Entities = Iterable[object] | Expression | str | os.PathLike[str] | HasMembers
 
 
-def parse(text: str, graph: Any = None) -> Expression:
+def parse(text: str, graph: GraphSource | None = None) -> Expression:
     """An expression from Manchester syntax or DL notation.
 
     With a graph, a name is a label, a local name, a prefixed name or an IRI of that graph.
@@ -45,16 +45,16 @@ def parse(text: str, graph: Any = None) -> Expression:
     """
     if not isinstance(text, str | Expression):
         raise InputError(f"an expression must be text, not {type(text).__name__}")
-    return read(text, NO_NAMES if graph is None else as_graph(graph).names)
+    return read(text, NO_NAMES if graph is None else index_of(graph).names)
 
 
-def instances(graph: Any, expression: Expression | str) -> frozenset[str]:
+def instances(graph: GraphSource, expression: Expression | str) -> frozenset[str]:
     """The IRIs of the entities that satisfy an expression, under a closed world."""
-    held = as_graph(graph)
+    held = index_of(graph)
     return held.iris(entity_ids(held, read(expression, held.names)))
 
 
-def selection(graph: Graph, entities: Entities | None) -> Iterable[object] | Expression | None:
+def selection(graph: Index, entities: Entities | None) -> Iterable[object] | Expression | None:
     """One string names a class or else an entity of the graph, or else it is an expression."""
     names = graph.names
     if isinstance(entities, os.PathLike):
@@ -86,7 +86,7 @@ def selection(graph: Graph, entities: Entities | None) -> Iterable[object] | Exp
     return entities
 
 
-def entity_ids(graph: Graph, entities: Entities | None) -> Ids:
+def entity_ids(graph: Index, entities: Entities | None) -> Ids:
     """The distinct entities that a user means, ascending; for None, all that the data has."""
     chosen = selection(graph, entities)
     if chosen is None:
@@ -96,7 +96,7 @@ def entity_ids(graph: Graph, entities: Entities | None) -> Ids:
     return sorted_set(graph.names.ids(chosen))
 
 
-def listed_ids(graph: Graph, entities: Entities) -> Ids:
+def listed_ids(graph: Index, entities: Entities) -> Ids:
     """As `entity_ids`, where one string is an entity, unless only a class has that name."""
     if isinstance(entities, str):
         matches = partial(graph.names.matches, str(entities))
@@ -119,7 +119,7 @@ def lcs(*expressions: Expression | str | Iterable[Expression | str]) -> Expressi
 
 
 def mmsc(
-    graph: Any,
+    graph: GraphSource,
     entities: Entities,
     depth: int = 2,
     *,
@@ -129,14 +129,14 @@ def mmsc(
     ranges: int = 0,
 ) -> Expression:
     """The most specific expression of at most this role depth that all the entities satisfy."""
-    held = as_graph(graph)
+    held = index_of(graph)
     language = Language.of(held, depth, roles, values, inverse, ranges)
     tree = Specifics(Evaluator(held), language).mmsc(listed_ids(held, entities), language.depth)
     return Expression(tree, held.names)
 
 
 def attributes(
-    graph: Any,
+    graph: GraphSource,
     depth: int = 2,
     objects: Entities | None = None,
     *,
@@ -147,10 +147,10 @@ def attributes(
     They are the classes of the objects, ⊥, ⊤, and `∃r.mmsc(S, depth − 1)` for every role r and
     non-empty set S of the graph's entities.
     """
-    from fcakg.el.levels import Allowance, attribute_level
+    from fcakg.el.attributes.levels import Allowance, attribute_level
     from fcakg.fca.enumeration import Budget, closed_extents
 
-    held = as_graph(graph)
+    held = index_of(graph)
     language = Language.of(held, depth, roles)
     classes = sorted_set(held.memberships(entity_ids(held, objects)).targets)
     names = [*map(build.named, held.classes.take(classes)), BOTTOM, TOP]

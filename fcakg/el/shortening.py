@@ -5,7 +5,7 @@ from functools import reduce
 from math import inf
 from operator import and_, or_
 
-from fcakg.bits import Mask
+from fcakg.core.bits import Mask
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator, Nodes, as_nodes
 from fcakg.el.tree import TOP, Op, Tree

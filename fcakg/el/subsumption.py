@@ -12,8 +12,8 @@ from functools import cache
 from itertools import islice, product
 
 from fcakg.el import build
-from fcakg.el.notation import is_interval
 from fcakg.el.structure import implies
+from fcakg.el.syntax.notation import is_interval
 from fcakg.el.tree import BOTTOM, Op, Role, Tree, subtrees
 from fcakg.errors import LimitError
 

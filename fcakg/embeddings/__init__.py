@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
+from fcakg.core.files import FilePath, suffix
 from fcakg.embeddings.sentences import SentenceModel
 from fcakg.embeddings.vectors import Embedded, Embedder, Vectors, cosine, units
 from fcakg.embeddings.words import WordVectors
-from fcakg.files import FilePath, suffix
 
 __all__ = [
     "DEFAULT_MODEL",

@@ -11,11 +11,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from fcakg.core.files import FilePath, read_text
+from fcakg.core.parallel import thread_count
 from fcakg.embeddings.cache import VectorCache
 from fcakg.embeddings.vectors import Embedder, Vectors, units
 from fcakg.errors import FcakgError, InputError, require
-from fcakg.files import FilePath, read_text
-from fcakg.threads import thread_count
 
 _TOKENIZER = "tokenizer.json"
 _NETWORK = "onnx/model.onnx"

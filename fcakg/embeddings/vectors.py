@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg import progress
+from fcakg.core import progress
 
 Vectors = NDArray[np.float32]
 

@@ -9,11 +9,11 @@ from typing import IO, Any
 
 import numpy as np
 
-from fcakg import progress
+from fcakg.core import progress
+from fcakg.core.files import FilePath, reading, suffix
 from fcakg.embeddings.cache import VectorCache
 from fcakg.embeddings.vectors import Embedder, Vectors
 from fcakg.errors import InputError
-from fcakg.files import FilePath, reading, suffix
 
 MOST_DIMENSIONS = 100_000
 _HEADER = re.compile(rb"\s*(\d{1,18})\s+(\d{1,18})\s*")

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fcakg.bits import Bits, Ids
+from fcakg.core.bits import Bits, Ids
 from fcakg.errors import InputError, whole_number
 from fcakg.fca.context import Context
 from fcakg.fca.rules import Rules, arrow, brief_sides

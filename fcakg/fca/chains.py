@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from fcakg import bits, workers
-from fcakg.bits import Bits, Ids, Mask
+from fcakg.core import bits, parallel
+from fcakg.core.bits import Bits, Ids, Mask
 from fcakg.fca.keys import to_sets
 
 _UNIT_WORDS = 1 << 21
@@ -81,7 +81,7 @@ class Chains:
     def _fill(self, sets: Bits, kernel: Callable[[Ids, Bits], None]) -> Bits:
         ends = np.ascontiguousarray(self.ends)
         step = max(1, _UNIT_WORDS // (sets.shape[1] + 16))
-        workers.in_slices(lambda part: kernel(ends[part], sets[part]), len(sets), step)
+        parallel.in_slices(lambda part: kernel(ends[part], sets[part]), len(sets), step)
         return sets
 
 
@@ -89,7 +89,7 @@ def _mapped(function: Callable[[Any], Any], arrays: list[Any], length: int) -> l
     """The function of each array, on threads if they are long."""
     if length < _WORTH_THREADS:
         return list(map(function, arrays))
-    return list(workers.each(lambda _, array: function(array), None, arrays))
+    return list(parallel.each(lambda _, array: function(array), None, arrays))
 
 
 def writable(rows: Bits) -> Bits:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from fcakg import bits
-from fcakg.bits import Bits
+from fcakg.core import bits
+from fcakg.core.bits import Bits
+from fcakg.core.text import Excerpt
 from fcakg.fca.generators import generators
 from fcakg.fca.stability import stability_bounds
-from fcakg.text import Excerpt
 
 if TYPE_CHECKING:
     from bitarray import bitarray

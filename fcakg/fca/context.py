@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids, Mask
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids, Mask
+from fcakg.core.files import FilePath
+from fcakg.core.text import counted
 from fcakg.errors import InputError, LimitError, require
 from fcakg.fca.intervals import Interval
 from fcakg.fca.naming import Names, Universe, checked, listed, numbered
-from fcakg.files import FilePath
-from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.fca.associations import Associations

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids
-from fcakg.jit import ALL, ONE, bare_kernel, lowest_bit, signed, step, unsigned
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids
+from fcakg.core.jit import ALL, ONE, bare_kernel, lowest_bit, signed, step, unsigned
 
 
 class Index(NamedTuple):

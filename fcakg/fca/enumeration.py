@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fcakg import bits, progress, workers
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits, parallel, progress
+from fcakg.core.bits import Bits, Ids
 from fcakg.errors import LimitError, whole_number
 from fcakg.fca.chains import Chains, writable
 
@@ -147,7 +147,7 @@ def _attempt(search: "Search", budget: Budget) -> Found:
     parts = [search.extremes()]
     count, links, work = len(parts[0]), 0, 0
     exceeded = "concepts" if count > budget.concepts else ""
-    results: Any = workers.unfold(type(search).run, search, [] if exceeded else search.units())
+    results: Any = parallel.unfold(type(search).run, search, [] if exceeded else search.units())
     text = "Concepts" if search.tolerance == 1 else f"Concepts at tolerance {search.tolerance}"
     with progress.task(text) as task, closing(results):
         for part, spent in results:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from typing import Self
 
-from fcakg import bits
+from fcakg.core import bits
+from fcakg.core.text import counted
 from fcakg.errors import InputError
 from fcakg.fca.base.next_closure import Walk
 from fcakg.fca.context import Context
 from fcakg.fca.implications import Implication, Implications, Stated, holding
 from fcakg.fca.naming import Names
-from fcakg.text import counted
 
 #: Answers True to accept, an object's name and all its attributes to refute, or None to stop.
 Expert = Callable[[Implication], bool | tuple[str, Names] | None]

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids
 from fcakg.errors import LimitError
 from fcakg.fca import keys, order
 from fcakg.fca.chains import Chains

@@ -7,8 +7,8 @@ large-scale hypergraphs" (2014).
 
 from collections.abc import Iterator
 
-from fcakg import bits
-from fcakg.bits import Bits
+from fcakg.core import bits
+from fcakg.core.bits import Bits
 from fcakg.fca.order import minimal
 
 

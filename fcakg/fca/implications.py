@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids
 from fcakg.errors import InputError, LimitError, optional_number, whole_number
 from fcakg.fca.base import canonical, next_closure
 from fcakg.fca.context import Context

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids
 from fcakg.errors import InputError
 from fcakg.fca.enumeration import Budget, fitting_tolerance, past_budget
 

@@ -9,9 +9,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from fcakg import bits, workers
-from fcakg.bits import Bits, Ids
-from fcakg.threads import thread_count
+from fcakg.core import bits, parallel
+from fcakg.core.bits import Bits, Ids
+from fcakg.core.parallel import thread_count
 
 _ODD = 0x9E3779B97F4A7C15
 _PIECE = 16
@@ -80,9 +80,9 @@ def order(sizes: Ids, keys: Bits) -> Ids:
         result[part] = packed[part] & (1 << index_bits) - 1
         packed[part] >>= index_bits
 
-    workers.in_slices(pack, len(keys), _UNIT)
+    parallel.in_slices(pack, len(keys), _UNIT)
     _sort(packed)
-    workers.in_slices(unpack, len(keys), _UNIT)
+    parallel.in_slices(unpack, len(keys), _UNIT)
     if kept_bits < key_bits:
         tied = np.concatenate([[False], packed[1:] == packed[:-1], [False]])
         places = np.flatnonzero(tied[1:] | tied[:-1])
@@ -95,6 +95,6 @@ def _sort(words: Bits) -> None:
     """Sort in place. Split at the median, the halves can be sorted side by side."""
     parts = [words]
     while len(parts) < thread_count() and len(parts[0]) > _UNIT:
-        workers.run(lambda part: part.partition(len(part) // 2), parts)
+        parallel.run(lambda part: part.partition(len(part) // 2), parts)
         parts = [half for part in parts for half in np.split(part, [len(part) // 2])]
-    workers.run(np.ndarray.sort, parts)
+    parallel.run(np.ndarray.sort, parts)

@@ -20,8 +20,9 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fcakg import bits, files
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits, files
+from fcakg.core.bits import Bits, Ids
+from fcakg.core.text import counted
 from fcakg.drawing.drawable import Drawable
 from fcakg.errors import InputError, LimitError, one_of, optional_number, require, whole_number
 from fcakg.fca import interchange, keys, order
@@ -30,7 +31,6 @@ from fcakg.fca.enumeration import Budget, find
 from fcakg.fca.family import Family, Listed, Searched, intents_of, narrow_intents
 from fcakg.fca.stability import stability
 from fcakg.fca.summary import aoc_poset, summary_extents
-from fcakg.text import counted
 
 if TYPE_CHECKING:
     import pandas

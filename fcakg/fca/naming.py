@@ -10,12 +10,12 @@ from typing import Any, cast
 import numpy as np
 from bitarray import bitarray
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids
+from fcakg.core.text import abridged, counted
 from fcakg.errors import InputError, unknown
 from fcakg.fca.intervals import Interval, clash, tightest
 from fcakg.tables import composed
-from fcakg.text import abridged, counted
 
 #: One name, or several. A number stands for the name that it prints as.
 Names = str | int | Iterable[Any]

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from fcakg import progress, workers
-from fcakg.bits import Bits, Ids
+from fcakg.core import parallel, progress
+from fcakg.core.bits import Bits, Ids
 
 #: Up to this many sets, NumPy finds all covers sooner than a kernel can be loaded.
 _FEW = 300
@@ -18,7 +18,7 @@ Comparison = Callable[[Bits, Bits, Ids | None], Ids]
 def supersets(sets: Bits, row: Bits, among: Ids | None = None) -> Ids:
     """The positions of the sets that contain `row`.
 
-    >>> from fcakg import bits
+    >>> from fcakg.core import bits
     >>> supersets(bits.pack([[1, 1], [0, 1], [1, 0]]), bits.pack([1, 0]))
     array([0, 2])
     """
@@ -43,7 +43,7 @@ def nearest(sets: Bits, candidates: Ids, beyond: Comparison) -> Ids:
 def covers(sets: Bits) -> Ids:
     """The pairs (subset, superset) of distinct sets with no third one between them.
 
-    >>> from fcakg import bits
+    >>> from fcakg.core import bits
     >>> covers(bits.pack([[1, 1], [0, 1], [0, 0]]))
     array([[1, 0],
            [2, 1]])
@@ -61,7 +61,7 @@ def covers(sets: Bits) -> Ids:
     units = [range(i, min(i + _UNIT_SETS, len(sets))) for i in range(0, len(sets), _UNIT_SETS)]
     order, parts = order.astype(np.int32), []
     with progress.task("Cover edges of concepts", len(sets)) as task:
-        for pairs in workers.each(cover_kernel.covers_of, index, units):
+        for pairs in parallel.each(cover_kernel.covers_of, index, units):
             parts.append(order[pairs])
             task.done = min(task.done + _UNIT_SETS, len(sets))
     return np.concatenate(parts)

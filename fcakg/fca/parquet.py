@@ -16,15 +16,15 @@ from uuid import uuid4
 
 import numpy as np
 
-from fcakg import bits, progress, workers
-from fcakg.bits import Bits
+from fcakg.core import bits, parallel, progress
+from fcakg.core.bits import Bits
+from fcakg.core.files import FilePath, new_folder
 from fcakg.errors import OutputError
 from fcakg.fca.chains import Chains
 from fcakg.fca.context import Context
 from fcakg.fca.family import Searched
 from fcakg.fca.naming import Numbered
 from fcakg.fca.streaming import search_of
-from fcakg.files import FilePath, new_folder
 
 if TYPE_CHECKING:
     from fcakg.fca.search.units import Search, Unit
@@ -116,7 +116,7 @@ class Job:
 def _collect(job: Job, folder: Path, client: Any) -> int:
     """Move the files that the units report into the folder, numbered in the order of the units."""
     extremes, parts = job.search.extremes(), 0
-    results: Any = workers.unfold(Job.run, job, job.search.units(), client)
+    results: Any = parallel.unfold(Job.run, job, job.search.units(), client)
     with progress.task("Concepts written") as task, closing(results):
         for path, count in chain([(job.write(extremes), len(extremes))], results):
             if path is not None:

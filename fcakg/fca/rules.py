@@ -6,13 +6,13 @@ from dataclasses import fields
 from itertools import islice
 from typing import Any, ClassVar, TypeVar, overload
 
-from fcakg import files
-from fcakg.bits import Bits
+from fcakg.core import files
+from fcakg.core.bits import Bits
+from fcakg.core.files import FilePath
+from fcakg.core.text import Excerpt, counted
 from fcakg.errors import require
 from fcakg.fca.naming import IMPOSSIBLE, Universe
 from fcakg.fca.views.tables import MOST_ROWS
-from fcakg.files import FilePath
-from fcakg.text import Excerpt, counted
 
 Rule = TypeVar("Rule")
 

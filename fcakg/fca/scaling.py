@@ -18,8 +18,9 @@ from itertools import filterfalse, pairwise, repeat
 
 import numpy as np
 
-from fcakg import bits, values
-from fcakg.bits import Ids
+from fcakg import values
+from fcakg.core import bits
+from fcakg.core.bits import Ids
 from fcakg.errors import InputError, one_of, unknown, whole_number
 from fcakg.fca.context import Context, check_size
 from fcakg.fca.intervals import Interval

@@ -1,7 +1,7 @@
 """The small loops around the search: making its matrix, and reading its results."""
 
-from fcakg.bits import Bits, Ids
-from fcakg.jit import ALL, ONE, bare_kernel, lowest_bit, unsigned
+from fcakg.core.bits import Bits, Ids
+from fcakg.core.jit import ALL, ONE, bare_kernel, lowest_bit, unsigned
 
 _ODD = unsigned(0x9E3779B97F4A7C15)
 _PROBES = 16

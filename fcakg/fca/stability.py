@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits
+from fcakg.core import bits
+from fcakg.core.bits import Bits
 from fcakg.fca.order import minimal
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from fcakg import bits, workers
+from fcakg.core import bits, parallel
 from fcakg.errors import whole_number
 from fcakg.fca.family import Searched
 
@@ -47,7 +47,7 @@ def concepts(
 def batches(context: "Context", *, min_size: int = 0, tolerance: int = 1) -> Iterator[Searched]:
     """The same concepts, many at a time. A batch has `sizes`, `extents()` and `intents()`."""
     search = search_of(context, min_size, tolerance)
-    found = (chains for chains, _ in workers.unfold(type(search).run, search, search.units()))
+    found = (chains for chains, _ in parallel.unfold(type(search).run, search, search.units()))
     return (
         Searched(context, chains, search.table.transposed)
         for chains in chain([search.extremes()], found)

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg import bits, progress
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits, progress
+from fcakg.core.bits import Bits, Ids
 from fcakg.fca.family import check_room, intents_of
 
 if TYPE_CHECKING:

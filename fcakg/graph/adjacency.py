@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

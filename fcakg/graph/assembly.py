@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.graph.adjacency import Adjacency, Edges, paired, sorted_set
-from fcakg.graph.model import Graph
+from fcakg.graph.index import Index
 from fcakg.graph.terms import Terms, Texts
 
 
@@ -34,7 +34,7 @@ def assemble(
     types: Pairs = NO_PAIRS,
     superclasses: Pairs = NO_PAIRS,
     superroles: Pairs = NO_PAIRS,
-) -> Graph:
+) -> Index:
     """The graph in which role r leads from entities to nodes as `edges[r]` and its subroles do.
 
     Add labels, descriptions, a vocabulary and notes with `dataclasses.replace`.
@@ -53,7 +53,7 @@ def assemble(
         for role, pairs in enumerate(edges)
     ]
     backward = [_ordered(Pairs(pairs.targets, pairs.sources, pairs.weights)) for pairs in forward]
-    return Graph(
+    return Index(
         entities=entities,
         literals=literals,
         roles=roles,

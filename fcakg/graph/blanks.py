@@ -9,7 +9,7 @@ blank nodes, and chains of thousands that look alike, fall back on the order of 
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.graph.adjacency import sorted_rows
 
 Colours = NDArray[np.uint64]

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
+from fcakg.graph.index import Index
 from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, OWL, SUBCLASS, SUBPROPERTY, TYPE, as_iri
 from fcakg.graph.literals import STRING, Literal, is_literal, literal_term
-from fcakg.graph.model import Graph
 from fcakg.graph.predicates import SUBCLASSES, TYPES
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def numbered(
-    graph: Graph, types: Sequence[str] = (TYPE,), subclasses: Sequence[str] = (SUBCLASS,)
+    graph: Index, types: Sequence[str] = (TYPE,), subclasses: Sequence[str] = (SUBCLASS,)
 ) -> tuple[list[str], list[Ids]]:
     """Terms, and blocks of triples of their positions, that give the same graph again.
 
@@ -61,7 +61,7 @@ def numbered(
 
 
 def triples(
-    graph: Graph, types: Sequence[str] = (TYPE,), subclasses: Sequence[str] = (SUBCLASS,)
+    graph: Index, types: Sequence[str] = (TYPE,), subclasses: Sequence[str] = (SUBCLASS,)
 ) -> Iterator[tuple[str, str, str]]:
     """The same statements, as interned terms."""
     terms, blocks = numbered(graph, types, subclasses)
@@ -70,7 +70,7 @@ def triples(
         yield from zip(subjects, predicates, objects, strict=True)
 
 
-def to_rdflib(graph: Graph) -> "rdflib.Graph":
+def to_rdflib(graph: Index) -> "rdflib.Graph":
     """The graph's `triples`, with valid IRIs.
 
     Reasoners need `rdf:type` and `rdfs:subClassOf`, while the queries and shapes that are written

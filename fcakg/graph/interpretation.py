@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import Adjacency, offsets_of, sorted_rows
 from fcakg.graph.assembly import Pairs, assemble
+from fcakg.graph.index import Index, Vocabulary
 from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, RDFS, SWRL, TYPE
-from fcakg.graph.model import Graph, Vocabulary
 from fcakg.graph.names import local_name
 from fcakg.graph.predicates import LANGUAGES, Predicates
 from fcakg.graph.qualifiers import Qualifiers
@@ -58,7 +58,7 @@ def data_of(table: Table, predicates: Predicates) -> Data:
     return Data(edges, stated, types, nodes, left_out & structural)
 
 
-def interpret(table: Table, predicates: Predicates, prefixes: dict[str, str]) -> Graph:
+def interpret(table: Table, predicates: Predicates, prefixes: dict[str, str]) -> Index:
     """The graph that the triples describe."""
     data = data_of(table, predicates)
     vocabulary = Vocabulary(
@@ -83,7 +83,7 @@ def _unnamed(table: Table) -> Mask:
     return table.under(*LANGUAGES, BLANK, '"')
 
 
-def _assembled(table: Table, predicates: Predicates, data: Data) -> Graph:
+def _assembled(table: Table, predicates: Predicates, data: Data) -> Index:
     named, above, edges = ~_unnamed(table), predicates.superclasses, data.edges
     is_class = table.set_of(data.types.targets, above.sources, above.targets)
     is_class |= table.declared(OWL + "Class", RDFS + "Class")

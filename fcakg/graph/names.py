@@ -10,10 +10,10 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.errors import InputError, UnknownNameError, unknown
 from fcakg.graph.iris import OWL, RDF, RDFS, SCHEMA, SKOS, WD, WDT, XSD
-from fcakg.graph.spellings import Index
+from fcakg.graph.spellings import Spellings
 from fcakg.graph.terms import SEARCH_COST, Terms, Texts
 from fcakg.tables import composed
 
@@ -197,8 +197,8 @@ class _Directory:
         if SEARCH_COST * len(terms) < len(labels.terms):
             labels = Texts.of({term: labels.get(term) or "" for term in terms})
         self.terms, self.labels = terms, labels
-        self.by_label = Index.of(labels.texts.blocks())
-        self.by_local_name = Index.of(map(_local_names, terms.blocks()))
+        self.by_label = Spellings.of(labels.texts.blocks())
+        self.by_local_name = Spellings.of(map(_local_names, terms.blocks()))
         self.crowded: dict[str, _Near] = {}
 
     def near(self, name: str) -> _Near:

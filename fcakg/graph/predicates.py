@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import Adjacency
 from fcakg.graph.iris import (
     BLANK,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import Adjacency, paired
 from fcakg.graph.iris import OLD_SCHEMA, RDF, TYPE, WD, WDT, WIKIDATA
 from fcakg.graph.table import Table

@@ -13,17 +13,17 @@ from typing import Self
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 
 _IGNORED_ASCII = bytes([*range(10), *range(11, 33), ord("_"), 127])
 _IGNORED = re.compile(r"[\x80-\xa0\u1680\u2000-\u200a\u2028-\u202f\u205f\u2066-\u2069\u3000]")
 
 
 @dataclass(frozen=True, eq=False)
-class Index:
+class Spellings:
     """Sorted entries `hash << 32 | position`. Hashes differ between processes, so none is stored.
 
-    >>> Index.of(["New York\\nYork", "new_york"]).near("NEW  YORK")
+    >>> Spellings.of(["New York\\nYork", "new_york"]).near("NEW  YORK")
     [0, 2]
     """
 

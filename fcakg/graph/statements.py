@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.blanks import canonical_ranks
 from fcakg.graph.iris import BLANK, WITNESS, numbered_blanks

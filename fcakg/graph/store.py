@@ -16,11 +16,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg import workers
+from fcakg.core import parallel
+from fcakg.core.files import FilePath, replacing, suffix
 from fcakg.errors import OutputError
-from fcakg.files import FilePath, replacing, suffix
 from fcakg.graph.adjacency import Adjacency, Edges
-from fcakg.graph.model import Graph, Vocabulary
+from fcakg.graph.index import Index, Vocabulary
 from fcakg.graph.qualifiers import Qualifiers
 from fcakg.graph.readers.source import Source
 from fcakg.graph.terms import Strings, Terms, Texts
@@ -56,7 +56,7 @@ def is_store(source: Source) -> bool:
     return source.head.startswith(MAGIC) or suffix(source.path) == SUFFIX
 
 
-def save(graph: Graph, path: FilePath) -> None:
+def save(graph: Index, path: FilePath) -> None:
     """Write a store atomically. The same graph gives the same bytes."""
     graph.verify()
     arrays = {
@@ -89,7 +89,7 @@ def _check_target(path: Path) -> None:
                 raise OutputError(f"{path}: exists and is not a store; name the store NAME{SUFFIX}")
 
 
-def open_store(source: Source) -> Graph:
+def open_store(source: Source) -> Index:
     """The graph in a store, after checking that all of it is intact, unless told not to."""
     if len(source.head) < _PREAMBLE.size or not source.head.startswith(MAGIC):
         raise source.error(f"not a store, or a damaged one; {_WAY_OUT}")
@@ -142,7 +142,7 @@ def _expect(holds: object, otherwise: str) -> None:
 
 
 def _checksums(arrays: Arrays) -> list[int]:
-    return list(workers.each(lambda _, array: zlib.crc32(array.data), None, arrays.values()))
+    return list(parallel.each(lambda _, array: zlib.crc32(array.data), None, arrays.values()))
 
 
 def _arrays(body: memoryview, entries: dict[str, dict[str, int]]) -> Arrays:
@@ -156,7 +156,7 @@ def _arrays(body: memoryview, entries: dict[str, dict[str, int]]) -> Arrays:
     return arrays
 
 
-def _graph(arrays: Arrays, described: dict[str, Any]) -> Graph:
+def _graph(arrays: Arrays, described: dict[str, Any]) -> Index:
     def part(kind: Any, name: str) -> Any:
         return kind(**{array: arrays[f"{name}.{array}"] for array in _PARTS[name]})
 
@@ -164,7 +164,7 @@ def _graph(arrays: Arrays, described: dict[str, Any]) -> Graph:
         return Texts(part(Terms, f"{name}.terms"), part(Strings, f"{name}.texts"))
 
     words = described["vocabulary"]
-    return Graph(
+    return Index(
         **{name: part(Terms, name) for name in ["entities", "literals", "roles", "classes"]},
         **{name: part(Edges, name) for name in ["forward", "backward"]},
         **{name: part(Adjacency, name) for name in ["types", "superclasses", "superroles"]},
@@ -180,7 +180,7 @@ def _graph(arrays: Arrays, described: dict[str, Any]) -> Graph:
     )
 
 
-def _check_lengths(graph: Graph) -> None:
+def _check_lengths(graph: Index) -> None:
     entities, roles, classes = len(graph.entities), len(graph.roles), len(graph.classes)
     edges = len(graph.forward.sources)
     sizes = [
@@ -210,7 +210,7 @@ def _check_parts(arrays: Arrays) -> None:
             deque(codecs.iterdecode(pieces, "utf-8"), maxlen=0)
 
 
-def _check_ids(graph: Graph) -> None:
+def _check_ids(graph: Index) -> None:
     """Kernels index without bounds checks, so a checksum alone is not enough to trust an id."""
     entities, roles, classes = len(graph.entities), len(graph.roles), len(graph.classes)
     for ids, count in [

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.graph.iris import TYPE
 from fcakg.graph.terms import Terms
 

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 
 _BLOCK = 4096
 #: Searching for one term takes as long as reading about this many in a row.

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from fcakg.bits import Mask
+from fcakg.core.bits import Mask
 from fcakg.graph.iris import COMMENT, LABEL, OLD_SCHEMA, SCHEMA, SKOS, WD, WDT
 from fcakg.graph.table import Table
 from fcakg.graph.terms import Strings, Terms, Texts

@@ -5,9 +5,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError, OutputError, optional_number
-from fcakg.files import FilePath
 from fcakg.graph.model import Graph
+from fcakg.graph.sources import index_of
+from fcakg.graph.sources import load as load_graph
 from fcakg.hypernymy.isa import IsAGraph
 from fcakg.hypernymy.patterns import chosen, top_patterns
 
@@ -60,7 +62,6 @@ def build(
 
 def load(source: FilePath | Graph | IsAGraph) -> IsAGraph:
     """Open a store. A file of pairs is built, with the defaults."""
-    from fcakg.graph import loading
     from fcakg.graph.options import Options
     from fcakg.graph.readers.source import Source
     from fcakg.graph.store import is_store
@@ -68,10 +69,10 @@ def load(source: FilePath | Graph | IsAGraph) -> IsAGraph:
     if isinstance(source, IsAGraph):
         return source
     if isinstance(source, Graph):
-        return IsAGraph(source)
+        return IsAGraph(index_of(source))
     if not (Path(source).is_file() and is_store(Source(source, str(source), Options()))):
         return build(source)
-    graph = loading.load(source, verify=Path(source).stat().st_size <= _VERIFIED_BYTES)
+    graph = index_of(load_graph(source, verify=Path(source).stat().st_size <= _VERIFIED_BYTES))
     try:
         return IsAGraph(graph)
     except InputError as error:

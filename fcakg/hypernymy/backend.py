@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.errors import InputError
 from fcakg.graph.assembly import NO_PAIRS, Pairs, assemble
-from fcakg.graph.model import Graph
+from fcakg.graph.index import Index
 from fcakg.graph.terms import Terms
 
 ROLE = "hypernym"
 
 
-def isa_graph(terms: Terms, edges: Pairs, *, transitive: bool = False) -> Graph:
+def isa_graph(terms: Terms, edges: Pairs, *, transitive: bool = False) -> Index:
     """The graph of these pairs, without the terms that are in none.
 
     The classes let `fcakg.cluster` name its clusters. They form a hierarchy only if `transitive`:
@@ -33,7 +33,7 @@ def isa_graph(terms: Terms, edges: Pairs, *, transitive: bool = False) -> Graph:
     return assemble(terms, roles, [edges], classes=classes, types=types, superclasses=superclasses)
 
 
-def check(graph: Graph) -> None:
+def check(graph: Index) -> None:
     """Refuse any other kind of graph."""
     weighted = len(graph.forward.weights) == len(graph.forward.targets) > 0
     if list(graph.roles) != [ROLE] or len(graph.literals) or not weighted:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 
 
 def closing(sources: Ids, targets: Ids) -> Mask:

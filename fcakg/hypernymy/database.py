@@ -9,9 +9,9 @@ from typing import Any
 
 import duckdb
 
+from fcakg.core.parallel import thread_count
 from fcakg.errors import InputError, LimitError
 from fcakg.hypernymy.rows import text
-from fcakg.threads import thread_count
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from typing import Any
 import duckdb
 import numpy as np
 
-from fcakg import progress
+from fcakg.core import progress
 from fcakg.errors import FcakgError, InputError, OutputError
 from fcakg.graph.assembly import Pairs
-from fcakg.graph.model import Graph
+from fcakg.graph.index import Index
 from fcakg.graph.terms import Terms
 from fcakg.hypernymy import rows
 from fcakg.hypernymy.backend import isa_graph
@@ -36,7 +36,7 @@ class Options:
     memory: str
 
 
-def ingest(given: Iterable[Any], options: Options) -> Graph:
+def ingest(given: Iterable[Any], options: Options) -> Index:
     """The graph of all pairs that pass the options."""
     origins: dict[str, object] = {}
     try:

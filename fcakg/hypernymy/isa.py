@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError, optional_number, unknown, whole_number
-from fcakg.files import FilePath
 from fcakg.graph.adjacency import sorted_set
-from fcakg.graph.model import Graph
+from fcakg.graph.index import Index
+from fcakg.graph.model import Graph, graph_of
 from fcakg.hypernymy import backend
 from fcakg.hypernymy.answers import Ancestor, Path, Related, Sibling, Stats
 from fcakg.hypernymy.links import Links, Reached
@@ -39,7 +40,7 @@ class IsAGraph:
     [Path(terms=('cat', 'pet', 'animal'), frequency=5)]
     """
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Index) -> None:
         backend.check(graph)
         self._graph = graph
         self.terms = graph.entities
@@ -60,7 +61,7 @@ class IsAGraph:
     def graph(self) -> Graph:
         """The same graph as the rest of fcakg sees it."""
         self._graph.verify()
-        return self._graph
+        return graph_of(self._graph)
 
     @property
     def notes(self) -> tuple[str, ...]:

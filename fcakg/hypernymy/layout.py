@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from fcakg import tables, values
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError, unknown
-from fcakg.files import FilePath
 
 IGNORED = "-"
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.errors import LimitError
 from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, paired, spans
 from fcakg.graph.assembly import NO_IDS

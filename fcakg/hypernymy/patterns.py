@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 
 from fcakg import tables
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError, whole_number
-from fcakg.files import FilePath
 
 _ID_COLUMNS = ("patternid", "pid", "id", "pattern")
 

@@ -12,9 +12,10 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from fcakg import files, progress, tables
+from fcakg import tables
+from fcakg.core import files, progress
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError
-from fcakg.files import FilePath
 from fcakg.hypernymy.layout import IGNORED, Layout
 
 MOST_ROW_BYTES = 1 << 26

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg import bits
-from fcakg.bits import Ids, Mask
+from fcakg.core import bits
+from fcakg.core.bits import Ids, Mask
 from fcakg.fca.context import Context
 
 if TYPE_CHECKING:

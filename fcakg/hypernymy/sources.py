@@ -9,9 +9,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from fcakg import files
+from fcakg.core import files
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError
-from fcakg.files import FilePath
 from fcakg.hypernymy.layout import Layout, layout_of, layout_of_rows
 
 _ROWS = "the pairs"

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.jit import bare_kernel, inline, kernel, prefetch
+from fcakg.core.jit import bare_kernel, inline, kernel, prefetch
 
 Int32s = NDArray[np.int32]
 Int64s = NDArray[np.int64]

@@ -6,12 +6,13 @@ from itertools import chain, islice
 
 import numpy as np
 
-from fcakg import progress
-from fcakg.bits import Ids, Mask
+from fcakg.core import progress
+from fcakg.core.bits import Ids, Mask
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError
-from fcakg.files import FilePath
 from fcakg.graph.adjacency import Adjacency, Edges, paired
 from fcakg.graph.assembly import Pairs
+from fcakg.graph.sources import index_of
 from fcakg.hypernymy.backend import isa_graph
 from fcakg.hypernymy.cycles import closing
 from fcakg.hypernymy.isa import IsAGraph
@@ -51,7 +52,7 @@ def prune(isa: IsAGraph, max_parents: int | None, min_share: float, root: int | 
     Of equally frequent pairs, the one whose hypernym has more hyponyms is the stronger.
     """
     with progress.task("Pruning the graph"):
-        edges = isa.graph.forward
+        edges = index_of(isa).forward
         breadth = np.diff(isa.down.adjacency.offsets)[edges.targets]
         kept: Ids = np.lexsort((-breadth, -edges.weights))
         counts = [len(kept)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fcakg import embeddings
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.embeddings import Embedded, Embedder, Vectors
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.terms import Terms

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg import progress, workers
-from fcakg.bits import Ids
+from fcakg.core import parallel, progress
+from fcakg.core.bits import Ids
+from fcakg.core.parallel import thread_count
 from fcakg.graph.adjacency import Adjacency, offsets_of, paired, spans
 from fcakg.hypernymy.links import Links
-from fcakg.threads import thread_count
 
 NAMES = ("cc−+", "v−+", "e−+", "cc+−", "v+−", "e+−")
 
@@ -51,7 +51,7 @@ def topology(up: Links, down: Links, terms: Ids, client: Any = None) -> NDArray[
     with progress.task("Measuring neighbourhoods") as work:
         shared, units = plan(up, down, terms, threads)
         work.total = len(units)
-        for counts, unit in zip(workers.each(measure, shared, units, client), units, strict=True):
+        for counts, unit in zip(parallel.each(measure, shared, units, client), units, strict=True):
             found[unit.rows, unit.side] = counts
             work.done += 1
     return found.reshape(-1, len(NAMES))

@@ -9,11 +9,11 @@ import numpy as np
 
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
-from fcakg.el.spelling import write_literal
+from fcakg.el.syntax.spelling import write_literal
 from fcakg.el.tree import Op, Tree
+from fcakg.graph.index import Index
 from fcakg.graph.iris import SUBCLASS, TYPE
 from fcakg.graph.literals import is_literal
-from fcakg.graph.model import Graph
 
 Triple = tuple[str, str, str]
 
@@ -30,7 +30,7 @@ class Explanation:
     closed: tuple[tuple[str, Expression], ...]
     #: For an entity that does not match, the conjuncts that it fails.
     unmet: tuple[Expression, ...]
-    graph: Graph = field(repr=False, compare=False)
+    graph: Index = field(repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.matches
@@ -89,7 +89,7 @@ def explain(evaluator: Evaluator, tree: Tree, node: int) -> Explanation:
     )
 
 
-def _predicates(graph: Graph) -> tuple[str, str]:
+def _predicates(graph: Index) -> tuple[str, str]:
     """How the graph states types and subclasses."""
     words = graph.vocabulary
     return (*words.types, TYPE)[0], (*words.subclasses, SUBCLASS)[0]

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from fcakg import progress
-from fcakg.bits import Ids
+from fcakg.core import progress
+from fcakg.core.bits import Ids
 from fcakg.el import build
 from fcakg.el.queries import Entities, entity_ids
 from fcakg.el.tree import TOP, Op, Tree, subtrees
+from fcakg.graph.sources import GraphSource
 from fcakg.learning.hypothesis import Hypothesis, Outcome
 from fcakg.learning.problem import Problem
 from fcakg.learning.search.climbing import Candidate
@@ -26,7 +27,7 @@ _CLEAR_MARGIN = 1.5
 
 
 def learn(
-    graph: Any, positives: Entities, negatives: Entities | None = (), **options: Any
+    graph: GraphSource, positives: Entities, negatives: Entities | None = (), **options: Any
 ) -> Hypothesis:
     """A short expression that the positives satisfy and the negatives do not, as far as they allow.
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
+from fcakg.core.files import FilePath
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
 from fcakg.el.queries import Entities
 from fcakg.el.tree import Tree
-from fcakg.files import FilePath
-from fcakg.graph.loading import as_graph
-from fcakg.graph.model import Graph
+from fcakg.graph.model import Graph, graph_of
+from fcakg.graph.sources import GraphSource, index_of
 from fcakg.learning import views
 from fcakg.learning.explanation import Explanation, explain
 from fcakg.learning.problem import Problem, example_ids
@@ -46,11 +46,11 @@ class Hypothesis:
 
     def __init__(self, outcome: Outcome, rank: int = 0) -> None:
         self.outcome, self.rank = outcome, rank
-        self.expression = Expression(outcome.trees[rank], self.graph.names)
+        self.expression = Expression(outcome.trees[rank], self.outcome.problem.graph.names)
 
     @property
     def graph(self) -> Graph:
-        return self.outcome.problem.graph
+        return graph_of(self.outcome.problem.graph)
 
     @property
     def runners_up(self) -> list["Hypothesis"]:
@@ -97,17 +97,17 @@ class Hypothesis:
     @property
     def false_negatives(self) -> frozenset[str]:
         """The positives that do not match."""
-        return self.graph.iris(self.mistakes[0])
+        return self.outcome.problem.graph.iris(self.mistakes[0])
 
     @property
     def false_positives(self) -> frozenset[str]:
         """The negatives that match."""
-        return self.graph.iris(self.mistakes[1])
+        return self.outcome.problem.graph.iris(self.mistakes[1])
 
     @property
     def _instances(self) -> Ids:
         matching = self.outcome.problem.evaluator.instances(self.expression.tree)
-        return self.graph.without_witnesses(matching)
+        return self.outcome.problem.graph.without_witnesses(matching)
 
     @property
     def size(self) -> int:
@@ -117,13 +117,13 @@ class Hypothesis:
     @property
     def instances(self) -> frozenset[str]:
         """All entities of the graph that match."""
-        return self.graph.iris(self._instances)
+        return self.outcome.problem.graph.iris(self._instances)
 
     @property
     def blockers(self) -> frozenset[str]:
         """The negatives that satisfy every ℰℒ expression that all the positives satisfy, up to
         `blocking_depth`. If there is one, no single such expression separates the examples."""
-        return self.graph.iris(self.outcome.blockers.negatives)
+        return self.outcome.problem.graph.iris(self.outcome.blockers.negatives)
 
     @property
     def blocking_depth(self) -> int:
@@ -136,29 +136,35 @@ class Hypothesis:
         return views.notes(self)
 
     @overload
-    def predict(self, entities: str, graph: Any = None) -> bool: ...  # type: ignore[overload-overlap]
+    def predict(self, entities: str, graph: GraphSource | None = None) -> bool: ...  # type: ignore[overload-overlap]
     @overload
-    def predict(self, entities: Iterable[object], graph: Any = None) -> list[bool]: ...
-    def predict(self, entities: Iterable[object] | str, graph: Any = None) -> bool | list[bool]:
+    def predict(
+        self, entities: Iterable[object], graph: GraphSource | None = None
+    ) -> list[bool]: ...
+    def predict(
+        self, entities: Iterable[object] | str, graph: GraphSource | None = None
+    ) -> bool | list[bool]:
         """Whether each entity matches, in order; in another graph, if one is given."""
         evaluator = self._evaluator(graph)
         covered = evaluator.mask(self.expression.tree)
         matches: list[bool] = covered[evaluator.graph.names.ids(entities)].tolist()
         return matches[0] if isinstance(entities, str) else matches
 
-    def score(self, positives: Entities, negatives: Entities = (), graph: Any = None) -> Scores:
+    def score(
+        self, positives: Entities, negatives: Entities = (), graph: GraphSource | None = None
+    ) -> Scores:
         """The scores on other examples."""
         evaluator = self._evaluator(graph)
         examples = example_ids(evaluator.graph, positives, negatives)
         return Scores.of(evaluator.mask(self.expression.tree), *examples)
 
-    def explain(self, entity: object, graph: Any = None) -> Explanation:
+    def explain(self, entity: object, graph: GraphSource | None = None) -> Explanation:
         """The triples that make an entity match, or the conjuncts that it fails."""
         evaluator = self._evaluator(graph)
         return explain(evaluator, self.expression.tree, int(evaluator.graph.names.ids([entity])[0]))
 
-    def _evaluator(self, graph: Any) -> Evaluator:
-        return self.outcome.problem.evaluator if graph is None else Evaluator(as_graph(graph))
+    def _evaluator(self, graph: GraphSource) -> Evaluator:
+        return self.outcome.problem.evaluator if graph is None else Evaluator(index_of(graph))
 
     def ontology(self, name: str = "Learned", base: str | None = None) -> "Ontology":
         """The OWL ontology behind `to_owl`. Its `profile` says whether it is in OWL 2 EL."""

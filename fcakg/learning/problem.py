@@ -8,16 +8,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
+from fcakg.core.text import abridged
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
 from fcakg.el.language import Language
 from fcakg.el.queries import Entities, entity_ids
 from fcakg.errors import InputError, UnknownNameError
-from fcakg.graph.loading import as_graph
-from fcakg.graph.model import Graph
+from fcakg.graph.index import Index
+from fcakg.graph.sources import GraphSource, index_of
 from fcakg.learning.options import Options
-from fcakg.text import abridged
 
 #: How far the depth grows unless the user sets it.
 DEEPEST = 32
@@ -28,16 +28,18 @@ _NAMED = 5
 class Problem:
     """The examples are distinct and ascending. Without negatives, learning is from positives."""
 
-    graph: Graph
+    graph: Index
     positives: Ids
     negatives: Ids
     options: Options
     language: Language
 
     @classmethod
-    def of(cls, graph: Any, positives: Entities, negatives: Entities | None, **given: Any) -> Self:
+    def of(
+        cls, graph: GraphSource, positives: Entities, negatives: Entities | None, **given: Any
+    ) -> Self:
         """From what users give."""
-        options, held = Options.of(**given), as_graph(graph)
+        options, held = Options.of(**given), index_of(graph)
         depth = DEEPEST if options.depth is None else options.depth
         language = Language.of(held, depth, options.roles, options.values, options.inverse)
         wanted, unwanted = example_ids(held, positives, negatives)
@@ -60,7 +62,7 @@ class Problem:
         return Evaluator(self.graph)
 
 
-def example_ids(graph: Graph, positives: Entities, negatives: Entities | None) -> tuple[Ids, Ids]:
+def example_ids(graph: Index, positives: Entities, negatives: Entities | None) -> tuple[Ids, Ids]:
     """The positives and the negatives, of which none may be both."""
     wanted, unwanted = _ids(graph, positives, "positive"), _ids(graph, negatives, "negative")
     if len(both := np.intersect1d(wanted, unwanted, assume_unique=True)):
@@ -71,7 +73,7 @@ def example_ids(graph: Graph, positives: Entities, negatives: Entities | None) -
     return wanted, unwanted
 
 
-def _ids(graph: Graph, entities: Entities | None, kind: str) -> Ids:
+def _ids(graph: Index, entities: Entities | None, kind: str) -> Ids:
     if isinstance(entities, Mapping):
         raise InputError(
             f"the {kind} examples are a mapping, whose values would be ignored; "
@@ -83,7 +85,7 @@ def _ids(graph: Graph, entities: Entities | None, kind: str) -> Ids:
         raise UnknownNameError(f"in the {kind} examples: {error}") from None
 
 
-def named(graph: Graph, entities: Ids) -> str:
+def named(graph: Index, entities: Ids) -> str:
     """The first few of some entities, for a sentence."""
     first = graph.entities.take(entities[: _NAMED + 1])
     return abridged([*map(graph.names.show, first)], _NAMED, len(entities))

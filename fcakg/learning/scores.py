@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 
 
 @dataclass(frozen=True)

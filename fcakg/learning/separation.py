@@ -6,12 +6,12 @@ the mmsc satisfies them all, and blocks the separation.
 
 from dataclasses import dataclass, replace
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.el import build
-from fcakg.el.closure import separating
-from fcakg.el.product import Product
+from fcakg.el.mmsc.closure import separating
+from fcakg.el.mmsc.product import Product
+from fcakg.el.mmsc.specific import Specifics
 from fcakg.el.shortening import shorten
-from fcakg.el.specific import Specifics
 from fcakg.el.tree import Tree
 from fcakg.errors import LimitError
 from fcakg.learning.problem import Problem

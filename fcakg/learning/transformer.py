@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fcakg.clustering.pipeline import cluster
 from fcakg.el.evaluation import Evaluator
 from fcakg.errors import InputError, require, whole_number
-from fcakg.graph.loading import as_graph
+from fcakg.graph.sources import GraphSource, index_of
 
 if TYPE_CHECKING:
 
@@ -37,7 +37,7 @@ class ClusterFeatures(_Transformer):
 
     def __init__(
         self,
-        graph: Any,
+        graph: GraphSource,
         k: int | None = 50,
         depth: int = 2,
         roles: Iterable[str] | None = None,
@@ -53,7 +53,7 @@ class ClusterFeatures(_Transformer):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Cluster these entities: a list of names, or a table of one column."""
-        self.graph_ = as_graph(self.graph)
+        self.graph_ = index_of(self.graph)
         language = self.roles, self.values, self.inverse, self.ranges
         found = cluster(
             self.graph_, self.depth, _names(X), *language, self.min_size, self.max_clusters

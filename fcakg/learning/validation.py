@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from fcakg import progress
+from fcakg.core import progress
 from fcakg.el.expression import Expression
 from fcakg.el.queries import Entities
 from fcakg.errors import InputError, whole_number
+from fcakg.graph.sources import GraphSource
 from fcakg.learning.fitting import fit
 from fcakg.learning.problem import Problem
 from fcakg.learning.scores import Scores
@@ -83,7 +84,7 @@ class Validation:
 
 
 def cross_validate(
-    graph: Any,
+    graph: GraphSource,
     positives: Entities,
     negatives: Entities,
     folds: int = 10,

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
+from fcakg.core.text import Excerpt
 from fcakg.el.tree import Op, subtrees
 from fcakg.errors import InputError
 from fcakg.learning.problem import named
-from fcakg.text import Excerpt
 
 if TYPE_CHECKING:
     from fcakg.learning.hypothesis import Hypothesis
@@ -33,9 +33,10 @@ def notes(hypothesis: "Hypothesis") -> list[str]:
         return found
     blockers = outcome.blockers
     if len(blockers.negatives):
+        others = named(outcome.problem.graph, blockers.negatives)
         found.append(
             f"No ℰℒ expression of depth {blockers.depth} or less separates the examples: all that "
-            f"the positives share also holds of {named(hypothesis.graph, blockers.negatives)}."
+            f"the positives share also holds of {others}."
         )
     elif outcome.problem.options.simplicity:
         found.append(
@@ -58,7 +59,7 @@ def _figures(hypothesis: "Hypothesis") -> dict[str, str]:
 
 def _mistakes(hypothesis: "Hypothesis") -> dict[str, str]:
     kinds = zip(("positives missed", "negatives matched"), hypothesis.mistakes, strict=True)
-    return {kind: named(hypothesis.graph, ids) for kind, ids in kinds}
+    return {kind: named(hypothesis.outcome.problem.graph, ids) for kind, ids in kinds}
 
 
 def text(hypothesis: "Hypothesis") -> str:
@@ -128,7 +129,7 @@ def ontology(hypothesis: "Hypothesis", name: str, base: str | None) -> "Ontology
         part.op in (Op.NOT, Op.ONLY, Op.AT_MOST, Op.AT_LEAST) for part in subtrees(expression.tree)
     ):
         comment += " It was learned under a closed world, so a reasoner may find fewer instances."
-    found = Ontology(hypothesis.graph, comment, base or DEFAULT_BASE)
+    found = Ontology(hypothesis.outcome.problem.graph, comment, base or DEFAULT_BASE)
     annotations: dict[str, str | float] = {"comment": expression.english()}
     annotations |= {"f1": hypothesis.f1, "accuracy": hypothesis.accuracy}
     found.define(quote("_".join(name.split()), safe=""), expression.tree, name, annotations)

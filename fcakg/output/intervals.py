@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from fcakg.el.structure import COMPARE, position
 from fcakg.el.tree import Tree
+from fcakg.graph.index import Index
 from fcakg.graph.iris import XSD
 from fcakg.graph.literals import NUMBER, Literal
-from fcakg.graph.model import Graph
 
 #: What XSD, and SHACL after it, call each comparison.
 FACETS = {">=": "minInclusive", ">": "minExclusive", "<=": "maxInclusive", "<": "maxExclusive"}
@@ -19,7 +19,7 @@ class Interval(NamedTuple):
     limits: list[tuple[str, str]]
 
 
-def intervals(bounds: tuple[Tree, ...], role: str, graph: Graph) -> list[Interval]:
+def intervals(bounds: tuple[Tree, ...], role: str, graph: Index) -> list[Interval]:
     """Intervals whose union holds just those of a role's values that are within the bounds."""
     scale, literals = position(bounds[0].name)[0], graph.literals_of(role)
     terms = graph.literals.take(literals[graph.magnitudes.scales[literals] == scale])

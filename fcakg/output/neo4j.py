@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
-from fcakg import files
+from fcakg.core import files
+from fcakg.core.files import FilePath
 from fcakg.errors import OutputError
-from fcakg.files import FilePath
 
 IMPORT_COMMAND = (
     "neo4j-admin database import full neo4j --id-type=integer "

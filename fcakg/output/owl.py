@@ -9,15 +9,15 @@ from typing import Any
 from pyoxigraph import BlankNode, NamedNode, RdfFormat, Triple, serialize
 from pyoxigraph import Literal as RdfLiteral
 
-from fcakg import files
+from fcakg.core import files
+from fcakg.core.files import FilePath
 from fcakg.el import build
-from fcakg.el.notation import check_printable, is_interval
+from fcakg.el.syntax.notation import check_printable, is_interval
 from fcakg.el.tree import BOTTOM, TOP, Op, Tree
 from fcakg.errors import InputError, one_of
-from fcakg.files import FilePath
+from fcakg.graph.index import Index
 from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, OWL, RDF, RDFS, SUBCLASS, TYPE, XSD, as_iri
 from fcakg.graph.literals import Literal, is_ill_typed, is_literal
-from fcakg.graph.model import Graph
 from fcakg.output.intervals import FACETS, Interval, intervals
 
 Node = NamedNode | BlankNode | RdfLiteral
@@ -66,13 +66,14 @@ class Ontology:
     """Axioms about a graph's classes and roles, with their declarations and labels.
 
     >>> from fcakg.el.tree import Role
-    >>> ontology = Ontology(Graph.from_triples([("ann", "child", "bob")]))
+    >>> from fcakg.graph.sources import Graph, index_of
+    >>> ontology = Ontology(index_of(Graph.from_triples([("ann", "child", "bob")])))
     >>> parent = ontology.define("Parent", build.some(Role("child")), label="parent")
     >>> ontology.profile
     'The ontology is in the OWL 2 EL profile.'
     """
 
-    def __init__(self, graph: Graph, comment: str = "", base: str = DEFAULT_BASE) -> None:
+    def __init__(self, graph: Index, comment: str = "", base: str = DEFAULT_BASE) -> None:
         self.graph, self.comment, self.base = graph, comment, checked_base(base)
         #: What the axioms use that OWL 2 EL lacks.
         self.beyond_el: set[str] = set()

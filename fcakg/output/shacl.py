@@ -13,14 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fcakg.el import build
-from fcakg.el.notation import check_printable
-from fcakg.el.spelling import quote
 from fcakg.el.structure import COMPARE, position
+from fcakg.el.syntax.notation import check_printable
+from fcakg.el.syntax.spelling import quote
 from fcakg.el.tree import BOTTOM, Op, Role, Tree
 from fcakg.errors import InputError
+from fcakg.graph.index import Index
 from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDFS, SUBCLASS, TYPE, XSD, as_iri
 from fcakg.graph.literals import NUMBER, STRING, Literal, is_literal
-from fcakg.graph.model import Graph
 from fcakg.graph.predicates import LANGUAGES
 from fcakg.output.intervals import FACETS
 
@@ -53,7 +53,7 @@ class Inclusion(NamedTuple):
 
 
 def definition_shapes(
-    definitions: Iterable[tuple[str, str, Tree]], graph: Graph, comment: str = ""
+    definitions: Iterable[tuple[str, str, Tree]], graph: Index, comment: str = ""
 ) -> str:
     """For each (IRI, label, tree), a shape to which exactly the tree's instances conform.
 
@@ -67,7 +67,7 @@ def definition_shapes(
     return writer.document(shapes, comment)
 
 
-def inclusion_shapes(inclusions: Iterable[Inclusion], graph: Graph, comment: str = "") -> str:
+def inclusion_shapes(inclusions: Iterable[Inclusion], graph: Index, comment: str = "") -> str:
     """For each inclusion, a shape that reports each of its exceptions once, and nothing else."""
     writer, shapes = _Writer(graph), []
     for name, label, premise, conclusion, remark in inclusions:
@@ -131,7 +131,7 @@ def _counted(path: str, side: str, count: int, filler: Constraints) -> Constrain
 
 
 class _Writer:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Index) -> None:
         self.graph, self.vocabulary = graph, graph.vocabulary
         self._prefixes = {"sh": SH, "rdfs": RDFS}
         self._written: dict[Tree, Constraints] = {}

@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
-from fcakg import files
+from fcakg.core import files
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError
-from fcakg.files import FilePath
 from fcakg.graph.iris import LABEL, RDFS, SKOS, SUBCLASS, TYPE
 
 #: The namespace in which `as_iri` puts plain names, so that all exports agree.

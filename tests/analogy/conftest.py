@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-import fcakg
 from fcakg.analogy import Item, Quadruple
 from tests.conftest import ROOT
+from tests.graphs import load_index
 
 CULTURE = ROOT / "examples" / "analogy" / "culture.ttl"
 MODIFIERS = {"stuff": ["iron", "stone", "silk", "glass"], "where": ["beach", "road", "city", "sea"]}
@@ -12,7 +12,7 @@ HEADS = ["wire", "ball", "tent", "boat", "lamp", "door"]
 
 @pytest.fixture(scope="session")
 def culture():
-    return fcakg.load(CULTURE)
+    return load_index(CULTURE)
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +25,7 @@ def inferred(tmp_path_factory):
         :Car rdfs:subClassOf [a owl:Restriction; owl:onProperty :part; owl:someValuesFrom :Wheel] .
         :Wheel rdfs:subClassOf :Part . :a a :Car . :b a :Car . :v a :Wheel . :w a :Wheel ."""
     )
-    return fcakg.load(path, infer="owl")
+    return load_index(path, infer="owl")
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ def eu():
 
 @pytest.fixture(scope="session")
 def states():
-    return fcakg.files.read_lines(EU / "members.txt")
+    return fcakg.core.files.read_lines(EU / "members.txt")
 
 
 @pytest.fixture(scope="session")

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import fcakg
 from fcakg import InputError
 from fcakg.clustering import saved
+from fcakg.graph.sources import index_of
 from tests.clustering.test_exports import shop
 from tests.clustering.test_pipeline import members
 from tests.el.oracle import iris, worlds
@@ -51,7 +52,7 @@ def test_a_literal_that_an_object_shares_with_a_stranger_is_saved_without_the_st
     result = fcakg.cluster(graph, 2, ["m", "n"], values=True, inverse=True)
     loaded = reloaded(result, tmp_path)
     assert_same(loaded, result)
-    assert len(loaded.graph.forward.sources) == 3
+    assert len(index_of(loaded).forward.sources) == 3
 
 
 def test_large_results_and_summaries_load_again_and_pickle(result, tmp_path, monkeypatch):

@@ -10,8 +10,8 @@ from itertools import combinations
 
 from hypothesis import strategies as st
 
-from fcakg import Graph
 from fcakg.graph.iris import INDIVIDUAL, SUBCLASS, TYPE
+from tests.graphs import index_from
 
 EX = "http://example.org/"
 LITERALS = ('"p"', '"q"')
@@ -38,7 +38,7 @@ class World:
         ]
 
     def graph(self):
-        return Graph.from_triples(self.triples())
+        return index_from(self.triples())
 
     def turtle(self):
         spelled = ((s, p, o if o in LITERALS else f"<{o}>") for s, p, o in self.triples())

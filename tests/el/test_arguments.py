@@ -7,6 +7,7 @@ import rdflib
 
 import fcakg
 from fcakg import Graph, InputError, UnknownNameError, parse
+from fcakg.graph.sources import index_of
 
 EX = rdflib.Namespace("http://example.org/")
 TURTLE = f"""
@@ -70,7 +71,7 @@ def test_entities_come_in_many_forms(graph, source, tmp_path):
 def test_rdflib_terms_mean_what_they_do_there(graph, source):
     assert graph.names.show(EX.ann) == "Ann"
     again = Graph.from_triples(source)
-    assert (list(again.entities), list(again.literals)) == (list(graph.entities), ['"x"'])
+    assert (list(again.entities), list(index_of(again).literals)) == (list(graph.entities), ['"x"'])
     with pytest.raises(InputError, match="a subject, a predicate and an object"):
         Graph.from_triples([("ann", "knows")])
 

@@ -9,14 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fcakg
-from fcakg.el import build, closure
+from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
-from fcakg.el.product import Product
-from fcakg.el.specific import Specifics
+from fcakg.el.mmsc import closure
+from fcakg.el.mmsc.product import Product
+from fcakg.el.mmsc.specific import Specifics
 from fcakg.graph.iris import TYPE, XSD
 from tests.conftest import ROOT
 from tests.el import oracle
+from tests.graphs import index_from, load_index
 
 #: The search alone, the search cut short again and again, and the turns that users get.
 TURNS = [(), (150, 500, 1_500), closure._TURNS]
@@ -56,7 +58,7 @@ def crowded(draw):
     for x in names * 2:
         number = f'"{draw.randrange(4)}"^^<{XSD}integer>'
         triples.append((x, "s", draw.choice([number, draw.choice(names)])))
-    return fcakg.Graph.from_triples(triples)
+    return index_from(triples)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -103,7 +105,7 @@ print(product.work_left)
 
 
 def test_people_near_hubs_are_described_where_their_mmsc_is_too_large(data):
-    graph = fcakg.load(data / "kg" / "codex-s" / "codex-s.nt.gz")
+    graph = load_index(data / "kg" / "codex-s" / "codex-s.nt.gz")
     people = random.Random("041").sample(sorted(fcakg.instances(graph, "human")), 4)
     found = fcakg.describe(graph, people, depth=3, inverse=True)
     assert fcakg.instances(graph, found.description) == found.members

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 from hypothesis import strategies as st
 
-from fcakg import bits
+from fcakg.core import bits
 from fcakg.fca.context import Context
 
 

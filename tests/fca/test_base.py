@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fcakg import bits
+from fcakg.core import bits
 from fcakg.fca.base.canonical import canonical_base
 from tests.fca import rule_oracle as oracle
 

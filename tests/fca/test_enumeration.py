@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fcakg import LimitError, bits, workers
+from fcakg import LimitError
+from fcakg.core import bits, parallel
 from fcakg.fca import enumeration
 from fcakg.fca.chains import Chains
 from fcakg.fca.enumeration import Budget, closed_extents, irreducible
@@ -27,7 +28,7 @@ SHAPES = [
 def searched(context, min_size, tolerance, quota):
     search = prepare(context.rows, len(context.attributes), min_size, tolerance)
     search = replace(search, quota=quota)
-    parts = [part for part, _ in workers.unfold(Search.run, search, search.units())]
+    parts = [part for part, _ in parallel.unfold(Search.run, search, search.units())]
     chains, count = Chains.joined([search.extremes(), *parts]), len(context.objects)
     if search.table.transposed:
         return oracle.numbers(chains.item_sets(count))

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fcakg import InputError, LimitError, UnknownNameError, bits
+from fcakg import InputError, LimitError, UnknownNameError
+from fcakg.core import bits
 from fcakg.fca import keys
 from fcakg.fca.context import Context
 from fcakg.fca.enumeration import Budget
@@ -181,7 +182,7 @@ def test_bad_options(options):
 def test_a_tiny_lattice_needs_no_numba():
     program = """
 import sys, numpy
-from fcakg import bits
+from fcakg.core import bits
 from fcakg.fca.context import Context
 from fcakg.fca.lattice import build
 lattice = build(Context("abcde", "vwxyz", bits.pack(1 - numpy.eye(5))))

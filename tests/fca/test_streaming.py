@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fcakg import bits
+from fcakg.core import bits
 from fcakg.errors import OutputError
 from fcakg.fca import parquet, streaming
 from fcakg.fca.context import Context
@@ -85,7 +85,7 @@ def test_worker_processes_write_the_same_even_if_one_is_killed(tmp_path, monkeyp
         distributed.LocalCluster(n_workers=2, host="127.0.0.1", **options) as cluster,
         distributed.Client(cluster) as client,
     ):
-        victims, unfold = [min(client.run(os.getpid).values())], parquet.workers.unfold
+        victims, unfold = [min(client.run(os.getpid).values())], parquet.parallel.unfold
 
         def killing(*arguments):
             for number, result in enumerate(unfold(*arguments)):
@@ -93,7 +93,7 @@ def test_worker_processes_write_the_same_even_if_one_is_killed(tmp_path, monkeyp
                     os.kill(victims.pop(), signal.SIGKILL)
                 yield result
 
-        monkeypatch.setattr(parquet.workers, "unfold", killing)
+        monkeypatch.setattr(parquet.parallel, "unfold", killing)
         assert parquet.write_parquet(context, tmp_path / "remote", client=client) == count
     assert not victims
     assert read(tmp_path / "remote") == read(tmp_path / "local")

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fcakg import bits
+from fcakg.core import bits
 from fcakg.fca.lattice import build
 from tests.fca import lattice_oracle as oracle
 

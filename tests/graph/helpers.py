@@ -3,8 +3,8 @@
 import numpy as np
 
 from fcakg.graph.export import triples
-from fcakg.graph.loading import load
 from fcakg.graph.names import local_name
+from tests.graphs import load_index
 
 EX = "http://example.org/"
 PREFIXES = f"""\
@@ -25,7 +25,7 @@ def written(folder, name, content):
 
 
 def turtle(folder, text, **options):
-    return load(written(folder, "graph.ttl", PREFIXES + text), **options)
+    return load_index(written(folder, "graph.ttl", PREFIXES + text), **options)
 
 
 def short(terms):

@@ -3,9 +3,8 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fcakg.graph.loading import load
-from fcakg.graph.model import Graph
 from tests.graph.helpers import content
+from tests.graphs import index_from, load_index
 
 
 def relabelled(rows, seed):
@@ -15,10 +14,10 @@ def relabelled(rows, seed):
 
 
 def assert_canonical(rows):
-    graph = Graph.from_triples(rows)
+    graph = index_from(rows)
     assert len(graph.entities) == len({term for s, _, o in rows for term in (s, o)})
     for seed in range(3):
-        assert content(Graph.from_triples(relabelled(rows, seed))) == content(graph)
+        assert content(index_from(relabelled(rows, seed))) == content(graph)
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.sampled_from("rrs"), st.booleans()), max_size=14))
@@ -42,5 +41,5 @@ def test_twins_chains_and_rings():
 
 def test_the_same_label_in_two_files_is_two_nodes(file):
     first, second = file("a.nt", "_:x <a:r> <a:b> .\n"), file("b.ttl", "_:x <a:s> <a:b> .")
-    assert list(load(first, second).entities) == ["_:b0", "_:b1", "a:b"]
-    assert content(load(first, second)) == content(load(second, first))
+    assert list(load_index(first, second).entities) == ["_:b0", "_:b1", "a:b"]
+    assert content(load_index(first, second)) == content(load_index(second, first))

@@ -9,10 +9,10 @@ import pytest
 
 from fcakg import InputError
 from fcakg.graph.iris import WDT
-from fcakg.graph.loading import load
 from fcakg.graph.readers import protocol
 from fcakg.graph.readers.endpoint import Endpoint
 from tests.graph.helpers import PREFIXES, content, edges, extents
+from tests.graphs import load_index
 
 DATA = """
     wd:Q1 wdt:P47 wd:Q2 ; wdt:P31 wd:Q10 ; <http://www.wikidata.org/prop/P47> :statement .
@@ -82,7 +82,7 @@ EVERYTHING = "SELECT ?s ?p ?o { ?s ?p ?o }"
     ],
 )
 def test_a_query_is_fetched_in_pages(server, turtle, query):
-    graph = load(Endpoint(server.url, query, page_size=5, contact="me@example.org"))
+    graph = load_index(Endpoint(server.url, query, page_size=5, contact="me@example.org"))
     assert content(graph) == content(turtle(DATA))
     assert len(server.agents) == 4
     assert server.agents[0].startswith("fcakg/")
@@ -90,21 +90,21 @@ def test_a_query_is_fetched_in_pages(server, turtle, query):
 
 
 def test_a_query_with_its_own_limit_is_sent_once(server):
-    graph = load(Endpoint(server.url, f"CONSTRUCT WHERE {{ ?s <{WDT}P47> ?o }} LIMIT 2"))
+    graph = load_index(Endpoint(server.url, f"CONSTRUCT WHERE {{ ?s <{WDT}P47> ?o }} LIMIT 2"))
     assert (len(edges(graph)), len(server.agents)) == (2, 1)
 
 
 def test_seeds_bring_their_surroundings_with_types_and_labels(server):
-    graph = load(Endpoint(server.url, seeds=["Q1", "wd:Q99"]))
+    graph = load_index(Endpoint(server.url, seeds=["Q1", "wd:Q99"]))
     assert edges(graph) == ["Q1 P47 Q2"]
     assert extents(graph) == {"Q10": ["Q1"], "Q11": ["Q2"], "Q12": ["Q2"], "Q13": ["Q2"]}
     assert set(graph.labels.texts) == {"borders", "two"}
     assert "nothing of <http://www.wikidata.org/entity/Q99>" in graph.notes[0]
-    assert len(edges(load(Endpoint(server.url, seeds="Q1", depth=2)))) == 2
+    assert len(edges(load_index(Endpoint(server.url, seeds="Q1", depth=2)))) == 2
 
 
 def test_a_seed_stays_an_iri_in_the_query(server):
-    graph = load(Endpoint(server.url, seeds="http://example.org/> } ?s ?p ?o { <a:"))
+    graph = load_index(Endpoint(server.url, seeds="http://example.org/> } ?s ?p ?o { <a:"))
     assert len(graph.entities) == 0
 
 
@@ -113,7 +113,7 @@ def test_a_busy_server_is_waited_for(server, monkeypatch):
     monkeypatch.setattr(protocol.time, "sleep", waits.append)
     past = {"Retry-After": "Wed, 21 Oct 2015 07:28:00 GMT"}
     server.script = [(429, {"Retry-After": "7"}, b""), (503, past, b""), (503, {}, b"")]
-    assert len(load(Endpoint(server.url, EVERYTHING)).entities) > 0
+    assert len(load_index(Endpoint(server.url, EVERYTHING)).entities) > 0
     assert waits == [7, 0, 4]
 
 
@@ -135,12 +135,12 @@ def test_a_busy_server_is_waited_for(server, monkeypatch):
 def test_a_failure_is_named(server, script, message):
     server.script = list(script)
     with pytest.raises(InputError, match=message):
-        load(Endpoint(server.url, EVERYTHING, timeout=0.3 if script == ["stall"] else 30))
+        load_index(Endpoint(server.url, EVERYTHING, timeout=0.3 if script == ["stall"] else 30))
 
 
 def test_bad_requests(server):
     with pytest.raises(InputError, match="three variables"):
-        load(Endpoint(server.url, "SELECT ?s { ?s ?p ?o }"))
+        load_index(Endpoint(server.url, "SELECT ?s { ?s ?p ?o }"))
     with pytest.raises(InputError, match="either a query or seed"):
         Endpoint(server.url)
     with pytest.raises(InputError, match="starts with http"):
@@ -152,4 +152,4 @@ def test_the_command_line(server, command, file, tmp_path):
     assert (
         command("save", "--endpoint", server.url, "--query", query, "--to", store).returncode == 0
     )
-    assert "Q3 P47 Q4" in edges(load(store))
+    assert "Q3 P47 Q4" in edges(load_index(store))

@@ -5,8 +5,8 @@ import pytest
 
 from fcakg.graph.export import triples
 from fcakg.graph.iris import TYPE, WD, WDT
-from fcakg.graph.loading import load
 from tests.conftest import ROOT
+from tests.graphs import load_index
 
 FOLDER = ROOT / "examples" / "wikidata_eu"
 MEMBERS = (FOLDER / "members.txt").read_text().split()
@@ -14,7 +14,7 @@ MEMBERS = (FOLDER / "members.txt").read_text().split()
 
 @pytest.fixture(scope="module")
 def example():
-    return load(FOLDER / "eu.ttl")
+    return load_index(FOLDER / "eu.ttl")
 
 
 def pairs(graph, predicate):
@@ -49,14 +49,14 @@ def test_the_query_extracts_the_same_shape(example):
 def test_wikidata_confirms_the_statements(example, data, predicate, least):
     folder = data / "kg" / "eu-members"
     assert set(MEMBERS) == set((folder / "members.txt").read_text().split())
-    extracts = load(folder / "eu-members.ttl")
+    extracts = load_index(folder / "eu-members.ttl")
     stated, known = pairs(example, predicate), pairs(extracts, predicate)
     assert len(stated & known) >= least * len(stated)
 
 
 def test_identifiers_mean_what_they_do_in_wikidata(example, data):
     folder = data / "kg" / "eu-members"
-    labels = load(folder / "eu-members.ttl", folder / "context.ttl").labels
+    labels = load_index(folder / "eu-members.ttl", folder / "context.ttl").labels
     both = [(own, labels.get(term)) for term, own in example.labels.items() if labels.get(term)]
     differing = {own for own, theirs in both if own.lower() != theirs.lower()}
     assert len(both) > 80

@@ -7,8 +7,9 @@ import pytest
 
 from fcakg import LimitError, instances
 from fcakg.graph.inference import saturation
-from fcakg.graph.loading import load
+from fcakg.graph.model import graph_of
 from tests.graph.helpers import EX, PREFIXES, content, edges, extents, short
+from tests.graphs import load_index
 
 
 def some(role, filler, kind="someValuesFrom"):
@@ -65,12 +66,14 @@ def test_witnesses_of_their_own_stop_at_a_depth(turtle):
 
 def test_a_stores_witnesses_stay_witnesses(turtle, file, tmp_path):
     axiom = f":P rdfs:subClassOf {some(':r', ':Q')} ."
-    turtle(axiom + ":a a :P ; :s [ :t :a ] .", infer="owl").save(store := tmp_path / "a.fcakg")
-    assert edges(load(store, exclude_roles="t")) == ["a r _:w0", "a s _:b0"]
-    assert edges(load(store, store, exclude_roles=["s", "t"])) == ["a r _:w0", "a r _:w1"]
+    graph_of(turtle(axiom + ":a a :P ; :s [ :t :a ] .", infer="owl")).save(
+        store := tmp_path / "a.fcakg"
+    )
+    assert edges(load_index(store, exclude_roles="t")) == ["a r _:w0", "a s _:b0"]
+    assert edges(load_index(store, store, exclude_roles=["s", "t"])) == ["a r _:w0", "a r _:w1"]
 
     more = f"{PREFIXES} :Q rdfs:subClassOf {some(':u', ':V')} . _:w0 :r :a ."
-    joined = load(store, file("more.ttl", more), infer="owl", exclude_roles=["s", "t"])
+    joined = load_index(store, file("more.ttl", more), infer="owl", exclude_roles=["s", "t"])
     named = short(instances(joined, "Thing"))
     assert len(named) == 2 and named[0].startswith("_:b") and named[1] == "a"
     assert edges(joined) == [f"{named[0]} r a", "_:w0 u _:w1", "a r _:w0"]
@@ -204,7 +207,7 @@ def test_random_ontologies_give_what_hermit_derives(turtle, tmp_path):
 
 def test_the_target_of_owl2bench_finds_every_positive(data):
     folder = data / "kg/spell-owl2bench/owl2bench-1"
-    graph = load(folder / "owl2bench-1.owl.gz", infer="owl")
+    graph = load_index(folder / "owl2bench-1.owl.gz", infer="owl")
     names = graph.names
 
     def kind(name):

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from fcakg import InputError, UnknownNameError, parse
 from fcakg.graph.assembly import Pairs, assemble
 from fcakg.graph.iris import OWL, SUBCLASS, SUBPROPERTY, TYPE, WDT, as_iri
-from fcakg.graph.loading import as_graph, load
-from fcakg.graph.model import Graph
+from fcakg.graph.model import graph_of
+from fcakg.graph.sources import index_of
 from fcakg.graph.terms import Terms
 from tests.graph.helpers import EX, content, edges, extents, short
+from tests.graphs import index_from, load_index
 
 
 def test_entities_need_no_declaration_and_classes_are_not_entities(turtle):
@@ -112,15 +113,15 @@ def test_excluded_roles_go_by_any_name(turtle):
 
 def test_bad_arguments_are_named():
     with pytest.raises(InputError, match="did you mean 'language'"):
-        load("a.ttl", langauge="en")
+        load_index("a.ttl", langauge="en")
     with pytest.raises(InputError, match="infer must be one of"):
-        load("a.ttl", infer="rdfs")
+        load_index("a.ttl", infer="rdfs")
     with pytest.raises(InputError, match="nothing to load"):
-        load([])
+        load_index([])
     with pytest.raises(InputError, match="cannot read a graph from int"):
-        load(3)
+        load_index(3)
     with pytest.raises(InputError, match="not downloaded"):
-        load("https://example.org/a.ttl")
+        load_index("https://example.org/a.ttl")
 
 
 NAMES = st.sampled_from([EX + name for name in "abcde"])
@@ -129,7 +130,7 @@ PREDICATES = st.sampled_from([TYPE, SUBCLASS, SUBPROPERTY, EX + "a", EX + "b", E
 
 @given(st.lists(st.tuples(NAMES, PREDICATES, NAMES), max_size=14))
 def test_the_graph_agrees_with_sparql_on_its_source(rows):
-    graph, store = Graph.from_triples(rows), pyoxigraph.Store()
+    graph, store = index_from(rows), pyoxigraph.Store()
     store.extend(pyoxigraph.Quad(*map(pyoxigraph.NamedNode, row)) for row in rows)
 
     def answers(pattern):
@@ -143,7 +144,7 @@ def test_the_graph_agrees_with_sparql_on_its_source(rows):
             f"{{ ?s <{name}> ?o }} UNION {{ ?s ?p ?o . ?p <{SUBPROPERTY}>+ <{name}> }}"
         )
         assert set(zip(sources, targets, strict=True)) == expected
-    assert content(load(graph.to_rdflib())) == content(graph)
+    assert content(load_index(graph_of(graph).to_rdflib())) == content(graph)
 
 
 @pytest.mark.parametrize(
@@ -157,10 +158,10 @@ def test_the_graph_agrees_with_sparql_on_its_source(rows):
 )
 def test_an_export_answers_the_graphs_queries_and_a_reasoners(turtle, text, options):
     graph = turtle(text, **options)
-    exported = graph.to_rdflib()
+    exported = graph_of(graph).to_rdflib()
     for query in [parse("B", graph).sparql(graph), f"SELECT ?x {{ ?x a/<{SUBCLASS}> <{EX}B> }}"]:
         assert [str(x) for (x,) in exported.query(query)] == [EX + "a"]
-    assert content(load(exported)) == content(graph)
+    assert content(load_index(exported)) == content(graph)
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3), st.integers(1, 9))))
@@ -178,7 +179,7 @@ def test_assembly_adds_up_the_weights_of_repeated_edges(rows):
 
 
 def test_the_statements_of_many_nodes():
-    graph = Graph.from_triples(map(tuple, ["arb", "asc", "crb"]))
+    graph = index_from(map(tuple, ["arb", "asc", "crb"]))
     nodes = np.array([2, 0])
     assert np.transpose(graph.statements_of(nodes)).tolist() == [[0, 0, 1], [1, 0, 1], [1, 1, 2]]
     assert graph.degrees(nodes, inverse=True).tolist() == [1, 0]
@@ -188,8 +189,8 @@ def test_a_graph_pickles_and_passes_as_itself(turtle):
     graph = turtle(':a a :A ; :r :b, 3 ; rdfs:label "Ann" .')
     assert graph.names.show(EX + "a") == "Ann"
     assert content(pickle.loads(pickle.dumps(graph))) == content(graph)
-    assert as_graph(graph) is graph
-    assert as_graph(type("Result", (), {"graph": graph})) is graph
+    assert index_of(graph) is graph
+    assert index_of(type("Result", (), {"graph": graph})) is graph
 
 
 @given(st.text())

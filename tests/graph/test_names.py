@@ -4,14 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fcakg import Graph, UnknownNameError
+from fcakg import UnknownNameError
 from fcakg.graph import names
 from fcakg.graph.iris import LABEL, WD
 from fcakg.graph.readers.lists import listed_entities
 from fcakg.graph.terms import Terms, Texts
+from tests.graphs import index_from
 
 ONE, OTHER = "http://one.org/", "http://other.org/"
-NAMES = Graph.from_triples(
+NAMES = index_from(
     [
         (WD + "Q90", "near", WD + "Q830149"),
         (WD + "Q90", LABEL, '"Paris"@en'),
@@ -53,14 +54,14 @@ def test_a_name_that_is_not_one_thing_is_refused(name, message):
 @pytest.mark.parametrize("asked", ["NFC", "NFD"])
 def test_a_name_is_found_in_either_unicode_form(stored, asked):
     zoe, rene = ONE + "a", normalize(stored, ONE + "René")
-    known = Graph.from_triples([(zoe, "r", rene), (zoe, LABEL, normalize(stored, '"Zoë"'))]).names
+    known = index_from([(zoe, "r", rene), (zoe, LABEL, normalize(stored, '"Zoë"'))]).names
     found = [known.resolve(normalize(asked, name)) for name in ["Zoë", "ZOË", "René"]]
     assert found == [zoe, zoe, rene]
 
 
 def test_iris_that_differ_in_unicode_form_are_namesakes():
     one, other = (normalize(form, ONE + "é") for form in ("NFC", "NFD"))
-    known = Graph.from_triples([(one, "r", other)]).names
+    known = index_from([(one, "r", other)]).names
     assert [known.resolve(known.show(term)) for term in (one, other)] == [one, other]
     with pytest.raises(UnknownNameError, match="ambiguous"):
         known.resolve("é")
@@ -108,7 +109,7 @@ def test_a_bare_number_is_opaque():
 
 def test_many_look_ups_read_the_terms_once(monkeypatch):
     rows = [(f"{WD}Q{n}", p, f'"Item {n}"') for n in range(200) for p in (LABEL, "r")]
-    known, calls = Graph.from_triples(rows).names, []
+    known, calls = index_from(rows).names, []
     monkeypatch.setattr(names, "local_name", lambda term: calls.append(term) or term[len(WD) :])
     for n in range(200):
         assert known.resolve(f"Q{n}") == known.resolve(f"item {n}") == f"{WD}Q{n}"

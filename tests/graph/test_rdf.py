@@ -11,11 +11,11 @@ import pytest
 import rdflib
 
 from fcakg import InputError, LimitError
-from fcakg.graph.loading import load
-from fcakg.graph.model import Graph
+from fcakg.graph.model import graph_of
 from fcakg.graph.readers import streams
 from fcakg.graph.readers.rdf import spell
 from tests.graph.helpers import EX, PREFIXES, content, edges, extents, short
+from tests.graphs import index_from, load_index
 
 SAMPLE = PREFIXES + (
     ':a a :A ; rdfs:label "Änn"@en ; :r :b, [ :r :a ] ; :s 3, "two\\nlines", "x\\"y"@fr .'
@@ -31,7 +31,7 @@ def spelled_as(suffix):
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_every_syntax_gives_the_same_graph_however_it_is_saved(file, monkeypatch, suffix):
-    expected, text = content(load(file("a.ttl", SAMPLE))), spelled_as(suffix)
+    expected, text = content(load_index(file("a.ttl", SAMPLE))), spelled_as(suffix)
     for name, saved in {
         f"a.{suffix}": text,
         f"A.{suffix.upper()}.gz": gzip.compress(codecs.BOM_UTF8 + text),
@@ -39,17 +39,17 @@ def test_every_syntax_gives_the_same_graph_however_it_is_saved(file, monkeypatch
         "misnamed.owl": text,
         "no-suffix": text,
     }.items():
-        assert content(load(file(name, saved))) == expected, name
+        assert content(load_index(file(name, saved))) == expected, name
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
-    assert content(load("-")) == expected
+    assert content(load_index("-")) == expected
 
 
 def test_rdflib_graphs_and_data_sets(file):
-    expected = content(load(file("a.ttl", SAMPLE)))
-    assert content(load(rdflib.Graph().parse(data=SAMPLE))) == expected
+    expected = content(load_index(file("a.ttl", SAMPLE)))
+    assert content(load_index(rdflib.Graph().parse(data=SAMPLE))) == expected
     named = rdflib.Dataset()
     named.graph(rdflib.URIRef(EX + "g")).parse(data=SAMPLE, format="turtle")
-    assert content(load(named)) == expected
+    assert content(load_index(named)) == expected
 
 
 def test_a_small_file_loads_no_heavy_library(file):
@@ -60,15 +60,15 @@ def test_a_small_file_loads_no_heavy_library(file):
 
 @pytest.mark.parametrize("name", ["a.ttl", "a.nt", "a.csv", "a.owl", "a.json", "a"])
 def test_an_empty_file_is_an_empty_graph(file, name):
-    graph = load(path := file(name, ""))
+    graph = load_index(path := file(name, ""))
     assert (len(graph.entities), graph.notes) == (0, (f"{path}: holds no statements",))
 
 
 @pytest.mark.parametrize("name", ["a.nt", "a.ttl"])
 def test_an_iri_with_a_space(file, name):
-    graph = load(file(name, f"<{EX}New York> <{EX}in> <{EX}the US> .\n"))
+    graph = load_index(file(name, f"<{EX}New York> <{EX}in> <{EX}the US> .\n"))
     assert list(graph.entities) == [EX + "New York", EX + "the US"]
-    assert rdflib.URIRef(EX + "New%20York") in graph.to_rdflib().subjects()
+    assert rdflib.URIRef(EX + "New%20York") in graph_of(graph).to_rdflib().subjects()
 
 
 @pytest.mark.parametrize("name", ["a.nt", "a.ttl"])
@@ -78,9 +78,9 @@ def test_an_iri_with_a_space(file, name):
 def test_a_broken_line_stops_the_load_with_its_number(file, name, broken):
     path = file(name, f'<a:a> <a:r> <a:b> .\n\n{broken}\n<a:c> <a:r> "d" .\n<a:e> <a:r> <a:f> .\n')
     with pytest.raises(InputError, match="skip-errors") as refusal:
-        load(path)
+        load_index(path)
     assert (refusal.value.file, refusal.value.line) == (str(path), 3)
-    skipping = load(path, skip_errors=True)
+    skipping = load_index(path, skip_errors=True)
     assert "a:a" in skipping.entities
     assert "skipped" in skipping.notes[0]
     if name == "a.nt":
@@ -91,7 +91,7 @@ def test_a_broken_line_stops_the_load_with_its_number(file, name, broken):
 def test_line_numbers_count_on_across_chunks(file, monkeypatch):
     monkeypatch.setattr(streams, "CHUNK_BYTES", 50)
     with pytest.raises(InputError, match="line 21:"):
-        load(file("a.nt", b"<a:a> <a:r> <a:b> .\n" * 20 + b'<a:a> <a:r> "\xff" .'))
+        load_index(file("a.nt", b"<a:a> <a:r> <a:b> .\n" * 20 + b'<a:a> <a:r> "\xff" .'))
 
 
 NODES = ["<a:a>", "<a:é>", "<a:\\u00e9>", "<a:b c>", "<>", "_:x", "_:x.y", "<a:a><a:b>", "#", ""]
@@ -110,10 +110,10 @@ def test_cutting_lines_agrees_with_the_parser(file):
             quads = list(pyoxigraph.parse(line, pyoxigraph.RdfFormat.N_QUADS, lenient=True))
         except SyntaxError:
             with pytest.raises(InputError):
-                load(path)
+                load_index(path)
         else:
-            expected = Graph.from_triples(tuple(map(spell, quad.triple)) for quad in quads)
-            assert content(load(path)) == content(expected)
+            expected = index_from(tuple(map(spell, quad.triple)) for quad in quads)
+            assert content(load_index(path)) == content(expected)
 
 
 def test_rdf_12_annotations_are_qualifiers(turtle):
@@ -126,7 +126,7 @@ def test_xml_in_its_declared_encoding_and_with_entities(file):
     prolog = f"""<?xml version="1.0" encoding="ISO-8859-1"?>
         <!DOCTYPE rdf:RDF [ <!ENTITY ex '{EX}'> <!ENTITY sub "&ex;a&amp;b/"> <!-- <!ENTITY --> ]>"""
     body = '<A rdf:about="&ex;é"><r rdf:resource="&sub;c"/></A>'
-    graph = load(file("a.owl", (prolog + XML % body).encode("latin-1")))
+    graph = load_index(file("a.owl", (prolog + XML % body).encode("latin-1")))
     assert list(graph.entities) == [EX + "a&b/c", EX + "é"]
 
 
@@ -144,7 +144,7 @@ def test_xml_in_its_declared_encoding_and_with_entities(file):
 )
 def test_what_is_not_rdf_xml_is_named(file, text, message):
     with pytest.raises(InputError, match=message):
-        load(file("a.owl", text))
+        load_index(file("a.owl", text))
 
 
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
@@ -165,11 +165,11 @@ PAST_LIMITS = {
 @pytest.mark.parametrize("name", PAST_LIMITS)
 def test_input_past_a_limit_is_refused(file, name):
     with pytest.raises(LimitError):
-        load(file(name, PAST_LIMITS[name]))
+        load_index(file(name, PAST_LIMITS[name]))
 
 
 def test_deeply_nested_turtle_needs_no_limit(file):
-    graph = load(file("a.ttl", "<a:a> <a:r> " + "[ <a:r> " * 5000 + "1" + "]" * 5000 + "."))
+    graph = load_index(file("a.ttl", "<a:a> <a:r> " + "[ <a:r> " * 5000 + "1" + "]" * 5000 + "."))
     assert len(graph.entities) == 5001
 
 
@@ -184,32 +184,32 @@ MUSEUM = {
 
 def test_the_context_of_schema_org_is_built_in(file):
     museum = file("a.json", json.dumps(MUSEUM))
-    graph = load(museum)
+    graph = load_index(museum)
     assert (list(graph.classes), graph.labels.get(EX + "m")) == (["http://schema.org/Museum"], "M")
     assert EX in graph.entities
     words = file("b.ttl", f"<https://schema.org/Museum> <{rdflib.RDFS.subClassOf}> <{EX}Place> .")
-    assert extents(load(museum, words)) == {"Museum": ["m"], "Place": ["m"]}
+    assert extents(load_index(museum, words)) == {"Museum": ["m"], "Place": ["m"]}
 
 
 @pytest.mark.parametrize("context", [EX, [{}, EX], {"@import": EX}, {"r": {"@context": EX}}])
 def test_other_remote_contexts_are_named(file, context):
     with pytest.raises(InputError, match=f"<{EX}> is remote"):
-        load(file("a.jsonld", json.dumps({"@context": context})))
+        load_index(file("a.jsonld", json.dumps({"@context": context})))
 
 
 def test_broken_json_has_a_line(file):
     with pytest.raises(InputError, match="line 2: not valid JSON"):
-        load(file("a.jsonld", '{"@id": "a:a",\n]'))
+        load_index(file("a.jsonld", '{"@id": "a:a",\n]'))
 
 
 def test_public_files(data):
-    wine = load(data / "kg/wine/wine.rdf")
+    wine = load_index(data / "kg/wine/wine.rdf")
     assert (len(wine.entities), len(wine.notes)) == (161, 1)
     folder = data / "kg/schemaorg"
     as_json, as_quads = (
-        load(folder / f"schemaorg-current-https.{it}.gz") for it in ["jsonld", "nq"]
+        load_index(folder / f"schemaorg-current-https.{it}.gz") for it in ["jsonld", "nq"]
     )
     assert content(as_json) == content(as_quads)
     assert "https://schema.org/domainIncludes" in as_json.roles
     for path in [*folder.glob("examples/*"), *data.glob("kg/nanopubs/*")]:
-        assert len(load(path).entities) > 0
+        assert len(load_index(path).entities) > 0

@@ -10,8 +10,9 @@ import pytest
 
 from fcakg import InputError
 from fcakg.errors import OutputError
-from fcakg.graph.loading import load
+from fcakg.graph.model import graph_of
 from tests.graph.helpers import EX, PREFIXES, content, edges, extents
+from tests.graphs import load_index
 
 #: `SOURCE`, as format version 1 stores it. Never write this file again.
 VERSION_1 = Path(__file__).with_name("version-1.fcakg")
@@ -33,54 +34,57 @@ def whole(graph):
 
 
 def test_a_store_of_version_1_opens_whole(graph):
-    assert whole(load(VERSION_1)) == whole(graph)
+    assert whole(load_index(VERSION_1)) == whole(graph)
 
 
 def test_a_store_is_mapped_and_pickles_and_can_be_saved_over(graph, tmp_path):
     path = tmp_path / "any.name"
-    graph.save(path)
-    before, opened = path.read_bytes(), load(path)
+    graph_of(graph).save(path)
+    before, opened = path.read_bytes(), load_index(path)
     assert not opened.forward.sources.flags.owndata
-    opened.save(path)
+    graph_of(opened).save(path)
     assert path.read_bytes() == before
     assert whole(pickle.loads(pickle.dumps(opened))) == whole(graph)
 
 
 def test_empty_weighted_and_compressed_stores(graph, turtle, file, tmp_path):
-    turtle("").save(path := tmp_path / "a.fcakg")
-    assert len(load(path).entities) == 0
-    replace(graph, forward=replace(graph.forward, weights=np.array([5, 6, 7]))).save(path)
+    graph_of(turtle("")).save(path := tmp_path / "a.fcakg")
+    assert len(load_index(path).entities) == 0
+    graph_of(replace(graph, forward=replace(graph.forward, weights=np.array([5, 6, 7])))).save(path)
     packed = file("a.fcakg.gz", gzip.compress(path.read_bytes()))
-    assert load(packed).forward.weights.tolist() == [5, 6, 7]
+    assert load_index(packed).forward.weights.tolist() == [5, 6, 7]
 
 
 def test_a_store_keeps_its_type_predicate(turtle, file, tmp_path):
     text = ":a :job :Cook ; a :Person ; :r :b ; :s :b ."
-    turtle(text, type_predicates="job").save(store := tmp_path / "a.fcakg")
+    graph_of(turtle(text, type_predicates="job")).save(store := tmp_path / "a.fcakg")
     expected = turtle(text, type_predicates="job", exclude_roles="s")
     for options in [{}, {"type_predicates": "job"}]:
-        assert whole(load(store, exclude_roles="s", **options)) == whole(expected)
+        assert whole(load_index(store, exclude_roles="s", **options)) == whole(expected)
     more = file("more.ttl", PREFIXES + ":b :job :Judge .")
-    assert extents(load(store, more, type_predicates="job")) == {"Cook": ["a"], "Judge": ["b"]}
+    assert extents(load_index(store, more, type_predicates="job")) == {
+        "Cook": ["a"],
+        "Judge": ["b"],
+    }
     with pytest.raises(InputError, match="#type> is a role in the store"):
-        load(store, more)
+        load_index(store, more)
 
 
 def test_a_store_joins_other_sources_and_takes_filters(file):
     more = file("more.ttl", PREFIXES + ":b :r :c .")
-    joined = load(VERSION_1, more, exclude_roles="age")
+    joined = load_index(VERSION_1, more, exclude_roles="age")
     assert edges(joined) == ["a r b", "a s b", "b r c", "b s c"]
     assert (len(joined.qualifiers), joined.labels.get(EX + "a")) == (1, "Änn")
     with pytest.raises(InputError, match="when it is saved"):
-        load(VERSION_1, language="de")
+        load_index(VERSION_1, language="de")
 
 
 def test_saving_never_replaces_a_file_of_another_kind(graph, file, tmp_path):
     with pytest.raises(OutputError, match="not a store"):
-        graph.save(path := file("source.ttl", "mine"))
+        graph_of(graph).save(path := file("source.ttl", "mine"))
     assert path.read_text() == "mine"
     with pytest.raises(OutputError, match="not compressed"):
-        graph.save(tmp_path / "a.fcakg.gz")
+        graph_of(graph).save(tmp_path / "a.fcakg.gz")
 
 
 def test_damage_is_refused_unless_it_is_in_the_padding(graph, file):
@@ -89,9 +93,9 @@ def test_damage_is_refused_unless_it_is_in_the_padding(graph, file):
         at = chance.randrange(len(intact))
         flipped = intact[:at] + bytes([intact[at] ^ 1 << chance.randrange(8)]) + intact[at + 1 :]
         try:
-            assert whole(load(file("a.fcakg", chance.choice([flipped, intact[:at]])))) == whole(
-                graph
-            )
+            assert whole(
+                load_index(file("a.fcakg", chance.choice([flipped, intact[:at]])))
+            ) == whole(graph)
         except InputError:
             refused += 1
     assert refused > 100
@@ -99,30 +103,36 @@ def test_damage_is_refused_unless_it_is_in_the_padding(graph, file):
 
 def test_an_id_out_of_range_is_refused_though_its_checksum_fits(graph, tmp_path):
     graph.forward.targets[0] = -1
-    graph.save(path := tmp_path / "a.fcakg")
-    unverified = load(path, verify=False)
-    for use in (unverified.verify, lambda: load(path), lambda: unverified.save(path)):
+    graph_of(graph).save(path := tmp_path / "a.fcakg")
+    unverified = load_index(path, verify=False)
+    for use in (
+        unverified.verify,
+        lambda: load_index(path),
+        lambda: graph_of(unverified).save(path),
+    ):
         with pytest.raises(InputError, match="out of range"):
             use()
 
 
 def test_text_that_is_not_utf_8_is_refused(graph, tmp_path):
     texts = replace(graph.labels.texts, text=graph.labels.texts.text[::-1])
-    replace(graph, labels=replace(graph.labels, texts=texts)).save(path := tmp_path / "a.fcakg")
+    graph_of(replace(graph, labels=replace(graph.labels, texts=texts))).save(
+        path := tmp_path / "a.fcakg"
+    )
     with pytest.raises(InputError, match="damaged"):
-        load(path)
+        load_index(path)
 
 
 def test_a_later_version_asks_for_an_upgrade(file):
     intact = VERSION_1.read_bytes()
     with pytest.raises(InputError, match="upgrade fcakg"):
-        load(file("a.fcakg", intact[:8] + b"\x09" + intact[9:]))
+        load_index(file("a.fcakg", intact[:8] + b"\x09" + intact[9:]))
 
 
 def test_the_save_command(command, file, tmp_path):
     source, store = file("a.ttl", PREFIXES + SOURCE), tmp_path / "a.fcakg"
     done = command("save", source, "--to", store, "--exclude-role", "age", "--json")
-    assert json.loads(done.stdout)["edges"] == len(edges(load(store))) == 2
+    assert json.loads(done.stdout)["edges"] == len(edges(load_index(store))) == 2
     assert "owl:imports" in done.stderr
     refused = command("save", source, "--to", store, "--seed-entity", "Q1")
     assert (refused.returncode, refused.stdout) == (1, "")
@@ -130,9 +140,9 @@ def test_the_save_command(command, file, tmp_path):
 
 
 def test_notes_are_printed_by_the_load_that_made_them_and_kept(graph, command, tmp_path):
-    graph.save(tmp_path / "a.fcakg")
+    graph_of(graph).save(tmp_path / "a.fcakg")
     assert command("save", tmp_path / "a.fcakg", VERSION_1, "--to", tmp_path / "b").stderr == ""
-    assert graph.notes and load(tmp_path / "b").stored_notes == 2 * graph.notes
+    assert graph.notes and load_index(tmp_path / "b").stored_notes == 2 * graph.notes
 
 
 def test_no_export_replaces_a_source(command, tmp_path):

@@ -7,8 +7,8 @@ import pytest
 
 from fcakg import InputError
 from fcakg.graph.iris import WD, XSD
-from fcakg.graph.loading import load
 from tests.graph.helpers import content, edges, extents, short
+from tests.graphs import load_index
 
 ROWS = [
     ("ann", "knows", "bob"),
@@ -45,7 +45,7 @@ def table(header, rows=ROWS, separator="\t"):
     ],
 )
 def test_an_edge_list_however_it_is_saved(file, text):
-    graph = load(file("a.csv", text))
+    graph = load_index(file("a.csv", text))
     assert list(graph.entities) == ["ann", "bob"]
     assert (edges(graph), extents(graph)) == (EDGES, {"Person": ["ann"]})
     assert graph.labels.get("ann") == "Ann, 1st"
@@ -61,8 +61,8 @@ def test_an_edge_list_however_it_is_saved(file, text):
 )
 def test_an_ambiguous_table_needs_its_columns_named(file, text, message, columns):
     with pytest.raises(InputError, match=message):
-        load(file("a.csv", text))
-    assert len(load(file("a.csv", text), columns=columns).entities) in (2, 3)
+        load_index(file("a.csv", text))
+    assert len(load_index(file("a.csv", text), columns=columns).entities) in (2, 3)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_an_ambiguous_table_needs_its_columns_named(file, text, message, columns
 )
 def test_an_ambiguous_value_is_named(file, cell, message):
     with pytest.raises(InputError, match=message):
-        load(file("a.csv", f"s;p;o\na;r;{cell}\n"))
+        load_index(file("a.csv", f"s;p;o\na;r;{cell}\n"))
 
 
 @pytest.mark.parametrize(
@@ -90,8 +90,8 @@ def test_an_ambiguous_value_is_named(file, cell, message):
     ],
 )
 def test_a_row_of_totals_is_left_out(file, text, total):
-    graph = load(file("a.csv", text + total))
-    assert content(graph) == content(load(file("b.csv", text)))
+    graph = load_index(file("a.csv", text + total))
+    assert content(graph) == content(load_index(file("b.csv", text)))
     assert graph.notes[0].endswith("a.csv: the last row holds totals, and was left out")
 
 
@@ -108,7 +108,7 @@ def test_a_row_of_totals_is_left_out(file, text, total):
     ],
 )
 def test_total_is_a_company_too(file, text):
-    graph = load(file("a.csv", text))
+    graph = load_index(file("a.csv", text))
     assert "Total" in graph.entities and not graph.notes
 
 
@@ -117,7 +117,7 @@ def test_total_is_a_company_too(file, text):
 )
 def test_totals_that_do_not_add_up_are_refused(file, text):
     with pytest.raises(InputError, match=r"a\.csv: the last row, 'Total', looks like totals"):
-        load(file("a.csv", text))
+        load_index(file("a.csv", text))
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_totals_that_do_not_add_up_are_refused(file, text):
 def test_dates_that_a_spreadsheet_has_damaged_are_refused(file, source, role, cells, message):
     rows = [(source, role, cell) for cell in cells.split("|")]
     with pytest.raises(InputError, match=f"column '{role}': .*{message}"):
-        load(file("a.tsv", table("s p o", rows)))
+        load_index(file("a.tsv", table("s p o", rows)))
 
 
 COUNTS = ["sales to date", "salesToDate", "km since service", "foreign-born", "babies born"]
@@ -158,49 +158,51 @@ COUNTS = ["sales to date", "salesToDate", "km since service", "foreign-born", "b
     ],
 )
 def test_values_that_are_what_they_seem(file, role, cells, texts):
-    graph = load(file("a.tsv", table("s p o", [("a", role, cell) for cell in cells.split("|")])))
+    graph = load_index(
+        file("a.tsv", table("s p o", [("a", role, cell) for cell in cells.split("|")]))
+    )
     assert [term.split('"')[1] for term in graph.literals] == texts
 
 
 def test_names_have_one_unicode_form_and_iris_and_rdf_literals_keep_theirs(file):
     rows = [("Zoë", "aimé", "René"), ("René", "aimé", "Zoë"), ("Zoë", "label", "Zoë Müller")]
     mixed = [rows[0], *([normalize("NFD", cell) for cell in row] for row in rows[1:])]
-    expected = content(load(file("a.tsv", table("", rows))))
-    assert content(load(file("b.tsv", table("", mixed)))) == expected
-    assert content(load(pandas.DataFrame(mixed))) == expected
+    expected = content(load_index(file("a.tsv", table("", rows))))
+    assert content(load_index(file("b.tsv", table("", mixed)))) == expected
+    assert content(load_index(pandas.DataFrame(mixed))) == expected
 
     iri, literal = normalize("NFD", "http://a.org/é"), normalize("NFD", '"é"@fr')
-    graph = load(file("c.tsv", table("s p o", [(iri, "r", literal)])))
+    graph = load_index(file("c.tsv", table("s p o", [(iri, "r", literal)])))
     assert (list(graph.entities), list(graph.literals)) == ([iri], [literal])
 
 
 def test_columns_with_one_heading_are_all_read(file):
-    assert edges(load(file("a.csv", "id,likes,likes\na,b,c\n"))) == ["a likes b", "a likes c"]
+    assert edges(load_index(file("a.csv", "id,likes,likes\na,b,c\n"))) == ["a likes b", "a likes c"]
 
 
 def test_a_ragged_row_is_a_broken_line(file):
     path = file("a.csv", "s,p,o\na,r,b\na,r\na,r,c,d\nb,r,c\n")
     with pytest.raises(InputError, match="line 3: 3 cells are expected"):
-        load(path)
-    graph = load(path, skip_errors=True)
+        load_index(path)
+    graph = load_index(path, skip_errors=True)
     assert edges(graph) == ["a r b", "b r c"]
     assert "skipped 2 broken lines" in graph.notes[0]
 
 
 def test_numbers_name_entities_where_the_sources_are_numbers(file):
-    assert edges(load(file("a.txt", "1,2\n2,3\n"))) == ["1 edge 2", "2 edge 3"]
+    assert edges(load_index(file("a.txt", "1,2\n2,3\n"))) == ["1 edge 2", "2 edge 3"]
 
 
 def test_a_roles_values_are_judged_together(file):
     rows = "a;saw;1917\na;saw;Up\na;saw;Her\na;paid;1.234,5\nb;paid;3,0\n"
     rows += "a;until;9999-12-31\na;zip;01234\n"
-    graph = load(file("a.csv", "s;p;o\n" + rows))
+    graph = load_index(file("a.csv", "s;p;o\n" + rows))
     assert short(graph.entities) == ["01234", "1917", "Her", "Up", "a", "b"]
     assert [term.split('"')[1] for term in graph.literals] == ["1234.5", "3", "9999-12-31"]
 
 
 def test_names_stay_as_they_are(file):
-    graph = load(file("a.tsv", 's\tp\to\n"Weird Al" Y\tr\tQ1\n<a:b>\trdf:type\twd:Q5\n'))
+    graph = load_index(file("a.tsv", 's\tp\to\n"Weird Al" Y\tr\tQ1\n<a:b>\trdf:type\twd:Q5\n'))
     assert list(map(str.strip, graph.entities)) == ['"Weird Al" Y', "Q1", "a:b"]
     assert list(graph.classes) == [WD + "Q5"]
 
@@ -208,7 +210,7 @@ def test_names_stay_as_they_are(file):
 def test_further_columns_qualify_edges_and_a_list_of_entities_describes_them(file):
     links = file("edges.csv", "id,source,target,since\n1,a,b,1990\n2,b,c,\n")
     nodes = file("nodes.csv", "id,name,type,likes\na,Ann,Person,c\nb,Bob,,\n")
-    graph = load(links, nodes)
+    graph = load_index(links, nodes)
     assert edges(graph) == ["a edge b", "a likes c", "b edge c"]
     assert (extents(graph), graph.labels.get("b")) == ({"Person": ["a"]}, "Bob")
     assert graph.qualifiers.of("a") == [("a", "edge", "b", "since", f'"1990"^^<{XSD}integer>')]
@@ -216,35 +218,35 @@ def test_further_columns_qualify_edges_and_a_list_of_entities_describes_them(fil
 
 
 def test_a_data_frame_reads_as_its_file_does(file):
-    expected = content(load(file("a.tsv", table(""))))
+    expected = content(load_index(file("a.tsv", table(""))))
     rows = [*ROWS[:3], ("bob", "height", 1.85), ("bob", "born", pandas.Timestamp("1990-01-31"))]
     frame = pandas.DataFrame([*rows, ("cat", "knows", None)])
-    assert content(load(frame)) == expected
-    assert load(frame).notes == ("the DataFrame: rows left out for an empty cell: 1",)
+    assert content(load_index(frame)) == expected
+    assert load_index(frame).notes == ("the DataFrame: rows left out for an empty cell: 1",)
     named = frame.set_axis(list("xyz"), axis=1)[list("zyx")].assign(extra=None)
-    assert content(load(named.set_index("x"), columns=list("xyz"))) == expected
+    assert content(load_index(named.set_index("x"), columns=list("xyz"))) == expected
     with pytest.raises(InputError, match="columns="):
-        load(named)
+        load_index(named)
 
 
 def test_missing_numbers_do_not_rename_entities():
     frame = pandas.DataFrame({"source": [1, 2], "target": [2, None]})
-    assert edges(load(frame)) == ["1 edge 2"]
+    assert edges(load_index(frame)) == ["1 edge 2"]
 
 
 def test_networkx(file):
     people = networkx.MultiDiGraph([("ann", "bob", {"relation": "knows"})])
     people.add_node("ann", type=["Person"], label="Ann, 1st")
     people.add_node("bob", height=1.85, born=date(1990, 1, 31))
-    assert content(load(people)) == content(load(file("a.tsv", table(""))))
+    assert content(load_index(people)) == content(load_index(file("a.tsv", table(""))))
 
     undirected = networkx.Graph([(1, 2, {"weight": 0.5})])
     undirected.add_node((3, 4))
-    graph = load(undirected)
+    graph = load_index(undirected)
     assert (edges(graph), short(graph.entities)) == (["1 edge 2", "2 edge 1"], ["(3, 4)", "1", "2"])
     assert len(graph.qualifiers) == 2
     with pytest.raises(InputError, match="same text"):
-        load(networkx.Graph([(1, "1")]))
+        load_index(networkx.Graph([(1, "1")]))
 
 
 def test_pairs_with_counts_are_not_taken_for_triples(file):
@@ -252,6 +254,6 @@ def test_pairs_with_counts_are_not_taken_for_triples(file):
         "isa.tsv", "cat\tpet\t5\npet\tanimal\t9\nanimal\tbeing\t2\ndog\tmammal\t3\nx\ty\t1\n"
     )
     with pytest.raises(InputError, match="hypernymy build"):
-        load(pairs)
-    assert list(load(pairs, columns=[1, 2]).roles) == ["edge"]
-    assert list(load(file("ages.tsv", "ann\tage\t5\nbob\tage\t9\n")).roles) == ["age"]
+        load_index(pairs)
+    assert list(load_index(pairs, columns=[1, 2]).roles) == ["edge"]
+    assert list(load_index(file("ages.tsv", "ann\tage\t5\nbob\tage\t9\n")).roles) == ["age"]

@@ -6,9 +6,9 @@ import pytest
 from fcakg import InputError
 from fcakg.graph.iris import WD, WDT, XSD
 from fcakg.graph.literals import Literal
-from fcakg.graph.loading import load
 from fcakg.graph.readers.wikidata import time_term
 from tests.graph.helpers import content, edges, extents
+from tests.graphs import load_index
 
 
 def item(number):
@@ -59,18 +59,21 @@ QUALIFIERS = "node1\tnode2\tlabel\na\tQ9\tP642\nb\tQ8\tP642\nc\t^1958-00-00T00:0
 
 
 def test_best_rank_statements_and_their_qualifiers(file):
-    graph = load(file("a.json", json.dumps(ENTITY)))
+    graph = load_index(file("a.json", json.dumps(ENTITY)))
     assert (edges(graph), extents(graph)) == (["Q1 P463 Q3"], {"Q5": ["Q1"]})
     assert [row[1:] for row in graph.qualifiers.of(WD + "Q1")] == [
         (WDT + "P31", WD + "Q5", WDT + "P642", WD + "Q9"),
         (WDT + "P463", WD + "Q3", WDT + "P580", f'"1958-01-01T00:00:00Z"^^<{XSD}dateTime>'),
     ]
-    assert load(file("a.json", json.dumps(ENTITY)), language="de").labels.get(WD + "Q1") == "Eins"
+    assert (
+        load_index(file("a.json", json.dumps(ENTITY)), language="de").labels.get(WD + "Q1")
+        == "Eins"
+    )
 
 
 def test_every_form_of_wikidata_gives_the_same_graph(file, turtle):
     line = json.dumps(ENTITY)
-    expected = content(load(file("a.json", line)))
+    expected = content(load_index(file("a.json", line)))
     for text in [
         json.dumps({"entities": {"Q1": ENTITY, "Q0": {"missing": ""}}}, indent=1),
         json.dumps([ENTITY], indent=1),
@@ -78,29 +81,29 @@ def test_every_form_of_wikidata_gives_the_same_graph(file, turtle):
         f"[\n{line},\n{line}\n]\n",
         f"{line}\r\n\r\n{line}\r\n",
     ]:
-        assert content(load(file("b.json", text))) == expected
+        assert content(load_index(file("b.json", text))) == expected
     assert content(turtle(FULL)) == expected
-    assert content(load(file("q.tsv", QUALIFIERS), file("c.tsv", CLAIMS))) == expected
+    assert content(load_index(file("q.tsv", QUALIFIERS), file("c.tsv", CLAIMS))) == expected
     for text in (
         CLAIMS.replace("\n", "\r"),
         re.sub(r"[^\t\n]+", r'"\g<0>"', CLAIMS),
         CLAIMS.replace("\t", ","),
     ):
         text = re.sub(r'"?#.*?[\r\n]', "", text)
-        assert content(load(file("q.tsv", QUALIFIERS), file("c.tsv", text))) == expected
+        assert content(load_index(file("q.tsv", QUALIFIERS), file("c.tsv", text))) == expected
 
 
 @pytest.mark.parametrize("broken", ['{"id": "Q2"', '{"id": "Q2", "claims": {"P1": [{}]}}'])
 def test_a_broken_entity_of_a_dump(file, broken):
     path = file("a.json", f"[\n{json.dumps(ENTITY)},\n{broken}\n]")
     with pytest.raises(InputError, match="line 3"):
-        load(path)
-    assert edges(load(path, skip_errors=True)) == ["Q1 P463 Q3"]
+        load_index(path)
+    assert edges(load_index(path, skip_errors=True)) == ["Q1 P463 Q3"]
 
 
 def test_an_unknown_value_is_a_blank_node(file):
     entity = {"id": "Q1", "claims": {"P22": [{"mainsnak": {"snaktype": "somevalue"}}]}}
-    assert edges(load(file("a.json", json.dumps(entity)))) == ["Q1 P22 _:b0"]
+    assert edges(load_index(file("a.json", json.dumps(entity)))) == ["Q1 P22 _:b0"]
 
 
 @pytest.mark.parametrize(
@@ -124,19 +127,21 @@ def test_julian_days_become_gregorian(julian, gregorian):
     ],
 )
 def test_kgtk_values(file, cell, term):
-    assert list(load(file("a.tsv", f"node1\tlabel\tnode2\nQ1\tP1\t{cell}\n")).literals) == [term]
+    assert list(load_index(file("a.tsv", f"node1\tlabel\tnode2\nQ1\tP1\t{cell}\n")).literals) == [
+        term
+    ]
 
 
 def test_wd50k_rows_and_a_table_of_labels(file):
     rows = file("statements.txt", "Q1,P279,Q2,P642,Q3,P642,Q4\nQ5,P47,Q6\n")
-    graph = load(file("labels.tsv", "id\tlabel\tdescription\nQ5\tFive\ta number\n"), rows)
+    graph = load_index(file("labels.tsv", "id\tlabel\tdescription\nQ5\tFive\ta number\n"), rows)
     assert edges(graph) == ["Q5 P47 Q6"]
     assert [row.value for row in graph.qualifiers.of(WD + "Q1")] == [WD + "Q3", WD + "Q4"]
     assert (graph.labels.get(WD + "Q5"), graph.descriptions.get(WD + "Q5")) == ("Five", "a number")
 
 
 def test_values_in_json_are_spelled_as_in_wikidatas_rdf(data):
-    older, newer = (load(data / f"kg/wikidata-entities/Q42.{it}") for it in ["json", "ttl"])
+    older, newer = (load_index(data / f"kg/wikidata-entities/Q42.{it}") for it in ["json", "ttl"])
     common = set(edges(older)) & set(edges(newer))
     assert {"P26", "P569", "P2048", "P856", "P1559"} <= {edge.split()[1] for edge in common}
     assert all(role.startswith(WDT) for role in newer.roles)
@@ -144,5 +149,5 @@ def test_values_in_json_are_spelled_as_in_wikidatas_rdf(data):
 
 
 def test_the_counts_of_a_public_kgtk_file(data):
-    graph = load(data / "lexical/wikidata-fragment/derived.P279.tsv.gz")
+    graph = load_index(data / "lexical/wikidata-fragment/derived.P279.tsv.gz")
     assert (len(graph.classes), len(graph.superclasses.targets)) == (14_598, 22_053)

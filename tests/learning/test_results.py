@@ -12,7 +12,9 @@ import fcakg
 from fcakg import InputError, UnknownNameError, cross_validate, learn
 from fcakg.el.evaluation import Evaluator
 from fcakg.graph.iris import LABEL, TYPE
+from fcakg.graph.sources import index_of
 from fcakg.learning.explanation import explain
+from tests.graphs import index_from
 from tests.learning import planted
 
 GRAPH = planted.graph(200)
@@ -42,7 +44,7 @@ def test_negatives_alone_can_be_scored(best):
 
 
 def test_predictions_keep_their_order_and_work_on_another_graph(best):
-    other = fcakg.Graph.from_triples([("x", TYPE, "G"), ("x", "r", "y"), ("y", TYPE, "C")])
+    other = index_from([("x", TYPE, "G"), ("x", "r", "y"), ("y", TYPE, "C")])
     assert best.predict(["y", "x", "y"], other) == [False, True, False]
     assert best.predict("x", other) is True
     with pytest.raises(UnknownNameError):
@@ -54,13 +56,13 @@ def test_predictions_keep_their_order_and_work_on_another_graph(best):
 )
 def test_witnesses_are_stated_and_are_enough(text):
     expression, stated = fcakg.parse(text, GRAPH), set(planted.triples(200))
-    inside, evaluator = fcakg.instances(GRAPH, expression), Evaluator(GRAPH)
+    inside, evaluator = fcakg.instances(GRAPH, expression), Evaluator(index_of(GRAPH))
     for node, entity in list(enumerate(GRAPH.entities))[:60]:
         reason = explain(evaluator, expression.tree, node)
         assert bool(reason) == (entity in inside) == (not reason.unmet)
         if reason:
             assert set(reason) <= stated
-            assert entity in fcakg.instances(fcakg.Graph.from_triples(reason), expression)
+            assert entity in fcakg.instances(index_from(reason), expression)
             assert len(reason.closed) == 2 * ("¬" in text)
         assert not any(entity in fcakg.instances(GRAPH, part) for part in reason.unmet)
 
@@ -74,7 +76,7 @@ def test_the_owl_export_defines_the_class(best):
 def test_labels_stay_text_in_html():
     label = '"<script>alert(1)</script>"'
     triples = [(x, TYPE, "A") for x in "abc"] + [("d", TYPE, "B")]
-    graph = fcakg.Graph.from_triples([*triples, ("A", LABEL, label), ("c", LABEL, label)])
+    graph = index_from([*triples, ("A", LABEL, label), ("c", LABEL, label)])
     page = learn(graph, ["a", "b"], ["c", "d"])._repr_html_()
     assert "<script" not in page
     assert page.count("&lt;script&gt;") >= 3

@@ -3,15 +3,16 @@ import rdflib
 from rdflib.compare import isomorphic
 
 import fcakg
-from fcakg import Graph, InputError
+from fcakg import InputError
 from fcakg.graph.iris import TYPE, XSD
 from fcakg.output.intervals import intervals
+from tests.graphs import index_from
 
 
 @pytest.mark.filterwarnings("ignore:ConjunctiveGraph")
 @pytest.mark.parametrize("suffix", [".ttl", ".nt", ".jsonld"])
 def test_the_suffix_tells_the_syntax(tmp_path, suffix):
-    result = fcakg.cluster(Graph.from_triples([("ann", "child", "bob"), ("bob", TYPE, "Boy")]))
+    result = fcakg.cluster(index_from([("ann", "child", "bob"), ("bob", TYPE, "Boy")]))
     result.to_owl(tmp_path / f"a{suffix}")
     expected = rdflib.Graph().parse(data=result.to_owl(), format="xml")
     assert isomorphic(rdflib.Graph().parse(tmp_path / f"a{suffix}"), expected)
@@ -25,7 +26,7 @@ def test_the_suffix_tells_the_syntax(tmp_path, suffix):
     ],
 )
 def test_what_owlready_cannot_hold_is_named(triples, cause):
-    result = fcakg.cluster(Graph.from_triples(triples), values=True)
+    result = fcakg.cluster(index_from(triples), values=True)
     with pytest.raises(InputError, match=cause):
         result.to_owlready()
     assert len(rdflib.Graph().parse(data=result.to_owl(), format="xml"))
@@ -34,7 +35,7 @@ def test_what_owlready_cannot_hold_is_named(triples, cause):
 def test_a_range_of_dates_has_an_interval_for_each_datatype():
     dates = [("1990", "gYear"), ("2005", "gYear"), ("2020", "gYear"), ("2000-05-01", "date")]
     dates += [("1980-01-01T00:00:00Z", "dateTime")]
-    graph = Graph.from_triples((text, "on", f'"{text}"^^<{XSD}{kind}>') for text, kind in dates)
+    graph = index_from((text, "on", f'"{text}"^^<{XSD}{kind}>') for text, kind in dates)
     bounds = fcakg.parse('[>= 2000-05-01, < "2020"^^xsd:gYear]').tree.conjuncts
     assert intervals(bounds, "on", graph) == [
         (XSD + "date", [(">=", "2000-05-01"), ("<=", "2000-05-01")]),

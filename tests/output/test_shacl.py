@@ -9,6 +9,7 @@ import fcakg
 from fcakg.el import build
 from fcakg.el.tree import Role
 from fcakg.output.shacl import Inclusion, definition_shapes, inclusion_shapes
+from tests.graphs import index_from, load_index
 
 PREFIXES = """
 @prefix : <http://example.org/> . @prefix wdt: <http://www.wikidata.org/prop/direct/> .
@@ -44,7 +45,7 @@ EXPRESSIONS = [
 def source(request, tmp_path):
     path = tmp_path / "source.ttl"
     path.write_text(PREFIXES + SOURCES[request.param] + FACTS)
-    return fcakg.load(path), rdflib.Graph().parse(path)
+    return load_index(path), rdflib.Graph().parse(path)
 
 
 def violations(data, shapes):
@@ -94,13 +95,13 @@ def test_an_inclusion_reports_each_exception_once(source):
 
 
 def test_labels_and_comments_stay_text():
-    graph = fcakg.Graph.from_triples([("a b", "r", "c")])
+    graph = index_from([("a b", "r", "c")])
     label = 'x" . <a> <b> "\\\n\r c'
     text = definition_shapes([("urn:x", label, build.some(Role("r")))], graph, comment=label)
     assert [str(found) for found in turtle(text).objects(None, RDFS.label)] == [label]
 
 
 def test_a_blank_node_cannot_be_a_value():
-    graph = fcakg.Graph.from_triples([("a", "r", "_:b")])
+    graph = index_from([("a", "r", "_:b")])
     with pytest.raises(fcakg.InputError, match="blank node"):
         definition_shapes([("urn:x", "", build.some(Role("r"), build.value("_:b")))], graph)

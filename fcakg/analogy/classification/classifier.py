@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from fcakg.analogy.facts import opened
 from fcakg.analogy.listing import Listing
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, load
 from fcakg.errors import InputError
+from fcakg.graph.sources import GraphSource
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Classifier:
 
 
 def train(
-    quadruples: Quadruples, embeddings: Source = DEFAULT_MODEL, *, graph: Any = None
+    quadruples: Quadruples, embeddings: Source = DEFAULT_MODEL, *, graph: GraphSource | None = None
 ) -> Classifier:
     """A classifier that has learnt from labelled quadruples.
 
@@ -69,7 +69,7 @@ def train(
     )
 
 
-def features_of(rows: Sequence[Quadruple], embeddings: Source, graph: Any) -> Features:
+def features_of(rows: Sequence[Quadruple], embeddings: Source, graph: GraphSource) -> Features:
     model = load(embeddings)
     return Features(rows, model, None if graph is None else Placement(opened(graph), model))
 

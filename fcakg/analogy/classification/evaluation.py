@@ -13,11 +13,12 @@ from fcakg.analogy.classification.classifier import features_of, gaps, own_model
 from fcakg.analogy.classification.features import Features, Matrix, offsets
 from fcakg.analogy.classification.folds import check_enough, groups, splits, truth
 from fcakg.analogy.classification.quadruples import Quadruple, Quadruples, read_quadruples
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
+from fcakg.core.files import FilePath
+from fcakg.core.progress import track
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, cosine, load
 from fcakg.errors import InputError, unknown, whole_number
-from fcakg.files import FilePath
-from fcakg.progress import track
+from fcakg.graph.sources import GraphSource
 
 SENTENCES, SVM, OWN = "sentence similarity", "sentence SVM", "fcakg"
 PARENTS, GAPS = "control: parents alone", "control: which texts are missing"
@@ -81,7 +82,7 @@ def evaluate(
     embeddings: Source = DEFAULT_MODEL,
     *,
     word_vectors: Iterable[Source] | Source = (),
-    graph: Any = None,
+    graph: GraphSource | None = None,
     folds: int = 10,
     repeats: int = 5,
     seed: int = 0,

@@ -12,7 +12,7 @@ from fcakg.analogy.classification.quadruples import Item, Quadruple
 from fcakg.analogy.modelling.categories import UNKNOWN, from_text
 from fcakg.analogy.modelling.cues import PROTOTYPES, TOPICS
 from fcakg.analogy.modelling.differences import modifier
-from fcakg.bits import Mask
+from fcakg.core.bits import Mask
 from fcakg.embeddings import Embedder, Vectors, cosine, units
 from fcakg.errors import require
 

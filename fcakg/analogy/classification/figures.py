@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from fcakg import files
 from fcakg.analogy.classification import learners
 from fcakg.analogy.classification.features import Features, Matrix
 from fcakg.analogy.classification.folds import truth
 from fcakg.analogy.classification.quadruples import NEGATIVE, POSITIVE_KINDS
 from fcakg.analogy.modelling.categories import UNKNOWN, from_text
+from fcakg.core import files
 from fcakg.embeddings import cosine
 from fcakg.errors import OutputError, one_of, require
 

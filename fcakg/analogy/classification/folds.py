@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fcakg.analogy.classification.quadruples import Quadruple
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.errors import InputError, require
 from fcakg.graph.adjacency import Adjacency
 

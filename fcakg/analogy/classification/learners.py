@@ -9,7 +9,7 @@ import numpy as np
 
 from fcakg.analogy.classification.features import Matrix
 from fcakg.analogy.classification.folds import splits
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.errors import require
 
 #: Gives each row a score, which is above 0 for an analogy.

@@ -12,7 +12,7 @@ from fcakg.analogy.classification.quadruples import Item
 from fcakg.analogy.hierarchy.measures import NO_HIERARCHY, metrics, steps_up
 from fcakg.embeddings import Embedder, Vectors, units
 from fcakg.errors import InputError
-from fcakg.graph.model import Graph
+from fcakg.graph.index import Index
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -28,7 +28,7 @@ _TEXTS_AT_ONCE = 512
 class Placement:
     """Embeds the classes of a graph, or the largest of them, once."""
 
-    def __init__(self, graph: Graph, model: Embedder) -> None:
+    def __init__(self, graph: Index, model: Embedder) -> None:
         from scipy.sparse import csr_array
 
         if not len(table := metrics(graph)):

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
-from fcakg import files, tables
+from fcakg import tables
+from fcakg.core import files
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError
-from fcakg.files import FilePath
 
 POSITIVE_KINDS = ("direct", "parent", "distant")
 NEGATIVE = "negative"

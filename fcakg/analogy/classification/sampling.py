@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fcakg.analogy.classification.quadruples import (
     NEGATIVE,
@@ -17,9 +17,10 @@ from fcakg.analogy.facts import Facts, opened
 from fcakg.analogy.hierarchy.measures import steps_up
 from fcakg.analogy.listing import Listing
 from fcakg.analogy.modelling.categories import UNKNOWN, Categoriser
+from fcakg.core.files import FilePath
+from fcakg.core.progress import track
 from fcakg.errors import InputError, whole_number
-from fcakg.files import FilePath
-from fcakg.progress import track
+from fcakg.graph.sources import GraphSource
 
 AUTOMATICALLY = "automatically"
 
@@ -44,7 +45,9 @@ class Dataset(Listing[Quadruple]):
         write_quadruples(self, path)
 
 
-def dataset(graph: Any, size: int = 200, *, seed: int = 0, matched: bool = False) -> Dataset:
+def dataset(
+    graph: GraphSource, size: int = 200, *, seed: int = 0, matched: bool = False
+) -> Dataset:
     """Up to `size` quadruples, half of them analogous: both pairs have the same category.
 
     matched: the parents of a negative are as close as those of its positive, so that the parents

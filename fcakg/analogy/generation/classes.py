@@ -22,7 +22,7 @@ from fcakg.analogy.generation.frames import PARENT_CHILD, SIBLING, Frames
 from fcakg.analogy.generation.variety import Theme, varied
 from fcakg.analogy.hierarchy.measures import NONE
 from fcakg.analogy.modelling.differences import Differences
-from fcakg.bits import Mask
+from fcakg.core.bits import Mask
 from fcakg.el import build
 from fcakg.graph.adjacency import sorted_set
 

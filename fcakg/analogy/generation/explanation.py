@@ -10,14 +10,14 @@ import numpy as np
 from fcakg.analogy.facts import Facts, Statement
 from fcakg.analogy.generation.frames import Frame
 from fcakg.analogy.hierarchy.measures import NONE
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.el import build
-from fcakg.el.english import english
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
-from fcakg.el.grammar import with_article
 from fcakg.el.language import Language
-from fcakg.el.specific import Specifics
+from fcakg.el.mmsc.specific import Specifics
+from fcakg.el.syntax.english import english
+from fcakg.el.syntax.grammar import with_article
 from fcakg.el.tree import TOP, Op, Role, Tree
 from fcakg.graph.adjacency import Adjacency
 from fcakg.graph.names import Names

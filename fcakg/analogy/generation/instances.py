@@ -13,7 +13,7 @@ from fcakg.analogy.generation.explanation import Analogy, Explainer, restriction
 from fcakg.analogy.generation.frames import Frames
 from fcakg.analogy.generation.variety import Theme, varied
 from fcakg.analogy.hierarchy.measures import NONE
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import paired, sorted_set, within
 
 #: How many of a value's holders are paired with each other, and how many values are tried for

@@ -5,18 +5,18 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
-from typing import Any
 
 from fcakg.analogy.facts import Statement, opened, shown
 from fcakg.analogy.generation.explanation import kind_of, restriction, stopped
 from fcakg.analogy.generation.walks import DOWN, UP, Step, Triple, Walk, Web
 from fcakg.analogy.listing import Listing
 from fcakg.el import build
-from fcakg.el.english import English, english
+from fcakg.el.syntax.english import English, english
 from fcakg.errors import whole_number
+from fcakg.graph.index import Index
 from fcakg.graph.iris import SUBCLASS, TYPE
-from fcakg.graph.model import Graph
 from fcakg.graph.names import Names
+from fcakg.graph.sources import GraphSource
 
 #: Of the ways, and of their ends, the best are tried.
 _MOST_WAYS = 40
@@ -44,7 +44,7 @@ class Solution:
         return self.sentence
 
 
-def solve(graph: Any, a: str, b: str, c: str, k: int = 5) -> Listing[Solution]:
+def solve(graph: GraphSource, a: str, b: str, c: str, k: int = 5) -> Listing[Solution]:
     """The best `k` answers to "a is to b as c is to what?". Each term is an entity or a class.
 
     A way is one or two steps along roles, types or subclasses, in either direction. An answer
@@ -63,7 +63,7 @@ def solve(graph: Any, a: str, b: str, c: str, k: int = 5) -> Listing[Solution]:
     return Listing(attempts[terms][:k], [*choices, *attempts[terms].notes])
 
 
-def _readings(graph: Graph, name: str) -> list[str]:
+def _readings(graph: Index, name: str) -> list[str]:
     """The entities and classes that a name may stand for."""
     names = graph.names
     if (term := names.expand(str(name))) in graph.entities or term in graph.classes:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
-from typing import Any
 
 import numpy as np
 
@@ -13,9 +12,10 @@ from fcakg.analogy.generation.frames import KINDS, Frames
 from fcakg.analogy.generation.instances import InstanceAnalogies
 from fcakg.analogy.hierarchy.measures import NO_HIERARCHY, Filters
 from fcakg.analogy.listing import Listing
-from fcakg.bits import Mask
+from fcakg.core.bits import Mask
+from fcakg.core.progress import track
 from fcakg.errors import one_of, whole_number
-from fcakg.progress import track
+from fcakg.graph.sources import GraphSource
 
 #: Up to this many analogies, the candidates are the same, so a short list starts a longer one.
 _USUAL_MOST = 2_000
@@ -25,7 +25,7 @@ _WEAK = 0.25
 
 
 def generate(
-    graph: Any,
+    graph: GraphSource,
     k: int = 20,
     *,
     filters: Filters | None = None,

@@ -7,11 +7,11 @@ from math import log2
 from typing import NamedTuple
 
 from fcakg.analogy.facts import HOUSEKEEPING, is_a
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.assembly import NO_IDS
+from fcakg.graph.index import Index
 from fcakg.graph.iris import SUBCLASS, TYPE, WITNESS
-from fcakg.graph.model import Graph
 
 Triple = tuple[str, str, str]
 
@@ -50,7 +50,7 @@ class Walk(NamedTuple):
 class Web:
     """The graph by terms, in which an IRI is one thing whether it is a class or an entity."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Index) -> None:
         self.graph, self.is_a = graph, is_a(graph)
         #: What inference added stands for something unknown, so no walk goes there.
         self._added = graph.entities.starting_with(WITNESS)

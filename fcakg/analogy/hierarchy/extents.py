@@ -3,15 +3,16 @@
 Instances are bits, 64 to a word, and flow up the hierarchy once its cycles are contracted.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg import threads
-from fcakg.bits import Bits, Ids
+from fcakg.core import parallel
+from fcakg.core.bits import Bits, Ids
 from fcakg.graph.adjacency import Adjacency, offsets_of, paired
-from fcakg.graph.model import Graph
+from fcakg.graph.index import Index
 
 #: Up to this many words, all extents are held at once, which is sooner done than loading a kernel.
 DENSE_WORDS = 1 << 24
@@ -34,7 +35,7 @@ class Seeds(NamedTuple):
 class Extents:
     """The instances of all classes. A *node* is a cycle of classes, or a class on none."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Index) -> None:
         self._node, self._count = _contracted(graph.superclasses)
         lower = self._node[graph.superclasses.sources]
         upper = self._node[graph.superclasses.targets]
@@ -74,13 +75,10 @@ class Extents:
         from fcakg.analogy.hierarchy.sweep import sweep
 
         links = self._above.offsets, self._above.targets, pairs.offsets, pairs.targets
-        words = len(self._seeds.weights)
-        lanes = min(threads.thread_count(), 1 + words // _WORDS_OF_A_UNIT)
-        parts = threads.run(
-            lambda lane, stop: sweep(np.arange(lane, words, lanes), *self._seeds, *links, stop),
-            range(lanes),
-        )
-        return np.asarray(np.sum(parts, axis=0))
+        words = np.arange(len(self._seeds.weights))
+        units = np.array_split(words, 1 + len(words) // _WORDS_OF_A_UNIT)
+        parts = parallel.each(lambda _, unit: sweep(unit, *self._seeds, *links), None, units)
+        return reduce(np.add, parts)
 
 
 def _contracted(superclasses: Adjacency) -> tuple[NDArray[np.int32], int]:

@@ -14,13 +14,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg import files
 from fcakg.analogy.facts import opened
 from fcakg.analogy.hierarchy.extents import Extents
-from fcakg.bits import Ids, Mask
+from fcakg.core import files
+from fcakg.core.bits import Ids, Mask
+from fcakg.core.progress import task
 from fcakg.errors import InputError, require
-from fcakg.graph.model import Graph
-from fcakg.progress import task
+from fcakg.graph.index import Index
+from fcakg.graph.sources import GraphSource
 
 if TYPE_CHECKING:
     import pandas
@@ -97,7 +98,7 @@ class Columns:
 class MetricsTable(Sequence[Metrics]):
     """The metrics of many pairs, those with the most instances first."""
 
-    graph: Graph
+    graph: Index
     columns: Columns
     #: The instance count of every class, in the order of `graph.classes`.
     instance_counts: Ids
@@ -159,11 +160,11 @@ class MetricsTable(Sequence[Metrics]):
 
 
 @overload
-def metrics(graph: Any) -> MetricsTable: ...
+def metrics(graph: GraphSource) -> MetricsTable: ...
 @overload
-def metrics(graph: Any, child: str, parent: str) -> Metrics: ...
+def metrics(graph: GraphSource, child: str, parent: str) -> Metrics: ...
 def metrics(
-    graph: Any, child: str | None = None, parent: str | None = None
+    graph: GraphSource, child: str | None = None, parent: str | None = None
 ) -> Metrics | MetricsTable:
     """The metrics of a class under a direct parent or, without them, of all such pairs."""
     if child is None and parent is None:
@@ -180,7 +181,7 @@ def pair_table(source: Any, child: str | None, parent: str | None) -> MetricsTab
     return replace(table, columns=table.columns.take(found))
 
 
-def pair_ids(graph: Graph, child: str | None, parent: str | None) -> tuple[int, int]:
+def pair_ids(graph: Index, child: str | None, parent: str | None) -> tuple[int, int]:
     """The ids of a class and a direct parent, from their names."""
     if child is None or parent is None:
         raise InputError("give both a child and its parent, or neither")
@@ -197,13 +198,13 @@ def pair_ids(graph: Graph, child: str | None, parent: str | None) -> tuple[int, 
     return lower, int(graph.names.ids([upper], "class")[0])
 
 
-def subclass_pairs(graph: Graph) -> tuple[Ids, Ids]:
+def subclass_pairs(graph: Index) -> tuple[Ids, Ids]:
     """Each class and each of its stated parents, other than itself."""
     child, parent = graph.superclasses.sources, graph.superclasses.targets
     return child[child != parent], parent[child != parent]
 
 
-def steps_up(graph: Graph, classes: tuple[int, ...], limit: float = inf) -> dict[int, int]:
+def steps_up(graph: Index, classes: tuple[int, ...], limit: float = inf) -> dict[int, int]:
     """These classes and those up to `limit` steps above them, with the fewest steps to each."""
     steps = dict.fromkeys(classes, 0)
     queue = list(classes)
@@ -215,10 +216,10 @@ def steps_up(graph: Graph, classes: tuple[int, ...], limit: float = inf) -> dict
     return steps
 
 
-_measured: WeakKeyDictionary[Graph, tuple[Columns, Ids]] = WeakKeyDictionary()
+_measured: WeakKeyDictionary[Index, tuple[Columns, Ids]] = WeakKeyDictionary()
 
 
-def _table(graph: Graph) -> MetricsTable:
+def _table(graph: Index) -> MetricsTable:
     if graph not in _measured:
         with task("Measuring the hierarchy"):
             _measured[graph] = _measure(graph)
@@ -226,7 +227,7 @@ def _table(graph: Graph) -> MetricsTable:
     return MetricsTable(graph, columns, counts, () if len(columns.child) else (NO_HIERARCHY,))
 
 
-def _measure(graph: Graph) -> tuple[Columns, Ids]:
+def _measure(graph: Index) -> tuple[Columns, Ids]:
     child, parent = subclass_pairs(graph)
     extents, everyone = Extents(graph), np.arange(len(graph.classes))
     counts = extents.shared(everyone, everyone)

@@ -8,9 +8,8 @@ nodes are a bitset, with a second bitset of its non-empty words.
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.bits import Bits, Ids
-from fcakg.jit import ONE, inline, kernel, lowest_bit, popcount
-from fcakg.threads import Stop
+from fcakg.core.bits import Bits, Ids
+from fcakg.core.jit import ONE, inline, kernel, lowest_bit, popcount
 
 
 @inline
@@ -30,7 +29,6 @@ def sweep(
     above: Ids,
     partner_offsets: Ids,
     partners: Ids,
-    stop: Stop,
 ) -> NDArray[np.int64]:
     """For each node and each of its partners, the instances in these words that both have."""
     count = len(above_offsets) - 1
@@ -40,8 +38,6 @@ def sweep(
     occupied = np.zeros((count >> 12) + 1, np.uint64)
     reached = np.zeros(count, np.int64)
     for word in words:
-        if stop[0]:
-            break
         for seed in range(seed_offsets[word], seed_offsets[word + 1]):
             held[seed_nodes[seed]] |= seed_bits[seed]
             _enqueue(seed_nodes[seed], waiting, occupied)

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
-from typing import Any
 from weakref import WeakKeyDictionary
 
-from fcakg import files
 from fcakg.analogy.facts import Facts, Statement, opened, shown
 from fcakg.analogy.hierarchy.measures import pair_ids
 from fcakg.analogy.modelling.categories import Categoriser, Category
 from fcakg.analogy.modelling.differences import Difference
-from fcakg.graph.model import Graph
-from fcakg.progress import track
+from fcakg.core import files
+from fcakg.core.progress import track
+from fcakg.graph.index import Index
+from fcakg.graph.sources import GraphSource
 
 COLUMNS = ("subject", "object", "category", "qualifiers", "statements", "instances", "siblings")
 _SHOWN = 4
@@ -43,7 +43,7 @@ class Compound(Difference):
 class Audit:
     """The compounds of a graph. Low identifiers come first, as a sign of being well known."""
 
-    graph: Graph
+    graph: Index
     compounds: tuple[Compound, ...]
     #: All pairs of a class and a direct parent.
     pairs: int
@@ -95,7 +95,7 @@ class Audit:
         files.write_csv(path, COLUMNS, self.table())
 
 
-def audit(graph: Any) -> Audit:
+def audit(graph: GraphSource) -> Audit:
     """The subclass pairs whose label contains the parent's, and what the graph says of them."""
     categorise = Categoriser(Facts(held := opened(graph)))
     differences = categorise.differences
@@ -116,10 +116,10 @@ def audit(graph: Any) -> Audit:
     return Audit(held, tuple(compounds), len(pairs))
 
 
-_categorisers: WeakKeyDictionary[Graph, Categoriser] = WeakKeyDictionary()
+_categorisers: WeakKeyDictionary[Index, Categoriser] = WeakKeyDictionary()
 
 
-def category(graph: Any, child: str, parent: str) -> Category:
+def category(graph: GraphSource, child: str, parent: str) -> Category:
     """How a class differs from a direct parent: one of `CATEGORIES` or "unknown", and why."""
     pair = pair_ids(held := opened(graph), child, parent)
     if held not in _categorisers:

@@ -10,7 +10,7 @@ import numpy as np
 from fcakg.analogy.facts import HOUSEKEEPING, Facts, Statement
 from fcakg.analogy.hierarchy.measures import metrics, subclass_pairs
 from fcakg.graph.adjacency import paired
-from fcakg.graph.model import Graph
+from fcakg.graph.index import Index
 from fcakg.graph.predicates import SUBCLASSES
 
 
@@ -54,7 +54,7 @@ class Differences:
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self.graph: Graph = facts.graph
+        self.graph: Index = facts.graph
         self.term = cache(self.graph.classes.__getitem__)
         self._holds_throughout = cache(self._holds_of_all)
 

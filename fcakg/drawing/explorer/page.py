@@ -16,8 +16,8 @@ from importlib import resources
 from string import Template
 from typing import Any
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids
 from fcakg.drawing.text import printable
 
 _STYLES = ("page.css", "map.css", "panel.css")

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from fcakg import bits, progress
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits, progress
+from fcakg.core.bits import Bits, Ids
 
 #: Work is counted in word operations, so that a result does not depend on the machine.
 BUDGET = 30_000_000_000

@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fcakg.bits import Bits
-from fcakg.jit import ONE, bare_kernel, lowest_bit, popcount, step
+from fcakg.core.bits import Bits
+from fcakg.core.jit import ONE, bare_kernel, lowest_bit, popcount, step
 
 if TYPE_CHECKING:
     from fcakg.fca.base.canonical import Found, Stack

@@ -3,8 +3,8 @@
 It is slower than the compiled search, but starts at once and takes new objects on the way.
 """
 
-from fcakg import bits
-from fcakg.bits import Bits
+from fcakg.core import bits
+from fcakg.core.bits import Bits
 
 
 class Walk:

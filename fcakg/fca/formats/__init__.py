@@ -1,11 +1,12 @@
 """Contexts in files: one module a format, each with `read` and `text`."""
 
-from fcakg import files, tables
+from fcakg import tables
+from fcakg.core import files
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError, one_of
 from fcakg.fca.context import Context
 from fcakg.fca.formats import burmeister, delimited, fimi
 from fcakg.fca.formats.delimited import Options as Options
-from fcakg.files import FilePath
 
 FORMATS = ("cxt", "fimi", "table", "pairs")
 _BY_SUFFIX = {".cxt": "cxt", ".ctx": "cxt", ".dat": "fimi", ".fimi": "fimi"}

@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from fcakg import bits, files
+from fcakg.core import bits, files
+from fcakg.core.files import FilePath
+from fcakg.core.text import counted
 from fcakg.errors import InputError
 from fcakg.fca.context import Context
 from fcakg.fca.naming import checked
-from fcakg.files import FilePath
-from fcakg.text import counted
 
 _COUNT = re.compile("[0-9]{1,12}")
 _NOT_A_CELL = re.compile("[^Xx1.0]")

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from fcakg import bits, tables, totals, values
+from fcakg import tables, totals, values
+from fcakg.core import bits
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError, unknown
 from fcakg.fca.context import Context
 from fcakg.fca.naming import Numbered, checked, numbered
 from fcakg.fca.scaling import Scales, by_column, scale
-from fcakg.files import FilePath
 from fcakg.tables import Table
 from fcakg.values import Column
 

@@ -5,11 +5,11 @@ import re
 
 import numpy as np
 
-from fcakg import files
+from fcakg.core import files
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError
 from fcakg.fca.context import Context
 from fcakg.fca.naming import Numbered
-from fcakg.files import FilePath
 
 MOST_DIGITS = 18
 _COMMENT = re.compile(rb"^[#%@].*", re.MULTILINE)

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from fcakg import bits
+from fcakg.core import bits
+from fcakg.core.text import counted
 from fcakg.errors import InputError, require
 from fcakg.fca.context import Context
 from fcakg.fca.formats.delimited import OBJECT_HEADING
 from fcakg.fca.naming import Names, Numbered, checked, listed
 from fcakg.fca.scaling import Scales, by_column, scale
-from fcakg.text import counted
 from fcakg.values import Column
 
 

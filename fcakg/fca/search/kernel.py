@@ -18,9 +18,8 @@ shorter columns, for the rows of that extent only. Work is in rough nanoseconds.
 
 from typing import Any
 
-from fcakg.bits import Bits, Ids
-from fcakg.fca.search.state import Matrix, Output, Rules, Scratch
-from fcakg.jit import (
+from fcakg.core.bits import Bits, Ids
+from fcakg.core.jit import (
     ONE,
     bare_kernel,
     inline,
@@ -31,6 +30,7 @@ from fcakg.jit import (
     step,
     unsigned,
 )
+from fcakg.fca.search.state import Matrix, Output, Rules, Scratch
 
 ITEM = 0xFFFFFFFF
 #: A zoomed row is `shift << 32 | row`.

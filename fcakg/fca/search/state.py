@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fcakg.bits import Bits, Ids
+from fcakg.core.bits import Bits, Ids
 
 #: Fields of a node that are positions among the entries: its list, and the children still to come.
 _ENTRIES = ("low", "middle", "high", "next", "stop")

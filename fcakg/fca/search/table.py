@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fcakg import bits, workers
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits, parallel
+from fcakg.core.bits import Bits, Ids
 from fcakg.fca import keys
 from fcakg.fca.chains import writable
 from fcakg.fca.search.state import Matrix
@@ -57,7 +57,7 @@ class Table:
         offsets[kept] = len(extent) * np.arange(len(kept))
         columns = np.zeros(len(extent) * len(kept), np.uint64)
         # Bands of rows share no word of a column, so threads can fill them side by side.
-        workers.in_slices(
+        parallel.in_slices(
             lambda band: set_columns(starts, items, offsets, band.start, band.stop, columns),
             len(rows),
             64 * (1 + _UNIT_ITEMS * len(extent) // (len(items) + 1)),
@@ -85,7 +85,7 @@ def _listed(rows: Bits, width: int) -> tuple[Ids, Ids, Bits, Ids]:
     step = 1 + _UNIT_WORDS // rows.shape[1]
     bands = [slice(first, first + step) for first in range(0, len(rows), step)]
     parts, supports = [np.zeros(0, np.int32)], np.zeros(width, np.int64)
-    for items, counts in workers.each(list_band, None, bands):
+    for items, counts in parallel.each(list_band, None, bands):
         parts.append(items)
         supports += counts
     return np.concatenate(parts), lengths, hashes, supports

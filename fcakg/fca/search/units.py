@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits
+from fcakg.core import bits
+from fcakg.core.bits import Bits
 from fcakg.fca.chains import Chains
 from fcakg.fca.search.kernel import ITEM, OUT_OF_ROOM, explore
 from fcakg.fca.search.state import NODE, TALLY, Output, Rules, Scratch

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids
+from fcakg.core.text import counted
 from fcakg.drawing.explorer.page import Attributes, Clusters, Entities, Page, Wording
 from fcakg.errors import InputError, whole_number
 from fcakg.fca import order
 from fcakg.fca.family import intents_of
-from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.fca.lattice import Lattice

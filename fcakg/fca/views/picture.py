@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids
+from fcakg.core.text import counted
 from fcakg.drawing.diagram import MOST_NODES, Diagram, Node
 from fcakg.errors import LimitError, one_of, whole_number
 from fcakg.fca.naming import IMPOSSIBLE
-from fcakg.text import counted
 
 if TYPE_CHECKING:
     from fcakg.fca.lattice import Lattice

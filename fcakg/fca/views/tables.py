@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fcakg import bits, files, progress
-from fcakg.bits import Ids
+from fcakg.core import bits, files, progress
+from fcakg.core.bits import Ids
+from fcakg.core.files import FilePath
+from fcakg.core.text import Excerpt
 from fcakg.fca.context import Context
-from fcakg.files import FilePath
-from fcakg.text import Excerpt
 
 if TYPE_CHECKING:
     from fcakg.fca.lattice import Lattice

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import Adjacency, ends, paired, within
 from fcakg.graph.inference.ontology import THING, Ontology, read_ontology
 from fcakg.graph.inference.rules import NODES, edges, members, rules_of

@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.graph.adjacency import Adjacency, ends, paired, within
 from fcakg.graph.inference.ontology import THING, Ontology, Some, Value
 from fcakg.graph.inference.saturation import Key, Rule, common, composed, leading_to, swapped

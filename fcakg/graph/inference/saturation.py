@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.errors import LimitError
 from fcakg.graph.adjacency import ends, offsets_of, paired, sorted_set, within
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import Adjacency, paired, within
 from fcakg.graph.inference.ontology import THING, Ontology, Some
 from fcakg.graph.inference.rules import NODES, edges, fillers, members

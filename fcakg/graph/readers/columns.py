@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.iris import INDIVIDUAL, TYPE, WDT, WIKIDATA, WIKIDATA_PREFIXES
 from fcakg.graph.literals import Literal, is_literal

@@ -8,6 +8,7 @@ from typing import Any
 
 from pyoxigraph import NamedNode
 
+from fcakg.core.progress import task
 from fcakg.errors import InputError, LimitError, whole_number
 from fcakg.graph.iris import SUBPROPERTY, WD, WDT, as_iri
 from fcakg.graph.options import Options
@@ -18,7 +19,6 @@ from fcakg.graph.readers.rdf import spell
 from fcakg.graph.reification import PROPERTY, WIKIBASE
 from fcakg.graph.statements import Statements
 from fcakg.graph.texts import DESCRIPTIONS, LABELS
-from fcakg.progress import task
 
 MOST_PAGES = 1_000
 _BATCH = 50

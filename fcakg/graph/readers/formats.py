@@ -4,8 +4,8 @@ import codecs
 import re
 from importlib import import_module
 
+from fcakg.core.files import suffix
 from fcakg.errors import one_of
-from fcakg.files import suffix
 from fcakg.graph.readers.source import Source
 from fcakg.graph.statements import Statements
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from pyoxigraph import RdfFormat, parse
 
+from fcakg.core.progress import task
 from fcakg.graph.iris import OLD_SCHEMA, SCHEMA
 from fcakg.graph.readers.rdf import add_quads, cause_of
 from fcakg.graph.readers.source import DEEPEST_VALUE, Source, too_deep
 from fcakg.graph.statements import Statements
-from fcakg.progress import task
 
 _SCHEMA_ADDRESS = re.compile(r"https?://(www\.)?schema\.org/?(docs/jsonldcontext\.json(ld)?)?")
 _LINKS = "additionalType contentUrl image license logo mainEntityOfPage sameAs thumbnailUrl url"

@@ -1,8 +1,8 @@
 """A file that lists entities: one a line, or a table such as a query's saved answer."""
 
 from fcakg import tables
+from fcakg.core.files import FilePath, read_lines, suffix
 from fcakg.errors import UnknownNameError
-from fcakg.files import FilePath, read_lines, suffix
 from fcakg.graph.names import Names
 from fcakg.graph.readers.layout import node_column
 

@@ -13,7 +13,7 @@ from itertools import chain, repeat
 import numpy as np
 from pyoxigraph import Quad, RdfFormat, Triple, parse
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.graph.readers.rdf import add_quads, cause_of, chunks_of, spell
 from fcakg.graph.readers.source import Source
 from fcakg.graph.statements import Statements

@@ -12,12 +12,12 @@ from typing import Any, NoReturn
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QuadParser, RdfFormat, Triple, parse
 
+from fcakg.core.progress import task
 from fcakg.graph.iris import BLANK
 from fcakg.graph.literals import literal_term
 from fcakg.graph.readers.source import WAY_OUT, Source, too_deep
 from fcakg.graph.readers.streams import stream_of, whole_lines
 from fcakg.graph.statements import Statements, plain_name
-from fcakg.progress import task
 
 #: The parser recurses into triple terms, and some thousands of levels would end the process.
 DEEPEST_TRIPLE_TERM = 100

@@ -15,13 +15,13 @@ from xml.parsers import expat
 
 from pyoxigraph import RdfFormat, parse
 
+from fcakg.core.progress import task
 from fcakg.errors import FcakgError, LimitError
 from fcakg.graph.iris import OWL
 from fcakg.graph.readers.rdf import add_quads, cause_of
 from fcakg.graph.readers.source import Source, too_deep
 from fcakg.graph.readers.streams import CHUNK_BYTES, stream_of
 from fcakg.graph.statements import Statements
-from fcakg.progress import task
 
 DEEPEST_ELEMENT = 10_000
 LONGEST_ENTITY = 2_000

@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
+from fcakg.core.files import STANDARD_INPUT, FilePath, reading, writing
 from fcakg.errors import InputError, LimitError
-from fcakg.files import STANDARD_INPUT, FilePath, reading, writing
 from fcakg.graph.options import Options
 
 WAY_OUT = "mend it, or skip broken lines with --skip-errors (skip_errors=True)"

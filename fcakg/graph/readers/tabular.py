@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, repeat
 
 from fcakg import tables
+from fcakg.core.progress import task
 from fcakg.errors import InputError
 from fcakg.graph.readers.columns import Column, add_columns
 from fcakg.graph.readers.layout import Layout, by_content, by_header, is_statement
 from fcakg.graph.readers.source import Source
 from fcakg.graph.readers.streams import whole_lines
 from fcakg.graph.statements import Statements
-from fcakg.progress import task
 
 _SAMPLE_ROWS = 20_000
 _BATCH_ROWS = 500

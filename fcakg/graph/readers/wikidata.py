@@ -10,12 +10,12 @@ from itertools import count
 from typing import Any
 from urllib.parse import quote
 
+from fcakg.core.progress import track
 from fcakg.graph.iris import BLANK, COMMENT, LABEL, WD, WDT, WIKIDATA_PREFIXES, XSD
 from fcakg.graph.literals import DAYS_IN_400_YEARS, Literal
 from fcakg.graph.readers.source import Source
 from fcakg.graph.statements import Statements, plain_name
 from fcakg.graph.texts import language_rank
-from fcakg.progress import track
 
 _TIME = re.compile(r"([+-]?\d+)(?:-(\d\d)(?:-(\d\d)(?:T(\d\d:\d\d:\d\d))?)?)?Z?")
 _YEAR, _DAY = 9, 11

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.bits import Mask
+from fcakg.core.bits import Mask
 
 Values = NDArray[np.float64]
 

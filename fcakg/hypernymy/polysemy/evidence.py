@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.embeddings import Embedder, Vectors, WordVectors, cosine, units
 from fcakg.hypernymy.isa import IsAGraph
 from fcakg.hypernymy.links import Links

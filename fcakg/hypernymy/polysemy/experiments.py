@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fcakg import progress, workers
-from fcakg.bits import Ids, Mask
+from fcakg.core import parallel, progress
+from fcakg.core.bits import Ids, Mask
 from fcakg.embeddings import DEFAULT_MODEL, Source, Vectors
 from fcakg.errors import InputError, require, whole_number
 from fcakg.hypernymy import textual, topology
@@ -107,7 +107,7 @@ def compare(
     settings = [(c, f, split) for c in CLASSIFIERS for f in FEATURE_SETS for split in drawn]
     found = defaultdict(list)
     with libraries.limit(limits=1, user_api="blas"):
-        results = workers.each(trial, None, settings)
+        results = parallel.each(trial, None, settings)
         for measures, setting in zip(results, progress.track(settings, "Training"), strict=True):
             found[setting[:2]].append(measures)
     return [_score(*names, measures) for names, measures in found.items()]

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from fcakg import embeddings as vectors
-from fcakg import files, progress
+from fcakg.core import files, progress
+from fcakg.core.files import FilePath
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, Vectors
 from fcakg.errors import InputError
-from fcakg.files import FilePath
 from fcakg.hypernymy.isa import IsAGraph
 from fcakg.hypernymy.polysemy import evidence
 from fcakg.hypernymy.polysemy.ridge import Ridge, View, check_size

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fcakg.bits import Mask
+from fcakg.core.bits import Mask
 from fcakg.embeddings import Vectors
 
 #: The width and the dropout of each hidden layer, as the paper gives them.

@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.embeddings import Vectors
 from fcakg.errors import LimitError, require
 

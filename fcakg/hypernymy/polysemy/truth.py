@@ -10,10 +10,11 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from fcakg import files, tables
-from fcakg.bits import Ids, Mask
+from fcakg import tables
+from fcakg.core import files
+from fcakg.core.bits import Ids, Mask
+from fcakg.core.files import FilePath
 from fcakg.errors import InputError, whole_number
-from fcakg.files import FilePath
 from fcakg.hypernymy.isa import IsAGraph
 
 #: A file, each term's number of senses or whether it has several, or just the polysemous terms.

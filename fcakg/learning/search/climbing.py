@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits
+from fcakg.core import bits
+from fcakg.core.bits import Bits
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.tree import BOTTOM, TOP, Op, Tree

@@ -5,7 +5,7 @@ from itertools import count, islice
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.el import build
 from fcakg.el.tree import TOP, Tree
 from fcakg.graph.adjacency import sorted_set

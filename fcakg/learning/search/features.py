@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.bits import Bits, Ids
+from fcakg.core.bits import Bits, Ids
 from fcakg.el import build
 from fcakg.el.tree import Tree
 from fcakg.learning.search.evidence import Floats

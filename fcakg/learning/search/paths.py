@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids
 from fcakg.el import build
 from fcakg.el.tree import TOP, Op, Role, Tree
 from fcakg.learning.problem import Problem

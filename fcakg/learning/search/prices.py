@@ -10,13 +10,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from fcakg.bits import Ids, Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.el.structure import position
 from fcakg.el.tree import RESTRICTIONS, Op, Tree
 from fcakg.graph.adjacency import Edges, paired
+from fcakg.graph.index import Index
 from fcakg.graph.iris import BLANK
 from fcakg.graph.literals import UNORDERED
-from fcakg.graph.model import Graph
 
 SYMBOL = 2.0
 #: Neighbouring numbers tend to behave alike, so to single one out costs extra.
@@ -27,7 +27,7 @@ _COUNT = 2.0
 class Values:
     """What the roles of a graph lead to. A *step* is `2 * role`, plus 1 for the inverse."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Index) -> None:
         keys = np.concatenate([_keys(graph.backward, 0), _keys(graph.forward, 1)])
         keys.sort(kind="stable")
         repeated = np.append(False, keys[1:] == keys[:-1])[: len(keys)]
@@ -50,7 +50,7 @@ def _keys(edges: Edges, inverse: int) -> Ids:
     return np.repeat(steps << 32, np.diff(edges.offsets)) | edges.sources
 
 
-_values: WeakKeyDictionary[Graph, Values] = WeakKeyDictionary()
+_values: WeakKeyDictionary[Index, Values] = WeakKeyDictionary()
 
 
 @lru_cache(maxsize=1 << 12)
@@ -62,7 +62,7 @@ def joins(tree: Tree) -> int:
 class Prices:
     """The prices in one graph."""
 
-    def __init__(self, graph: Graph, role_count: int) -> None:
+    def __init__(self, graph: Index, role_count: int) -> None:
         if graph not in _values:
             _values[graph] = Values(graph)
         self.values = _values[graph]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from fcakg.el import build
-from fcakg.el.specific import Specifics
+from fcakg.el.mmsc.specific import Specifics
 from fcakg.el.tree import TOP, Op, Tree
 from fcakg.learning.problem import Problem
 from fcakg.learning.search.climbing import Candidate, Climber, Goal

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from fcakg import bits
-from fcakg.bits import Bits, Ids, Mask
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids, Mask
 from fcakg.learning.search.evidence import evidence_of
 
 #: The most examples of each kind that guide the search. All of them rank its results.

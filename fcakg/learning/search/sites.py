@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.bits import Bits, Ids
+from fcakg.core.bits import Bits, Ids
 from fcakg.el.tree import Tree
 from fcakg.learning.search.evidence import Floats
 from fcakg.learning.search.features import Features, Speller, run_starts

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakg.bits import Bits, Ids
+from fcakg.core.bits import Bits, Ids
 from fcakg.el import build
 from fcakg.el.structure import position
 from fcakg.el.tree import Tree

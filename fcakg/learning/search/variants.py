@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from fcakg.bits import Ids
+from fcakg.core.bits import Ids
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.tree import RESTRICTIONS, TOP, Op, Tree

@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from fcakg import Graph, InputError, embeddings
+from fcakg import InputError, embeddings
 from fcakg.analogy import Item, Quadruple, evaluate, probes, read_quadruples, train
 from fcakg.analogy.classification import folds, learners
 from fcakg.analogy.classification.features import Features
 from fcakg.analogy.classification.placement import Placement, likeness
 from fcakg.graph.iris import SUBCLASS
 from tests.analogy.conftest import HEADS, MODIFIERS
+from tests.graphs import index_from
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +24,7 @@ def evaluation(quadruples, vectors):
 @pytest.fixture(scope="module")
 def hierarchy():
     kinds = {"iron": "stuff", "wire": "stuff", "beach": "place", "door": "place"}
-    return Graph.from_triples([(child, SUBCLASS, parent) for child, parent in kinds.items()])
+    return index_from([(child, SUBCLASS, parent) for child, parent in kinds.items()])
 
 
 def test_models_find_the_relation_and_the_control_does_not(evaluation):

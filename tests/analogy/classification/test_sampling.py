@@ -2,9 +2,10 @@ from collections import Counter
 
 import pytest
 
-from fcakg import Graph, InputError
+from fcakg import InputError
 from fcakg.analogy import Item, Quadruple, dataset, read_quadruples
 from fcakg.analogy.classification.quadruples import write_quadruples
+from tests.graphs import index_from
 
 
 def closeness(graph, row):
@@ -38,7 +39,7 @@ def test_a_shortage_keeps_the_balance_and_is_reported(culture):
     rows = dataset(culture, 10_000)
     assert 0 < len(rows) == 2 * sum(row.analogous for row in rows) < 10_000
     assert "ran out" in rows.notes[-1]
-    assert dataset(Graph.from_triples([("a", "r", "b")])) == []
+    assert dataset(index_from([("a", "r", "b")])) == []
     with pytest.raises(InputError, match="even"):
         dataset(culture, 7)
 

@@ -3,11 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fcakg
-from fcakg import Graph, InputError
+from fcakg import InputError
 from fcakg.analogy import Filters, generate, metrics
 from fcakg.el.evaluation import Evaluator
 from fcakg.graph.iris import SUBCLASS, TYPE
 from tests.analogy import oracle
+from tests.graphs import index_from, load_index
 
 subjects = oracle.entities | oracle.classes
 values = oracle.entities | st.sampled_from(['"red"', "_:b", "Paris"])
@@ -37,12 +38,12 @@ def assert_true(graph, analogies):
 
 @given(oracle.hierarchies, statements, st.sampled_from([None, Filters(0, None, 0.9, None)]))
 def test_every_explanation_holds(hierarchy, stated, filters):
-    graph = Graph.from_triples(hierarchy + stated)
+    graph = index_from(hierarchy + stated)
     found = generate(graph, 60, filters=filters)
     assert found or found.notes
     assert_true(graph, found)
     assert len({(a.level, frozenset((a.first, a.second))) for a in found}) == len(found)
-    again = generate(Graph.from_triples((hierarchy + stated)[::-1]), 7, filters=filters)
+    again = generate(index_from((hierarchy + stated)[::-1]), 7, filters=filters)
     assert again == found[:7]
 
 
@@ -76,7 +77,7 @@ def pairs_sharing(value, count):
 
 def test_rare_values_come_first_and_no_value_takes_over():
     triples = [*pairs_sharing("all", 60), *pairs_sharing("few", 6), *pairs_sharing("two", 2)]
-    found = generate(Graph.from_triples(triples), 8)
+    found = generate(index_from(triples), 8)
     values = [analogy.first[:3] for analogy in found]
     assert values[:2] == ["two", "few"] and "all" in values  # though "few" has nine pairs
 
@@ -107,7 +108,7 @@ def test_options_narrow_the_search(culture):
     ],
 )
 def test_an_empty_result_says_why(triples, options, reason):
-    found = generate(Graph.from_triples(triples), **options)
+    found = generate(index_from(triples), **options)
     assert found == [] and reason in repr(found)
 
 
@@ -130,12 +131,12 @@ def test_one_contrast_does_not_fill_the_list():
     for value, sides in enumerate(["AB"] * 4 + ["CD"]):
         for side in sides:
             triples += [(f"{side}{value}x", TYPE, side), (f"{side}{value}x", "by", f"v{value}")]
-    found = generate(Graph.from_triples(triples), 2, level="instance")
+    found = generate(index_from(triples), 2, level="instance")
     assert {each.first_class for each in found} == {"A", "C"}
 
 
 def test_wikidata(data):
-    graph = fcakg.load(*data.glob("lexical/wikidata-[fs]*/*.gz"))
+    graph = load_index(*data.glob("lexical/wikidata-[fs]*/*.gz"))
     found = generate(graph, 1000)
     assert len(found) == 1000
     assert_true(graph, found)

@@ -7,7 +7,7 @@ from base64 import b64decode
 
 import numpy as np
 
-from fcakg import bits
+from fcakg.core import bits
 
 
 class Content:

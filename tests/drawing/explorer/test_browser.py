@@ -30,7 +30,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def result():
-    states = fcakg.files.read_lines(EU / "members.txt")
+    states = fcakg.core.files.read_lines(EU / "members.txt")
     return fcakg.cluster(EU / "eu.ttl", objects=states, values=True)
 
 

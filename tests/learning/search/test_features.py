@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fcakg
-from fcakg import bits
+from fcakg.core import bits
 from fcakg.el import build
 from fcakg.el.tree import Role
 from fcakg.graph.literals import XSD, Literal

@@ -1,0 +1,1 @@
+"""What every package shares: bits, kernels, files, progress, parallel work, budgets and results."""

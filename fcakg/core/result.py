@@ -1,0 +1,178 @@
+"""What every result can do. From `status`, `notes` and `records()` follow all its plain forms.
+
+A result is a frozen dataclass, declared with `eq=False, repr=False`.
+"""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, TypeVar, overload
+
+from fcakg.core import files, progress
+from fcakg.core.files import FilePath
+from fcakg.core.text import Excerpt
+from fcakg.errors import optional_number, require
+
+if TYPE_CHECKING:
+    import pandas
+
+Item = TypeVar("Item")
+#: A row of a result: None, truth values, numbers, text, and lists of those.
+Record = dict[str, Any]
+
+#: The rows that are printed unless more are asked for.
+SHOWN = 20
+
+
+class Result(ABC):
+    """An answer that prints, shows in a notebook, and exports as CSV, JSON or a DataFrame."""
+
+    #: What stands between the items of a list in one cell of CSV.
+    _separator: ClassVar[str] = "\n"
+
+    @property
+    @abstractmethod
+    def status(self) -> str:
+        """What the result holds, in one line."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was chosen, assumed or left out, in sentences."""
+        return ()
+
+    @property
+    @abstractmethod
+    def _columns(self) -> Sequence[str]:
+        """The keys of each record."""
+
+    @abstractmethod
+    def _rows(self) -> Iterable[Sequence[object]]:
+        """The values of each record, made as they are asked for."""
+
+    def _excerpt(self, k: int | None = SHOWN) -> Excerpt:
+        """The k rows to read first, or all."""
+        rows = [list(map(_cell, row)) for row in islice(self._rows(), k)]
+        return Excerpt([list(self._columns), *rows] if rows else [], self.status)
+
+    def records(self, k: int | None = None) -> list[Record]:
+        """The result as plain values.
+
+        Args:
+            k: How many records to give. By default, all.
+
+        Returns:
+            A dict for each row, all with the same keys.
+
+        >>> import fcakg
+        >>> axioms = fcakg.axioms("examples/family/family.ttl")
+        >>> len(axioms.records(2))
+        2
+        """
+        rows = islice(self._rows(), optional_number("k", k))
+        return [dict(zip(self._columns, row, strict=True)) for row in rows]
+
+    def to_csv(self, path: FilePath | None = None) -> str | None:
+        """The records as CSV that is safe to open in a spreadsheet.
+
+        Args:
+            path: The file to write.
+
+        Returns:
+            The text, if there is no path.
+
+        >>> import fcakg
+        >>> axioms = fcakg.axioms("examples/family/family.ttl")
+        >>> axioms.to_csv("axioms.csv")
+        """
+        rows = ([_joined(cell, self._separator) for cell in row] for row in self._rows())
+        if path is None:
+            return files.csv_text(chain([self._columns], rows))
+        files.write_csv(path, self._columns, rows)
+        return None
+
+    def to_json(self, path: FilePath | None = None) -> str | None:
+        """The `status`, `notes` and `records` as one JSON object.
+
+        Args:
+            path: The file to write.
+
+        Returns:
+            The text, if there is no path.
+
+        >>> import fcakg
+        >>> fcakg.cluster("examples/family/family.ttl", depth=1).to_json("clusters.json")
+        """
+        whole = {"status": self.status, "notes": self.notes, "records": self.records()}
+        return files.deliver(json.dumps(whole, ensure_ascii=False, indent=2) + "\n", path)
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        """The records as a table. It needs the extra `pandas`.
+
+        Returns:
+            A DataFrame, whose `attrs` hold the `status` and the `notes`.
+
+        >>> import fcakg
+        >>> axioms = fcakg.axioms("examples/family/family.ttl")
+        >>> len(axioms.to_dataframe()) == len(axioms)
+        True
+        """
+        library = require("pandas", "pandas")
+        frame: pandas.DataFrame = library.DataFrame(self.records(), columns=list(self._columns))
+        frame.attrs.update(status=self.status, notes=self.notes)
+        return frame
+
+    def __repr__(self) -> str:
+        return f"<{self.status}>"
+
+    def __str__(self) -> str:
+        return self._excerpt().text()
+
+    def _repr_html_(self) -> str:
+        return self._excerpt().html() + "".join(f"<p>{escape(note)}</p>" for note in self.notes)
+
+
+class Listing(Result, Sequence[Item]):
+    """A result that is a sequence. Items are made when they are asked for; a slice is a list."""
+
+    @abstractmethod
+    def _item(self, position: int) -> Item:
+        """The item at a position that is known to be in range."""
+
+    @abstractmethod
+    def _row(self, item: Item) -> Sequence[object]:
+        """The values of an item's record."""
+
+    def _items(self, positions: range) -> Iterator[Item]:
+        """For listings that make many items faster together."""
+        return map(self._item, positions)
+
+    def _rows(self) -> Iterator[Sequence[object]]:
+        return map(self._row, progress.track(self, "Writing"))
+
+    def __iter__(self) -> Iterator[Item]:
+        return self._items(range(len(self)))
+
+    @overload
+    def __getitem__(self, position: SupportsIndex) -> Item: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Item]: ...
+    def __getitem__(self, position: SupportsIndex | slice) -> Item | list[Item]:
+        if isinstance(position, slice):
+            return list(self._items(range(len(self))[position]))
+        try:
+            found = range(len(self))[position]
+        except IndexError:
+            raise IndexError(f"no item {position} among {len(self):,}") from None
+        return self._item(found)
+
+
+def _joined(value: object, separator: str) -> object:
+    return separator.join(map(str, value)) if isinstance(value, list | tuple) else value
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return "" if value is None else str(_joined(value, ", "))

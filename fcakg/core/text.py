@@ -1,0 +1,46 @@
+"""Counts, lists and small tables, as people read them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+
+def abridged(names: Sequence[str], most: int, total: int | None = None) -> str:
+    """The first names, and how many more there are.
+
+    >>> abridged("abcde", 2)
+    'a, b and 3 more'
+    """
+    total = len(names) if total is None else total
+    if total <= most + 1 and total == len(names):
+        return ", ".join(names)
+    return f"{', '.join(names[:most])} and {total - most:,} more"
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun, such as "1 object" or "8,124 objects"."""
+    several = noun[:-1] + "ies" if noun.endswith("ty") else noun + "s"
+    return f"{number:,} {noun if number == 1 else several}"
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Rows of text, the first being the header, and a remark on what was left out."""
+
+    rows: list[list[str]]
+    remark: str = ""
+
+    def text(self) -> str:
+        widths = [max(map(len, column)) for column in zip(*self.rows, strict=True)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in self.rows]
+        return "\n".join([*lines, self.remark]).strip("\n")
+
+    def html(self) -> str:
+        def line(row: list[str], tag: str) -> str:
+            return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
+
+        remark = self.remark and f"<p>{escape(self.remark)}</p>"
+        if not self.rows:
+            return remark
+        head, body = line(self.rows[0], "th"), "".join(line(row, "td") for row in self.rows[1:])
+        return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>{remark}"

@@ -1,0 +1,1 @@
+"""The attributes of a graph, as bit columns over its nodes."""

@@ -1,0 +1,1 @@
+"""The most specific expression of some entities, and who else satisfies it."""

@@ -1,0 +1,65 @@
+"""The steps from one set of nodes to another that a search takes, within its allowance of work."""
+
+from functools import cache
+
+from fcakg.core.bits import Ids
+from fcakg.el.evaluation import Nodes, as_nodes
+from fcakg.el.mmsc.specific import Specifics
+from fcakg.el.tree import Op, Role, Tree
+
+#: In the units of `Product`. Paying for the size of each set bounds the memory as well.
+_WORK_OF_A_CALL, _NODES_PER_WORK, _EDGES_PER_WORK = 30, 250, 100
+
+
+class NodeSets:
+    """Extents and preimages, remembered, and paid for with the work of the mmsc engine."""
+
+    def __init__(self, specifics: Specifics) -> None:
+        self._evaluator, self._product = specifics.evaluator, specifics.product
+        self._graph, self._width = specifics.graph, specifics.graph.node_count
+        self.extent = cache(self._extent)
+        #: The nodes with a successor in a set, and those with one given successor.
+        self.holders, self.holders_of = cache(self._preimage), cache(self._predecessors)
+
+    def spend(self, work: int, sets: int) -> None:
+        self._product.spend(work + sets * (1 + self._width // _NODES_PER_WORK))
+
+    def listed(self, nodes: Ids) -> Nodes:
+        return as_nodes(self._evaluator.mask_of(nodes))
+
+    def successors(self, role: Role, nodes: Nodes) -> Nodes:
+        self._follow(role)
+        return as_nodes(self._evaluator.image(role, self._evaluator.as_mask(nodes)))
+
+    def _preimage(self, role: Role, nodes: Nodes) -> Nodes:
+        sources, targets = self._follow(role)
+        return self.listed(sources[self._evaluator.as_mask(nodes)[targets]])
+
+    def _predecessors(self, role: Role, node: int) -> Nodes:
+        self.spend(_WORK_OF_A_CALL, sets=1)
+        index = self._graph.roles.find(role.iri)
+        assert index is not None
+        return self.listed(self._graph.successors(node, index, not role.inverse))
+
+    def _follow(self, role: Role) -> tuple[Ids, Ids]:
+        sources, targets = self._evaluator.edges(role)
+        self.spend(_WORK_OF_A_CALL + len(sources) // _EDGES_PER_WORK, sets=1)
+        return sources, targets
+
+    def _extent(self, tree: Tree) -> Nodes:
+        """Of a tree that holds for some node."""
+        self.spend(len(tree.parts), sets=1)
+        if not tree.parts:
+            return self._evaluator.nodes(tree)
+        if tree.op is Op.AND:
+            extent = -1
+            for part in tree.parts:
+                extent &= self.extent(part)
+                # A hub has thousands of conjuncts, and the first few leave only itself.
+                if not extent & (extent - 1):
+                    break
+            return extent
+        fillers = self.extent(tree.filler)
+        if fillers.bit_count() == 1:
+            return self.holders_of(tree.role, fillers.bit_length() - 1)
+        return self.holders(tree.role, fillers)

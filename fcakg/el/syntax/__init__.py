@@ -1,0 +1,1 @@
+"""Expressions as text: DL notation, Manchester syntax, English and SPARQL."""

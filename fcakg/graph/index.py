@@ -1,0 +1,214 @@
+"""A graph by ids: one finite interpretation, held in arrays.
+
+Entities, literals, roles and classes each have their own ids, so one IRI may be several of them.
+A *node* is what an edge points at: entity i is node i, and literal j is node `len(entities) + j`.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fcakg.core.bits import Ids
+from fcakg.graph.adjacency import Adjacency, Edges, sorted_set
+from fcakg.graph.iris import WITNESS
+from fcakg.graph.literals import UNORDERED, Literal, is_literal, magnitude
+from fcakg.graph.names import Names
+from fcakg.graph.qualifiers import Qualifiers
+from fcakg.graph.terms import Terms, Texts
+
+
+class Magnitudes(NamedTuple):
+    """For each literal, its scale and its position on it, as `literals.magnitude` gives them."""
+
+    scales: NDArray[np.int8]
+    positions: NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """How the source spelled things, for output that has to match the source."""
+
+    #: The predicates that stated types, subclasses and equivalent classes.
+    types: tuple[str, ...] = ()
+    subclasses: tuple[str, ...] = ()
+    equivalences: tuple[str, ...] = ()
+    #: Types such as `owl:Ontology`, whose instances have role statements but are not entities.
+    structural: tuple[str, ...] = ()
+    prefixes: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Index:
+    """What the algorithms work on. Users hold it as a `Graph`, which answers by name."""
+
+    entities: Terms
+    literals: Terms
+    roles: Terms
+    classes: Terms
+    #: Role statements, with those of subroles included, and the same with their ends swapped.
+    forward: Edges
+    backward: Edges
+    #: As stated: entity to classes, class to classes, role to roles. Equivalents point both ways.
+    types: Adjacency
+    superclasses: Adjacency
+    superroles: Adjacency
+    labels: Texts
+    descriptions: Texts
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    #: What the reader skipped or did not follow, in sentences for the user.
+    notes: tuple[str, ...] = ()
+    #: The notes of the loads that made the stores which this graph comes from.
+    stored_notes: tuple[str, ...] = ()
+    qualifiers: Qualifiers = field(default_factory=Qualifiers.none)
+    #: What is left to check of a store that was opened with `verify=False`.
+    checks: list[Callable[[], None]] = field(default_factory=list)
+
+    def verify(self) -> None:
+        """Read all of a store that was opened unverified, and raise `InputError` if it is damaged.
+
+        Kernels trust ids, so call this before one runs. It does nothing the second time.
+        """
+        for check in self.checks:
+            check()
+        self.checks.clear()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What pickles: the fields, without the caches."""
+        self.verify()
+        return {part.name: getattr(self, part.name) for part in fields(self)}
+
+    @cached_property
+    def names(self) -> Names:
+        """What things are called, for reading and writing."""
+        kinds = {"entity": self.entities, "role": self.roles, "class": self.classes}
+        # Literals are the last nodes, so a role has no other targets if its least is one.
+        used = np.flatnonzero(np.diff(self.backward.offsets))
+        valued = used[self.backward.sources[self.backward.offsets[used]] >= len(self.entities)]
+        return Names(
+            kinds | {"literal": self.literals},
+            self.labels,
+            self.vocabulary.prefixes,
+            frozenset(self.roles.take(valued)),
+        )
+
+    @cached_property
+    def magnitudes(self) -> Magnitudes:
+        """Where each literal lies among the numbers or the dates."""
+        typed = np.flatnonzero(self.literals.text[self.literals.offsets[1:] - 1] == ord(">"))
+        found = (magnitude(Literal.from_term(term)) for term in self.literals.take(typed))
+        pairs = np.tile([UNORDERED, np.nan], (len(self.literals), 1))
+        pairs[typed] = np.fromiter(found, np.dtype((np.float64, 2)), len(typed))
+        return Magnitudes(pairs[:, 0].astype(np.int8), pairs[:, 1].copy())
+
+    @property
+    def node_count(self) -> int:
+        return len(self.entities) + len(self.literals)
+
+    def node(self, term: str) -> int | None:
+        """The node of an interned term, if the graph has it."""
+        if not is_literal(term):
+            return self.entities.find(term)
+        index = self.literals.find(term)
+        return None if index is None else len(self.entities) + index
+
+    def term(self, node: int) -> str:
+        """The IRI, blank node label or literal term of a node."""
+        literal = node - len(self.entities)
+        return self.entities[node] if literal < 0 else self.literals[literal]
+
+    def edges(self, role: int, inverse: bool = False) -> tuple[Ids, Ids]:
+        """The sources and targets of a role or its inverse, sorted by source."""
+        return (self.backward if inverse else self.forward).of_role(role)
+
+    def successors(self, node: int, role: int, inverse: bool = False) -> Ids:
+        """Where one role leads from one node, ascending."""
+        edges = self.backward if inverse else self.forward
+        return edges.targets[edges.span(role, node)]
+
+    def statements(self, node: int, inverse: bool = False) -> tuple[Ids, Ids]:
+        """The roles and targets of all edges from one node, or to it, sorted by role."""
+        edges = self.backward if inverse else self.forward
+        positions = (self._arriving if inverse else self._leaving)[node]
+        return edges.offsets.searchsorted(positions, "right") - 1, edges.targets[positions]
+
+    def statements_of(self, nodes: Ids, inverse: bool = False) -> tuple[Ids, Ids, Ids]:
+        """The same for many nodes: each edge's position in `nodes`, its role and its target."""
+        edges = self.backward if inverse else self.forward
+        owners, positions = (self._arriving if inverse else self._leaving).gather(nodes)
+        return owners, edges.offsets.searchsorted(positions, "right") - 1, edges.targets[positions]
+
+    def degrees(self, nodes: Ids, inverse: bool = False) -> Ids:
+        """How many edges leave each of the nodes, or arrive at it."""
+        offsets = (self._arriving if inverse else self._leaving).offsets
+        return offsets[nodes + 1] - offsets[nodes]
+
+    @cached_property
+    def _leaving(self) -> Adjacency:
+        return self._by_source(self.forward)
+
+    @cached_property
+    def _arriving(self) -> Adjacency:
+        return self._by_source(self.backward)
+
+    def _by_source(self, edges: Edges) -> Adjacency:
+        return Adjacency.of(edges.sources, np.arange(len(edges.sources)), self.node_count)
+
+    @cached_property
+    def subclasses(self) -> Adjacency:
+        """Each class's stated subclasses."""
+        return self.superclasses.reversed(len(self.classes))
+
+    def subroles(self, role: str) -> list[str]:
+        """A role and all below it: the predicates that state its edges."""
+        index = self.roles.find(role)
+        return [role] if index is None else self.roles.take(self._subroles.reach(np.array([index])))
+
+    @cached_property
+    def _subroles(self) -> Adjacency:
+        return self.superroles.reversed(len(self.roles))
+
+    def literals_of(self, role: str) -> Ids:
+        """The literal that each edge of a role leads to, if it leads to one, ascending."""
+        index, first = self.roles.find(role), len(self.entities)
+        if index is None:
+            return np.zeros(0, np.int32)
+        targets, _ = self.edges(index, inverse=True)
+        return targets[targets.searchsorted(np.int32(first)) :] - first
+
+    def leads_to_literals(self, role: str) -> bool:
+        index = self.roles.find(role)
+        return index is not None and bool(
+            (self.edges(index, True)[0][-1:] >= len(self.entities)).any()
+        )
+
+    def without_witnesses(self, entities: Ids) -> Ids:
+        """Those that the data has. What inference added only fills roles."""
+        added = self.entities.starting_with(WITNESS)
+        return entities[(entities < added.start) | (entities >= added.stop)] if added else entities
+
+    @cached_property
+    def stated_instances(self) -> Adjacency:
+        """Each class's stated instances."""
+        return self.types.reversed(len(self.classes))
+
+    def extent(self, class_id: int) -> Ids:
+        """The instances of a class and of all classes below it, ascending."""
+        _, found = self.stated_instances.gather(self.subclasses.reach(np.array([class_id])))
+        return sorted_set(found)
+
+    def memberships(self, entities: Ids) -> Adjacency:
+        """All classes of each of these entities, with the hierarchy applied."""
+        owners, stated = self.types.gather(entities)
+        used = sorted_set(stated)
+        ancestors = Adjacency.of(*self.superclasses.extended(np.arange(len(used)), used), len(used))
+        which, classes = ancestors.gather(used.searchsorted(stated))
+        return Adjacency.of(owners[which], classes, len(entities))
+
+    def iris(self, entities: Iterable[int] | Ids) -> frozenset[str]:
+        """The full IRIs of some entities."""
+        ids = entities if isinstance(entities, np.ndarray) else np.fromiter(entities, np.int64)
+        return frozenset(self.entities.take(ids))

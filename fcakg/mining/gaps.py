@@ -1,0 +1,134 @@
+"""From the exceptions to axioms, to the statements that are probably missing or wrong.
+
+One missing type breaks many axioms: its own entity's, those about the classes above it, and those
+of each entity that links to it. These are traced to the one statement that would mend them all.
+A witness that inference added is never blamed, since the data has no statement about it to mend.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from fcakg.core import bits, progress
+from fcakg.core.bits import Bits, Mask
+from fcakg.el import build
+from fcakg.el.evaluation import Evaluator
+from fcakg.el.queries import entity_ids
+from fcakg.el.tree import TOP, Op, Role, Tree
+from fcakg.mining.inventory import Inventory, Rule
+
+#: In bits: what an axiom gains if it reaches all of its conclusion, and loses for each name.
+_DEFINING, _LENGTHENING = 3.0, 0.3
+#: A narrower class takes a wider one's place if it has at least this share of its weight.
+_NARROWER = 0.25
+
+#: An entity, and what it lacks.
+Gap = tuple[int, Tree]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All the weight behind a gap, and its weightiest part: a rule and an exception to it."""
+
+    total: float
+    weight: float
+    rule: int
+    exception: int
+
+    def __add__(self, other: "Evidence") -> "Evidence":
+        best = self if self.weight >= other.weight else other
+        return Evidence(self.total + other.total, best.weight, best.rule, best.exception)
+
+
+def gaps(inventory: Inventory, rules: Sequence[Rule]) -> list[tuple[Gap, Evidence]]:
+    """The gaps that the rules' exceptions point to, the likeliest first."""
+    graph, evaluator = inventory.graph, Evaluator(inventory.graph)
+    blamable = evaluator.mask_of(entity_ids(graph, None))
+    direct = _direct(inventory, rules, bits.pack(blamable[: len(graph.entities)]))
+    tracer = _Tracer(evaluator, direct, blamable)
+    traced: dict[Gap, Evidence] = {}
+    for gap, evidence in progress.track(direct.items(), "Tracing exceptions"):
+        cause = tracer.cause(gap)
+        traced[cause] = traced[cause] + evidence if cause in traced else evidence
+    _narrow(inventory, traced)
+    return sorted(traced.items(), key=lambda item: (-item[1].total, item[0][0], item[0][1].order))
+
+
+def _weight(inventory: Inventory, rule: Rule) -> float:
+    """The odds that the rule is right, raised if it is short and is nearly a definition."""
+    reach = rule.support / inventory.supports[rule.conclusion[0]]
+    bonus = _DEFINING * reach - _LENGTHENING * inventory.cost(rule.premise + rule.conclusion)
+    return float((rule.support + 1) / (rule.misses + 1) * 2**bonus)
+
+
+def _direct(inventory: Inventory, rules: Sequence[Rule], blamable: Bits) -> dict[Gap, Evidence]:
+    """Each exception with its weightiest rule. Rules about one gap are too alike to add up."""
+    weights = {index: _weight(inventory, rule) for index, rule in enumerate(rules) if rule.misses}
+    found: dict[Gap, Evidence] = {}
+    unblamed: dict[Tree, Bits] = defaultdict(blamable.copy)
+    for index in sorted(weights, key=lambda index: -weights[index]):
+        rule, weight = rules[index], weights[index]
+        lacking = inventory.trees[rule.conclusion[0]]
+        fresh = inventory.exceptions(rule) & unblamed[lacking]
+        unblamed[lacking] ^= fresh
+        for entity in bits.ids(fresh).tolist():
+            found[entity, lacking] = Evidence(weight, weight, index, entity)
+    return found
+
+
+class _Tracer:
+    """Follows gaps along roles. Many lead through the same entities, so each step is remembered."""
+
+    def __init__(self, evaluator: Evaluator, direct: dict[Gap, Evidence], blamable: Mask) -> None:
+        self.evaluator, self.direct, self.blamable = evaluator, direct, blamable
+        self._successors, self._lack = cache(self._find_successors), cache(self._find_lack)
+
+    def cause(self, gap: Gap) -> Gap:
+        """For a lack of `∃r.F`, blame a successor suspected of lacking F, or the only one."""
+        entity, tree = gap
+        if tree.op is not Op.SOME or tree.filler is TOP or tree.filler.op in (Op.VALUE, Op.RANGE):
+            return gap
+        filler, direct = tree.filler, self.direct
+        options = [self._lack(node, filler) for node in self._successors(entity, tree.role)]
+        if suspected := [option for option in options if option in direct]:
+            return self.cause(max(suspected, key=lambda option: direct[option].weight))
+        return self.cause(options[0]) if len(options) == 1 else gap
+
+    def _find_successors(self, entity: int, role: Role) -> list[int]:
+        graph = self.evaluator.graph
+        index = graph.roles.find(role.iri)
+        assert index is not None
+        nodes = graph.successors(entity, index, role.inverse)
+        return list(nodes[self.blamable[nodes]].tolist())
+
+    def _find_lack(self, node: int, filler: Tree) -> Gap:
+        unmet = [part for part in filler.conjuncts if not self.evaluator.mask(part)[node]]
+        return node, build.reduced_conjunction(unmet)
+
+
+def _narrow(inventory: Inventory, found: dict[Gap, Evidence]) -> None:
+    """Where an entity lacks two attributes of which one implies the other, keep that one."""
+    places = {tree: place for place, tree in enumerate(inventory.trees)}
+    lacking = defaultdict(list)
+    for entity, tree in found:
+        if tree in places:
+            lacking[entity].append(places[tree])
+    for entity, own in lacking.items():
+        own.sort(key=lambda place: (-inventory.supports[place], -inventory.costs[place], -place))
+        for position, wide in enumerate(own[:-1]):
+            gap, rest = (entity, inventory.trees[wide]), own[position + 1 :]
+            inside = ~(inventory.columns[rest] & ~inventory.columns[wide]).any(axis=1)
+            narrower = [
+                (entity, inventory.trees[place])
+                for place, fits in zip(rest, inside.tolist(), strict=True)
+                if fits and _alike(inventory.trees[place], gap[1])
+            ]
+            best = max(narrower, key=lambda other: found[other].weight, default=None)
+            if best is not None and found[best].weight > _NARROWER * found[gap].weight:
+                found[best] = replace(found[best], total=found[best].total + found.pop(gap).total)
+
+
+def _alike(one: Tree, other: Tree) -> bool:
+    """Whether one statement could give an entity both: they are classes, or on the same role."""
+    return one.op is other.op and (one.op is Op.CLASS or one.role == other.role)

@@ -1,0 +1,87 @@
+"""`axioms()`: from a graph to the inclusions that it obeys."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from numbers import Real
+
+from fcakg.el.evaluation import Evaluator
+from fcakg.el.language import Language
+from fcakg.errors import InputError, LimitError, optional_number, whole_number
+from fcakg.graph.sources import GraphSource, index_of
+from fcakg.mining.inventory import Inventory, Rule
+from fcakg.mining.result import Axioms
+from fcakg.mining.search import MAX_AXIOMS, MAX_PREMISE, Limits, mine
+
+
+def axioms(
+    graph: GraphSource,
+    depth: int = 1,
+    min_support: int = 1,
+    min_confidence: float = 1.0,
+    *,
+    disjoint: bool = False,
+    max_premise: int | None = None,
+    roles: Iterable[str] | None = None,
+    values: bool = False,
+    inverse: bool = False,
+    ranges: int = 0,
+    max_axioms: int | None = None,
+    exact: bool = False,
+) -> Axioms:
+    """Inclusions between ℰℒ⊥ expressions from which all that hold in the graph follow.
+
+    What the graph's own hierarchies say is left out. If such a base does not fit the budget, the
+    result has the best supported short axioms, and is not `complete`.
+
+    graph: a `Graph`, or anything that `load` takes.
+    depth: the greatest role depth.
+    min_support: leave out the axioms that fewer entities bear out.
+    min_confidence: below 1, also find axioms that hold for this share of the premise's instances.
+    disjoint: also say which expressions have no instances. So does `min_support=0`.
+    max_premise: find short axioms only, with at most so many conjuncts in the premise.
+    roles, values, inverse, ranges: the language, as for `cluster`.
+    max_axioms: the most axioms to return.
+    exact: raise `LimitError` rather than return less than was asked for.
+
+    >>> from fcakg import Graph
+    >>> from fcakg.graph.iris import TYPE
+    >>> graph = Graph.from_triples([("ann", "child", "bob"), ("ann", TYPE, "Mother")])
+    >>> [str(axiom) for axiom in axioms(graph)]
+    ['Mother ⊑ ∃child.⊤', '∃child.⊤ ⊑ Mother']
+    """
+    min_support = whole_number("min_support", min_support)
+    limits = Limits(
+        max(1, min_support),
+        _share(min_confidence),
+        bool(disjoint) or min_support == 0,
+        optional_number("max_premise", max_premise, 1),
+        MAX_AXIOMS if max_axioms is None else whole_number("max_axioms", max_axioms, 1),
+        bool(exact),
+    )
+    if (limits.max_premise or 0) > MAX_PREMISE:
+        raise LimitError(f"max_premise is limited to {MAX_PREMISE}; leave it out for any size")
+    held = index_of(graph)
+    language = Language.of(held, depth, roles, values, inverse, ranges)
+    mined = mine(Evaluator(held), language, limits)
+    rules = _ordered(mined.inventory, mined.rules)
+    return Axioms(mined.inventory, rules, limits, language.depth, mined.complete, mined.coverage)
+
+
+def _share(confidence: object) -> Fraction:
+    """As the fraction that was meant, so that 19 of 20 reaches 0.95."""
+    share = float(confidence) if isinstance(confidence, Real) else 0
+    if isinstance(confidence, bool) or not 0 < share <= 1:
+        raise InputError(f"min_confidence must be above 0 and at most 1, not {confidence!r}")
+    return Fraction(share).limit_denominator(10**9)
+
+
+def _ordered(inventory: Inventory, rules: list[Rule]) -> list[Rule]:
+    """The best supported first, and those with one premise and no exceptions as one."""
+    merged: dict[object, Rule] = {}
+    for rule in rules:
+        key = rule if rule.misses else rule.premise
+        before = merged[key].conclusion if key in merged else ()
+        merged[key] = rule._replace(conclusion=before + rule.conclusion)
+    return sorted(
+        merged.values(), key=lambda r: (-r.support, r.misses, inventory.cost(r.premise), r)
+    )

@@ -1,0 +1,38 @@
+"""What every result promises, whatever its type."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+
+import pytest
+
+from fcakg.core.result import Result
+
+
+def assert_is_a_result(result):
+    assert isinstance(result, Result)
+    assert result.status and "\n" not in result.status
+    assert isinstance(result.notes, tuple) and all(isinstance(note, str) for note in result.notes)
+    records = result.records()
+    assert records and result.records(1) == records[:1]
+    columns = list(records[0])
+    assert all(list(record) == columns for record in records)
+    json.dumps(records, allow_nan=False)
+    assert json.loads(result.to_json())
+    header, *rows = csv.reader(io.StringIO(result.to_csv()))
+    assert (header, len(rows)) == (columns, len(records))
+    frame = result.to_dataframe()
+    assert (list(frame.columns), len(frame)) == (columns, len(records))
+    assert frame.attrs["status"] == result.status
+    assert str(result) and "\n" not in repr(result) and "<" in result._repr_html_()
+    for name in ("status", "notes", "anything"):
+        with pytest.raises(AttributeError):
+            setattr(result, name, None)
+    if isinstance(result, Sequence):
+        items = list(result)
+        assert len(items) == len(result) == len(records)
+        assert result[-1] == items[-1] and result[:2] == items[:2]
+        assert items[0] in result and result.index(items[0]) == 0
+        with pytest.raises(IndexError):
+            result[len(result)]

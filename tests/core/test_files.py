@@ -1,0 +1,57 @@
+import gzip
+
+import pytest
+
+from fcakg import InputError, OutputError
+from fcakg.core import files
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.txt.gz", "a.txt.bz2", "a.TXT.XZ"])
+def test_what_is_written_reads_back(tmp_path, name):
+    files.write(tmp_path / name, "\ufeff∃ one\r\n\n# remark\n two \n")
+    assert files.read_lines(tmp_path / name) == ["∃ one", "two"]
+
+
+@pytest.mark.parametrize(
+    ("failure", "raised"),
+    [
+        (OSError(28, "No space left on device"), OutputError),
+        (KeyboardInterrupt(), KeyboardInterrupt),
+    ],
+)
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, failure, raised):
+    files.write(tmp_path / "a.txt", "old")
+    with pytest.raises(raised), files.writing(tmp_path / "a.txt") as stream:
+        stream.write(b"half of the new")
+        raise failure
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_link_stays_a_link_and_a_file_keeps_its_mode(tmp_path):
+    files.write(tmp_path / "real", "old")
+    (tmp_path / "real").chmod(0o600)
+    (tmp_path / "link").symlink_to("real")
+    files.write(tmp_path / "link", "new")
+    assert (tmp_path / "link").is_symlink() and (tmp_path / "real").read_text() == "new"
+    assert (tmp_path / "real").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.gz", gzip.compress(b"text" * 99)[:-9], "cannot be read"),
+        ("a.xz", b"text", "cannot be read"),
+        ("a.txt", b"caf\xe9", "not UTF-8"),
+    ],
+    ids=range(3),
+)
+def test_an_unreadable_file_is_named(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=f"{name}: .*{message}"):
+        files.read_text(tmp_path / name)
+
+
+def test_the_same_content_compresses_to_the_same_bytes(tmp_path):
+    for name in ("a.gz", "b.gz"):
+        files.write(tmp_path / name, "text")
+    assert (tmp_path / "a.gz").read_bytes() == (tmp_path / "b.gz").read_bytes()
