@@ -1,4 +1,4 @@
-"""What every result promises, whatever its type."""
+"""The one contract of results, on an example of each type."""
 
 import csv
 import io
@@ -9,8 +9,14 @@ import pytest
 
 from fcakg.core.result import Result
 
+#: For each type of result, how to make one that is not empty.
+EXAMPLES = {}
 
-def assert_is_a_result(result):
+
+@pytest.mark.parametrize("kind", EXAMPLES)
+def test_the_contract(kind):
+    result = EXAMPLES[kind]()
+    assert type(result).__name__ == kind
     assert isinstance(result, Result)
     assert result.status and "\n" not in result.status
     assert isinstance(result.notes, tuple) and all(isinstance(note, str) for note in result.notes)
