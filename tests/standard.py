@@ -32,13 +32,15 @@ def _modules():
 
 
 def _imported(node):
-    """The modules that the statements under a node import, for typing too."""
-    for found in ast.walk(node):
-        if isinstance(found, ast.Import):
-            yield from (alias.name for alias in found.names)
-        elif isinstance(found, ast.ImportFrom):
-            inner = (f"{found.module}.{alias.name}" for alias in found.names)
-            yield from (name if name in _modules() else found.module for name in inner)
+    """The modules that the statements under a node import, unless only for their types."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        inner = (f"{node.module}.{alias.name}" for alias in node.names)
+        yield from (name if name in _modules() else node.module for name in inner)
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from _imported(child)
 
 
 def import_circles():
