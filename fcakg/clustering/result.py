@@ -12,7 +12,7 @@ from fcakg.core import bits, files
 from fcakg.core.bits import Bits
 from fcakg.core.files import FilePath
 from fcakg.core.text import counted
-from fcakg.drawing.drawable import Drawable
+from fcakg.drawing.drawable import Drawable, picture_methods
 from fcakg.el.queries import Entities, listed_ids
 from fcakg.el.tree import Tree
 from fcakg.errors import require, whole_number
@@ -160,6 +160,8 @@ class Clustering(Drawable, Sequence[Cluster]):
         from fcakg.clustering.views import diagram
 
         return diagram(self, k)
+
+    to_svg, to_png, to_pdf, to_dot, to_tikz = picture_methods(diagram)
 
     def ontology(self, members: bool = False, base: str | None = None) -> "Ontology":
         """The OWL ontology behind `to_owl`. Its `profile` says whether it is in OWL 2 EL."""

@@ -23,7 +23,7 @@ from numpy.typing import ArrayLike
 from fcakg.core import bits, files
 from fcakg.core.bits import Bits, Ids
 from fcakg.core.text import counted
-from fcakg.drawing.drawable import Drawable
+from fcakg.drawing.drawable import Drawable, picture_methods
 from fcakg.errors import InputError, LimitError, one_of, optional_number, require, whole_number
 from fcakg.fca import interchange, keys, order
 from fcakg.fca.concept import Concept
@@ -206,11 +206,15 @@ class Lattice(Drawable):
         """The share of the extent's subsets that have the same intent."""
         return stability(self.context, self.extents([self._position(index)])[0])
 
-    def diagram(self, *arguments: Any, **options: Any) -> "Diagram":
+    def diagram(
+        self, labels: str = "reduced", max_concepts: int | None = None, look: str | None = None
+    ) -> "Diagram":
         """The Hasse diagram, with the options of `picture`."""
         from fcakg.fca.views.picture import picture
 
-        return picture(self, *arguments, **options)
+        return picture(self, labels, max_concepts, look)
+
+    to_svg, to_png, to_pdf, to_dot, to_tikz = picture_methods(diagram)
 
     def to_html(
         self,

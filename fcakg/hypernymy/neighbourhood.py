@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from fcakg.drawing.diagram import Diagram, Node
-from fcakg.drawing.drawable import Drawable
+from fcakg.drawing.drawable import Drawable, picture_methods
 from fcakg.hypernymy.links import Links
 
 if TYPE_CHECKING:
@@ -51,6 +51,8 @@ class Neighbourhood(Drawable):
             arrows="up",
             legend=legend,
         )
+
+    to_svg, to_png, to_pdf, to_dot, to_tikz = picture_methods(diagram)
 
     def _companions(self, near: list[int], back: Links, taken: set[int]) -> list[tuple[int, int]]:
         """Edges from the neighbours to further terms, first to those that join several of them."""

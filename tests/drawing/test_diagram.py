@@ -1,3 +1,4 @@
+import inspect
 import os
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 
 from fcakg.drawing import layout, text
 from fcakg.drawing.diagram import MOST_NODES, Diagram, Node
-from fcakg.drawing.drawable import Drawable
+from fcakg.drawing.drawable import Drawable, picture_methods
 from fcakg.errors import InputError, LimitError
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -155,8 +156,23 @@ def test_refusals(tmp_path):
 def test_drawable_returns_or_writes(tmp_path):
     class Fan(Drawable):
         def diagram(self, children=1):
+            """A fan.
+
+            Args:
+                children: How many
+                    there are.
+
+            >>> fan = Fan()
+            >>> len(fan.diagram(children=2).nodes)
+            3
+            """
             return fan(children)
 
+        to_svg, to_png, to_pdf, to_dot, to_tikz = picture_methods(diagram)
+
+    assert list(inspect.signature(Fan().to_png).parameters) == ["path", "children"]
+    assert "write.\n    children: How many\n        there are.\n" in Fan.to_png.__doc__
+    assert Fan.to_png.__doc__.endswith('Fan()\n>>> fan.to_png("picture.png", children=2)\n')
     assert Fan().to_svg(tmp_path / "a.svg", children=3) is None
     assert (tmp_path / "a.svg").read_text("utf-8") == Fan().to_svg(children=3) == fan(3).svg()
     assert Fan()._repr_svg_() == fan(1).svg()
