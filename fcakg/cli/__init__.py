@@ -5,14 +5,16 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Iterator
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from fcakg import __version__
-from fcakg.cli import flags
+from fcakg.cli import flags, protection
 from fcakg.cli.common import remark
+from fcakg.cli.streams import printing
 from fcakg.errors import FcakgError, LimitError
 
 COMMANDS = ("cluster", "describe", "learn", "axioms", "lattice", "save", "hypernymy", "analogy")
@@ -53,6 +55,26 @@ for _name in COMMANDS:
         app.command(_name)(_command)
 
 
+def commands(group: Any) -> Iterator[Any]:
+    """The commands below a group, at any depth."""
+    for command in group.commands.values():
+        yield from commands(command) if hasattr(command, "commands") else [command]
+
+
+def _guard(command: Any) -> None:
+    """Have a command check its files first, and write them whatever becomes of its output."""
+    work = command.callback
+
+    def run(**arguments: Any) -> None:
+        flags.running.clear()
+        flags.running.update(flags.flags_of(command))
+        spelled = {part.name: max(part.opts, key=len) for part in command.params}
+        with printing(protection.check(protection.uses(work), arguments, spelled)):
+            work(**arguments)
+
+    command.callback = run
+
+
 def main() -> None:
     """Run a command. A refusal is one line on standard error and a non-zero exit code."""
     # Numba's import makes many objects that live to the end. Searching them for garbage, on the
@@ -64,19 +86,19 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     root = typer.main.get_command(app)
-    flags.running.clear()
-    flags.running.update(flags.flags_of(root, sys.argv[1:]))
+    for command in commands(root):
+        _guard(command)
     try:
         root(prog_name="fcakg")
     except FcakgError as error:
         remark([str(error)])
         sys.exit(PAST_LIMIT if isinstance(error, LimitError) else BAD_INPUT)
     except MemoryError:
-        print("fcakg: out of memory; try a smaller input or a tighter budget", file=sys.stderr)
+        remark(["out of memory; try a smaller input or a tighter budget"])
         sys.exit(PAST_LIMIT)
     except OSError as error:
         # Files raise our own errors, so this is standard output, as on a full disk.
-        print(f"fcakg: {error}", file=sys.stderr)
+        remark([str(error)])
         sys.exit(BAD_INPUT)
     except SystemExit as leaving:
         if leaving.code == 130:

@@ -20,6 +20,7 @@ from fcakg.cli.common import (
     say_table,
 )
 from fcakg.cli.graphs import reads_graph, reads_graph_first
+from fcakg.cli.protection import WRITES
 
 if TYPE_CHECKING:
     from fcakg.analogy import Filters
@@ -183,7 +184,7 @@ def _audit(graph: "Graph", top: Limit = 10, csv: Csv = None, json: Json = False)
 def _dataset(
     graph: "Graph",
     output: Annotated[
-        Path | None, option("FILE", ".csv, .tsv or .jsonl.", "--output", "-o")
+        Path | None, option("FILE", ".csv, .tsv or .jsonl.", "--output", "-o"), WRITES
     ] = None,
     size: Annotated[int, option("N", "How many quadruples.")] = 200,
     matched: Annotated[

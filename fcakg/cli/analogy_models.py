@@ -6,11 +6,13 @@ from typing import Annotated
 import typer
 
 from fcakg.cli.common import Csv, Embeddings, Json, Seed, option, remark, say_json, say_table
-from fcakg.cli.splicing import protect
+from fcakg.cli.protection import READS, Writes
 
-_File = Annotated[Path, typer.Argument(metavar="FILE", help="Quadruples: CSV, TSV or JSON Lines.")]
+_File = Annotated[
+    Path, typer.Argument(metavar="FILE", help="Quadruples: CSV, TSV or JSON Lines."), READS
+]
 _Hierarchy = Annotated[
-    list[Path] | None, option("FILE", "A class hierarchy to draw on; repeatable.", "--graph")
+    list[Path] | None, option("FILE", "A class hierarchy to draw on; repeatable.", "--graph"), READS
 ]
 
 
@@ -24,10 +26,11 @@ def evaluate(
     word_vectors: Annotated[
         list[Path] | None,
         option("FILE", "GloVe or word2vec, for vector offsets; repeatable."),
+        READS,
     ] = None,
     graph: _Hierarchy = None,
     figures: Annotated[
-        Path | None, option("FOLDER", "Draw the paper's Figures 1 to 3 here.")
+        Path | None, option("FOLDER", "Draw the paper's Figures 1 to 3 here."), Writes(folder=True)
     ] = None,
     figure_format: Annotated[str, option("NAME", "svg, png or pdf.")] = "svg",
     folds: Annotated[int, option("N", "The outer folds.")] = 10,
@@ -71,7 +74,7 @@ def evaluate(
 
 def classify(
     file: _File,
-    train: Annotated[Path, option("FILE", "Labelled quadruples to learn from.")],
+    train: Annotated[Path, option("FILE", "Labelled quadruples to learn from."), READS],
     embeddings: Embeddings = None,
     graph: _Hierarchy = None,
     csv: Csv = None,
@@ -82,7 +85,6 @@ def classify(
     from fcakg.core import files
     from fcakg.embeddings import DEFAULT_MODEL
 
-    protect([file, train, *(graph or ())], {"csv": csv})
     quadruples = analogy.read_quadruples(file)
     classifier = analogy.train(train, embeddings or DEFAULT_MODEL, graph=graph or None)
     chances = classifier.probabilities(quadruples)
@@ -101,9 +103,10 @@ def probe(
     file: Annotated[
         Path,
         typer.Argument(metavar="FILE", help="A table of noun compounds, or questions as .jsonl."),
+        READS,
     ],
     train: Annotated[
-        Path | None, option("FILE", "Questions for fcakg's model to learn from.")
+        Path | None, option("FILE", "Questions for fcakg's model to learn from."), READS
     ] = None,
     embeddings: Embeddings = None,
     seed: Seed = 0,

@@ -21,6 +21,7 @@ from fcakg.cli.common import (
 )
 from fcakg.cli.graphs import reads_graph
 from fcakg.cli.language import Depth, Inverse, Ranges, Roles, Values
+from fcakg.cli.protection import WRITES
 
 if TYPE_CHECKING:
     from fcakg.graph.model import Graph
@@ -51,7 +52,7 @@ def command(
     base: Base = None,
     csv: Csv = None,
     suspects_csv: Annotated[
-        Path | None, option("FILE", "Write the probable errors and gaps as CSV.")
+        Path | None, option("FILE", "Write the probable errors and gaps as CSV."), WRITES
     ] = None,
     json: Json = False,
 ) -> None:

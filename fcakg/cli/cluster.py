@@ -22,6 +22,7 @@ from fcakg.cli.common import (
 )
 from fcakg.cli.graphs import reads_graph
 from fcakg.cli.language import Depth, Inverse, Objects, Ranges, Roles, Values, chosen
+from fcakg.cli.protection import WRITES
 
 if TYPE_CHECKING:
     from fcakg.graph.model import Graph
@@ -53,7 +54,7 @@ def command(
     shacl: Shacl = None,
     csv: Csv = None,
     save: Annotated[
-        Path | None, option("FILE", "Save the result as JSON that loads again.")
+        Path | None, option("FILE", "Save the result as JSON that loads again."), WRITES
     ] = None,
     json: Json = False,
 ) -> None:

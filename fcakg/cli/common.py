@@ -9,6 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from fcakg.cli.flags import as_flags
+from fcakg.cli.protection import READS, WRITES
+from fcakg.cli.streams import put
 
 
 def option(metavar: str, help: str, *names: str, **settings: Any) -> Any:
@@ -25,18 +27,18 @@ Json = Annotated[bool, flag("--json", "Print JSON in place of text.")]
 #: `Top` is for results that are searched for, and `Limit` for those that can all be listed.
 Top = Annotated[int, option("N", "How many results to print.", "--top", "-k", min=1)]
 Limit = Annotated[int | None, option("N", "How many to print; 0 is all.", "--top", "-k", min=0)]
-Svg = Annotated[Path | None, option("FILE", "Draw the result as SVG.")]
-Picture = Annotated[Path | None, option("FILE", "Draw as .svg, .png, .pdf, .tex or .dot.")]
-Html = Annotated[Path | None, option("FILE", "Write an explorer that opens in a browser.")]
-Csv = Annotated[Path | None, option("FILE", "Write the result as CSV.")]
-Owl = Annotated[Path | None, option("FILE", "Write OWL: RDF/XML, or Turtle for .ttl.")]
-Shacl = Annotated[Path | None, option("FILE", "Write SHACL shapes.")]
+Svg = Annotated[Path | None, option("FILE", "Draw the result as SVG."), WRITES]
+Picture = Annotated[Path | None, option("FILE", "Draw as .svg, .png, .pdf, .tex or .dot."), WRITES]
+Html = Annotated[Path | None, option("FILE", "Write an explorer that opens in a browser."), WRITES]
+Csv = Annotated[Path | None, option("FILE", "Write the result as CSV."), WRITES]
+Owl = Annotated[Path | None, option("FILE", "Write OWL: RDF/XML, or Turtle for .ttl."), WRITES]
+Shacl = Annotated[Path | None, option("FILE", "Write SHACL shapes."), WRITES]
 Base = Annotated[str | None, option("IRI", "The namespace of new names in OWL and SHACL.")]
 Seed = Annotated[int, option("N", "The seed of all random choices.", min=0)]
 Effort = Annotated[float, option("N", "The work to allow, as a multiple of the usual.")]
 Scheduler = Annotated[str | None, option("ADDRESS", "Run on the Dask cluster at this address.")]
 EMBEDDINGS_HELP = "A GloVe or word2vec file, or a sentence model's folder or hub name."
-Embeddings = Annotated[str | None, option("SOURCE", EMBEDDINGS_HELP)]
+Embeddings = Annotated[str | None, option("SOURCE", EMBEDDINGS_HELP), READS]
 
 # A label must not move the cursor or recolour the terminal.
 _CONTROLS = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160)], " ")
@@ -44,12 +46,12 @@ _CONTROLS = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160)], " ")
 
 def say(text: object = "") -> None:
     """Print a result."""
-    print(str(text).translate(_CONTROLS))
+    put(str(text).translate(_CONTROLS), sys.stdout)
 
 
 def note(text: object) -> None:
     """Print a remark on standard error, where it stays out of piped results."""
-    print(str(text).translate(_CONTROLS), file=sys.stderr)
+    put(str(text).translate(_CONTROLS), sys.stderr)
 
 
 def remark(notes: Iterable[str]) -> None:
@@ -60,7 +62,7 @@ def remark(notes: Iterable[str]) -> None:
 
 def say_json(value: object) -> None:
     """Print a result for programs."""
-    print(json.dumps(value, ensure_ascii=False, indent=2))
+    put(json.dumps(value, ensure_ascii=False, indent=2), sys.stdout)
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,7 +1,7 @@
 """The library's messages name Python arguments, in backticks. Here they become flags."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 _ARGUMENT = re.compile(r"`(\w+)(?:=([^`]*))?`")
@@ -10,11 +10,8 @@ _ARGUMENT = re.compile(r"`(\w+)(?:=([^`]*))?`")
 running: dict[str, str] = {}
 
 
-def flags_of(root: Any, arguments: Sequence[str]) -> dict[str, str]:
-    """The flags of the command that a command line names, by their parameters and their words."""
-    command = root
-    for word in arguments:
-        command = getattr(command, "commands", {}).get(word, command)
+def flags_of(command: Any) -> dict[str, str]:
+    """A command's flags, by the names of their parameters and by their own words."""
     found = {
         parameter.name.removeprefix("shared_"): max(parameter.opts, key=len)
         for parameter in command.params

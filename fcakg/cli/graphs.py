@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fcakg.cli.common import flag, option, remark
+from fcakg.cli.protection import READS
 from fcakg.cli.splicing import takes
 from fcakg.errors import InputError
 
@@ -20,10 +21,12 @@ if TYPE_CHECKING:
 _FILES = (
     "RDF, Wikidata JSON, KGTK, an edge list or a store, compressed or not; - is standard input."
 )
-_Files = Annotated[list[str] | None, typer.Argument(metavar="FILE...", help=_FILES)]
-_File = Annotated[str, typer.Argument(metavar="FILE", help=_FILES)]
+_Files = Annotated[list[str] | None, typer.Argument(metavar="FILE...", help=_FILES), READS]
+_File = Annotated[str, typer.Argument(metavar="FILE", help=_FILES), READS]
 _More = Annotated[
-    list[str] | None, typer.Option("--with", metavar="FILE", help="Read this file too; repeatable.")
+    list[str] | None,
+    typer.Option("--with", metavar="FILE", help="Read this file too; repeatable."),
+    READS,
 ]
 
 
@@ -63,7 +66,7 @@ def _load(
         str | None, option("URL", "Read from a SPARQL endpoint, by query or seeds.", "--endpoint")
     ] = None,
     query: Annotated[
-        str | None, option("FILE", "The query to send to the endpoint.", "--query")
+        str | None, option("FILE", "The query to send to the endpoint.", "--query"), READS
     ] = None,
     seeds: Annotated[
         list[str] | None, option("IRI", "Fetch around this entity; repeatable.", "--seed-entity")

@@ -21,7 +21,8 @@ from fcakg.cli.common import (
 from fcakg.cli.isa import Store, Terms, TermsFile, listed, opened, report, write_csv
 from fcakg.cli.isa_queries import queries, say_stats
 from fcakg.cli.polysemy import polysemy
-from fcakg.cli.splicing import protect, takes
+from fcakg.cli.protection import READS, WRITES, Writes
+from fcakg.cli.splicing import takes
 from fcakg.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,13 +32,17 @@ command = typer.Typer(help="Build, query and disambiguate an is-a graph.", no_ar
 command.add_typer(queries)
 command.add_typer(polysemy, name="polysemy")
 
-Output = Annotated[Path | None, option("FILE", "Save it as a store, NAME.fcakg.", "--output", "-o")]
+Output = Annotated[
+    Path | None, option("FILE", "Save it as a store, NAME.fcakg.", "--output", "-o"), WRITES
+]
 
 
 @command.command()
 def build(
     pairs: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="TSV, CSV or WebIsADb files or folders.")
+        list[Path],
+        typer.Argument(metavar="FILE...", help="TSV, CSV or WebIsADb files or folders."),
+        READS,
     ],
     output: Output = None,
     min_frequency: Annotated[
@@ -45,7 +50,7 @@ def build(
     ] = None,
     pattern: Annotated[list[str] | None, option("ID", "Keep this pattern; repeatable.")] = None,
     patterns: Annotated[
-        Path | None, option("FILE", "A list of patterns to keep, or a table of precisions.")
+        Path | None, option("FILE", "A list of patterns to keep, or a table of precisions."), READS
     ] = None,
     top_patterns: Annotated[int | None, option("N", "Keep the table's N most precise.")] = None,
     columns: Annotated[
@@ -94,7 +99,6 @@ def features(
 
     if vectors and not embeddings:
         raise InputError("--vectors needs --embeddings")
-    protect([terms_file], {"csv": csv})
     wanted = listed(terms, terms_file)
     with parallel.connected(scheduler) as client:
         counts = isa.topology(wanted, client=client)
@@ -142,8 +146,8 @@ def taxonomy(
         float, option("SHARE", "Of a term's most frequent hyponym, for a hypernym to stay.")
     ] = 0.05,
     root: Annotated[str | None, option("TERM", "Keep only what lies below this.")] = None,
-    skos: Annotated[Path | None, option("FILE", "Write SKOS as .ttl, .nt or .rdf.")] = None,
-    rdfs: Annotated[Path | None, option("FILE", "Write RDFS classes likewise.")] = None,
+    skos: Annotated[Path | None, option("FILE", "Write SKOS as .ttl, .nt or .rdf."), WRITES] = None,
+    rdfs: Annotated[Path | None, option("FILE", "Write RDFS classes likewise."), WRITES] = None,
     base: Annotated[str | None, option("IRI", "What the terms' IRIs start with.")] = None,
     language: Annotated[str | None, option("TAG", "The language of the labels.")] = None,
     output: Output = None,
@@ -168,14 +172,17 @@ def taxonomy(
 
 @command.command()
 def neo4j(
-    store: Store, folder: Annotated[Path, typer.Argument(metavar="FOLDER")], json: Json = False
+    store: Store,
+    folder: Annotated[
+        Path,
+        typer.Argument(metavar="FOLDER"),
+        Writes(folder=True, inside=("terms.csv", "pairs.csv", "queries.cypher")),
+    ],
+    json: Json = False,
 ) -> None:
     """Write the graph for neo4j-admin, with the queries in Cypher."""
     from fcakg.output.neo4j import IMPORT_COMMAND
 
-    for name in ("terms.csv", "pairs.csv"):
-        if (folder / name).resolve() == store.resolve():
-            raise InputError("the input is read from it; export to another folder", file=store)
     opened(store).to_neo4j(folder)
     if json:
         say_json({"folder": str(folder), "command": IMPORT_COMMAND})

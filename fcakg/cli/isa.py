@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fcakg.cli.common import note, option, remark, say_json, say_table
+from fcakg.cli.protection import READS
 from fcakg.core import files
 
 if TYPE_CHECKING:
     from fcakg.hypernymy import IsAGraph
 
 
-Store = Annotated[Path, typer.Argument(metavar="STORE", help="A store, or a file of pairs.")]
+Store = Annotated[Path, typer.Argument(metavar="STORE", help="A store, or a file of pairs."), READS]
 Term = Annotated[str, typer.Argument(metavar="TERM")]
 Terms = Annotated[list[str] | None, typer.Argument(metavar="TERM...", show_default=False)]
-TermsFile = Annotated[Path | None, option("FILE", "More terms, one a line.", "--terms")]
+TermsFile = Annotated[Path | None, option("FILE", "More terms, one a line.", "--terms"), READS]
 
 
 def opened(store: Store) -> "IsAGraph":

@@ -9,6 +9,7 @@ import typer
 
 from fcakg.cli.common import Json, Limit, note, option, say, say_json
 from fcakg.cli.isa import Store, Term, opened, report
+from fcakg.cli.protection import WRITES
 from fcakg.cli.splicing import takes
 
 if TYPE_CHECKING:
@@ -138,7 +139,7 @@ def draw(
     isa: "IsAGraph",
     term: Term,
     picture: Annotated[
-        Path, option("FILE", "A .svg, .png, .pdf, .tex or .dot file.", "--svg", "--picture")
+        Path, option("FILE", "A .svg, .png, .pdf, .tex or .dot file.", "--svg", "--picture"), WRITES
     ],
     top: Annotated[int, option("N", "How many hypernyms and hyponyms.", "--top", "-k")] = 4,
     json: Json = False,

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from fcakg.cli.protection import READS
+
 Depth = Annotated[int, typer.Option("--depth", "-d", metavar="N", help="How deeply roles nest.")]
 Objects = Annotated[
     str | None,
@@ -12,6 +14,7 @@ Objects = Annotated[
         metavar="FILE|EXPRESSION",
         help="Only these entities: a file that lists them, or those that fit an expression.",
     ),
+    READS,
 ]
 Roles = Annotated[
     list[str] | None, typer.Option("--role", metavar="NAME", help="Use only this role; repeatable.")

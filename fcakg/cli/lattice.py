@@ -1,5 +1,6 @@
 """`fcakg lattice`: from a table to its concepts, rules and picture."""
 
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -21,7 +22,7 @@ from fcakg.cli.common import (
     say_table,
 )
 from fcakg.cli.dialogue import converse
-from fcakg.cli.splicing import protect
+from fcakg.cli.protection import READS, WRITES, Writes
 from fcakg.core import files
 from fcakg.core.text import counted
 from fcakg.errors import one_of
@@ -34,8 +35,16 @@ if TYPE_CHECKING:
 RULES_LISTED = 40
 
 
+def _resumes(given: Mapping[str, Any]) -> bool:
+    """Only a .cxt file loses nothing when an exploration writes it back, with more objects."""
+    whole = files.suffix(given["file"]) == ".cxt" and not (given["clarify"] or given["reduce"])
+    return whole and given["explore"]
+
+
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .cxt, .dat, .csv or .tsv file.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A .cxt, .dat, .csv or .tsv file."), READS
+    ],
     format: Annotated[str | None, option("NAME", "cxt, fimi, table or pairs.", "--format")] = None,
     separator: Annotated[str | None, option("CHAR", "What parts the cells.")] = None,
     header: Annotated[bool | None, flag("--header/--no-header", "Row 1 names the columns.")] = None,
@@ -62,9 +71,17 @@ def command(
     picture: Picture = None,
     html: Html = None,
     labels: Annotated[str, option("KIND", "In pictures: reduced, full or none.")] = "reduced",
-    csv: Annotated[Path | None, option("FILE", "Write all concepts, or all rules, as CSV.")] = None,
-    save: Annotated[Path | None, option("FILE", "Write the context as .cxt, .csv or .dat.")] = None,
-    parquet: Annotated[Path | None, option("FOLDER", "Stream all concepts to Parquet.")] = None,
+    csv: Annotated[
+        Path | None, option("FILE", "Write all concepts, or all rules, as CSV."), WRITES
+    ] = None,
+    save: Annotated[
+        Path | None,
+        option("FILE", "Write the context as .cxt, .csv or .dat."),
+        Writes(updates=_resumes),
+    ] = None,
+    parquet: Annotated[
+        Path | None, option("FOLDER", "Stream all concepts to Parquet."), Writes(folder=True)
+    ] = None,
     extents: Annotated[bool, flag("--extents/--no-extents", "In Parquet files.")] = True,
     scheduler: Scheduler = None,
     json: Json = False,
@@ -94,10 +111,6 @@ def command(
     if explore and (min_size or max_premise is not None):
         raise typer.BadParameter("--explore does not go with --min-size or --max-premise")
     one_of("--labels", labels, LABELS)
-    # Only a .cxt file loses nothing when an exploration writes it back, with more objects.
-    resumed = explore and files.suffix(file) == ".cxt" and not (clarify or reduce)
-    outputs = {"svg": svg, "picture": picture, "html": html, "csv": csv}
-    protect([file], outputs if resumed else outputs | {"save": save})
     if picture:
         format_of(picture)
 

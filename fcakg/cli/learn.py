@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from fcakg.cli.common import Base, Json, Owl, Seed, Top, flag, note, option, remark, say, say_json
 from fcakg.cli.graphs import reads_graph
 from fcakg.cli.language import Inverse, Roles, chosen
+from fcakg.cli.protection import READS
 from fcakg.errors import InputError, UnknownNameError
 
 if TYPE_CHECKING:
@@ -19,8 +20,10 @@ def _examples(*flags: str, kind: str) -> Any:
 @reads_graph
 def command(
     graph: "Graph",
-    positives: Annotated[list[str], _examples("--positives", "-p", kind="positive")],
-    negatives: Annotated[list[str] | None, _examples("--negatives", "-n", kind="negative")] = None,
+    positives: Annotated[list[str], _examples("--positives", "-p", kind="positive"), READS],
+    negatives: Annotated[
+        list[str] | None, _examples("--negatives", "-n", kind="negative"), READS
+    ] = None,
     depth: Annotated[
         int | None, option("N", "The greatest depth; else as needed.", "--depth", "-d")
     ] = None,

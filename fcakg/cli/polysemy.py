@@ -24,7 +24,8 @@ from fcakg.cli.common import (
     say_table,
 )
 from fcakg.cli.isa import Store, Terms, TermsFile, listed, opened, report
-from fcakg.cli.splicing import protect, takes
+from fcakg.cli.protection import READS, WRITES
+from fcakg.cli.splicing import takes
 from fcakg.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 polysemy = typer.Typer(help="Tell terms with one sense from those with more.", no_args_is_help=True)
 
 _LABELS = "WordNet's index.noun, a table of terms and senses, or a list of polysemous terms."
-Several = Annotated[list[str] | None, option("SOURCE", f"{EMBEDDINGS_HELP} Repeatable.")]
+Several = Annotated[list[str] | None, option("SOURCE", f"{EMBEDDINGS_HELP} Repeatable."), READS]
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,10 @@ class _Study:
     """The graph and the labels that a command works on, and how terms are drawn."""
 
     store: Store
-    labels: Annotated[list[Path], typer.Argument(metavar="LABELS...", help=_LABELS)]
-    monosemous: Annotated[Path | None, option("FILE", "A list of terms with one sense.")] = None
+    labels: Annotated[list[Path], typer.Argument(metavar="LABELS...", help=_LABELS), READS]
+    monosemous: Annotated[Path | None, option("FILE", "A list of terms with one sense."), READS] = (
+        None
+    )
     size: Annotated[
         int | None, option("N", "How many terms to draw; by default, all that balance.")
     ] = None
@@ -136,14 +139,13 @@ def evaluate(
 @takes(_Study)
 def train(
     study: _Study,
-    output: Annotated[Path, option("FILE", "Where to save the model.", "--output", "-o")],
+    output: Annotated[Path, option("FILE", "Where to save the model.", "--output", "-o"), WRITES],
     embeddings: Several = None,
     json: Json = False,
 ) -> None:
     """Train fcakg's model on all the labels, and save it."""
     from fcakg.hypernymy.polysemy import train
 
-    protect(embeddings or [], {"output": output})
     sources = _sources(embeddings)
     _, truth = study.truth(study.labels, sources)
     train(study.isa, truth, sources).save(output)
@@ -156,7 +158,7 @@ def train(
 @takes(opened)
 def score(
     isa: "IsAGraph",
-    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `train`.")],
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `train`."), READS],
     terms: Terms = None,
     terms_file: TermsFile = None,
     embeddings: Several = None,
@@ -166,7 +168,6 @@ def score(
     """Give some terms, or all, their probability of having several senses."""
     from fcakg.hypernymy.polysemy import load
 
-    protect([model, terms_file], {"csv": csv})
     trained = load(model, embeddings or None)
     if (wanted := listed(terms, terms_file)) is None:
         wanted = list(isa.terms)

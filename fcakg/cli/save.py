@@ -7,6 +7,7 @@ import typer
 
 from fcakg.cli.common import Json, say, say_json
 from fcakg.cli.graphs import reads_graph
+from fcakg.cli.protection import WRITES
 
 if TYPE_CHECKING:
     from fcakg.graph.model import Graph
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 @reads_graph
 def command(
     graph: "Graph",
-    to: Annotated[Path, typer.Option(metavar="STORE", help="The store to write.")],
+    to: Annotated[Path, typer.Option(metavar="STORE", help="The store to write."), WRITES],
     json: Json = False,
 ) -> None:
     """Save a graph as a store, which opens at once."""

@@ -4,16 +4,11 @@
 def command(study: Study, top: Top = 20) -> None: ...
 """
 
-import os
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable
 from inspect import Parameter, Signature, signature
-from pathlib import Path
 from typing import Any
 
 from typer.models import ArgumentInfo
-
-from fcakg.errors import InputError
 
 Command = Callable[..., Any]
 
@@ -21,7 +16,7 @@ Command = Callable[..., Any]
 def takes(make: Command) -> Callable[[Command], Command]:
     """Put `make`'s parameters in place of a command's first one, which then gets `make`'s result.
 
-    Its arguments come first and its options last. The files that it reads are `protect`ed.
+    Its arguments come first and its options last.
     """
 
     def decorate(command: Command) -> Command:
@@ -35,9 +30,6 @@ def takes(make: Command) -> Callable[[Command], Command]:
 
         def run(**arguments: Any) -> Any:
             given = {part.name: arguments.pop(name) for name, part in shared.items()}
-            for part in filter(_names_files, shared.values()):
-                files = given[part.name] or []
-                protect(files if isinstance(files, list) else [files], arguments)
             return command(make(**given), **arguments)
 
         renamed = [part.replace(name=name) for name, part in shared.items()]
@@ -52,22 +44,5 @@ def takes(make: Command) -> Callable[[Command], Command]:
     return decorate
 
 
-def protect(sources: Iterable[Any], outputs: Mapping[str, Any]) -> None:
-    """No export may replace a source. `--to` writes a store, which looks at what it replaces."""
-    for source in sources:
-        for name, path in outputs.items():
-            with suppress(OSError):
-                is_file = isinstance(path, Path) and isinstance(source, str | os.PathLike)
-                if name != "to" and is_file and path.samefile(source):
-                    option = "--" + name.replace("_", "-")
-                    raise InputError(
-                        f"the input is read from it; give {option} another file", file=path
-                    )
-
-
 def _is_argument(part: Parameter) -> bool:
     return isinstance(part.annotation.__metadata__[0], ArgumentInfo)
-
-
-def _names_files(part: Parameter) -> bool:
-    return _is_argument(part) or part.annotation.__metadata__[0].metavar == "FILE"

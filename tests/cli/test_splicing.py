@@ -5,7 +5,6 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from fcakg import InputError
 from fcakg.cli.common import Csv, option
 from fcakg.cli.graphs import reads_graph_first
 
@@ -32,9 +31,3 @@ def run(tmp_path, monkeypatch):
 
 def test_shared_arguments_come_first_and_may_share_a_name_with_own_ones(run):
     assert run("a.csv hi --with b.csv --width 2 --columns s,o") == "hi 2 a b c\n"
-
-
-@pytest.mark.parametrize("output", ["a.csv", "./b.csv"])
-def test_no_export_replaces_a_source(run, output):
-    with pytest.raises(InputError, match="give --csv another file"):
-        run(f"a.csv hi --with b.csv --csv {output}")
