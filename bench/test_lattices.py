@@ -13,7 +13,8 @@ import pytest
 from bench.processes import whole_process
 from fcakg import Context
 from fcakg.core import bits
-from fcakg.fca.enumeration import Budget, closed_extents, irreducible
+from fcakg.core.budget import Meter
+from fcakg.fca.enumeration import closed_extents, irreducible
 
 PUBLIC = {"mushroom.dat": 0, "nursery.dat.gz": 0, "chess.dat": 1279, "retail.dat.gz": 10}
 
@@ -134,8 +135,8 @@ def test_the_smallest_tolerance_that_fits(timed, benchmark, objects):
     """Each column is the union of two others, as an existential restriction is of its fillers'."""
     atoms = bits.pack(baskets(objects, 2_000, 6, 1).T)
     columns = np.concatenate([atoms, atoms[1:] | atoms[:-1], (atoms[2:] | atoms[:-2])[::2]])
-    closed = timed(lambda: closed_extents(columns, objects, Budget(5_000, 10**9)))
-    benchmark.extra_info |= {"tolerance": closed.tolerance, "work": closed.work}
+    closed = timed(lambda: closed_extents(columns, objects, 5_000, Meter(10**9)))
+    benchmark.extra_info |= {"tolerance": closed.tolerance}
     assert closed.tolerance > 1
 
 

@@ -10,12 +10,13 @@ import numpy as np
 
 from fcakg.clustering.scope import Scope
 from fcakg.core import progress
+from fcakg.core.budget import Meter
 from fcakg.el.mmsc.closure import separating
 from fcakg.el.mmsc.product import Product
 from fcakg.el.mmsc.specific import Specifics
 from fcakg.el.tree import Tree
 from fcakg.errors import LimitError
-from fcakg.fca.enumeration import Budget, closed_extents
+from fcakg.fca.enumeration import closed_extents
 
 _MOST_OBJECTS, _MOST_CLUSTERS = 64, 4096
 _WORK = 3_000_000
@@ -26,8 +27,8 @@ def completed(scope: Scope) -> Scope:
     if scope.width > _MOST_OBJECTS:
         return scope
     try:
-        budget = Budget(_MOST_CLUSTERS)
-        closed_extents(scope.level.columns, scope.width, budget, exact=True)
+        meter = Meter.of("lattice")
+        closed_extents(scope.level.columns, scope.width, _MOST_CLUSTERS, meter, exact=True)
         with progress.task("Checking the attributes"):
             whole = scope.extended(_Exploration(scope).missing_attributes())
     except LimitError:

@@ -7,6 +7,7 @@ from functools import partial
 from fcakg.clustering.completion import completed
 from fcakg.clustering.result import Clustering
 from fcakg.clustering.scope import Scope
+from fcakg.core.budget import Meter
 from fcakg.el.attributes.levels import Allowance, attribute_level
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
@@ -14,7 +15,6 @@ from fcakg.el.language import Language
 from fcakg.el.queries import Entities, entity_ids, selection
 from fcakg.el.tree import BOTTOM, TOP
 from fcakg.errors import LimitError, one_of, optional_number, whole_number
-from fcakg.fca.enumeration import Budget
 from fcakg.fca.lattice import ENGINES, build
 from fcakg.graph.index import Index
 from fcakg.graph.sources import GraphSource, index_of
@@ -22,7 +22,7 @@ from fcakg.graph.sources import GraphSource, index_of
 #: Without `max_clusters`: the most clusters of an exact result, of one with `exact=True`, and of
 #: one that cannot be exact, where more would only be near-copies.
 DEFAULT_CLUSTERS, EXACT_CLUSTERS, TOLERANT_CLUSTERS = 2_000_000, 20_000_000, 5_000
-#: Work, in the units of `Budget`: for any graph, for each of its edges, and for each cluster
+#: Work, in the units of `Meter`: for any graph, for each of its edges, and for each cluster
 #: that the user asks for.
 _BASE_WORK, _EDGE_WORK, _CLUSTER_WORK = 800_000_000, 1_000, 100_000
 _MOST_WORK = 30_000_000_000
@@ -66,36 +66,35 @@ def cluster(
     one_of("engine", engine, ENGINES)
     held = index_of(graph)
     language = Language.of(held, depth, roles, values, inverse, ranges)
-    allowance, budget = _budgets(held, most, exact)
+    allowance, room, work = _budgets(held, most, exact)
     scope = _scope(held, language, selection(held, objects), allowance)
     if exact and not scope.level.exact:
         raise _not_exact(language, "has more attributes than the budget allows")
     search = partial(build, scope.context, min_size=min_size, engine=engine)
     try:
         if scope.level.exact and (exact or most is None):
-            return Clustering(scope, search(budget=budget))
+            return Clustering(scope, search(most=room, meter=Meter(work)))
     except LimitError as error:
         if exact:
-            cause = f"does not fit a budget of {budget.concepts:,} clusters and their work"
+            cause = f"does not fit a budget of {room:,} clusters and their work"
             raise _not_exact(language, cause) from error
-    budget = replace(budget, concepts=most or TOLERANT_CLUSTERS)
-    lattice = search(tolerance=None, budget=budget)
+    lattice = search(tolerance=None, most=most or TOLERANT_CLUSTERS, meter=Meter(work))
     if lattice.tolerance == 1 and not scope.level.exact:
         # Tolerance 1 promises the whole lattice, which needs all the attributes.
         lattice = search(tolerance=2)
     return Clustering(scope, lattice)
 
 
-def _budgets(graph: Index, most: int | None, exact: bool) -> tuple[Allowance, Budget]:
+def _budgets(graph: Index, most: int | None, exact: bool) -> tuple[Allowance, int, int]:
     """What the attributes may cost, and what the lattice may."""
     usual = EXACT_CLUSTERS if exact else DEFAULT_CLUSTERS
     # Asking for few clusters does not make their attributes any coarser.
     factor = max(_EXACT_FACTOR if exact else 1, (most or 0) // DEFAULT_CLUSTERS)
     work = min(_MOST_WORK, factor * (_BASE_WORK + _EDGE_WORK * len(graph.forward.sources)))
-    allowance = Allowance(Budget(max(usual, most or 0), work))
+    allowance = Allowance(max(usual, most or 0), work)
     allowance = replace(allowance, cells=allowance.cells * min(factor, _EXACT_FACTOR))
     asked = min(_MOST_WORK, _CLUSTER_WORK * (most or 0))
-    return allowance, Budget(most or usual, max(work, asked))
+    return allowance, most or usual, max(work, asked)
 
 
 def _scope(

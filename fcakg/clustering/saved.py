@@ -22,7 +22,6 @@ from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
 from fcakg.el.tree import MAX_DEPTH, Op, Role, Tree, subtrees
 from fcakg.errors import FcakgError, InputError, LimitError, whole_number
-from fcakg.fca.enumeration import Budget
 from fcakg.fca.family import Listed, narrow_intents
 from fcakg.fca.lattice import Lattice
 from fcakg.fca.lattice import build as build_lattice
@@ -150,7 +149,7 @@ def _clustering(saved: dict[str, Any]) -> Clustering:
 def _searched(scope: Scope, count: int, min_size: int) -> Lattice | None:
     """A whole lattice is found again in far less time and memory than it takes to unpack."""
     with suppress(LimitError):
-        lattice = build_lattice(scope.context, min_size=min_size, budget=Budget(count))
+        lattice = build_lattice(scope.context, min_size=min_size, most=count)
         if len(lattice) == count:
             return lattice
     return None

@@ -10,6 +10,7 @@ import numpy as np
 
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
+from fcakg.core.budget import Meter
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import NO_NAMES, Expression, read, together
@@ -18,6 +19,7 @@ from fcakg.el.mmsc.product import Product
 from fcakg.el.mmsc.specific import Specifics
 from fcakg.el.tree import BOTTOM, TOP, Tree
 from fcakg.errors import InputError, LimitError
+from fcakg.fca.enumeration import closed_extents
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.index import Index
 from fcakg.graph.sources import GraphSource, index_of
@@ -148,7 +150,6 @@ def attributes(
     non-empty set S of the graph's entities.
     """
     from fcakg.el.attributes.levels import Allowance, attribute_level
-    from fcakg.fca.enumeration import Budget, closed_extents
 
     held = index_of(graph)
     language = Language.of(held, depth, roles)
@@ -157,11 +158,13 @@ def attributes(
     evaluator, everything = Evaluator(held), np.arange(len(held.entities))
     closed = np.zeros((0, 1), np.uint64)
     if language.depth and language.roles:
-        budget = Budget(10_000_000, 10**10)
+        most, meter = 10_000_000, Meter(10**10)
         below = Language(language.depth - 1, language.roles)
         try:
-            level = attribute_level(evaluator, below, everything, Allowance(budget, exact=True))
-            closed = closed_extents(level.columns, len(everything), budget, exact=True).extents
+            level = attribute_level(
+                evaluator, below, everything, Allowance(most, meter.left, exact=True)
+            )
+            closed = closed_extents(level.columns, len(everything), most, meter, exact=True).extents
         except LimitError as error:
             raise LimitError(
                 f"at depth {depth} there are too many attributes to list; lower the depth or "

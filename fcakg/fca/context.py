@@ -9,9 +9,11 @@ import numpy as np
 
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids, Mask
+from fcakg.core.budget import Meter
 from fcakg.core.files import FilePath
 from fcakg.core.text import counted
 from fcakg.errors import InputError, LimitError, require
+from fcakg.fca.enumeration import Budget, irreducible
 from fcakg.fca.intervals import Interval
 from fcakg.fca.naming import Names, Universe, checked, listed, numbered
 
@@ -244,8 +246,6 @@ class Context:
 
     def reduce(self) -> "Context":
         """Clarified, and without the rows and columns that are intersections of others."""
-        from fcakg.fca.enumeration import irreducible
-
         height, width = self.shape
         return self._restricted(irreducible(self.rows, width), irreducible(self.columns, height))
 
@@ -257,11 +257,24 @@ class Context:
 
     # Lattices and rules
 
-    def lattice(self, min_size: int = 0, **options: Any) -> "Lattice":
-        """The concepts with at least `min_size` objects. See `fcakg.fca.lattice.build`."""
+    def lattice(
+        self,
+        min_size: int = 0,
+        *,
+        tolerance: int | None = 1,
+        budget: Budget = Budget(),  # noqa: B008
+        effort: float = 1,
+        engine: str = "auto",
+    ) -> "Lattice":
+        """The concepts with at least `min_size` objects."""
         from fcakg.fca.lattice import build
 
-        return build(self, min_size=min_size, **options)
+        if not isinstance(budget, Budget):
+            raise InputError(f"`budget` must be such as Budget(concepts=1000), not {budget!r}")
+        most, meter = budget.concepts, Meter.of("lattice", effort)
+        return build(
+            self, min_size=min_size, tolerance=tolerance, most=most, meter=meter, engine=engine
+        )
 
     def aoc_poset(self) -> "Lattice":
         """The object concepts and the attribute concepts, found without the lattice."""
@@ -289,7 +302,7 @@ class Context:
         *,
         max_premise: int | None = None,
         background: "Iterable[Stated]" = (),
-        budget: int | None = None,
+        effort: float = 1,
     ) -> "Implications":
         """The canonical (Duquenne-Guigues) base, the best supported first.
 
@@ -299,7 +312,7 @@ class Context:
         """
         from fcakg.fca.implications import mine
 
-        return mine(self, min_support, max_premise, background, budget)
+        return mine(self, min_support, max_premise, background, effort)
 
     def associations(self, min_support: int = 1, min_confidence: float = 0.5) -> "Associations":
         """The Luxenburger base of the rules that hold for most objects but not for all."""

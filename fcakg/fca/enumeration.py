@@ -4,9 +4,9 @@ At tolerance Δ a concept is kept if each further attribute removes none or at l
 objects. The top and the bottom are always kept, and Δ = 1 keeps everything.
 
 >>> columns = bits.pack([[1, 1, 1, 0, 0], [0, 0, 1, 1, 1], [1, 1, 0, 0, 0]])
->>> len(closed_extents(columns, 5, Budget()).extents)
+>>> len(closed_extents(columns, 5, 100, Meter.of("lattice")).extents)
 6
->>> closed_extents(columns, 5, Budget(concepts=4)).tolerance
+>>> closed_extents(columns, 5, 4, Meter.of("lattice")).tolerance
 2
 """
 
@@ -19,6 +19,7 @@ import numpy as np
 
 from fcakg.core import bits, parallel, progress
 from fcakg.core.bits import Bits, Ids
+from fcakg.core.budget import Meter
 from fcakg.errors import LimitError, whole_number
 from fcakg.fca.chains import Chains, writable
 
@@ -29,35 +30,34 @@ if TYPE_CHECKING:
 ARRAY_BYTES = 4 << 30
 _LINKS = 1 << 26
 _OVERSHOOT = 4
+_WAY_OUT = "raise `min_size` or `tolerance`, stream the concepts with `to_parquet`"
 
 
 @dataclass(frozen=True)
 class Budget:
-    """The most concepts to keep, and the most work to do, in rough nanoseconds of one core.
+    """A cap on the size of a lattice. The work that a search may do is set by `effort`.
 
-    Work is counted, not timed, so that a budget gives the same result on every machine.
+    Attributes:
+        concepts: The most concepts to keep.
     """
 
     concepts: int = 10_000_000
-    work: int = 30_000_000_000
 
     def __post_init__(self) -> None:
         whole_number("a budget's concepts", self.concepts, 1)
-        whole_number("a budget's work", self.work)
 
 
 @dataclass(frozen=True)
-class Closed:
-    """Extents, the tolerance at which they are all there are, and the work of finding them."""
+class ClosedSets:
+    """Extents, and the tolerance at which they are all there are."""
 
     extents: Bits
     tolerance: int
-    work: int
 
 
 @dataclass(frozen=True)
-class Found:
-    """What a search gave: its concepts, or else which part of the budget it `exceeded`."""
+class Enumerated:
+    """What a search gave: its concepts, or else what it `exceeded`."""
 
     chains: Chains
     transposed: bool
@@ -67,50 +67,49 @@ class Found:
 
 
 def closed_extents(
-    columns: Bits, object_count: int, budget: Budget, *, exact: bool = False
-) -> Closed:
-    """The intersections of the columns, at the smallest tolerance that fits the budget."""
-    most = ARRAY_BYTES // 2 // (8 * bits.words(object_count))
-    budget = replace(budget, concepts=min(budget.concepts, most))
+    columns: Bits, object_count: int, most: int, meter: Meter, *, exact: bool = False
+) -> ClosedSets:
+    """The intersections of the columns, at the smallest tolerance at which `most` suffice."""
+    most = min(most, ARRAY_BYTES // 2 // (8 * bits.words(object_count)))
     rows = bits.transpose(columns, object_count)
-    found = find(rows, len(columns), 0, 1 if exact else None, budget)
+    found = find(rows, len(columns), 0, 1 if exact else None, most, meter)
     if found.transposed:
-        return Closed(found.chains.item_sets(object_count), found.tolerance, found.work)
-    return Closed(found.chains.row_sets(columns, object_count), found.tolerance, found.work)
+        return ClosedSets(found.chains.item_sets(object_count), found.tolerance)
+    return ClosedSets(found.chains.row_sets(columns, object_count), found.tolerance)
 
 
-def find(rows: Bits, width: int, min_size: int, tolerance: int | None, budget: Budget) -> Found:
-    """The concepts at this tolerance, or for None at the smallest that fits.
+def find(
+    rows: Bits, width: int, min_size: int, tolerance: int | None, most: int, meter: Meter
+) -> Enumerated:
+    """At most `most` concepts at this tolerance, or for None at the smallest that fits.
 
-    The exact attempt and the search for a tolerance may each use the budget's work. What the
-    first leaves unused pays for the steps of the second that go too far.
+    The exact attempt and the search for a tolerance may each use all that the meter has left, and
+    it counts both. What the first leaves unused pays for the steps of the second that go too far.
     """
     from fcakg.fca.search.table import Table
     from fcakg.fca.search.units import Search, prepare
 
-    search = prepare(rows, width, min_size, tolerance or 1)
-    found = _attempt(search, budget)
+    search, work = prepare(rows, width, min_size, tolerance or 1), meter.left
+    found = _attempt(search, most, work)
+    meter.spend(found.work)
     if found.exceeded and tolerance is None:
         table = search.table
         if table.transposed or table.negligible:
             table = Table.of(rows, width)
         graded = Search(table, min_size, len(rows) + 1, graded=True)
-        loosened = _loosen(graded, budget, spare=max(0, budget.work - found.work))
-        found = replace(loosened, work=found.work + loosened.work)
+        found = _loosen(graded, most, work, spare=max(0, work - found.work))
+        meter.spend(found.work)
     if found.exceeded:
-        raise past_budget(found.exceeded, budget)
+        raise refusal(found.exceeded, most, meter)
     return found
 
 
-def past_budget(exceeded: str, budget: Budget) -> LimitError:
-    """The refusal of a lattice that has too many "concepts", or needs more "work" or "memory"."""
-    cause = f"needs more {exceeded} than the budget allows"
-    if exceeded == "concepts":
-        cause = f"has more than {budget.concepts:,} concepts"
-    return LimitError(
-        f"the lattice {cause}; raise min_size or the tolerance, or stream the concepts to "
-        "Parquet (in Python, tolerance=None takes the smallest that fits; see also budget=)"
-    )
+def refusal(exceeded: str, most: int, meter: Meter) -> LimitError:
+    """The error for a lattice that has too many "concepts", or needs more "work" or "memory"."""
+    if exceeded == "work":
+        return meter.refusal("the lattice", _WAY_OUT)
+    cause = f"has more than {most:,} concepts" if exceeded == "concepts" else "outgrows the memory"
+    return LimitError(f"the lattice {cause}; {_WAY_OUT}, or give `tolerance=None`")
 
 
 def fitting_tolerance(margins: Ids, most: int) -> int:
@@ -140,13 +139,13 @@ def irreducible(columns: Bits, object_count: int) -> Ids:
     return np.sort(kept[:count])
 
 
-def _attempt(search: "Search", budget: Budget) -> Found:
-    """Run a search to its end, or until it is past the budget."""
-    quota, capacity = min(search.quota, budget.work + 1), min(search.capacity, budget.concepts + 1)
+def _attempt(search: "Search", most: int, allowed: int) -> Enumerated:
+    """Run a search to its end, or until it has too many concepts or has done too much work."""
+    quota, capacity = min(search.quota, allowed + 1), min(search.capacity, most + 1)
     search = replace(search, quota=quota, capacity=capacity)
     parts = [search.extremes()]
     count, links, work = len(parts[0]), 0, 0
-    exceeded = "concepts" if count > budget.concepts else ""
+    exceeded = "concepts" if count > most else ""
     results: Any = parallel.unfold(type(search).run, search, [] if exceeded else search.units())
     text = "Concepts" if search.tolerance == 1 else f"Concepts at tolerance {search.tolerance}"
     with progress.task(text) as task, closing(results):
@@ -154,56 +153,58 @@ def _attempt(search: "Search", budget: Budget) -> Found:
             parts.append(part)
             count, links, work = count + len(part), links + len(part.steps), work + spent
             task.done = count
-            if count > budget.concepts:
+            if count > most:
                 exceeded = "concepts"
-            elif work > budget.work:
+            elif work > allowed:
                 exceeded = "work"
-            elif links > min(_LINKS + 4 * budget.concepts, 1 << 30):
+            elif links > min(_LINKS + 4 * most, 1 << 30):
                 exceeded = "memory"
             if exceeded:
                 del parts[1:]
                 break
-    return Found(Chains.joined(parts), search.table.transposed, search.tolerance, work, exceeded)
+    chains = Chains.joined(parts)
+    return Enumerated(chains, search.table.transposed, search.tolerance, work, exceeded)
 
 
-def _loosen(search: "Search", budget: Budget, spare: int) -> Found:
+def _loosen(search: "Search", most: int, allowed: int, spare: int) -> Enumerated:
     """Lower the tolerance of a graded search until it no longer fits.
 
     Coming from above, the runs grow geometrically, so the last one takes most of the work. It may
     find too many concepts: their margins then tell exactly which tolerance fits.
     """
-    best = before = _attempt(search, budget)
+    best = before = _attempt(search, most, allowed)
     refused, spent, wasted = 1, 0, 0
     while not best.exceeded and best.tolerance > refused + 1:
-        left = budget.work - spent + min(spare, wasted)
+        left = allowed - spent + min(spare, wasted)
         if left < 1.2 * best.work:
             break
-        tolerance = _next_tolerance(before, best, refused, replace(budget, work=left))
-        allowance = min(left, max(left // 2, 8 * best.work))
-        room = Budget(_OVERSHOOT * budget.concepts + 1000, allowance)
-        found = _attempt(replace(search, tolerance=tolerance), room)
+        tolerance = _next_tolerance(before, best, refused, most, left)
+        room = _OVERSHOOT * most + 1000, min(left, max(left // 2, 8 * best.work))
+        found = _attempt(replace(search, tolerance=tolerance), *room)
         spent += found.work
         if found.exceeded:
             refused, wasted = tolerance, wasted + found.work
-        elif len(found.chains) <= budget.concepts:
+        elif len(found.chains) <= most:
             before, best = best, found
         else:
             margins = found.chains.margins
-            refused = fitting_tolerance(margins, budget.concepts) - 1
+            refused = fitting_tolerance(margins, most) - 1
             best = replace(
                 found, chains=found.chains.take(margins > refused), tolerance=refused + 1
             )
     return replace(best, work=spent)
 
 
-def _next_tolerance(before: Found, last: Found, refused: int, budget: Budget) -> int:
-    """Aim just past the budget's concepts and within its work, taking both for powers of Δ."""
+def _next_tolerance(
+    before: Enumerated, last: Enumerated, refused: int, most: int, left: int
+) -> int:
+    """Aim just past `most` concepts and within the work left, taking both for powers of Δ."""
     fall = math.log(2)
     if before is not last:
         fallen = math.log(before.tolerance / last.tolerance)
         for earlier, later, aim in (
-            (before.work + 1, last.work + 1, min(0.75 * budget.work, 5 * last.work + 1e6)),
-            (len(before.chains), len(last.chains), 1.3 * budget.concepts),
+            (before.work + 1, last.work + 1, min(0.75 * left, 5 * last.work + 1e6)),
+            (len(before.chains), len(last.chains), 1.3 * most),
         ):
             if later > earlier:
                 growth = math.log(max(aim, later) / later)

@@ -1,6 +1,5 @@
 """Implications between attributes, by name."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
+from fcakg.core.budget import Meter
 from fcakg.errors import InputError, LimitError, optional_number, whole_number
 from fcakg.fca.base import canonical, next_closure
 from fcakg.fca.context import Context
@@ -120,25 +120,26 @@ def mine(
     min_support: int,
     max_premise: int | None,
     background: Iterable[Stated],
-    budget: int | None,
+    effort: float,
 ) -> Implications:
     """The base that `Context.implications` describes."""
     min_support = whole_number("min_support", min_support)
-    known = holding(background, context)
-    found = _few(context, known) if max_premise is None and budget is None else None
+    meter, known = Meter.of("implications", effort), holding(background, context)
+    found = _few(context, known) if max_premise is None else None
     found = found or canonical.canonical_base(
         context.rows,
         len(context.attributes),
+        meter,
         background=(known.premises, known.conclusions),
         min_support=min_support,
         max_premise=optional_number("max_premise", max_premise),
-        budget=canonical.BUDGET if budget is None else whole_number("budget", budget, 1),
     )
     if not found.complete:
-        raise LimitError(
-            f"the search passed its budget after {len(found.supports):,} implications; raise"
-            " min_support (--min-support), or set max_premise (--max-premise)"
-        )
+        what = f"the base, of over {len(found.supports):,} implications,"
+        way_out = "raise `min_support`, set `max_premise`"
+        if meter.left:
+            raise LimitError(f"{what} outgrows the memory; {way_out}")
+        raise meter.refusal(what, way_out)
     order = np.lexsort((*found.premises.T, bits.count(found.premises), -found.supports))
     order = order[found.supports[order] >= min_support]
     sides = found.premises[order], found.conclusions[order]
@@ -148,7 +149,7 @@ def mine(
 def _few(context: Context, known: Implications) -> canonical.Base | None:
     """The whole base by Next Closure, if that is the quicker way to it."""
     height, width = context.shape
-    if height * width > FEW_CELLS or width > 64 or "fcakg.fca.base.lincbo" in sys.modules:
+    if height * width > FEW_CELLS or width > 64:
         return None
     walk = next_closure.Walk(context.rows, width, known.premises, known.conclusions)
     for _ in range(FEW_CLOSED_SETS):

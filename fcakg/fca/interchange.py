@@ -7,8 +7,9 @@ import numpy as np
 
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
+from fcakg.core.budget import Meter
 from fcakg.errors import InputError
-from fcakg.fca.enumeration import Budget, fitting_tolerance, past_budget
+from fcakg.fca.enumeration import fitting_tolerance, refusal
 
 if TYPE_CHECKING:
     from fcakg.fca.context import Context
@@ -18,20 +19,20 @@ _ALWAYS = np.iinfo(np.int64).max
 
 
 def library_extents(
-    context: "Context", min_size: int, tolerance: int | None, budget: Budget
+    context: "Context", min_size: int, tolerance: int | None, most: int, meter: Meter
 ) -> tuple[Bits, int]:
     """The extents that `enumeration.find` gives and their tolerance, from the whole lattice."""
-    extents = _all_extents(context, budget)
+    extents = _all_extents(context, meter)
     sizes = bits.count(extents)
     kept = (sizes >= min_size) | (sizes == len(context.objects))
     extents, sizes = extents[kept], sizes[kept]
     if tolerance != 1:
         margins = np.array([_margin(context.columns, extent) for extent in extents])
         margins[sizes == len(context.objects)] = _ALWAYS
-        tolerance = tolerance or min(fitting_tolerance(margins, budget.concepts), _ALWAYS)
+        tolerance = tolerance or min(fitting_tolerance(margins, most), _ALWAYS)
         extents = extents[margins >= tolerance]
-    if len(extents) > budget.concepts:
-        raise past_budget("concepts", budget)
+    if len(extents) > most:
+        raise refusal("concepts", most, meter)
     return extents, tolerance
 
 
@@ -60,7 +61,7 @@ def to_concepts(lattice: "Lattice") -> Any:
     return concepts.Context.fromdict(content, raw=True)
 
 
-def _all_extents(context: "Context", budget: Budget) -> Bits:
+def _all_extents(context: "Context", meter: Meter) -> Bits:
     height, width = len(context.objects), len(context.attributes)
     if not height or not width:
         return bits.full(height)[None]
@@ -68,12 +69,12 @@ def _all_extents(context: "Context", budget: Budget) -> Bits:
 
     names = [f"g{g}" for g in range(height)], [f"m{m}" for m in range(width)]
     library = concepts.Context(*names, bits.unpack(context.rows, width).tolist())
-    most = budget.work // (10_000 + 100 * height * (height + width))
+    most = meter.left // (10_000 + 100 * height * (height + width))
     extents = []
     # The public `lattice` cannot be stopped at a budget; this is the generator behind it.
     for count, (extent, *_) in enumerate(library._lattice()):
         if count >= most:
-            raise past_budget("work", budget)
+            raise refusal("work", most, meter)
         extents.append(int(extent))
     return bits.from_numbers(extents, height)
 

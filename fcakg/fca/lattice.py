@@ -8,11 +8,9 @@
 [[0, 1], [0, 2], [1, 3], [2, 3]]
 """
 
-import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
@@ -22,6 +20,7 @@ from numpy.typing import ArrayLike
 
 from fcakg.core import bits, files
 from fcakg.core.bits import Bits, Ids
+from fcakg.core.budget import Meter
 from fcakg.core.text import counted
 from fcakg.drawing.drawable import Drawable, picture_methods
 from fcakg.errors import InputError, LimitError, one_of, optional_number, require, whole_number
@@ -39,7 +38,6 @@ if TYPE_CHECKING:
     from fcakg.fca.context import Context
 
 ENGINES = ("auto", "compiled", "concepts")
-DEFAULT_BUDGET = Budget()
 #: The concepts library gets a try, for this much work, on contexts of up to so many cells.
 _TRIAL_WORK, _TRIAL_CELLS = 100_000_000, 1000
 
@@ -49,30 +47,27 @@ def build(
     *,
     min_size: int = 0,
     tolerance: int | None = 1,
-    budget: Budget = DEFAULT_BUDGET,
+    most: int = Budget.concepts,
+    meter: Meter | None = None,
     engine: str = "auto",
 ) -> "Lattice":
     """The top, and the concepts with at least `min_size` objects that the tolerance keeps.
 
-    A tolerance of None asks for the smallest one that fits the budget.
+    A tolerance of None asks for the smallest one at which `most` concepts and the meter suffice.
     """
-    min_size = whole_number("min_size", min_size)
-    tolerance = optional_number("tolerance", tolerance, 1)
-    if not isinstance(budget, Budget):
-        raise InputError(f"budget must be a Budget, such as Budget(concepts=1000), not {budget!r}")
+    min_size = whole_number("`min_size`", min_size)
+    tolerance = optional_number("`tolerance`", tolerance, 1)
+    meter = meter or Meter.of("lattice")
     if one_of("engine", engine, ENGINES) == "concepts":
-        extents, tolerance = interchange.library_extents(context, min_size, tolerance, budget)
+        extents, tolerance = interchange.library_extents(context, min_size, tolerance, most, meter)
         listed = Listed.of(context, extents, by_intent=narrow_intents(context))
         return Lattice(listed, min_size, tolerance)
     tiny = len(context.objects) * len(context.attributes) <= _TRIAL_CELLS
-    loaded = "fcakg.fca.search.units" in sys.modules
-    if engine == "auto" and tiny and not loaded and budget.work >= _TRIAL_WORK:
+    if engine == "auto" and tiny and meter.left >= _TRIAL_WORK:
         with suppress(LimitError):
-            trial = replace(budget, work=_TRIAL_WORK)
-            return build(
-                context, min_size=min_size, tolerance=tolerance, budget=trial, engine="concepts"
-            )
-    found = find(context.rows, len(context.attributes), min_size, tolerance, budget)
+            options = {"min_size": min_size, "tolerance": tolerance, "most": most}
+            return build(context, **options, meter=Meter(_TRIAL_WORK), engine="concepts")  # type: ignore[arg-type]
+    found = find(context.rows, len(context.attributes), min_size, tolerance, most, meter)
     searched = Searched(context, found.chains, found.transposed).keyed()
     return Lattice(searched, min_size, found.tolerance)
 

@@ -16,6 +16,7 @@ import numpy as np
 
 from fcakg.core import bits, progress
 from fcakg.core.bits import Bits, Ids, Mask
+from fcakg.core.budget import Meter
 from fcakg.el import build
 from fcakg.el.attributes.candidates import cheapest_distinct
 from fcakg.el.attributes.level import Level
@@ -24,7 +25,7 @@ from fcakg.el.language import Language
 from fcakg.el.shortening import TOP_COST, VALUE_COST
 from fcakg.el.tree import BOTTOM, TOP, Op, Role, Tree
 from fcakg.errors import LimitError
-from fcakg.fca.enumeration import Budget, closed_extents
+from fcakg.fca.enumeration import closed_extents
 from fcakg.graph.iris import BLANK
 from fcakg.mining.background import background
 from fcakg.mining.inventory import Inventory, least_fitting
@@ -163,8 +164,8 @@ class _Builder:
         level = Level(np.arange(self.width), self.columns[first], costs[first], trees)
         everything, sets = bits.full(self.width), level.columns
         if self.demand.whole and len(sets) > 1:
-            budget = Budget(2 * self.room, _CLOSING_WORK)
-            sets = closed_extents(sets, self.width, budget, exact=True).extents
+            meter = Meter(_CLOSING_WORK)
+            sets = closed_extents(sets, self.width, 2 * self.room, meter, exact=True).extents
         self._lifted |= {everything.tobytes(), (everything & ~everything).tobytes()}
         new = [index for index, row in enumerate(sets) if row.tobytes() not in self._lifted]
         self._lifted.update(row.tobytes() for row in sets[new])

@@ -12,6 +12,7 @@ import numpy as np
 
 from fcakg.core import bits, progress
 from fcakg.core.bits import Bits, Ids
+from fcakg.core.budget import Meter
 from fcakg.el.tree import BOTTOM
 from fcakg.errors import LimitError
 from fcakg.fca.base.canonical import canonical_base
@@ -38,15 +39,16 @@ class Laws:
         known = _within([*inventory.background, *self.rules], width)
         rows = _thinned(inventory, width, max(1, min_support))
         premises, conclusions = (_lists(side) for side in _sides(known))
+        meter = Meter(max(0, self.work))
         base = canonical_base(
             rows,
             width,
+            meter,
             background=(_packed(premises, width), _packed(conclusions, width)),
             min_support=min_support,
             max_premise=max_premise,
-            budget=max(0, self.work),
         )
-        self.work -= base.work
+        self.work -= meter.spent
         if not base.complete:
             raise LimitError("the search needs more work than the budget allows")
         if len(base.premises) > room:

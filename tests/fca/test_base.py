@@ -4,8 +4,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fcakg.core import bits
-from fcakg.fca.base.canonical import canonical_base
+from fcakg.core.budget import Meter
+from fcakg.fca.base import canonical
 from tests.fca import rule_oracle as oracle
+
+
+def canonical_base(rows, width, meter=None, **options):
+    return canonical.canonical_base(rows, width, meter or Meter.of("implications"), **options)
 
 
 def packed(sets, width):
@@ -82,9 +87,9 @@ def test_repeated_attributes_across_words_add_one_implication_each():
 
 def test_a_spent_budget_gives_a_sound_part_and_always_the_same():
     rows = packed(random_rows(3, 60, 20, 0.4), 20)
-    whole = canonical_base(rows, 20)
-    part, again = (canonical_base(rows, 20, budget=whole.work // 2) for _ in range(2))
+    whole = canonical_base(rows, 20, meter := Meter(10**9))
+    part, again = (canonical_base(rows, 20, Meter(meter.spent // 2)) for _ in range(2))
     assert not part.complete
     assert pairs(part) == pairs(again)
     assert set() < set(pairs(part)) < set(pairs(whole))
-    assert canonical_base(rows, 20, max_premise=9, budget=20_000).premise_size == 2
+    assert canonical_base(rows, 20, Meter(20_000), max_premise=9).premise_size == 2

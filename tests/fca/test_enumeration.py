@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from fcakg import LimitError
 from fcakg.core import bits, parallel
+from fcakg.core.budget import Meter
 from fcakg.fca import enumeration
 from fcakg.fca.chains import Chains
 from fcakg.fca.enumeration import Budget, closed_extents, irreducible
@@ -74,7 +75,7 @@ def test_margins_give_the_smallest_tolerance_on_every_shape(shape, min_size):
 
 @given(oracle.contexts(60, 10), st.integers(2, 40))
 def test_the_tolerance_is_the_smallest_that_fits(context, most):
-    closed = closed_extents(context.columns, len(context.objects), Budget(most))
+    closed = closed_extents(context.columns, len(context.objects), most, Meter.of("lattice"))
     expected = oracle.extents(context, 0, closed.tolerance)
     assert sorted(oracle.numbers(closed.extents)) == sorted(expected)
     assert len(expected) <= most
@@ -82,20 +83,20 @@ def test_the_tolerance_is_the_smallest_that_fits(context, most):
 
 
 def test_a_step_that_goes_too_far_is_paid_from_what_the_exact_attempt_left(monkeypatch):
-    def attempt(search, budget):
+    def attempt(search, most, allowed):
         """The exact search fails at once, and work jumps a hundredfold below tolerance 100."""
         tolerance, chains = search.tolerance, search.extremes()
         if tolerance == 1:
-            return enumeration.Found(chains, False, 1, 0, "concepts")
+            return enumeration.Enumerated(chains, False, 1, 0, "concepts")
         work = 2 * 10**8 if tolerance >= 100 else 2 * 10**10
-        exceeded = "work" * (work > budget.work)
-        return enumeration.Found(chains, False, tolerance, min(work, budget.work), exceeded)
+        exceeded = "work" * (work > allowed)
+        return enumeration.Enumerated(chains, False, tolerance, min(work, allowed), exceeded)
 
     monkeypatch.setattr(enumeration, "_attempt", attempt)
     rows = oracle.random_context(0, 639, 9, 0.5).rows
-    found = enumeration.find(rows, 9, 0, None, Budget(work=10**9))
+    found = enumeration.find(rows, 9, 0, None, 10**7, meter := Meter(10**9))
     assert 100 <= found.tolerance < 160
-    assert found.work <= 2 * 10**9
+    assert meter.spent <= 2 * 10**9
 
 
 def test_a_search_deeper_than_its_first_stack():
@@ -106,22 +107,22 @@ def test_a_search_deeper_than_its_first_stack():
     assert len(set(oracle.numbers(found.item_sets(70)))) == 200
 
 
-@pytest.mark.parametrize("budget", [Budget(3000), Budget(work=40_000_000)])
-def test_results_and_work_do_not_depend_on_threads(budget, monkeypatch):
+@pytest.mark.parametrize(("most", "work"), [(3000, 10**11), (10**7, 40_000_000)])
+def test_results_and_work_do_not_depend_on_threads(most, work, monkeypatch):
     context = oracle.random_context(2, 3000, 60, 0.4)
     results = []
     for threads in "1", "3":
         monkeypatch.setenv("FCAKG_THREADS", threads)
-        closed = closed_extents(context.columns, 3000, budget)
-        results.append((closed.extents.tobytes(), closed.tolerance, closed.work))
+        closed = closed_extents(context.columns, 3000, most, meter := Meter(work))
+        results.append((closed.extents.tobytes(), closed.tolerance, meter.spent))
     assert results[0] == results[1]
     assert results[0][1] > 1
 
 
-@pytest.mark.parametrize("budget", [Budget(concepts=1000), Budget(work=10**6)])
-def test_an_exact_search_past_its_budget_is_refused(budget):
+@pytest.mark.parametrize(("most", "work"), [(1000, 10**11), (10**7, 10**6)])
+def test_an_exact_search_past_its_budget_is_refused(most, work):
     with pytest.raises(LimitError, match="min_size"):
-        closed_extents(bits.pack(~np.eye(50, dtype=bool)), 50, budget, exact=True)
+        closed_extents(bits.pack(~np.eye(50, dtype=bool)), 50, most, Meter(work), exact=True)
 
 
 @given(st.one_of(oracle.contexts(6, 200), oracle.contexts(1500, 8)))

@@ -12,10 +12,11 @@ from fcakg.core import bits
 from fcakg.fca import keys
 from fcakg.fca.context import Context
 from fcakg.fca.enumeration import Budget
-from fcakg.fca.lattice import Lattice, build
+from fcakg.fca.lattice import Lattice
 from fcakg.fca.stability import stability_bounds
 from tests.fca import lattice_oracle as oracle
 
+build = Context.lattice
 ENGINES = st.sampled_from(["compiled", "concepts"])
 LONG_KEYS = st.builds(
     oracle.random_context, st.integers(0, 99), st.sampled_from([40, 70]), st.just(50), st.just(0.03)
@@ -167,12 +168,18 @@ def test_a_lattice_pickles():
 
 @pytest.mark.parametrize("engine", ["compiled", "concepts"])
 def test_a_lattice_past_the_budget_is_refused(engine):
-    with pytest.raises(LimitError, match="raise min_size"):
-        build(oracle.context_of(~np.eye(40, dtype=bool)), budget=Budget(100, 10**8), engine=engine)
+    with pytest.raises(LimitError, match="raise `min_size`"):
+        build(
+            oracle.context_of(~np.eye(40, dtype=bool)),
+            budget=Budget(100),
+            effort=0.003,
+            engine=engine,
+        )
 
 
 @pytest.mark.parametrize(
-    "options", [{"min_size": -1}, {"tolerance": 0}, {"engine": "fast"}, {"budget": 5}]
+    "options",
+    [{"min_size": -1}, {"tolerance": 0}, {"engine": "fast"}, {"budget": 5}, {"effort": 0}],
 )
 def test_bad_options(options):
     with pytest.raises(InputError, match=next(iter(options))):

@@ -1,4 +1,3 @@
-import sys
 from itertools import permutations
 
 import numpy as np
@@ -21,11 +20,10 @@ def pairs(rules):
 @given(oracle.tables(), st.integers(0, 2))
 def test_both_searches_give_the_canonical_base_in_one_order(table, min_support):
     context = named(*table)
-    compiled = context.implications(min_support, budget=10**9)
+    plain = context.implications(min_support)
     with pytest.MonkeyPatch.context() as patch:
-        patch.delitem(sys.modules, "fcakg.fca.base.lincbo", raising=False)
-        plain = context.implications(min_support)
-        assert "fcakg.fca.base.lincbo" not in sys.modules
+        patch.setattr("fcakg.fca.implications.FEW_CELLS", -1)
+        compiled = context.implications(min_support)
     expected = oracle.canonical_base(*table)
     assert list(plain) == list(compiled)
     assert pairs(plain) == {r for r in expected if oracle.support(table[0], r[0]) >= min_support}
@@ -53,7 +51,7 @@ def test_implications_of_ones_own():
 def test_past_the_budget():
     context = Context.from_array(np.random.default_rng(0).random((40, 20)) < 0.5)
     with pytest.raises(LimitError, match="min_support"):
-        context.implications(budget=1000)
+        context.implications(effort=1e-7)
 
 
 def test_printing_and_export(tmp_path):

@@ -6,7 +6,7 @@ depth d are the classes and, for each role r and closed set Y of its targets at 
 nodes with an r-successor in Y. Each depth is computed once, for all the nodes that need it.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ import numpy as np
 
 from fcakg.core import bits, progress
 from fcakg.core.bits import Bits, Ids
+from fcakg.core.budget import Meter
 from fcakg.el import build
 from fcakg.el.attributes.candidates import Candidates, best, cheapest_distinct, choose, merits
 from fcakg.el.attributes.level import ClosedFiller, Level, OneFiller, Recipe
@@ -29,7 +30,7 @@ from fcakg.el.shortening import (
 )
 from fcakg.el.tree import Role, Tree
 from fcakg.errors import LimitError
-from fcakg.fca.enumeration import Budget, closed_extents, irreducible
+from fcakg.fca.enumeration import closed_extents, irreducible
 from fcakg.graph.adjacency import Adjacency, sorted_set
 from fcakg.graph.iris import BLANK
 
@@ -46,7 +47,8 @@ _CLOSED_SHARE, _WORK_SHARE = 4, 8
 class Allowance:
     """What the attributes may cost. With `exact`, going past it is an error."""
 
-    budget: Budget
+    concepts: int
+    work: int
     #: The most cells of an exact level.
     cells: int = 1 << 28
     exact: bool = False
@@ -78,7 +80,7 @@ def attribute_level(
     universes = [nodes]
     while len(universes) <= language.depth and len(universes[-1]):
         universes.append(_entity_successors(evaluator, language, universes[-1]))
-    builder = _Builder(evaluator, language, allowance, allowance.budget.work)
+    builder = _Builder(evaluator, language, allowance, allowance.work)
     level = None
     for depth, universe in enumerate(reversed(universes)):
         with progress.task(f"Attributes of depth {depth}"):
@@ -137,8 +139,8 @@ class _Builder:
         for link in sorted(links, key=lambda link: -len(link.targets)):
             if lifter is None or room < 0:
                 break
-            budget = replace(self.allowance.budget, work=max(0, self.work_left))
-            kind, work = lifter.exact(link, budget)
+            meter = Meter(max(0, self.work_left))
+            kind, work = lifter.exact(link, self.allowance.concepts, meter)
             lifted.append((link.role, kind))
             self.work_left -= work
             room -= int(kind.needed.sum())
@@ -152,9 +154,9 @@ class _Builder:
         lifted = []
         for link in progress.track(links, "Roles"):
             share = len(link.targets) / edges
-            work = int(share * self.allowance.budget.work / _WORK_SHARE)
-            budget = Budget(2 + int(share * lifter.count / _CLOSED_SHARE), work)
-            lifted.append(lifter.tolerant(link, budget, 32 + int(8 * share * lifter.count)))
+            work = int(share * self.allowance.work / _WORK_SHARE)
+            most, meter = 2 + int(share * lifter.count / _CLOSED_SHARE), Meter(work)
+            lifted.append(lifter.tolerant(link, most, meter, 32 + int(8 * share * lifter.count)))
         return lifted
 
     def _positions(self, nodes: Ids) -> Ids:
@@ -223,7 +225,7 @@ class _Lifter:
     depth: int
     count: int
 
-    def exact(self, link: _Links, budget: Budget) -> tuple[Candidates, int]:
+    def exact(self, link: _Links, most: int, meter: Meter) -> tuple[Candidates, int]:
         """The attributes from all closed sets of the targets, and the work that they took."""
         targets, slots = self._targets(link)
         first, kinds = bits.distinct(self.below.rows[targets])
@@ -232,19 +234,19 @@ class _Lifter:
         closed, work = fillers[:0], 0
         if self._branches(link, fillers):
             each = _WORK_OF_A_WORD * (len(link.targets) + 10 * len(link.subjects)) / 64 + 100
-            budget = replace(budget, concepts=min(budget.concepts, 2 + int(budget.work / each)))
+            most = min(most, 2 + int(meter.left / each))
             base = fillers[irreducible(fillers, len(targets))]
-            found = closed_extents(base, len(targets), budget, exact=True)
-            closed, work = found.extents, found.work + int(each * len(found.extents))
+            found = closed_extents(base, len(targets), most, meter, exact=True)
+            closed, work = found.extents, meter.spent + int(each * len(found.extents))
         return self._lift(link, targets, slots, single, fillers, closed, self.count, True), work
 
-    def tolerant(self, link: _Links, budget: Budget, count: int) -> Candidates:
+    def tolerant(self, link: _Links, most: int, meter: Meter, count: int) -> Candidates:
         """The best attributes from single fillers and from the strongly closed sets that fit."""
         targets, slots = self._targets(link)
         single, fillers = self._single_fillers(targets)
         closed = fillers[:0]
-        if self._branches(link, fillers) and budget.concepts > 2:
-            closed = closed_extents(fillers, len(targets), budget).extents
+        if self._branches(link, fillers) and most > 2:
+            closed = closed_extents(fillers, len(targets), most, meter).extents
         return self._lift(link, targets, slots, single, fillers, closed, count, False)
 
     @staticmethod

@@ -1,6 +1,6 @@
 """The canonical base (Guigues and Duquenne, 1986) of a packed cross table.
 
->>> base = canonical_base(bits.pack([[1, 1, 0], [0, 1, 1]]), 3)
+>>> base = canonical_base(bits.pack([[1, 1, 0], [0, 1, 1]]), 3, Meter.of("implications"))
 >>> [(bits.ids(p).tolist(), bits.ids(c).tolist()) for p, c in zip(base.premises, base.conclusions)]
 [([], [1])]
 """
@@ -12,9 +12,8 @@ import numpy as np
 
 from fcakg.core import bits, progress
 from fcakg.core.bits import Bits, Ids
+from fcakg.core.budget import Meter
 
-#: Work is counted in word operations, so that a result does not depend on the machine.
-BUDGET = 30_000_000_000
 MOST_BYTES = 1 << 29
 _SLICE = 20_000_000
 
@@ -25,7 +24,7 @@ Array = TypeVar("Array", Bits, Ids)
 class Base:
     """Implications as packed rows. A conclusion is all that follows, without the premise.
 
-    If the budget ran out, `complete` is False and the implications still hold. `premise_size`
+    If work or memory ran out, `complete` is False and the implications still hold. `premise_size`
     is then the size up to which all premises were covered, if a limit on it was given.
     """
 
@@ -34,7 +33,6 @@ class Base:
     supports: Ids
     complete: bool = True
     premise_size: int | None = None
-    work: int = 0
 
 
 class Stack(NamedTuple):
@@ -78,11 +76,11 @@ def close(attributes: Bits, premises: Bits, conclusions: Bits) -> Bits:
 def canonical_base(
     rows: Bits,
     width: int,
+    meter: Meter,
     *,
     background: tuple[Bits, Bits] | None = None,
     min_support: int = 0,
     max_premise: int | None = None,
-    budget: int = BUDGET,
 ) -> Base:
     """The fewest implications from which, with the background, all that hold in the rows follow.
 
@@ -110,7 +108,7 @@ def canonical_base(
     if (given != top).any():
         premises = np.vstack([premises, given if max_premise is None else np.zeros_like(top)])
         conclusions = np.vstack([conclusions, top])
-    search = _Search(rows, len(order), premises, conclusions, min_support, budget)
+    search = _Search(rows, len(order), premises, conclusions, min_support, meter)
     covered = None
     if max_premise is None:
         complete = search.run(depth=0)
@@ -124,7 +122,7 @@ def canonical_base(
     found, new = search.found, slice(known, search.found.size[0])
     premises = _scatter(found.premises[new], order, width)
     conclusions = _scatter(found.conclusions[new], order, width) & ~premises
-    return Base(premises, conclusions, found.supports[new].copy(), complete, covered, search.work)
+    return Base(premises, conclusions, found.supports[new].copy(), complete, covered)
 
 
 def _select(sets: Bits, width: int, chosen: Ids) -> Bits:
@@ -142,10 +140,10 @@ class _Search:
     """Runs the kernel in slices, so that it shows progress, hears Ctrl-C and gets more room."""
 
     def __init__(
-        self, rows: Bits, width: int, premises: Bits, conclusions: Bits, support: int, budget: int
+        self, rows: Bits, width: int, premises: Bits, conclusions: Bits, support: int, meter: Meter
     ) -> None:
         self.rows, self.columns = rows, np.ascontiguousarray(bits.transpose(rows, width))
-        self.min_support, self.budget, self.work = support, budget, 0
+        self.min_support, self.meter = support, meter
         # Each level has one more attribute and one object fewer than the level above.
         self.levels = min(int(bits.count(rows).max(initial=0)), len(rows)) + 2
         supports = np.full(len(premises), len(rows), np.int64)
@@ -153,20 +151,20 @@ class _Search:
         self.found = Found(premises, conclusions, supports, size, entries)
 
     def run(self, depth: int) -> bool:
-        """One pass over the search tree. False if the budget runs out first."""
+        """One pass over the search tree. False if work or memory runs out first."""
         from fcakg.fca.base.lincbo import advance
 
         stack, level = self._root(), 0
         with progress.task("Finding implications") as task:
             while level >= 0:
-                if self.work >= self.budget or not self._make_room(int(stack.entries_end[level])):
+                if not self.meter.left or not self._make_room(int(stack.entries_end[level])):
                     return False
-                allowance = min(_SLICE, self.budget - self.work)
+                allowance = min(_SLICE, self.meter.left)
                 table = (self.rows, self.columns)
                 level, work = advance(
                     stack, level, self.found, *table, self.min_support, depth, allowance
                 )
-                self.work += work
+                self.meter.spend(work)
                 task.done = int(self.found.size[0])
         return True
 
