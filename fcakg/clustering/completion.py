@@ -12,14 +12,13 @@ from fcakg.clustering.scope import Scope
 from fcakg.core import progress
 from fcakg.core.budget import Meter
 from fcakg.el.mmsc.closure import separating
-from fcakg.el.mmsc.product import Product
 from fcakg.el.mmsc.specific import Specifics
 from fcakg.el.tree import Tree
 from fcakg.errors import LimitError
 from fcakg.fca.enumeration import closed_extents
 
 _MOST_OBJECTS, _MOST_CLUSTERS = 64, 4096
-_WORK = 3_000_000
+_SHARE = 0.1
 
 
 def completed(scope: Scope) -> Scope:
@@ -41,7 +40,7 @@ class _Exploration:
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self.specifics = Specifics(scope.evaluator, scope.language, Product(_WORK))
+        self.specifics = Specifics(scope.evaluator, scope.language, Meter.of("mmsc").part(_SHARE))
         self.columns = scope.level.columns[:, 0]
         self.everything = (1 << scope.width) - 1
         self.confirmed: list[tuple[int, int]] = []

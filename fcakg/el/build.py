@@ -65,7 +65,9 @@ def at_most(count: int, role: Role, filler: Tree = TOP) -> Tree:
 
 
 def _restriction(op: Op, role: Role, count: int, filler: Tree) -> Tree:
-    return intern(op, role.iri, (int(role.inverse), int(count)), (filler,))
+    if role.transitive and op in (Op.AT_LEAST, Op.AT_MOST):
+        raise InputError("a transitive role cannot be counted; use 'some' or 'only'")
+    return intern(op, role.iri, (int(role.inverse), int(count), *[1] * role.transitive), (filler,))
 
 
 def negation(tree: Tree) -> Tree:
@@ -84,7 +86,7 @@ def conjunction(trees: Iterable[Tree]) -> Tree:
     others: list[Tree] = []
     parts = {part for tree in trees for part in tree.conjuncts}
     for part in parts:
-        if part.op is Op.SOME:
+        if part.op is Op.SOME and not part.role.transitive:
             fillers[part.role].append(part.filler)
         else:
             (kept if part.op in (Op.CLASS, Op.VALUE) else others).append(part)
@@ -140,7 +142,7 @@ def rebuilt(op: Op, name: str, detail: Sequence[int], parts: Sequence[Tree]) -> 
         return {Op.BOTTOM: BOTTOM, Op.CLASS: named(name), Op.VALUE: value(name)}[op]
     if op is Op.NOT:
         return negation(*parts)
-    role, count = Role(name, bool(detail[0])), whole_number("a count", detail[1])
+    role, count = Role(name, bool(detail[0]), any(detail[2:])), whole_number("a count", detail[1])
     if op is Op.ONLY:
         return only(role, *parts)
     return (at_most if op is Op.AT_MOST else at_least)(count, role, *parts)

@@ -9,9 +9,10 @@ from fcakg.core import bits
 from fcakg.core.bits import Ids, Mask
 from fcakg.el.structure import COMPARE, position
 from fcakg.el.tree import Op, Role, Tree
+from fcakg.graph.adjacency import Adjacency, ends, paired
 from fcakg.graph.index import Index
 
-_CACHE_BYTES = 1 << 27
+_CACHE_BYTES, _TRANSITIVE_ROLES = 1 << 27, 16
 _NONE = np.zeros(0, np.int32)
 
 #: A set of nodes as the bits of an integer, on which small steps are much quicker than on a mask.
@@ -35,6 +36,8 @@ class Evaluator:
         self.mask = lru_cache(maxsize=remembered)(self._evaluate)
         self.nodes = lru_cache(maxsize=remembered)(lambda tree: as_nodes(self.mask(tree)))
         self._role_id = lru_cache(maxsize=None)(graph.roles.find)
+        self._neighbours = lru_cache(maxsize=_TRANSITIVE_ROLES)(self._adjacency)
+        self._closure = lru_cache(maxsize=_TRANSITIVE_ROLES)(self._close)
 
     def __reduce__(self) -> tuple[type, tuple[Index]]:
         return Evaluator, (self.graph,)
@@ -46,8 +49,11 @@ class Evaluator:
     def edges(self, role: Role) -> tuple[Ids, Ids]:
         """The sources and targets of a role, sorted by source; none, if the graph lacks it.
 
-        As in OWL, nothing leads away from a literal, not even an inverse.
+        As in OWL, nothing leads away from a literal, not even an inverse. A transitive role has an
+        edge for each path, which may be very many; `mask` and `image` do without them.
         """
+        if role.transitive:
+            return self._closure(role.step)
         index = self._role_id(role.iri)
         if index is None:
             return _NONE, _NONE
@@ -59,8 +65,27 @@ class Evaluator:
 
     def image(self, role: Role, nodes: Mask) -> Mask:
         """The successors of some nodes."""
-        sources, targets = self.edges(role)
-        return self.mask_of(targets[nodes[sources]])
+        sources, targets = self.edges(role.step)
+        near = targets[nodes[sources]]
+        return self.mask_of(self._neighbours(role.step).reach(near) if role.transitive else near)
+
+    def preimage(self, role: Role, nodes: Mask) -> Mask:
+        """The nodes that have a successor among these."""
+        sources, targets = self.edges(role.step)
+        near = sources[nodes[targets]]
+        if role.transitive:
+            near = self._neighbours(role.step, backwards=True).reach(near)
+        return self.mask_of(near)
+
+    def _adjacency(self, role: Role, backwards: bool = False) -> Adjacency:
+        sources, targets = self.edges(role)[:: -1 if backwards else 1]
+        return Adjacency.of(sources, targets, self.graph.node_count)
+
+    def _close(self, role: Role) -> tuple[Ids, Ids]:
+        sources, targets = ends(
+            np.sort(paired(*self._neighbours(role).extended(*self.edges(role))))
+        )
+        return sources.astype(np.int32), targets.astype(np.int32)
 
     def mask_of(self, nodes: Ids) -> Mask:
         mask = np.zeros(self.graph.node_count, bool)
@@ -98,10 +123,10 @@ class Evaluator:
         filler = self.mask(tree.filler)
         if tree.op is Op.NOT:
             return ~filler
-        sources, targets = self.edges(tree.role)
         if tree.op is Op.SOME:
-            return self.mask_of(sources[filler[targets]])
+            return self.preimage(tree.role, filler)
         if tree.op is Op.ONLY:
-            return ~self.mask_of(sources[~filler[targets]])
+            return ~self.preimage(tree.role, ~filler)
+        sources, targets = self.edges(tree.role)
         counts = np.bincount(sources[filler[targets]], minlength=self.graph.node_count)
         return counts >= tree.count if tree.op is Op.AT_LEAST else counts <= tree.count

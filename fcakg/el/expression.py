@@ -6,16 +6,21 @@ from weakref import WeakValueDictionary
 
 from fcakg.el import build
 from fcakg.el.subsumption import subsumed
-from fcakg.el.syntax.english import english
+from fcakg.el.syntax.english import English
 from fcakg.el.syntax.notation import DL, Manchester
 from fcakg.el.syntax.parser import parse_tree, resolved
 from fcakg.el.syntax.sparql import Sparql
 from fcakg.el.tree import Tree
-from fcakg.errors import InputError
+from fcakg.errors import InputError, one_of
 from fcakg.graph.names import Names
 from fcakg.graph.sources import GraphSource, index_of
 
 NO_NAMES = Names()
+SYNTAXES: dict[str, type[English | DL | Manchester]] = {
+    "english": English,
+    "dl": DL,
+    "manchester": Manchester,
+}
 _LONGEST_REPR = 200
 
 _expressions: WeakValueDictionary[tuple[Tree, Names], "Expression"] = WeakValueDictionary()
@@ -54,11 +59,26 @@ class Expression:
 
     def manchester(self) -> str:
         """In Manchester syntax, as Protégé writes class expressions."""
-        return Manchester(self.names).write(self.tree)
+        return self.write("manchester")
 
     def english(self) -> str:
         """In plain English."""
-        return english(self.tree, self.names)
+        return self.write("english")
+
+    def write(self, syntax: str) -> str:
+        """The expression as text.
+
+        Args:
+            syntax: "english", "dl" or "manchester".
+
+        Returns:
+            What `english()`, `str()` or `manchester()` gives.
+
+        >>> from fcakg import parse
+        >>> parse("child some Thing").write("dl")
+        '∃child.⊤'
+        """
+        return SYNTAXES[one_of("`syntax`", syntax, SYNTAXES)](self.names).write(self.tree)
 
     def sparql(self, graph: GraphSource) -> str:
         """A SELECT of one variable that finds the instances in the graph's own statements."""
@@ -66,7 +86,7 @@ class Expression:
         return Sparql(held).write(read(self, held.names).tree)
 
     def __str__(self) -> str:
-        return DL(self.names).write(self.tree)
+        return self.write("dl")
 
     def __repr__(self) -> str:
         if self.length > _LONGEST_REPR:

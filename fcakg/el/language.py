@@ -13,7 +13,8 @@ from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.index import Index
 from fcakg.graph.literals import DATE, NUMBER
 
-MAX_RANGES = 100
+#: Thresholds on a role: the most, and what `ranges=True` takes.
+MAX_RANGES, USUAL_RANGES = 100, 3
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,15 @@ class Language:
         roles: Iterable[str] | str | None = None,
         values: bool = False,
         inverse: bool = False,
-        ranges: int = 0,
+        ranges: bool | int = False,
     ) -> Self:
         """From the options that users give."""
+        if isinstance(ranges, bool | np.bool_):
+            ranges = USUAL_RANGES if ranges else 0
         depth, ranges = whole_number("depth", depth), whole_number("ranges", ranges)
         for name, given, limit in [("depth", depth, MAX_DEPTH), ("ranges", ranges, MAX_RANGES)]:
             if given > limit:
-                raise LimitError(f"{name} is limited to {limit}, and {given} was asked for")
+                raise LimitError(f"`{name}` is limited to {limit}, and {given} was asked for")
         ids = np.arange(len(graph.roles)) if roles is None else graph.names.ids(roles, "role")
         chosen = {index: graph.roles[index] for index in sorted_set(ids).tolist()}
         directions = (False, True) if inverse else (False,)

@@ -117,7 +117,7 @@ def lcs(*expressions: Expression | str | Iterable[Expression | str]) -> Expressi
         for one in expressions
     )
     trees, names = together(list(chain.from_iterable(several)))
-    return Expression(reduce(Product().lcs, trees, BOTTOM), names)
+    return Expression(reduce(Product(Meter.of("mmsc")).lcs, trees, BOTTOM), names)
 
 
 def mmsc(
@@ -196,7 +196,7 @@ class _Attributes(Sequence[Expression]):
         if index < len(self._names):
             return Expression(self._names[index], specifics.graph.names)
         role, closed = divmod(index - len(self._names), len(self._closed))
-        specifics.product.renew()
+        specifics.renew()
         filler = specifics.mmsc(bits.ids(self._closed[closed]), specifics.language.depth - 1)
         return Expression(build.some(specifics.language.roles[role], filler), specifics.graph.names)
 

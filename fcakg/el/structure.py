@@ -70,13 +70,19 @@ def _implies_beyond_el(sub: Tree, sup: Tree) -> bool:
 def _root_implies(sub: Tree, sup: Tree) -> bool:
     if sub.op is sup.op is Op.NOT:
         return implies(sup.filler, sub.filler)
-    if not {sub.op, sup.op} <= RESTRICTIONS or sub.role != sup.role:
+    if not {sub.op, sup.op} <= RESTRICTIONS or sub.role.step != sup.role.step:
+        return False
+    if sub.op is sup.op is Op.ONLY:
+        return sub.role.transitive >= sup.role.transitive and implies(sub.filler, sup.filler)
+    if sup.role.transitive:
+        goes_there = sub.op in (Op.SOME, Op.AT_LEAST) and sup.op is Op.SOME
+        return goes_there and (implies(sub.filler, sup.filler) or implies(sub.filler, sup))
+    if sub.role.transitive:
         return False
     if {sub.op, sup.op} <= {Op.SOME, Op.AT_LEAST}:
         return sub.count >= sup.count and implies(sub.filler, sup.filler)
-    if sub.op is sup.op is Op.AT_MOST:
-        return sub.count <= sup.count and implies(sup.filler, sub.filler)
-    return sub.op is sup.op is Op.ONLY and implies(sub.filler, sup.filler)
+    fewer = sub.op is sup.op is Op.AT_MOST and sub.count <= sup.count
+    return fewer and implies(sup.filler, sub.filler)
 
 
 def _within(sub: Tree, bound: Tree) -> bool:

@@ -2,7 +2,8 @@
 
 A tree without ¬, ∀ or counts is subsumed by another such tree exactly if the other one holds in
 each of its least models, one for each way to settle its unions. A range is the union of the pieces
-into which the other tree's bounds cut it.
+into which the other tree's bounds cut it. `∃r⁺.C` is the union of the paths of each length. Those
+with more edges than the other tree has are all alike to it, so the first of them stands for all.
 """
 
 from collections import defaultdict
@@ -32,7 +33,9 @@ def subsumed(sub: Tree, sup: Tree) -> bool:
     if not sup.conjunctive and (cuts := [tree for tree in subtrees(sup) if tree.op is Op.RANGE]):
         sub = _cut(sub, cuts)
     most_models = MAX_MODEL_SIZE // sub.length
-    choices = list(islice(_settled(sub), most_models + 1)) if most_models else [sub]
+    choices = (
+        list(islice(_settled(sub, _steps(sup) + 1), most_models + 1)) if most_models else [sub]
+    )
     if len(choices) > most_models:
         raise LimitError(f"the expression unfolds to more than {MAX_MODEL_SIZE:,} symbols")
     models = [model for model in map(_Model.least, choices) if model.consistent()]
@@ -69,16 +72,27 @@ def _cut(whole: Tree, cuts: list[Tree]) -> Tree:
     return trees[whole]
 
 
-def _settled(tree: Tree) -> Iterator[Tree]:
-    """The tree with each of its unions replaced by one disjunct, in every way."""
+def _steps(whole: Tree) -> int:
+    """How many restrictions a tree has when written out, without the transitive ones."""
+    counts: dict[Tree, int] = {}
+    for tree in subtrees(whole):
+        own = tree.op is Op.SOME and not tree.role.transitive
+        counts[tree] = own + sum(counts[part] for part in tree.parts)
+    return counts[whole]
+
+
+def _settled(tree: Tree, longest: int) -> Iterator[Tree]:
+    """The tree with one disjunct for each union and one path for each `∃r⁺`, in every way."""
     if tree.op is Op.OR:
         for part in tree.parts:
-            yield from _settled(part)
+            yield from _settled(part, longest)
     elif tree.op is Op.AND and not tree.conjunctive:
-        options = [list(islice(_settled(part), MAX_MODEL_SIZE)) for part in tree.parts]
+        options = [list(islice(_settled(part, longest), MAX_MODEL_SIZE)) for part in tree.parts]
         yield from map(build.conjunction, product(*options))
     elif tree.op is Op.SOME and not tree.conjunctive:
-        yield from (build.some(tree.role, filler) for filler in _settled(tree.filler))
+        for path in _settled(tree.filler, longest):
+            for _ in range(longest if tree.role.transitive else 1):
+                yield (path := build.some(tree.role.step, path))
     else:
         yield tree
 
@@ -108,13 +122,20 @@ class _Model:
             if part.op in (Op.SOME, Op.AT_LEAST):
                 for _ in range(min(part.count, 100)):
                     successor = self._add(part.filler)
-                    self.links[element, part.role].add(successor)
+                    self.links[element, part.role.step].add(successor)
                     self.links[successor, Role(part.name, not part.role.inverse)].add(element)
                     if len(self.atoms) > MAX_MODEL_SIZE:
                         break
             elif not part.parts:
                 self.atoms[element].add(part)
         return element
+
+    def _reached(self, element: int, role: Role) -> set[int]:
+        found = frontier = self.links[element, role.step]
+        while role.transitive and frontier:
+            frontier = {far for near in frontier for far in self.links[near, role.step]} - found
+            found = found | frontier
+        return found
 
     def consistent(self) -> bool:
         return all(build.conjunction(atoms) is not BOTTOM for atoms in self.atoms)
@@ -129,7 +150,7 @@ class _Model:
                 return not holds(tree.filler, element)
             if not tree.parts:
                 return any(implies(atom, tree) for atom in self.atoms[element])
-            fits = [holds(tree.filler, other) for other in self.links[element, tree.role]]
+            fits = [holds(tree.filler, other) for other in self._reached(element, tree.role)]
             if tree.op is Op.ONLY:
                 return all(fits)
             return sum(fits) <= tree.count if tree.op is Op.AT_MOST else sum(fits) >= tree.count

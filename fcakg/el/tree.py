@@ -8,6 +8,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -34,10 +35,16 @@ class Op(IntEnum):
 
 
 class Role(NamedTuple):
-    """A property, read forwards or backwards."""
+    """A property, read forwards or backwards, for one step or for one or more."""
 
     iri: str
     inverse: bool = False
+    transitive: bool = False
+
+    @property
+    def step(self) -> "Role":
+        """The role that a transitive one repeats."""
+        return Role(self.iri, self.inverse)
 
 
 RESTRICTIONS = frozenset({Op.SOME, Op.AT_LEAST, Op.AT_MOST, Op.ONLY})
@@ -63,14 +70,14 @@ class Tree:
     op: Op
     #: The IRI of a class or role, or the term of a value or bound.
     name: str
-    #: (inverse, count) for a restriction, and (upper, strict) for a range.
+    #: (inverse, count) for a restriction, and then 1 if transitive; (upper, strict) for a range.
     detail: tuple[int, ...]
     parts: tuple["Tree", ...]
     #: Roles on the longest path; names and operators when written out; nodes on the longest path.
     depth: int
     length: int
     nesting: int
-    #: Built from ⊓ and ∃ alone.
+    #: Built from ⊓ and ∃ alone, with no transitive role.
     conjunctive: bool
     #: Sorts trees the same way in every process.
     order: tuple[Any, ...]
@@ -82,17 +89,17 @@ class Tree:
             parts, fillers = self.conjuncts, defaultdict(list)
             for part in parts:
                 if part.op is Op.SOME:
-                    fillers[part.name, part.detail[0]].append(part.parts[0])
+                    fillers[part.role].append(part.parts[0])
             self._root = Root(
                 frozenset(part for part in parts if part.op in (Op.CLASS, Op.VALUE)),
                 tuple(part for part in parts if part.op is Op.RANGE),
-                {Role(iri, bool(back)): frozenset(own) for (iri, back), own in fillers.items()},
+                {role: frozenset(own) for role, own in fillers.items()},
             )
         return self._root
 
     @property
     def role(self) -> Role:
-        return Role(self.name, bool(self.detail[0]))
+        return _role(self.name, self.detail)
 
     @property
     def count(self) -> int:
@@ -148,7 +155,8 @@ def intern(
         raise too_nested()
     tree.depth = max([part.depth for part in parts], default=0) + (op in RESTRICTIONS)
     tree.length = _own_length(tree) + sum([part.length for part in parts])
-    tree.conjunctive = op not in _BEYOND_EL and all([part.conjunctive for part in parts])  # noqa: C419
+    plain = op not in _BEYOND_EL and len(detail) < 3
+    tree.conjunctive = plain and all([part.conjunctive for part in parts])  # noqa: C419
     checksum = zlib.crc32(name.encode(errors="replace"))
     digest = hash((int(op), checksum, *detail, *[part.order[-1] for part in parts]))
     leading = detail if op is Op.RANGE else ()
@@ -158,13 +166,18 @@ def intern(
         return _interned.setdefault(key, tree)
 
 
+@lru_cache(maxsize=1 << 12)
+def _role(name: str, detail: tuple[int, ...]) -> Role:
+    return Role(name, bool(detail[0]), len(detail) > 2)
+
+
 def too_nested() -> LimitError:
     return LimitError(f"the expression is nested more than {MAX_NESTING} levels deep")
 
 
 def _own_length(tree: Tree) -> int:
     if tree.op in RESTRICTIONS:
-        return 2 + tree.detail[0] + (tree.op in (Op.AT_LEAST, Op.AT_MOST))
+        return len(tree.detail) + tree.detail[0] + (tree.op in (Op.AT_LEAST, Op.AT_MOST))
     return max(1, len(tree.parts) - 1)
 
 

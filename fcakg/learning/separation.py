@@ -7,9 +7,10 @@ the mmsc satisfies them all, and blocks the separation.
 from dataclasses import dataclass, replace
 
 from fcakg.core.bits import Ids
+from fcakg.core.budget import Meter
 from fcakg.el import build
 from fcakg.el.mmsc.closure import separating
-from fcakg.el.mmsc.product import Product
+from fcakg.el.mmsc.product import STEP
 from fcakg.el.mmsc.specific import Specifics
 from fcakg.el.shortening import shorten
 from fcakg.el.tree import Tree
@@ -23,16 +24,6 @@ BLOCKING_WORK = 1_000_000
 _UNASKED_SHARE = 0.2
 
 
-@dataclass
-class _Timed(Product):
-    clock: Effort | None = None
-
-    def spend(self, work: int) -> None:
-        if self.clock is not None and self.clock.is_late():
-            raise LimitError("the time limit has passed")
-        super().spend(work)
-
-
 @dataclass(frozen=True, eq=False)
 class Blockers:
     """The negatives that no ℰℒ expression of this depth rules out while it keeps the positives."""
@@ -44,10 +35,11 @@ class Blockers:
 def _separating(
     specifics: Specifics, positives: Ids, negatives: Ids, effort: Effort
 ) -> tuple[list[Tree], Ids] | None:
-    specifics.product = _Timed(int(effort.work_left), clock=effort)
+    specifics.renew(Meter(int(effort.work_left * STEP), effort.deadline))
     try:
         parts, left = separating(specifics, positives, specifics.evaluator.mask_of(negatives))
     except LimitError:
+        effort.is_late()
         return None
     return parts, negatives[left[negatives]]
 

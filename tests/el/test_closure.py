@@ -9,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fcakg
+from fcakg.core.budget import Meter
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
 from fcakg.el.mmsc import closure
-from fcakg.el.mmsc.product import Product
+from fcakg.el.mmsc.product import STEP, Product
 from fcakg.el.mmsc.specific import Specifics
 from fcakg.graph.iris import TYPE, XSD
 from tests.conftest import ROOT
@@ -77,27 +78,28 @@ def test_the_search_agrees_with_the_mmsc(seed):
 def test_a_search_past_its_work_says_what_to_change():
     graph = crowded(random.Random(1))
     language = Language.of(graph, 4, inverse=True)
-    with pytest.raises(fcakg.LimitError, match=r"at depth 4 .* lower the depth"):
-        closed(graph, ["x1", "x2", "x3"], (), language, product=Product(3_000))
+    with pytest.raises(fcakg.LimitError, match=r"at depth 4 .* lower `depth`"):
+        closed(graph, ["x1", "x2", "x3"], (), language, meter=Meter(3_000 * STEP))
 
 
 def test_a_step_that_is_too_large_for_its_turn_costs_only_the_turn():
-    product = Product(1_000)
+    product = Product(Meter(1_000 * STEP))
     with pytest.raises(fcakg.LimitError), product.turn(100):
         product.spend(10**9)
-    assert product.work_left == 900
+    assert product.meter.left == 900 * STEP
 
 
 def test_turns_that_are_cut_short_end_alike_in_every_process():
     program = """
 import random
 from tests.el.test_closure import *
-graph, product = crowded(random.Random(3)), Product()
-specifics = Specifics(Evaluator(graph), Language.of(graph, 3, None, True, True), product)
+graph = crowded(random.Random(3))
+specifics = Specifics(Evaluator(graph), Language.of(graph, 3, None, True, True))
+product = specifics.product
 with pytest.raises(fcakg.LimitError), product.turn(8_000):
     specifics.mmsc(np.arange(4), 3)
 specifics.mmsc(np.arange(4), 3)
-print(product.work_left)
+print(product.meter.left)
 """
     runs = (os.environ | {"PYTHONHASHSEED": seed} for seed in "123")
     command = [sys.executable, "-c", program]

@@ -141,7 +141,7 @@ class Explainer:
         return [part for part in own if self._facts.is_readable(part.name)][:1]
 
     def _mmsc(self, entities: Ids) -> tuple[Tree, ...]:
-        self._specifics.product.renew()
+        self._specifics.renew()
         return self._specifics.mmsc(entities, 1).conjuncts if len(entities) else ()
 
     def expression(self, class_id: int, parts: Iterable[Tree] = ()) -> Expression:

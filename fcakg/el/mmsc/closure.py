@@ -29,9 +29,9 @@ from fcakg.errors import LimitError
 _BREADTHS = (4, 32, None)
 #: The members whose successors are weighed before each pick.
 _AHEAD = 2
-#: In the units of `Product`: each turn's work, and that of the search's steps.
+#: In the steps of `Product`: the length of each turn, and of the search's moves.
 _TURNS = (30_000, 120_000, 500_000, 1_500_000)
-_WORK_OF_A_PICK, _WORK_OF_A_CHOICE, _WORK_OF_A_CLOSURE = 15, 60, 400
+_STEPS_OF_A_PICK, _STEPS_OF_A_CHOICE, _STEPS_OF_A_CLOSURE = 15, 60, 400
 
 
 def separating(specifics: Specifics, nodes: Ids, rivals: Mask) -> tuple[list[Tree], Mask]:
@@ -65,17 +65,17 @@ def separating(specifics: Specifics, nodes: Ids, rivals: Mask) -> tuple[list[Tre
     near, passes = multiply(min(1, depth)), _passes(depth)
     closures, members = _Closures(specifics, sets), frozenset(nodes.tolist())
     routes: list[Callable[[], object]] = [search, partial(multiply, depth)]
-    for work, route in product(_TURNS, routes):
-        with suppress(LimitError), specifics.product.turn(work):
+    for steps, route in product(_TURNS, routes):
+        with suppress(LimitError), specifics.product.turn(steps):
             route()
             break
     else:
         try:
             search()
         except LimitError as error:
-            raise LimitError(
-                f"at depth {depth} these entities have too much in common to tell who else fits; "
-                "lower the depth, choose fewer roles or objects, or leave inverses out"
+            raise specifics.product.meter.refusal(
+                f"at depth {depth} these entities share so much that telling who else fits",
+                "lower `depth`, choose fewer `roles`, leave `inverse` out",
             ) from error
     return found, specifics.evaluator.as_mask(left)
 
@@ -134,7 +134,7 @@ class _Closures:
         before = self._asked.get((members, depth, breadth), 0)
         if not (rivals := asked & known.extent & ~before):
             return known
-        self._sets.spend(_WORK_OF_A_CLOSURE + len(members), sets=3)
+        self._sets.spend(_STEPS_OF_A_CLOSURE + len(members), sets=3)
         nodes = np.array(sorted(members))
         rivals &= ~self._sets.listed(nodes)
         for role in self._specifics.shared_roles(nodes) if rivals else []:
@@ -163,7 +163,7 @@ class _Closures:
             if not (failing := path.failing & rivals) or key in seen:
                 continue
             seen.add(key)
-            self._sets.spend(_WORK_OF_A_CHOICE + len(members) // 16, sets=1)
+            self._sets.spend(_STEPS_OF_A_CHOICE + len(members) // 16, sets=1)
             holding = self._specifics.evaluator.as_mask(path.branch.extent)
             missed = members[~holding[members]][:_AHEAD].tolist()
             if not missed:
@@ -189,7 +189,7 @@ class _Closures:
     ) -> list[_Path]:
         """The path with each of these successors more, where some rival still fails it."""
         sets, role, steps, tried = self._sets, path.branch.role, [], 0
-        sets.spend(_WORK_OF_A_PICK * len(offered), sets=len(offered) // 8)
+        sets.spend(_STEPS_OF_A_PICK * len(offered), sets=len(offered) // 8)
         for node in offered:
             if not (failing := rivals & ~sets.holders_of(role, node)):
                 continue

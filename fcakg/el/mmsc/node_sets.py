@@ -7,8 +7,8 @@ from fcakg.el.evaluation import Nodes, as_nodes
 from fcakg.el.mmsc.specific import Specifics
 from fcakg.el.tree import Op, Role, Tree
 
-#: In the units of `Product`. Paying for the size of each set bounds the memory as well.
-_WORK_OF_A_CALL, _NODES_PER_WORK, _EDGES_PER_WORK = 30, 250, 100
+#: Paying for the size of each set bounds the memory as well.
+_STEPS_OF_A_CALL, _NODES_PER_STEP, _EDGES_PER_STEP = 30, 250, 100
 
 
 class NodeSets:
@@ -21,8 +21,8 @@ class NodeSets:
         #: The nodes with a successor in a set, and those with one given successor.
         self.holders, self.holders_of = cache(self._preimage), cache(self._predecessors)
 
-    def spend(self, work: int, sets: int) -> None:
-        self._product.spend(work + sets * (1 + self._width // _NODES_PER_WORK))
+    def spend(self, steps: int, sets: int) -> None:
+        self._product.spend(steps + sets * (1 + self._width // _NODES_PER_STEP))
 
     def listed(self, nodes: Ids) -> Nodes:
         return as_nodes(self._evaluator.mask_of(nodes))
@@ -36,14 +36,14 @@ class NodeSets:
         return self.listed(sources[self._evaluator.as_mask(nodes)[targets]])
 
     def _predecessors(self, role: Role, node: int) -> Nodes:
-        self.spend(_WORK_OF_A_CALL, sets=1)
+        self.spend(_STEPS_OF_A_CALL, sets=1)
         index = self._graph.roles.find(role.iri)
         assert index is not None
         return self.listed(self._graph.successors(node, index, not role.inverse))
 
     def _follow(self, role: Role) -> tuple[Ids, Ids]:
         sources, targets = self._evaluator.edges(role)
-        self.spend(_WORK_OF_A_CALL + len(sources) // _EDGES_PER_WORK, sets=1)
+        self.spend(_STEPS_OF_A_CALL + len(sources) // _EDGES_PER_STEP, sets=1)
         return sources, targets
 
     def _extent(self, tree: Tree) -> Nodes:

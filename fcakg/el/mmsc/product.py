@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from operator import attrgetter
 
+from fcakg.core.budget import Meter
 from fcakg.el import build
 from fcakg.el.structure import implies, most_specific, position
 from fcakg.el.tree import BOTTOM, Op, Role, Tree
-from fcakg.errors import LimitError
 from fcakg.graph.literals import UNORDERED
 
-#: The work allowed for one product, counted in conjuncts visited.
-MAX_WORK = 30_000_000
-_WORK_OF_A_PAIR = 20
+#: The mmsc engine counts steps, each about a visit to one conjunct. This is the work of one.
+STEP = 333
+_STEPS_OF_A_PAIR = 20
 _ORDER = attrgetter("order")
 
 
@@ -25,7 +25,7 @@ class Product:
     It takes its steps in a fixed order, so what a turn leaves behind is the same in every process.
     """
 
-    work_left: int = MAX_WORK
+    meter: Meter
     _pairs: dict[tuple[Tree, Tree], Tree] = field(default_factory=dict)
     _nameless: dict[Tree, Tree] = field(default_factory=dict)
     _restrictions: dict[tuple[Role, frozenset[Tree], frozenset[Tree]], list[Tree]] = field(
@@ -70,31 +70,29 @@ class Product:
         self.spend(sum(len(tree.parts) + 1 for tree in found))
         return most_specific(found)
 
-    def renew(self) -> None:
-        """Start the next question with a full allowance, and with what is remembered."""
-        self.work_left = MAX_WORK
-
     @contextmanager
-    def turn(self, work: int) -> Iterator[None]:
-        """Allow a block no more than so much of the work that is left."""
-        kept = max(0, self.work_left - work)
-        self.work_left -= kept
+    def turn(self, steps: int) -> Iterator[None]:
+        """Allow a block no more than so many of the steps that are left."""
+        whole = self.meter
+        self.meter = Meter(min(whole.left, steps * STEP), whole.deadline, whole)
         try:
             yield
         finally:
-            # Work is paid for in advance, so what overdrew the turn was never done.
-            self.work_left = kept + max(0, self.work_left)
+            self.meter = whole
 
-    def spend(self, work: int) -> None:
-        self.work_left -= work
-        if self.work_left < 0:
-            raise LimitError(
-                "the most specific expression is too large to build; "
-                "lower the depth, choose fewer roles, or leave values and inverses out"
+    def spend(self, steps: int) -> None:
+        """Pay in advance, so what does not fit is never done and costs only what was left."""
+        meter, work = self.meter, steps * STEP
+        if work > meter.allowance - meter.spent or meter.is_late:
+            meter.spend(min(work, meter.left))
+            raise meter.refusal(
+                "the most specific expression",
+                "lower `depth`, choose fewer `roles`, leave `values` and `inverse` out",
             )
+        meter.spend(work)
 
     def _products(self, left: list[Tree], right: list[Tree]) -> list[Tree]:
-        self.spend(_WORK_OF_A_PAIR * len(left) * len(right))
+        self.spend(_STEPS_OF_A_PAIR * len(left) * len(right))
         return [self.lcs(one, other) for one in left for other in right]
 
     def _multiply(self, left: Tree, right: Tree) -> Tree:

@@ -5,12 +5,13 @@ Analysis (2011). The fillers of a role are multiplied one member at a time and r
 A member that already satisfies them changes nothing, so a large set costs few products.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from math import isfinite
 
 import numpy as np
 
 from fcakg.core.bits import Ids
+from fcakg.core.budget import Meter
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
@@ -19,8 +20,8 @@ from fcakg.el.structure import implies, most_specific, position
 from fcakg.el.tree import BOTTOM, TOP, Role, Tree
 from fcakg.graph.iris import BLANK
 
-_WORK_OF_AN_EDGE = 10
-_NODES_PER_WORK = 2_000
+_STEPS_OF_AN_EDGE = 10
+_NODES_PER_STEP = 2_000
 
 
 @dataclass
@@ -29,18 +30,22 @@ class Specifics:
 
     evaluator: Evaluator
     language: Language
-    product: Product = field(default_factory=Product)
+    meter: InitVar[Meter | None] = None
     #: Whether any threshold may be used, and not only those of the language.
     every_bound: bool = False
     _of_node: dict[tuple[int, int], Tree] = field(default_factory=dict)
     _of_types: dict[bytes, tuple[Tree, ...]] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        self.graph = self.evaluator.graph
+    def __post_init__(self, meter: Meter | None) -> None:
+        self.graph, self.product = self.evaluator.graph, Product(meter or Meter.of("mmsc"))
         self._roles = {
             (self.graph.roles.find(role.iri), role.inverse): role for role in self.language.roles
         }
         self._directions = sorted({role.inverse for role in self.language.roles})
+
+    def renew(self, meter: Meter | None = None) -> None:
+        """Start the next question with a new meter, and with what is remembered."""
+        self.product.meter = meter or Meter.of("mmsc")
 
     def mmsc(self, nodes: Ids, depth: int) -> Tree:
         """The most specific tree of at most this depth that all the nodes satisfy."""
@@ -79,7 +84,7 @@ class Specifics:
         starts, ends = self.spans(nodes, role)
         targets = self.evaluator.edges(role)[1]
         waiting = np.argsort(ends - starts, kind="stable")
-        work_of_a_mask = 1 + self.graph.node_count // _NODES_PER_WORK
+        steps_of_a_mask = 1 + self.graph.node_count // _NODES_PER_STEP
         fillers: list[Tree] = []
         while len(waiting):
             first, waiting = waiting[0], waiting[1:]
@@ -88,7 +93,7 @@ class Specifics:
             if len(waiting) > 2:
                 fit = np.ones(len(waiting), bool)
                 for filler in fillers:
-                    self.product.spend((4 + len(filler.conjuncts)) * work_of_a_mask)
+                    self.product.spend((4 + len(filler.conjuncts)) * steps_of_a_mask)
                     fit &= self.evaluator.mask(build.some(role, filler))[nodes[waiting]]
                     if not fit.any():
                         break
@@ -97,7 +102,7 @@ class Specifics:
 
     def _own_fillers(self, role: Role, successors: list[int], depth: int) -> list[Tree]:
         """The most specific among the trees of one node's successors."""
-        self.product.spend(_WORK_OF_AN_EDGE * len(successors))
+        self.product.spend(_STEPS_OF_AN_EDGE * len(successors))
         bounds = self.language.bounds(role)
         return most_specific(
             self.entity(node, depth)

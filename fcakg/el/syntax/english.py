@@ -4,7 +4,7 @@ from fcakg.el.structure import position
 from fcakg.el.syntax.grammar import Form, plural, plural_verb, reading, verb_and_noun, with_article
 from fcakg.el.syntax.notation import check_printable, is_interval
 from fcakg.el.syntax.spelling import visible
-from fcakg.el.tree import BOTTOM, TOP, Op, Tree
+from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Tree
 from fcakg.graph.literals import DATE, STRING, Literal, is_literal
 from fcakg.graph.names import Names
 
@@ -68,6 +68,8 @@ class English:
         return f" that {clauses[0]}" if clauses else ""
 
     def _compose(self, tree: Tree) -> str:
+        if tree.op in RESTRICTIONS and tree.role.transitive:
+            return f"{self._restriction(tree, 'only' * (tree.op is Op.ONLY))} (at any distance)"
         if tree.op is Op.NOT and tree.filler.op is Op.SOME:
             return self._restriction(tree.filler, "no")
         if tree.op is Op.NOT:

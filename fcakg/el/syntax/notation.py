@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fcakg.el.syntax.spelling import write_literal, write_name
+from fcakg.el.syntax.spelling import TRANSITIVE_SIGNS, quote, write_literal, write_name
 from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Tree
 from fcakg.errors import LimitError
 from fcakg.graph.literals import Literal, is_literal
@@ -68,6 +68,11 @@ class _Notation:
     def name(self, term: str, kind: Kind) -> str:
         return write_name(self.names.show(term, kind), spaces=self.relaxed)
 
+    def role_name(self, tree: Tree) -> str:
+        name = self.name(tree.name, "role")
+        # A bare sign at the end would make the role transitive.
+        return quote(name, "'") if name.endswith(TRANSITIVE_SIGNS) else name
+
     def value(self, term: str) -> str:
         if is_literal(term):
             return write_literal(term, self.names, bare=self.relaxed)
@@ -93,7 +98,7 @@ class DL(_Notation):
 
     def restriction(self, tree: Tree) -> str:
         signs = {Op.AT_LEAST: f"≥{tree.count} ", Op.AT_MOST: f"≤{tree.count} ", Op.ONLY: "∀"}
-        role = self.name(tree.name, "role") + "⁻" * tree.role.inverse
+        role = self.role_name(tree) + "⁻" * tree.role.inverse + "⁺" * tree.role.transitive
         return f"{signs.get(tree.op, '∃')}{role}.{self.operand(tree.filler)}"
 
 
@@ -113,7 +118,7 @@ class Manchester(_Notation):
         return f"{'xsd:decimal' if datatype == 'xsd:integer' else datatype}[{limits}]"
 
     def restriction(self, tree: Tree) -> str:
-        role = "inverse " * tree.role.inverse + self.name(tree.name, "role")
+        role = "inverse " * tree.role.inverse + self.role_name(tree) + "+" * tree.role.transitive
         if tree.op is Op.SOME and tree.filler.op is Op.VALUE:
             return f"{role} value {self.value(tree.filler.name)}"
         words = {Op.AT_LEAST: f"min {tree.count}", Op.AT_MOST: f"max {tree.count}", Op.ONLY: "only"}

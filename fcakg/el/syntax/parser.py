@@ -6,6 +6,7 @@ primary      := ("not" | "¬") primary | "(" union ")" | "{" values "}" | dataty
               | ("∃" | "∀" | "≥" n | "≤" n) role "." primary
               | role ("some" | "only" | "min" n | "max" n | "exactly" n) primary
               | role "value" value | "⊤" | "⊥" | "Thing" | "Nothing" | class
+role         := "inverse"? name "⁻"? ("⁺" | "+")?
 """
 
 import re
@@ -125,7 +126,8 @@ class _Parser:
             name, bare = self.name(_WORD)
             if self.symbol("["):
                 return self.range(self.names.expand(name))
-            if not (self.symbol("⁻") or self.keyword(*_QUANTIFIERS.values(), "exactly", "value")):
+            marked = self.symbol("⁻", *spelling.TRANSITIVE_SIGNS)
+            if not (marked or self.keyword(*_QUANTIFIERS.values(), "exactly", "value")):
                 if bare and name in spelling.TOP_WORDS | spelling.BOTTOM_WORDS:
                     return TOP if name in spelling.TOP_WORDS else BOTTOM
                 return build.named(self.resolve(name, "class"))
@@ -145,10 +147,19 @@ class _Parser:
     def role(self, word: re.Pattern[str]) -> Role:
         inverse = bool(self.keyword("inverse"))
         bracketed = inverse and self.symbol("(")
-        name, _ = self.name(word)
+        name, bare = self.name(word)
+        if (
+            bare
+            and name.endswith(spelling.TRANSITIVE_SIGNS)
+            and not self.names.matches(name, "role")
+        ):
+            name, self.at = name[:-1].rstrip(), self.at - 1
+        transitive = self.symbol(*spelling.TRANSITIVE_SIGNS)
         if bracketed:
             self.expect(")")
-        return Role(self.resolve(name, "role"), inverse != bool(self.symbol("⁻")))
+        inverse ^= bool(self.symbol("⁻"))
+        transitive = transitive or self.symbol(*spelling.TRANSITIVE_SIGNS)
+        return Role(self.resolve(name, "role"), inverse, bool(transitive))
 
     def count(self, word: str) -> int:
         if word in ("some", "only"):

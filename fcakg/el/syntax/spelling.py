@@ -13,6 +13,8 @@ TOP_WORDS = frozenset({"Thing", "owl:Thing", "rdfs:Literal"})
 BOTTOM_WORDS = frozenset({"Nothing", "owl:Nothing"})
 #: The characters that end a word.
 SYMBOLS = "⊓⊔¬∃∀≥≤⊤⊥⁻(){}[],<>\"'\\"
+#: After a role: one step or more.
+TRANSITIVE_SIGNS = ("⁺", "+")
 
 _BARE_FORMS = {
     "integer": r"[+-]?\d+",
