@@ -23,7 +23,6 @@ from fcakg.hypernymy.polysemy.truth import GroundTruth
 VERSION = 1
 _TERMS_AT_ONCE = 20_000
 _PROBES = 16
-_VIEW_ARRAYS = ("mean", "scale", "support")
 _MALFORMED = (ValueError, TypeError, LookupError, OSError, EOFError, RuntimeError, MemoryError)
 
 Sources = Source | Sequence[Source]
@@ -61,8 +60,9 @@ class Model:
             "coefficients": self.ridge.coefficients,
             "bias": np.array(self.ridge.bias),
         }
-        for position, view in enumerate(self.ridge.views):
-            arrays |= {f"{name}_{position}": getattr(view, name) for name in _VIEW_ARRAYS}
+        for n, view in enumerate(self.ridge.views):
+            arrays[f"mean_{n}"], arrays[f"scale_{n}"] = view.mean, view.scale
+            arrays[f"support_{n}"] = view.support
         with files.writing(path) as raw:
             np.savez(raw, allow_pickle=False, **arrays)
 
@@ -96,8 +96,8 @@ def load(path: FilePath, embeddings: Sources | None = None) -> Model:
                 raise InputError(f"a model of version {version}; upgrade fcakg", file=path)
             weights = saved["weights"].astype(float).tolist()
             views = [
-                View(*(saved[f"{name}_{position}"].astype(np.float32) for name in _VIEW_ARRAYS))
-                for position in range(len(weights))
+                View(*(saved[f"{part}_{n}"].astype("f4") for part in ("mean", "scale", "support")))
+                for n in range(len(weights))
             ]
             ridge = Ridge(views, weights, saved["coefficients"], float(saved["bias"]))
             ridge.probabilities([view.mean[None] for view in views])
