@@ -14,7 +14,7 @@ from fcakg.analogy.classification.sampling import Dataset, dataset
 from fcakg.analogy.generation.explanation import Analogy
 from fcakg.analogy.generation.proportions import Solution, solve
 from fcakg.analogy.generation.search import generate
-from fcakg.analogy.hierarchy.measures import Filters, Metrics, MetricsTable, metrics
+from fcakg.analogy.hierarchy.metrics import Filters, Metrics, MetricsTable, metrics
 from fcakg.analogy.modelling.compounds import Audit, audit, category
 from fcakg.analogy.modelling.cues import CATEGORIES
 

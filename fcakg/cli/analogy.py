@@ -122,7 +122,7 @@ def _metrics(
     json: Json = False,
 ) -> None:
     """List the subclass pairs that pass the filters, with the paper's four metrics."""
-    from fcakg.analogy.hierarchy.measures import metrics, pair_table
+    from fcakg.analogy.hierarchy.metrics import metrics, pair_table
 
     filters = _filters(False, min_instances, max_reduction, max_overlap, min_entropy)
     if filters and (everything or child or parent):

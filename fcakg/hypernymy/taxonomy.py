@@ -14,7 +14,7 @@ from fcakg.graph.adjacency import Adjacency, Edges, paired
 from fcakg.graph.assembly import Pairs
 from fcakg.graph.sources import index_of
 from fcakg.hypernymy.backend import isa_graph
-from fcakg.hypernymy.cycles import closing
+from fcakg.hypernymy.feedback_arcs import closing
 from fcakg.hypernymy.isa import IsAGraph
 from fcakg.output import skos
 

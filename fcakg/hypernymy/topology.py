@@ -27,7 +27,7 @@ _SORTED_STARS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Shared:
+class _Shared:
     """What every unit reads: the members of the stars on each side, and each edge at one end."""
 
     members: tuple[Adjacency, Adjacency]
@@ -35,7 +35,7 @@ class Shared:
 
 
 @dataclass(frozen=True, eq=False)
-class Unit:
+class _Unit:
     """Some terms, their chains of centres on one side, and their rows in the result."""
 
     side: int
@@ -57,24 +57,24 @@ def topology(up: Links, down: Links, terms: Ids, client: Any = None) -> NDArray[
     return found.reshape(-1, len(NAMES))
 
 
-def plan(up: Links, down: Links, terms: Ids, threads: int) -> tuple[Shared, list[Unit]]:
+def plan(up: Links, down: Links, terms: Ids, threads: int) -> tuple[_Shared, list[_Unit]]:
     """The job, cut into units of about equal work."""
     units = [*_units(0, up, down, terms, threads), *_units(1, down, up, terms, threads)]
     # Turning the edges takes a pass over the graph, which a small job does not repay.
     edges = _from_lesser_end(up, down) if len(units) > 8 else up.adjacency
-    return Shared((down.adjacency, up.adjacency), edges), units
+    return _Shared((down.adjacency, up.adjacency), edges), units
 
 
-def measure(shared: Shared, unit: Unit) -> NDArray[np.int64]:
+def measure(shared: _Shared, unit: _Unit) -> NDArray[np.int64]:
     """Components, nodes and edges for each term of a unit."""
-    from fcakg.hypernymy import stars
+    from fcakg.hypernymy import topology_kernel
 
     # Dask may deliver read-only arrays, for which Numba would compile the kernels again.
     lists = (
-        stars.Lists(_read_only(part.offsets), _read_only(part.targets))
+        topology_kernel.Lists(_read_only(part.offsets), _read_only(part.targets))
         for part in (unit.chains, shared.members[unit.side], shared.edges)
     )
-    return stars.measure(_read_only(unit.terms), *lists)
+    return topology_kernel.measure(_read_only(unit.terms), *lists)
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:
@@ -94,7 +94,7 @@ def _from_lesser_end(up: Links, down: Links) -> Adjacency:
     return Adjacency(offsets_of(keys >> 32, up.size), keys.astype(np.int32))
 
 
-def _units(side: int, centres: Links, members: Links, terms: Ids, threads: int) -> list[Unit]:
+def _units(side: int, centres: Links, members: Links, terms: Ids, threads: int) -> list[_Unit]:
     rows = np.flatnonzero(centres.degrees(terms))
     if not len(rows):
         return []
@@ -109,7 +109,7 @@ def _units(side: int, centres: Links, members: Links, terms: Ids, threads: int) 
     for start, end in pairwise(cuts):
         offsets = chains.offsets[start : end + 1]
         own = Adjacency(offsets - offsets[0], chains.targets[offsets[0] : offsets[-1]])
-        units.append(Unit(side, rows[start:end], terms[rows[start:end]].astype(np.int32), own))
+        units.append(_Unit(side, rows[start:end], terms[rows[start:end]].astype(np.int32), own))
     return units
 
 

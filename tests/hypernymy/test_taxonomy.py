@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import fcakg
 from fcakg import InputError
-from fcakg.hypernymy.cycles import closing
+from fcakg.hypernymy.feedback_arcs import closing
 from tests.hypernymy import oracle
 
 

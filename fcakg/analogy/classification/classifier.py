@@ -10,8 +10,8 @@ from fcakg.analogy.classification import folds, learners
 from fcakg.analogy.classification.features import Features, Matrix
 from fcakg.analogy.classification.placement import Placement
 from fcakg.analogy.classification.quadruples import Quadruple, Quadruples, read_quadruples
-from fcakg.analogy.facts import opened
 from fcakg.analogy.listing import Listing
+from fcakg.analogy.statements import opened
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, load
 from fcakg.errors import InputError
 from fcakg.graph.sources import GraphSource

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fcakg.analogy.classification.quadruples import Item
-from fcakg.analogy.hierarchy.measures import NO_HIERARCHY, metrics, steps_up
+from fcakg.analogy.hierarchy.metrics import NO_HIERARCHY, metrics, steps_up
 from fcakg.embeddings import Embedder, Vectors, units
 from fcakg.errors import InputError
 from fcakg.graph.index import Index

@@ -13,10 +13,10 @@ from fcakg.analogy.classification.quadruples import (
     Quadruple,
     write_quadruples,
 )
-from fcakg.analogy.facts import Facts, opened
-from fcakg.analogy.hierarchy.measures import steps_up
+from fcakg.analogy.hierarchy.metrics import steps_up
 from fcakg.analogy.listing import Listing
 from fcakg.analogy.modelling.categories import UNKNOWN, Categoriser
+from fcakg.analogy.statements import Facts, opened
 from fcakg.core.files import FilePath
 from fcakg.core.progress import track
 from fcakg.errors import InputError, whole_number

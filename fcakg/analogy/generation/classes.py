@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakg.analogy.facts import Facts, Statement
+from fcakg.analogy.generation.diversity import Theme, varied
 from fcakg.analogy.generation.explanation import (
     CLASS,
     INSTANCES,
@@ -19,9 +19,9 @@ from fcakg.analogy.generation.explanation import (
     stopped,
 )
 from fcakg.analogy.generation.frames import PARENT_CHILD, SIBLING, Frames
-from fcakg.analogy.generation.variety import Theme, varied
-from fcakg.analogy.hierarchy.measures import NONE
+from fcakg.analogy.hierarchy.metrics import NONE
 from fcakg.analogy.modelling.differences import Differences
+from fcakg.analogy.statements import Facts, Statement
 from fcakg.core.bits import Mask
 from fcakg.el import build
 from fcakg.graph.adjacency import sorted_set

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from fcakg.analogy.facts import Facts, Statement
 from fcakg.analogy.generation.frames import Frame
-from fcakg.analogy.hierarchy.measures import NONE
+from fcakg.analogy.hierarchy.metrics import NONE
+from fcakg.analogy.statements import Facts, Statement
 from fcakg.core.bits import Ids
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator

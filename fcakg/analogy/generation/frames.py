@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakg.analogy.facts import Facts
-from fcakg.analogy.hierarchy.measures import NONE, Filters, metrics, steps_up
+from fcakg.analogy.hierarchy.metrics import NONE, Filters, metrics, steps_up
+from fcakg.analogy.statements import Facts
 from fcakg.graph.adjacency import within
 
 KINDS = ("sibling", "parent-child", "distant", "same-class")

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.analogy.facts import Facts, Statement
+from fcakg.analogy.generation.diversity import Theme, varied
 from fcakg.analogy.generation.explanation import Analogy, Explainer, restriction
 from fcakg.analogy.generation.frames import Frames
-from fcakg.analogy.generation.variety import Theme, varied
-from fcakg.analogy.hierarchy.measures import NONE
+from fcakg.analogy.hierarchy.metrics import NONE
+from fcakg.analogy.statements import Facts, Statement
 from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import paired, sorted_set, within
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
 
-from fcakg.analogy.facts import Statement, opened, shown
 from fcakg.analogy.generation.explanation import kind_of, restriction, stopped
 from fcakg.analogy.generation.walks import DOWN, UP, Step, Triple, Walk, Web
 from fcakg.analogy.listing import Listing
+from fcakg.analogy.statements import Statement, opened, shown
 from fcakg.el import build
 from fcakg.el.syntax.english import English, english
 from fcakg.errors import whole_number

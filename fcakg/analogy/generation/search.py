@@ -5,13 +5,13 @@ from itertools import chain, count, islice
 
 import numpy as np
 
-from fcakg.analogy.facts import Facts, opened
 from fcakg.analogy.generation.classes import ClassAnalogies
 from fcakg.analogy.generation.explanation import CLASS, INSTANCE, LEVELS, Analogy, Explainer
 from fcakg.analogy.generation.frames import KINDS, Frames
 from fcakg.analogy.generation.instances import InstanceAnalogies
-from fcakg.analogy.hierarchy.measures import NO_HIERARCHY, Filters
+from fcakg.analogy.hierarchy.metrics import NO_HIERARCHY, Filters
 from fcakg.analogy.listing import Listing
+from fcakg.analogy.statements import Facts, opened
 from fcakg.core.bits import Mask
 from fcakg.core.progress import track
 from fcakg.errors import one_of, whole_number

@@ -6,7 +6,7 @@ from functools import cache
 from math import log2
 from typing import NamedTuple
 
-from fcakg.analogy.facts import HOUSEKEEPING, is_a
+from fcakg.analogy.statements import HOUSEKEEPING, is_a
 from fcakg.core.bits import Ids
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.assembly import NO_IDS

@@ -72,7 +72,7 @@ class Extents:
         return counts
 
     def _swept(self, pairs: Adjacency) -> NDArray[np.int64]:
-        from fcakg.analogy.hierarchy.sweep import sweep
+        from fcakg.analogy.hierarchy.extents_kernel import sweep
 
         links = self._above.offsets, self._above.targets, pairs.offsets, pairs.targets
         words = np.arange(len(self._seeds.weights))

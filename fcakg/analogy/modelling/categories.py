@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from fcakg.analogy.facts import Facts, Statement
 from fcakg.analogy.modelling import cues
 from fcakg.analogy.modelling.differences import Difference, Differences, modifier
+from fcakg.analogy.statements import Facts, Statement
 from fcakg.graph.literals import DATE, Literal, is_literal, magnitude
 
 UNKNOWN = "unknown"

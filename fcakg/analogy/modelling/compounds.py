@@ -7,10 +7,10 @@ from functools import cache
 from itertools import islice
 from weakref import WeakKeyDictionary
 
-from fcakg.analogy.facts import Facts, Statement, opened, shown
-from fcakg.analogy.hierarchy.measures import pair_ids
+from fcakg.analogy.hierarchy.metrics import pair_ids
 from fcakg.analogy.modelling.categories import Categoriser, Category
 from fcakg.analogy.modelling.differences import Difference
+from fcakg.analogy.statements import Facts, Statement, opened, shown
 from fcakg.core import files
 from fcakg.core.progress import track
 from fcakg.graph.index import Index

@@ -7,8 +7,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from fcakg.analogy.facts import HOUSEKEEPING, Facts, Statement
-from fcakg.analogy.hierarchy.measures import metrics, subclass_pairs
+from fcakg.analogy.hierarchy.metrics import metrics, subclass_pairs
+from fcakg.analogy.statements import HOUSEKEEPING, Facts, Statement
 from fcakg.graph.adjacency import paired
 from fcakg.graph.index import Index
 from fcakg.graph.predicates import SUBCLASSES

@@ -14,8 +14,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.analogy.facts import opened
 from fcakg.analogy.hierarchy.extents import Extents
+from fcakg.analogy.statements import opened
 from fcakg.core import files
 from fcakg.core.bits import Ids, Mask
 from fcakg.core.progress import task
