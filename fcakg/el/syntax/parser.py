@@ -148,18 +148,16 @@ class _Parser:
         inverse = bool(self.keyword("inverse"))
         bracketed = inverse and self.symbol("(")
         name, bare = self.name(word)
-        if (
-            bare
-            and name.endswith(spelling.TRANSITIVE_SIGNS)
-            and not self.names.matches(name, "role")
-        ):
-            name, self.at = name[:-1].rstrip(), self.at - 1
-        transitive = self.symbol(*spelling.TRANSITIVE_SIGNS)
+        signed = bare and name.endswith(spelling.TRANSITIVE_SIGNS)
+        if signed and not self.names.matches(name, "role"):
+            name, transitive = name[:-1].rstrip(), True
+        else:
+            transitive = bool(self.symbol(*spelling.TRANSITIVE_SIGNS))
         if bracketed:
             self.expect(")")
         inverse ^= bool(self.symbol("⁻"))
-        transitive = transitive or self.symbol(*spelling.TRANSITIVE_SIGNS)
-        return Role(self.resolve(name, "role"), inverse, bool(transitive))
+        transitive = transitive or bool(self.symbol(*spelling.TRANSITIVE_SIGNS))
+        return Role(self.resolve(name, "role"), inverse, transitive)
 
     def count(self, word: str) -> int:
         if word in ("some", "only"):
