@@ -13,7 +13,7 @@ from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, RDFS, SWRL, TYPE
 from fcakg.graph.names import local_name
 from fcakg.graph.predicates import LANGUAGES, Predicates
 from fcakg.graph.qualifiers import Qualifiers
-from fcakg.graph.table import Table
+from fcakg.graph.table import TripleTable
 
 #: The types of an ontology's own nodes, which are no entities whatever is said about them.
 STRUCTURAL = (
@@ -29,7 +29,7 @@ STRUCTURAL = (
 class Data:
     """The statements about entities, as ids of a table's terms."""
 
-    edges: Table
+    edges: TripleTable
     #: Types as stated, and with what is no named class replaced by the named classes above it.
     stated: Pairs
     types: Pairs
@@ -39,7 +39,7 @@ class Data:
     left_out: Mask
 
 
-def data_of(table: Table, predicates: Predicates) -> Data:
+def data_of(table: TripleTable, predicates: Predicates) -> Data:
     """Tell the data from the ontology."""
     unnamed, structural = _unnamed(table), table.declared(*STRUCTURAL)
     is_edge = predicates.roles[table.predicates]
@@ -58,7 +58,7 @@ def data_of(table: Table, predicates: Predicates) -> Data:
     return Data(edges, stated, types, nodes, left_out & structural)
 
 
-def interpret(table: Table, predicates: Predicates, prefixes: dict[str, str]) -> Index:
+def interpret(table: TripleTable, predicates: Predicates, prefixes: dict[str, str]) -> Index:
     """The graph that the triples describe."""
     data = data_of(table, predicates)
     vocabulary = Vocabulary(
@@ -78,12 +78,12 @@ def interpret(table: Table, predicates: Predicates, prefixes: dict[str, str]) ->
     )
 
 
-def _unnamed(table: Table) -> Mask:
+def _unnamed(table: TripleTable) -> Mask:
     """The terms that cannot be classes."""
     return table.under(*LANGUAGES, BLANK, '"')
 
 
-def _assembled(table: Table, predicates: Predicates, data: Data) -> Index:
+def _assembled(table: TripleTable, predicates: Predicates, data: Data) -> Index:
     named, above, edges = ~_unnamed(table), predicates.superclasses, data.edges
     is_class = table.set_of(data.types.targets, above.sources, above.targets)
     is_class |= table.declared(OWL + "Class", RDFS + "Class")
@@ -132,13 +132,13 @@ def _by_role(roles: Ids, sources: Ids, targets: Ids, count: int) -> list[Pairs]:
     return [Pairs(sources[start:end], targets[start:end]) for start, end in spans]
 
 
-def _qualifiers(table: Table, excluded: Mask) -> Qualifiers:
+def _qualifiers(table: TripleTable, excluded: Mask) -> Qualifiers:
     rows = table.qualifiers[~excluded[table.qualifiers[:, 1]]]
     terms, rank = table.subset(table.set_of(rows))
     return Qualifiers(terms, sorted_rows(rank[rows]).astype(np.int32))
 
 
-def _notes(table: Table, predicates: Predicates, is_node: Mask) -> list[str]:
+def _notes(table: TripleTable, predicates: Predicates, is_node: Mask) -> list[str]:
     """What a user may expect to find in the graph, and will not."""
     notes = []
     _, imported = table.pairs(table.named(OWL + "imports"))

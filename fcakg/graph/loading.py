@@ -18,7 +18,7 @@ from fcakg.graph.readers.source import opened
 from fcakg.graph.reification import folded
 from fcakg.graph.statements import Statements
 from fcakg.graph.store import is_store, open_store
-from fcakg.graph.table import Table
+from fcakg.graph.table import TripleTable
 
 
 def read_index(parts: list[Any], chosen: Options) -> Index:
@@ -74,7 +74,7 @@ def _own_types(graph: Index, alone: bool) -> tuple[str, ...]:
     if displaced:
         raise InputError(
             f"<{displaced[0]}> is a role in the store, and would state types in the other "
-            "sources; say which predicates state types with --type-predicate (type_predicates=)"
+            "sources; say which predicates state types with `type_predicates`"
         )
     return ()
 
@@ -104,7 +104,7 @@ def _graph(statements: Statements, options: Options) -> Index:
     return replace(graph, notes=(*statements.notes, *graph.notes))
 
 
-def _inferred(table: Table, options: Options, statements: Statements) -> Table:
+def _inferred(table: TripleTable, options: Options, statements: Statements) -> TripleTable:
     from fcakg.graph.inference.entailment import entailed
     from fcakg.graph.inference.sharing import shared
 

@@ -25,13 +25,37 @@ class Graph:
     _index: Index
 
     @staticmethod
-    def from_triples(triples: Iterable[tuple[str, str, str]], **options: Any) -> "Graph":
-        """A graph from IRIs, plain names, `_:` labels and literal terms, with `load`'s options.
+    def from_triples(
+        triples: Iterable[tuple[str, str, str]],
+        *,
+        language: str | Iterable[str] | None = None,
+        type_predicates: str | Iterable[str] | None = None,
+        exclude_roles: str | Iterable[str] | None = None,
+        infer: str | None = None,
+    ) -> "Graph":
+        """A graph from statements in memory.
+
+        Args:
+            triples: Rows of subject, predicate and object: IRIs, plain names, `_:` labels,
+                literals such as `'"text"@en'`, or rdflib's terms.
+            language: As in `load`.
+            type_predicates: As in `load`.
+            exclude_roles: As in `load`.
+            infer: As in `load`.
+
+        Returns:
+            The graph.
 
         >>> Graph.from_triples([("ann", "knows", "bob"), ("ann", "nickname", '"Annie"')])
         <Graph: 2 entities, 2 edges, 2 roles, 0 classes>
         """
-        return graph_of(loading.from_triples(triples, Options.of(**options)))
+        options = Options.of(
+            language=language,
+            type_predicates=type_predicates,
+            exclude_roles=exclude_roles,
+            infer=infer,
+        )
+        return graph_of(loading.from_triples(triples, options))
 
     @property
     def entities(self) -> Terms:

@@ -23,7 +23,7 @@ from fcakg.graph.iris import (
 )
 from fcakg.graph.names import Names
 from fcakg.graph.options import Options
-from fcakg.graph.table import Table
+from fcakg.graph.table import TripleTable
 from fcakg.graph.terms import Texts
 from fcakg.graph.texts import DESCRIPTIONS, LABELS, best_texts
 
@@ -41,7 +41,7 @@ _DATA = (
 )
 
 
-def _hierarchy(table: Table, inclusions: Mask, equivalences: Mask) -> Adjacency:
+def _hierarchy(table: TripleTable, inclusions: Mask, equivalences: Mask) -> Adjacency:
     """From each term to those stated to be above it or equivalent to it."""
     lower, upper = table.pairs(inclusions)
     left, right = table.pairs(equivalences)
@@ -67,7 +67,7 @@ class Predicates:
     descriptions: Texts
 
 
-def classify(table: Table, options: Options, prefixes: dict[str, str]) -> Predicates:
+def classify(table: TripleTable, options: Options, prefixes: dict[str, str]) -> Predicates:
     """Sort the predicates by their jobs. A subproperty has the job of the property above it."""
     above = _hierarchy(table, table.named(SUBPROPERTY), table.named(OWL + "equivalentProperty"))
     below = above.reversed(len(table.terms))

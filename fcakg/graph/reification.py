@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import Adjacency, paired
 from fcakg.graph.iris import OLD_SCHEMA, RDF, TYPE, WD, WDT, WIKIDATA
-from fcakg.graph.table import Table
+from fcakg.graph.table import TripleTable
 
 WIKIBASE = "http://wikiba.se/ontology#"
 PROPERTY = WIKIDATA + "prop/"
@@ -27,7 +27,7 @@ def best_ranked(subjects: Ids, predicates: Ids, ranks: Ids) -> Mask:
     return np.asarray((ranks == PREFERRED) | ((ranks == NORMAL) & ~outranked))
 
 
-def folded(table: Table) -> Table:
+def folded(table: TripleTable) -> TripleTable:
     """The table without the nodes that stand for statements."""
     if table.under(_VALUE, WIKIBASE).any():
         table = _truthy(table)
@@ -46,7 +46,7 @@ def _whole(triples: Ids) -> NDArray[np.void]:
     return np.ascontiguousarray(triples, np.int32).view("V12").ravel()
 
 
-def _unreified(table: Table) -> Table:
+def _unreified(table: TripleTable) -> TripleTable:
     # In RDF 1.2, a node stands for the triple term that it reifies.
     nodes, terms = table.pairs(table.named(RDF + "reifies"))
     which, statements = _lookup(table, terms, table.reifiers)
@@ -58,14 +58,14 @@ def _unreified(table: Table) -> Table:
     return replace(table.where(~is_about), qualifiers=np.concatenate([table.qualifiers, rows]))
 
 
-def _lookup(table: Table, keys: Ids, rows: Ids) -> tuple[Ids, Ids]:
+def _lookup(table: TripleTable, keys: Ids, rows: Ids) -> tuple[Ids, Ids]:
     """The rows that start with each key: the key's position, and the rest of the row."""
     index = Adjacency.of(rows[:, 0], np.arange(len(rows)), len(table.terms))
     which, found = index.gather(keys)
     return which, rows[found, 1:]
 
 
-def _truthy(table: Table) -> Table:
+def _truthy(table: TripleTable) -> TripleTable:
     """Wikidata's full RDF as its best-rank statements and their qualifiers, under `wdt:`."""
     spellings = (PROPERTY + "P", _VALUE + "P", _QUALIFIER + "P")
     twins = {term: WDT + term.rpartition("/")[2] for term in table.spelled(table.under(*spellings))}
@@ -96,7 +96,7 @@ def _truthy(table: Table) -> Table:
     return replace(plain.with_triples(statements[missing]), qualifiers=qualifiers)
 
 
-def _machinery(table: Table, statements: Ids) -> Mask:
+def _machinery(table: TripleTable, statements: Ids) -> Mask:
     """The triples about statements, references, values, site links and the dump itself."""
     words = (table.under(PROPERTY) & ~table.under(WDT)) | table.under(WIKIBASE)
     nodes = words | table.set_of(statements)

@@ -40,22 +40,47 @@ GraphSource: TypeAlias = Union[
 ]
 
 
-def load(*sources: GraphSource, **options: Any) -> Graph:
+def load(
+    *sources: GraphSource,
+    format: str | None = None,
+    language: str | Iterable[str] | None = None,
+    type_predicates: str | Iterable[str] | None = None,
+    exclude_roles: str | Iterable[str] | None = None,
+    columns: str | Iterable[str | int] | None = None,
+    skip_errors: bool = False,
+    infer: str | None = None,
+    verify: bool = True,
+) -> Graph:
     """Read one graph from all the sources.
 
-    A source is a path (`-` for standard input), a list of sources, an `Endpoint`, an rdflib graph,
-    a DataFrame, a NetworkX graph or a `Graph`. docs/inputs.md has the formats and their meaning.
+    Args:
+        sources: Paths (`-` is standard input), lists of sources, `Endpoint`s, rdflib graphs,
+            DataFrames, NetworkX graphs or `Graph`s.
+        format: The files' format, where their content and suffix do not tell.
+        language: The language of labels and descriptions, or several in order of preference.
+        type_predicates: The predicates that state types, in place of `rdf:type` and `wdt:P31`.
+        exclude_roles: Predicates whose statements are left out.
+        columns: The source, role and target columns of an edge list, or its source and target.
+        skip_errors: Skip broken lines, and count them in `graph.notes`.
+        infer: "owl" applies an ontology's axioms, beyond its hierarchies.
+        verify: False opens a large store without reading it, and leaves that to `graph.verify()`.
 
-    format: the files' format, where their content and suffix do not tell.
-    language: the language of labels and descriptions, or several in order of preference.
-    type_predicates: the predicates that state types, in place of `rdf:type` and `wdt:P31`.
-    exclude_roles: predicates whose statements are left out.
-    columns: the source, role and target columns of an edge list, or its source and target.
-    skip_errors: skip broken lines, and count them in `graph.notes`.
-    infer: "owl" applies an ontology's axioms, beyond its hierarchies.
-    verify: False opens a store without reading it, and leaves the checks to `graph.verify()`.
+    Returns:
+        The graph. Its `notes` say what was left out.
+
+    >>> load("examples/family/family.ttl")
+    <Graph: ... entities, ... edges, ... roles, ... classes>
     """
-    chosen = Options.of(**options)
+    chosen = Options.of(
+        format=format,
+        language=language,
+        type_predicates=type_predicates,
+        exclude_roles=exclude_roles,
+        columns=columns,
+        skip_errors=skip_errors,
+        infer=infer,
+        verify=verify,
+    )
     parts = [part for source in sources for part in _parts(source)]
     if not parts:
         raise InputError("nothing to load; give at least one file")
@@ -78,8 +103,7 @@ def _parts(source: Any) -> list[Any]:
         raise InputError("expected a path, not a file's content; write that to a file first")
     if isinstance(source, str) and source.startswith(("http://", "https://")):
         raise InputError(
-            "files are not downloaded; save it first, or for a SPARQL endpoint use "
-            "--endpoint (fcakg.Endpoint)",
-            file=source,
+            "a web address is not downloaded; save the file first, or for a SPARQL endpoint "
+            "give an `endpoint` (fcakg.Endpoint)"
         )
     return [unwrapped(source)]

@@ -12,7 +12,7 @@ from fcakg.core.bits import Ids
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.blanks import canonical_ranks
 from fcakg.graph.iris import BLANK, WITNESS, numbered_blanks
-from fcakg.graph.table import Table, starting_with
+from fcakg.graph.table import TripleTable, starting_with
 
 Spell = Callable[[Any], str]
 
@@ -27,7 +27,7 @@ class Statements:
     """What has been read so far. A term may have several ids until `table` merges them."""
 
     terms: list[str] = field(default_factory=list)
-    #: Blocks of rows, with the columns that `Table` has.
+    #: Blocks of rows, with the columns that `TripleTable` has.
     triples: list[Ids] = field(default_factory=list)
     qualifiers: list[Ids] = field(default_factory=list)
     reifiers: list[Ids] = field(default_factory=list)
@@ -69,7 +69,7 @@ class Statements:
         """Spell the terms from `first` on anew, if another source turns out to use a namespace."""
         self._respellings.append((slice(first, len(self.terms)), namespace, spell))
 
-    def table(self) -> Table:
+    def table(self) -> TripleTable:
         """Hand everything over, numbered in a way that the order of the input has no part in."""
         self._join_sources()
         terms, ranks = _sorted_terms(self.terms)
@@ -92,7 +92,7 @@ class Statements:
                 WITNESS, total - plain
             )
         subjects, predicates, objects = np.ascontiguousarray(triples.T)
-        return Table(terms, subjects, predicates, objects, qualifiers, reifiers)
+        return TripleTable(terms, subjects, predicates, objects, qualifiers, reifiers)
 
     def _join_sources(self) -> None:
         """Settle what depends on sources that may come later."""

@@ -19,7 +19,7 @@ def starting_with(terms: list[str], prefix: str) -> slice:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TripleTable:
     """Triples over sorted, distinct terms. A set of terms is a mask over them."""
 
     terms: list[str]
@@ -92,7 +92,7 @@ class Table:
     def triples(self) -> Ids:
         return np.column_stack([self.subjects, self.predicates, self.objects])
 
-    def where(self, rows: Mask) -> "Table":
+    def where(self, rows: Mask) -> "TripleTable":
         """Only these triples."""
         return replace(
             self,
@@ -101,16 +101,16 @@ class Table:
             objects=self.objects[rows],
         )
 
-    def with_triples(self, triples: Ids) -> "Table":
+    def with_triples(self, triples: Ids) -> "TripleTable":
         """These rows of subject, predicate and object as well."""
         columns = np.concatenate([self.triples, triples.astype(np.int32)]).T.copy()
         return replace(self, subjects=columns[0], predicates=columns[1], objects=columns[2])
 
-    def with_terms(self, terms: Iterable[str]) -> tuple["Table", Ids]:
+    def with_terms(self, terms: Iterable[str]) -> tuple["TripleTable", Ids]:
         """The same triples over more terms, and the new id of each old term."""
         added = sorted({term for term in terms if self.find(term) < 0})
         places = np.array([bisect_left(self.terms, term) for term in added], np.int32)
         old = np.arange(len(self.terms), dtype=np.int32)
         moved = old + places.searchsorted(old, "right").astype(np.int32)
         parts = self.subjects, self.predicates, self.objects, self.qualifiers, self.reifiers
-        return Table(sorted(self.terms + added), *(moved[part] for part in parts)), moved
+        return TripleTable(sorted(self.terms + added), *(moved[part] for part in parts)), moved

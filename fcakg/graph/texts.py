@@ -7,7 +7,7 @@ import numpy as np
 
 from fcakg.core.bits import Mask
 from fcakg.graph.iris import COMMENT, LABEL, OLD_SCHEMA, SCHEMA, SKOS, WD, WDT
-from fcakg.graph.table import Table
+from fcakg.graph.table import TripleTable
 from fcakg.graph.terms import Strings, Terms, Texts
 
 _DC = "http://purl.org/dc/elements/1.1/"
@@ -59,7 +59,7 @@ def language_rank(tag: str, preferred: Sequence[str]) -> int:
 
 
 def best_texts(
-    table: Table, predicates: Mask, favourites: Sequence[str], languages: Sequence[str]
+    table: TripleTable, predicates: Mask, favourites: Sequence[str], languages: Sequence[str]
 ) -> Texts:
     """Each subject's text in the best language, and within that of the best predicate."""
     rows = table.where(predicates[table.predicates] & table.literals[table.objects])

@@ -123,7 +123,7 @@ def test_a_restriction_that_is_spelled_out_for_each_entity(turtle):
 def test_too_many_edges_are_refused(turtle, monkeypatch):
     monkeypatch.setattr(saturation, "MOST_EDGES", 100)
     text = ":r a owl:TransitiveProperty, owl:SymmetricProperty . :hub :r "
-    with pytest.raises(LimitError, match="exclude-role"):
+    with pytest.raises(LimitError, match="exclude_roles"):
         turtle(text + ", ".join(f":e{n}" for n in range(20)) + ".", infer="owl")
 
 

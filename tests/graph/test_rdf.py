@@ -77,7 +77,7 @@ def test_an_iri_with_a_space(file, name):
 )
 def test_a_broken_line_stops_the_load_with_its_number(file, name, broken):
     path = file(name, f'<a:a> <a:r> <a:b> .\n\n{broken}\n<a:c> <a:r> "d" .\n<a:e> <a:r> <a:f> .\n')
-    with pytest.raises(InputError, match="skip-errors") as refusal:
+    with pytest.raises(InputError, match="skip_errors") as refusal:
         load_index(path)
     assert (refusal.value.file, refusal.value.line) == (str(path), 3)
     skipping = load_index(path, skip_errors=True)

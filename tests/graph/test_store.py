@@ -37,6 +37,18 @@ def test_a_store_of_version_1_opens_whole(graph):
     assert whole(load_index(VERSION_1)) == whole(graph)
 
 
+def header(path):
+    content = path.read_bytes()
+    return json.loads(content[24 : 24 + int.from_bytes(content[16:24], "little")])
+
+
+def test_a_store_has_the_names_and_keys_of_its_fixture(graph, tmp_path):
+    graph_of(graph).save(path := tmp_path / "a.fcakg")
+    written, pinned = header(path), header(VERSION_1)
+    assert list(written) == list(pinned)
+    assert all(list(written[key]) == list(pinned[key]) for key in ["arrays", "vocabulary"])
+
+
 def test_a_store_is_mapped_and_pickles_and_can_be_saved_over(graph, tmp_path):
     path = tmp_path / "any.name"
     graph_of(graph).save(path)

@@ -15,10 +15,12 @@ from fcakg.graph.interpretation import Data
 from fcakg.graph.iris import OWL, RDFS, WITNESS, XSD, numbered_blanks
 from fcakg.graph.literals import Literal
 from fcakg.graph.predicates import Predicates
-from fcakg.graph.table import Table
+from fcakg.graph.table import TripleTable
 
 
-def entailed(table: Table, predicates: Predicates, data: Data) -> tuple[Table, list[str]]:
+def entailed(
+    table: TripleTable, predicates: Predicates, data: Data
+) -> tuple[TripleTable, list[str]]:
     """The table with the inferred types, edges and witnesses, and notes on what was not inferred.
 
     The table must have a term for some type predicate, even if no triple uses it.
@@ -69,7 +71,7 @@ def _grouped(keys: Ids, values: Ids) -> Iterator[tuple[int, Ids]]:
         yield key, values[positions[key]]
 
 
-def _state(facts: Facts, table: Table, data: Data, ontology: Ontology) -> None:
+def _state(facts: Facts, table: TripleTable, data: Data, ontology: Ontology) -> None:
     """Start from the data, in which the type of an entity may be a class expression."""
     for name, typed in _grouped(data.stated.targets, data.stated.sources):
         facts.add(members(name), typed)
@@ -83,7 +85,9 @@ def _state(facts: Facts, table: Table, data: Data, ontology: Ontology) -> None:
     facts.add(members(THING), np.flatnonzero(is_node & ~table.literals))
 
 
-def _state_datatypes(facts: Facts, table: Table, ontology: Ontology, is_datatype: Mask) -> None:
+def _state_datatypes(
+    facts: Facts, table: TripleTable, ontology: Ontology, is_datatype: Mask
+) -> None:
     """Make each datatype that a restriction names the class of its literals."""
     if not any(some.filler != THING and is_datatype[some.filler] for some in ontology.sufficient):
         return

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from fcakg.graph.iris import OWL, RDF, RDFS
 from fcakg.graph.literals import Literal
-from fcakg.graph.table import Table
+from fcakg.graph.table import TripleTable
 
 #: `owl:Thing`, whether or not the table has that term.
 THING = -1
@@ -57,7 +57,7 @@ class Ontology:
 
 
 class _Reader:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TripleTable) -> None:
         self.table = table
         self.things = {table.find(OWL + "Thing"), table.find(RDFS + "Resource")}
         self.objects = cache(self._objects)
@@ -153,7 +153,7 @@ class _Reader:
         return True
 
 
-def read_ontology(table: Table) -> Ontology:
+def read_ontology(table: TripleTable) -> Ontology:
     """The axioms of a table, apart from its class and property hierarchies."""
     reader = _Reader(table)
     reader.read_properties()

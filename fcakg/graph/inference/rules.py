@@ -10,7 +10,7 @@ from fcakg.graph.adjacency import Adjacency, ends, paired, within
 from fcakg.graph.inference.ontology import THING, Ontology, Some, Value
 from fcakg.graph.inference.saturation import Key, Rule, common, composed, leading_to, swapped
 from fcakg.graph.iris import OWL
-from fcakg.graph.table import Table
+from fcakg.graph.table import TripleTable
 
 #: Entities and literals. `THING` has the entities only.
 NODES: Key = ("nodes", 0)
@@ -28,7 +28,9 @@ def fillers(some: Some) -> Key:
     return NODES if some.filler == THING else members(some.filler)
 
 
-def rules_of(ontology: Ontology, table: Table, classes: Adjacency, roles: Adjacency) -> list[Rule]:
+def rules_of(
+    ontology: Ontology, table: TripleTable, classes: Adjacency, roles: Adjacency
+) -> list[Rule]:
     """The rules of an ontology and of its class and role hierarchies."""
     rules = [*_class_rules(ontology), *_role_rules(ontology, table)]
     rules += [Rule([edges(lower)], edges(upper), common) for lower, upper in _pairs(roles)]
@@ -74,7 +76,7 @@ def _with_value(restriction: Value, found: Ids) -> Ids:
     return sources[np.flatnonzero(targets == wanted)]
 
 
-def _role_rules(ontology: Ontology, table: Table) -> Iterator[Rule]:
+def _role_rules(ontology: Ontology, table: TripleTable) -> Iterator[Rule]:
     for role, inverse in ontology.inverses:
         yield Rule([edges(role), members(THING)], edges(inverse), _turned)
     for chain, role in ontology.chains:

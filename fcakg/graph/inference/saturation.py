@@ -101,6 +101,6 @@ def composed(first: Ids, second: Ids, name: str) -> Ids:
         if (total := total + block.nnz) > MOST_EDGES:
             raise LimitError(
                 f"inference gives {name} more than {MOST_EDGES:,} edges, which is the limit; "
-                "leave it out with --exclude-role (exclude_roles=)"
+                "leave it out with `exclude_roles`"
             )
     return np.sort(np.concatenate(found))

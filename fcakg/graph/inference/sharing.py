@@ -7,7 +7,7 @@ import numpy as np
 
 from fcakg.graph.iris import BLANK, OWL, RDF
 from fcakg.graph.predicates import LANGUAGES
-from fcakg.graph.table import Table
+from fcakg.graph.table import TripleTable
 
 _DEFINING = (
     "onProperty onClass onDataRange someValuesFrom allValuesFrom hasValue hasSelf "
@@ -18,7 +18,7 @@ _DEFINING = (
 _MOST_ROUNDS = 12
 
 
-def shared(table: Table) -> Table:
+def shared(table: TripleTable) -> TripleTable:
     """The table in which blank nodes with the same definition are one."""
     defining = table.named(RDF + "first", RDF + "rest", *(OWL + it for it in _DEFINING.split()))
     _, values = table.pairs(~table.under(*LANGUAGES))

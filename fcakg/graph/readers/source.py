@@ -15,7 +15,7 @@ from fcakg.core.files import STANDARD_INPUT, FilePath, reading, writing
 from fcakg.errors import InputError, LimitError
 from fcakg.graph.options import Options
 
-WAY_OUT = "mend it, or skip broken lines with --skip-errors (skip_errors=True)"
+WAY_OUT = "mend it, or skip broken lines with `skip_errors=True`"
 #: The JSON-LD parser recurses into values, and into terms that are defined by other terms.
 DEEPEST_VALUE = 200
 _HEAD_BYTES = 1 << 16
