@@ -18,10 +18,11 @@ if TYPE_CHECKING:
     from fcakg import embeddings as embeddings
     from fcakg import hypernymy as hypernymy
     from fcakg.clustering.clusters import Cluster as Cluster
+    from fcakg.clustering.commonality import Commonality as Commonality
     from fcakg.clustering.commonality import describe as describe
+    from fcakg.clustering.loading import load_clustering as load_clustering
     from fcakg.clustering.pipeline import cluster as cluster
     from fcakg.clustering.result import Clustering as Clustering
-    from fcakg.clustering.saved import load_clustering as load_clustering
     from fcakg.el.expression import Expression as Expression
     from fcakg.el.queries import attributes as attributes
     from fcakg.el.queries import instances as instances
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from fcakg.mining.axiom import Axiom as Axiom
     from fcakg.mining.pipeline import axioms as axioms
     from fcakg.mining.result import Axioms as Axioms
+    from fcakg.output.ontology import Ontology as Ontology
 
 __version__ = "0.2.0"
 
@@ -55,6 +57,7 @@ _HOMES = {
     "Cluster": "clustering.clusters",
     "ClusterFeatures": "learning.transformer",
     "Clustering": "clustering.result",
+    "Commonality": "clustering.commonality",
     "Concept": "fca.concept",
     "Context": "fca.context",
     "Endpoint": "graph.readers.endpoint",
@@ -64,6 +67,7 @@ _HOMES = {
     "Implication": "fca.implications",
     "Implications": "fca.implications",
     "Lattice": "fca.lattice",
+    "Ontology": "output.ontology",
     "Scale": "fca.scaling",
     "attributes": "el.queries",
     "axioms": "mining.pipeline",
@@ -74,7 +78,7 @@ _HOMES = {
     "lcs": "el.queries",
     "learn": "learning.fitting",
     "load": "graph.sources",
-    "load_clustering": "clustering.saved",
+    "load_clustering": "clustering.loading",
     "mmsc": "el.queries",
     "parse": "el.queries",
 }

@@ -7,10 +7,17 @@ from collections.abc import Sequence
 
 import pytest
 
+import fcakg
 from fcakg.core.result import Result
+from tests.conftest import ROOT
+
+FAMILY = ROOT / "examples" / "family" / "family.ttl"
 
 #: For each type of result, how to make one that is not empty.
-EXAMPLES = {}
+EXAMPLES = {
+    "Clustering": lambda: fcakg.cluster(FAMILY, depth=1).summary(5),
+    "Commonality": lambda: fcakg.describe(FAMILY, "Female", depth=1),
+}
 
 
 @pytest.mark.parametrize("kind", EXAMPLES)

@@ -20,6 +20,7 @@ from fcakg.cli.common import (
     say,
     say_json,
 )
+from fcakg.cli.flags import as_flags
 from fcakg.cli.graphs import reads_graph
 from fcakg.cli.language import Depth, Inverse, Objects, Ranges, Roles, Values, chosen
 from fcakg.cli.protection import WRITES
@@ -60,7 +61,6 @@ def command(
 ) -> None:
     """Find the classes in a graph, and print the ones worth reading."""
     from fcakg.clustering.advice import hints
-    from fcakg.clustering.exports import records
     from fcakg.clustering.pipeline import cluster
     from fcakg.drawing.diagram import format_of
 
@@ -74,11 +74,11 @@ def command(
     exported = result if everything else summary
     if json:
         facts = {"status": summary.status, "exact": result.exact, "tolerance": result.tolerance}
-        say_json({**facts, "total": len(result), "clusters": records(summary)})
+        say_json({**facts, "total": len(result), "clusters": summary.records()})
     else:
         say(summary.outline(top, shutil.get_terminal_size((110, 0)).columns))
         for hint in hints(summary):
-            note(hint)
+            note(as_flags(hint))
     if svg:
         summary.to_svg(svg, k=top)
     if picture:

@@ -27,7 +27,7 @@ def hints(result: Clustering) -> list[str]:
     lacks = _lack_of_classes(result), _lack_of_labels(result), _left_out(result)
     said = [hint for hint in lacks if hint]
     for option, trees in missed_groups(result).items():
-        groups = " and ".join(str(result.scope.expression(tree)) for tree in trees)
+        groups = " and ".join(str(result._scope.expression(tree)) for tree in trees)
         said.append(
             f"Try --{option}{' 3' * (option == 'ranges')}: it finds groups such as {groups}."
         )
@@ -36,7 +36,7 @@ def hints(result: Clustering) -> list[str]:
 
 def _lack_of_data(result: Clustering) -> str | None:
     """Clusters come from statements about entities, and an ontology has few or none."""
-    graph = result.scope.graph
+    graph = result._scope.graph
     used = len(graph.superclasses.reach(sorted_set(graph.types.targets)))
     if _USED_CLASSES * used < len(graph.classes) and len(graph.types.targets) < len(graph.classes):
         return (
@@ -46,17 +46,17 @@ def _lack_of_data(result: Clustering) -> str | None:
         )
     if not len(graph.entities):
         return "The graph has no entities: nothing in it has a type or a role."
-    return None if result.scope.width else "No entity fits --objects."
+    return None if result._scope.width else "No entity fits `objects`."
 
 
 def _lack_of_classes(result: Clustering) -> str | None:
-    if len(result.scope.graph.classes):
+    if len(result._scope.graph.classes):
         return None
-    return "The graph has no classes. If a role states types, name it with --type-predicate."
+    return "The graph has no classes. If a role states types, name it with `type_predicates`."
 
 
 def _lack_of_labels(result: Clustering) -> str | None:
-    graph = result.scope.graph
+    graph = result._scope.graph
     roles = [role for role in graph.roles if role.startswith(WDT)]
     bare = [role for role in roles if graph.labels.get(role) is None]
     if 2 * len(bare) <= len(roles):
@@ -70,7 +70,7 @@ def _lack_of_labels(result: Clustering) -> str | None:
 def _left_out(result: Clustering) -> str | None:
     if not result.is_summary:
         return None
-    columns, width = result.scope.level.columns, result.scope.width
+    columns, width = result._scope.level.columns, result._scope.width
     shown, telling = result.lattice.extents()[1:], columns[bits.count(columns) < width]
     outside, bare = (width - bits.count(np.bitwise_or.reduce(sets)) for sets in (shown, telling))
     if outside <= _LEFT_OUT * width:
@@ -78,14 +78,14 @@ def _left_out(result: Clustering) -> str | None:
     remedy = (
         "most have no class or role that sets them apart"
         if 2 * bare > outside
-        else "raise --top to see more"
+        else "raise `top` to see more"
     )
     return f"{outside / width:.0%} of the entities are in no cluster below the top; {remedy}."
 
 
 def missed_groups(result: Clustering) -> dict[str, list[Tree]]:
     """For each option that is off, sizeable groups that it would find and this result cannot."""
-    language = result.scope.language
+    language = result._scope.language
     if language.depth == 0:
         return {}
     forward = [role for role in language.roles if not role.inverse]
@@ -99,19 +99,19 @@ def missed_groups(result: Clustering) -> dict[str, list[Tree]]:
 
 
 def _common_values(result: Clustering, roles: list[Role]) -> list[Tree]:
-    scope, counted = result.scope, []
+    scope, counted = result._scope, []
     objects = scope.evaluator.mask_of(scope.level.nodes)
     for role in roles:
         sources, targets = scope.evaluator.edges(role)
         tally = np.bincount(targets[objects[sources]])
         for node in np.flatnonzero(_sizeable(tally, scope.width)).tolist():
-            counted.append((-int(tally[node]), role, result.scope.graph.term(node)))
+            counted.append((-int(tally[node]), role, result._scope.graph.term(node)))
     named = (entry for entry in sorted(counted)[:_TRIED] if not entry[2].startswith(BLANK))
     return [build.some(role, build.value(term)) for _, role, term in named]
 
 
 def _halves(result: Clustering, roles: list[Role]) -> list[Tree]:
-    split = Language.of(result.scope.graph, 1, [role.iri for role in roles], ranges=1)
+    split = Language.of(result._scope.graph, 1, [role.iri for role in roles], ranges=1)
     return [build.some(role, bound) for role in roles for bound in split.bounds(role)[:1]]
 
 
@@ -120,7 +120,7 @@ def _sizeable(sizes: bits.Ids, width: int) -> bits.Mask:
 
 
 def _new(result: Clustering, trees: list[Tree]) -> list[Tree]:
-    scope, new = result.scope, []
+    scope, new = result._scope, []
     short = scope.level.columns[scope.level.costs <= 4]
     sizes = bits.count(short)
     for tree in trees:

@@ -1,5 +1,6 @@
 """One cluster: a set of objects that an expression picks out."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,39 +18,57 @@ if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Cluster:
-    """The members of a cluster are exactly the objects that satisfy its description.
+    """The objects that satisfy a description. `a <= b` says that b holds all members of a.
 
-    `index` is its position in its clustering, or None if `find` had to go beyond that. `extent`
-    has the members as a packed row.
+    Attributes:
+        clustering: The result that it comes from.
+        index: Its position there, or None if `find` had to go beyond the result.
     """
 
-    def __init__(
-        self, clustering: "Clustering", index: int | None, extent: Bits, scope: Scope
-    ) -> None:
-        self.clustering, self.index = clustering, index
-        self.extent, self._scope = extent, scope
+    clustering: "Clustering"
+    index: int | None
+    _extent: Bits
+    _scope: Scope
 
     @property
     def size(self) -> int:
         """The number of members."""
-        return int(bits.count(self.extent))
+        return int(bits.count(self._extent))
 
     @cached_property
     def members(self) -> frozenset[str]:
         """The members' full IRIs."""
-        return self._scope.graph.iris(self._scope.entities(self.extent))
+        return self._scope.graph.iris(self._scope.entities(self._extent))
+
+    @property
+    def extent(self) -> tuple[str, ...]:
+        """The same in order, as a concept names its objects."""
+        return tuple(self._scope.graph.entities.take(self._scope.entities(self._extent)))
 
     def examples(self, count: int = 5) -> list[str]:
-        """The names of the best-known members."""
-        return self._scope.examples(self.extent, whole_number("count", count))
+        """Some well-known members.
+
+        Args:
+            count: How many to give.
+
+        Returns:
+            Their names.
+
+        >>> import fcakg
+        >>> result = fcakg.cluster("examples/wikidata_eu/eu.ttl", depth=0)
+        >>> result.find(["Cyprus", "Ireland"]).examples(2)
+        ['Ireland', 'Cyprus']
+        """
+        return self._scope.examples(self._extent, whole_number("count", count))
 
     @cached_property
     def description(self) -> Expression:
         """A short expression that the members satisfy, and no other object."""
         if self.index is None:
-            return self._scope.expression(self._scope.describe(self.extent))
-        return self._scope.expression(self.clustering.tree(self.index))
+            return self._scope.expression(self._scope.describe(self._extent))
+        return self._scope.expression(self.clustering._tree(self.index))
 
     @cached_property
     def added(self) -> Expression:
@@ -57,28 +76,41 @@ class Cluster:
         return self.beyond(*self.parents)
 
     def beyond(self, *larger: "Cluster") -> Expression:
-        """What sets the members apart from the other objects that are in all these clusters."""
+        """What sets the members apart from the other objects that are in some larger clusters.
+
+        Args:
+            larger: The clusters.
+
+        Returns:
+            An expression that holds for the members, and for no other object that is in them all.
+
+        >>> import fcakg
+        >>> graph = fcakg.Graph.from_triples([("ann", "child", "bob"), ("bob", "child", "cy")])
+        >>> _, parents, grandparents, _ = fcakg.cluster(graph)
+        >>> print(grandparents.beyond(parents))
+        ∃child.∃child.⊤
+        """
         scope, within = self._scope, bits.full(self._scope.width)
         for other in larger:
-            within &= scope.extent(other._scope.mask(other.extent))
-        return scope.expression(scope.describe(self.extent, within, self.description.tree))
+            within &= scope.extent(other._scope.mask(other._extent))
+        return scope.expression(scope.describe(self._extent, within, self.description.tree))
 
     @cached_property
     def mmsc(self) -> Expression:
         """The most specific expression of the language that all the members satisfy."""
         scope = self._scope
         specifics = Specifics(scope.evaluator, scope.language)
-        return scope.expression(specifics.mmsc(scope.entities(self.extent), scope.language.depth))
+        return scope.expression(specifics.mmsc(scope.entities(self._extent), scope.language.depth))
 
     @cached_property
     def parents(self) -> list["Cluster"]:
         """The clusters directly above this one in its clustering."""
         if self.index is not None:
             return self._at(self.clustering.lattice.parents(self.index))
-        if self._scope.width > self.clustering.scope.width:
+        if self._scope.width > self.clustering._scope.width:
             return []
         extents = self.clustering.lattice.extents()
-        above = order.supersets(extents, self.extent)
+        above = order.supersets(extents, self._extent)
         return self._at(order.nearest(extents, above[::-1], order.supersets))
 
     @cached_property
@@ -87,19 +119,31 @@ class Cluster:
         if self.index is not None:
             return self._at(self.clustering.lattice.children(self.index))
         extents = self.clustering.lattice.extents()
-        below = order.subsets(extents, self.clustering.scope.extent(self._scope.mask(self.extent)))
+        below = order.subsets(
+            extents, self.clustering._scope.extent(self._scope.mask(self._extent))
+        )
         return self._at(order.nearest(extents, below, order.subsets))
 
     @cached_property
     def stability(self) -> float:
         """The share of the subsets of the members that have no further attribute in common."""
-        return stability(self._scope.context, self.extent)
+        return stability(self._scope.context, self._extent)
 
     def _at(self, indices: Ids) -> list["Cluster"]:
         return [self.clustering[index] for index in sorted(indices.tolist())]
 
     def __eq__(self, other: object) -> bool:
         return self.members == other.members if isinstance(other, Cluster) else NotImplemented
+
+    def __le__(self, other: "Cluster") -> bool:
+        if not isinstance(other, Cluster):
+            return NotImplemented
+        if self._scope.level.nodes is other._scope.level.nodes:
+            return not (self._extent & ~other._extent).any()
+        return self.members <= other.members
+
+    def __lt__(self, other: "Cluster") -> bool:
+        return self <= other and self.size < other.size
 
     def __hash__(self) -> int:
         return hash(self.members)

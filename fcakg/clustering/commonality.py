@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fcakg.core.result import Result
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
@@ -18,25 +19,37 @@ from fcakg.errors import InputError
 from fcakg.graph.sources import GraphSource, index_of
 
 
-@dataclass(frozen=True)
-class Commonality:
-    """The smallest cluster around some entities."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Commonality(Result):
+    """What some entities have in common. Its records are the shared facts.
+
+    Attributes:
+        entities: The IRIs of the entities that were asked about.
+        others: Those of the objects that share with the entities all that these share.
+        description: A short expression that picks the members out of the objects.
+        shared: Facts that hold for all the entities, rarest first, each with the number of objects
+            that it holds for.
+    """
 
     entities: frozenset[str]
-    #: The objects that share with the entities all that they share with each other.
     others: frozenset[str]
-    #: A short expression that picks the members out of the objects.
     description: Expression
-    #: Facts of depth 1 at most that hold for all the entities, rarest first, each with the number
-    #: of objects that it holds for.
     shared: tuple[tuple[Expression, int], ...]
+
+    _columns = ("fact", "holds_for")
 
     @property
     def members(self) -> frozenset[str]:
+        """The entities and the others."""
         return self.entities | self.others
 
-    def __repr__(self) -> str:
-        return f"<Commonality of {len(self.members):,}: {self.description}>"
+    @property
+    def status(self) -> str:
+        """The number of members, and their description."""
+        return f"Commonality of {len(self.members):,}: {self.description}"
+
+    def _rows(self) -> Iterable[tuple[str, int]]:
+        return ((str(fact), count) for fact, count in self.shared)
 
 
 def describe(
@@ -49,7 +62,24 @@ def describe(
     inverse: bool = False,
     ranges: int = 0,
 ) -> Commonality:
-    """What the entities have in common, exactly, with the options of `cluster`."""
+    """What the entities have in common, exactly: the smallest cluster around them.
+
+    Args:
+        graph: A graph, or anything that `load` takes.
+        entities: The entities to describe.
+        depth: How deeply roles nest.
+        objects: The entities among which to look for others that fit. By default, all.
+        roles: The roles that the description may use. By default, all.
+        values: Also allow `∃r.{a}`.
+        inverse: Also allow `∃r⁻.C`.
+        ranges: Also allow up to so many thresholds on each role with numbers or dates.
+
+    Returns:
+        The description, who else fits it, and the shared facts.
+
+    >>> describe("examples/wikidata_eu/eu.ttl", ["Estonia", "Latvia"], depth=1, values=True)
+    <Commonality of 2: ...>
+    """
     held = index_of(graph)
     language = Language.of(held, depth, roles, values, inverse, ranges)
     given, evaluator = listed_ids(held, entities), Evaluator(held)

@@ -31,7 +31,7 @@ _BEYOND = "The query also finds entities that fit the description but were not c
 
 def page(result: "Clustering", k: int, max_clusters: int | None, title: str | None) -> Page:
     """An explorer that opens on a summary of k clusters and holds up to `max_clusters`."""
-    scope = result.scope
+    scope = result._scope
     most = fitting(MOST_CONCEPTS, scope.width)
     most = most if max_clusters is None else whole_number("max_clusters", max_clusters, 1)
     summary = result.summary(min(whole_number("k", k, 1), most))
@@ -51,20 +51,20 @@ def page(result: "Clustering", k: int, max_clusters: int | None, title: str | No
         _entities(scope, selection),
         attributes,
         selection.clusters(conjuncts, _descriptions(scope, trees)),
-        exact=result.exact,
-        whole=result.exact and selection.held == result.total,
+        exact=result.tolerance == 1,
+        whole=result.tolerance == 1 and selection.held == result.total,
     )
 
 
 def _trees(result: "Clustering", summary: "Clustering", selection: Selection) -> list[Tree]:
     """The description of each cluster. The summary's read as they do in print and in pictures."""
-    known = {found.extent.tobytes(): found.description.tree for found in summary}
-    known[summary[0].extent.tobytes()] = result.scope.common()
+    known = {found._extent.tobytes(): found.description.tree for found in summary}
+    known[summary[0]._extent.tobytes()] = result._scope.common()
 
     def tree(extent: Bits, index: int | None) -> Tree:
         if extent.tobytes() in known:
             return known[extent.tobytes()]
-        return result.scope.describe(extent) if index is None else result.tree(index)
+        return result._scope.describe(extent) if index is None else result._tree(index)
 
     indices = progress.track(selection.indices, "Describing clusters")
     return [tree(*pair) for pair in zip(selection.extents, indices, strict=True)]

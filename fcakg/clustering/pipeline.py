@@ -46,15 +46,23 @@ def cluster(
 
     The result has them all if they fit the budget, and otherwise the most distinct ones.
 
-    graph: a `Index`, or anything that `load` takes.
-    objects: the entities to cluster, by name or as an expression; all of them by default.
-    roles: the roles that descriptions may use; all of them by default.
-    values, inverse: also allow `∃r.{a}`, and `∃r⁻.C`.
-    ranges: also allow up to so many thresholds on each role with numbers or dates.
-    min_size: leave smaller clusters out.
-    max_clusters: the most clusters to return.
-    exact: raise `LimitError` rather than return less than the whole lattice.
-    engine: "compiled", "concepts" (the library of that name), or "auto".
+    Args:
+        graph: A graph, or anything that `load` takes.
+        depth: How deeply roles nest. Depth 0 uses classes only.
+        objects: The entities to cluster: names, a file of them, a cluster or an expression. By
+            default, all. Descriptions still draw on the whole graph.
+        roles: The roles that descriptions may use. By default, all.
+        values: Also allow `∃r.{a}`, for entities and literals.
+        inverse: Also allow `∃r⁻.C`. Entities that are only pointed at need this.
+        ranges: Also allow up to so many thresholds on each role with numbers or dates. They split
+            its values into even parts.
+        min_size: Leave smaller clusters out. The top always stays.
+        max_clusters: The most clusters to return, 2 or more.
+        exact: Raise `LimitError` rather than return less than the whole lattice.
+        engine: "compiled", "concepts" (the library of that name) or "auto". All give the same.
+
+    Returns:
+        The clusters, largest first.
 
     >>> from fcakg import Graph
     >>> graph = Graph.from_triples([("ann", "child", "bob"), ("bob", "child", "cy")])
@@ -73,7 +81,7 @@ def cluster(
     search = partial(build, scope.context, min_size=min_size, engine=engine)
     try:
         if scope.level.exact and (exact or most is None):
-            return Clustering(scope, search(most=room, meter=Meter(work)))
+            return Clustering._of(scope, search(most=room, meter=Meter(work)))
     except LimitError as error:
         if exact:
             cause = f"does not fit a budget of {room:,} clusters and their work"
@@ -82,7 +90,7 @@ def cluster(
     if lattice.tolerance == 1 and not scope.level.exact:
         # Tolerance 1 promises the whole lattice, which needs all the attributes.
         lattice = search(tolerance=2)
-    return Clustering(scope, lattice)
+    return Clustering._of(scope, lattice)
 
 
 def _budgets(graph: Index, most: int | None, exact: bool) -> tuple[Allowance, int, int]:

@@ -1,66 +1,90 @@
 """A clustering: clusters ordered by inclusion, and all that can be done with them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from operator import index as as_index
-from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from html import escape
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from fcakg.clustering import page, saved, views
 from fcakg.clustering.clusters import Cluster
 from fcakg.clustering.scope import Scope
+from fcakg.clustering.summary import telling_clusters
 from fcakg.core import bits, files
 from fcakg.core.bits import Bits
 from fcakg.core.files import FilePath
+from fcakg.core.result import Listing
 from fcakg.core.text import counted
+from fcakg.drawing.diagram import Diagram
 from fcakg.drawing.drawable import Drawable, picture_methods
 from fcakg.el.queries import Entities, listed_ids
 from fcakg.el.tree import Tree
-from fcakg.errors import require, whole_number
+from fcakg.errors import whole_number
 from fcakg.fca.context import Context
 from fcakg.fca.lattice import Lattice
+from fcakg.graph.adjacency import Adjacency
 from fcakg.graph.model import Graph, graph_of
 
 if TYPE_CHECKING:
-    import pandas
-
-    from fcakg.drawing.diagram import Diagram
-    from fcakg.output.owl import Ontology
+    from fcakg.output.ontology import Ontology
 
 _CLUSTERS_AT_ONCE = 256
 
 
-class Clustering(Drawable, Sequence[Cluster]):
+@dataclass(frozen=True, eq=False, repr=False)
+class Clustering(Drawable, Listing[Cluster]):
     """Clusters, largest first. Members and descriptions are made when they are asked for.
 
-    `tolerance` is 1 for an exact result. A summary keeps the tolerance and `min_size` of the result
-    that it sums up, whose length is its `total`.
+    Attributes:
+        lattice: The clusters as formal concepts, in the same order.
+        tolerance: 1 if the search found every cluster of at least `min_size` members.
+        min_size: The least size of a cluster other than the top.
+        total: The number of clusters that were found. A summary shows only some of them.
+        is_summary: Whether this is a summary.
     """
 
-    def __init__(self, scope: Scope, lattice: Lattice, trees: dict[int, Tree] | None = None):
-        self.scope, self.lattice = scope, lattice
-        self.tolerance, self.min_size = lattice.tolerance, lattice.min_size
-        self.total = len(lattice)
-        self.is_summary = False
-        self._trees = trees or {}
-        self._summaries: dict[int, Clustering] = {}
+    _scope: Scope
+    lattice: Lattice
+    tolerance: int
+    min_size: int
+    total: int
+    is_summary: bool = False
+    #: The descriptions that are known so far, by position.
+    _trees: dict[int, Tree] = field(default_factory=dict)
+    _summaries: dict[int, "Clustering"] = field(default_factory=dict, init=False)
+
+    _separator = " | "
+    _columns = (
+        *("cluster", "size", "description", "manchester", "english"),
+        *("parents", "members", "exact", "tolerance"),
+    )
+
+    @classmethod
+    def _of(cls, scope: Scope, lattice: Lattice) -> Self:
+        """All that a search found."""
+        return cls(scope, lattice, lattice.tolerance, lattice.min_size, len(lattice))
 
     @property
     def exact(self) -> bool:
-        """Whether the search found every cluster of at least `min_size` members."""
-        return self.tolerance == 1
+        """Whether this holds every cluster of at least `min_size` members."""
+        return self.tolerance == 1 and len(self) == self.total
 
     @property
     def graph(self) -> Graph:
-        return graph_of(self.scope.graph)
+        """The graph that was clustered."""
+        return graph_of(self._scope.graph)
 
     @property
     def depth(self) -> int:
-        return self.scope.language.depth
+        """How deeply the roles of a description may nest."""
+        return self._scope.language.depth
 
     @property
     def objects(self) -> frozenset[str]:
         """The IRIs of the entities that were clustered."""
-        return self.scope.graph.iris(self.scope.level.nodes)
+        return self._scope.graph.iris(self._scope.level.nodes)
 
     @property
     def context(self) -> Context:
@@ -70,101 +94,113 @@ class Clustering(Drawable, Sequence[Cluster]):
     @property
     def status(self) -> str:
         """What this result holds, in words. Every output carries it."""
-        language, least = self.scope.language, self.min_size
+        language, least = self._scope.language, self.min_size
         extras = {"values": language.values, "inverses": language.inverse}
         used = [name for name, on in (extras | {"ranges": language.thresholds}).items() if on]
         return "".join(
             [
                 counted(self.total, "cluster"),
-                f" of {counted(self.scope.width, 'entity')}",
+                f" of {counted(self._scope.width, 'entity')}",
                 f" at depth {language.depth}",
                 f" with {' and '.join(used).replace(' and', ',', len(used) - 2)}" if used else "",
                 f", of size {least:,} or more" if least else "",
-                ", exact" if self.exact else f", not exact: tolerance {self.tolerance:,}",
+                ", exact" if self.tolerance == 1 else f", not exact: tolerance {self.tolerance:,}",
                 f"; a summary of {len(self):,}" if self.is_summary else "",
             ]
         )
 
-    def __len__(self) -> int:
-        return len(self.lattice)
-
-    @overload
-    def __getitem__(self, index: SupportsIndex) -> Cluster: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Cluster]: ...
-    def __getitem__(self, index: SupportsIndex | slice) -> Cluster | list[Cluster]:
-        if isinstance(index, slice):
-            return self._at(range(len(self))[index])
-        if not -len(self) <= as_index(index) < len(self):
-            raise IndexError(f"no cluster {as_index(index)} among {len(self):,}")
-        return self._at([as_index(index) % len(self)])[0]
-
-    def __iter__(self) -> Iterator[Cluster]:
-        for first in range(0, len(self), _CLUSTERS_AT_ONCE):
-            yield from self[first : first + _CLUSTERS_AT_ONCE]
-
-    def _at(self, indices: Sequence[int]) -> list[Cluster]:
-        extents = self.lattice.extents(np.array(indices, np.int64))
-        return [Cluster(self, *pair, self.scope) for pair in zip(indices, extents, strict=True)]
-
-    def tree(self, index: int) -> Tree:
-        """The tree of one cluster's description."""
-        if index not in self._trees:
-            self._trees[index] = self.scope.describe(self.lattice.extents([index])[0])
-        return self._trees[index]
-
     def find(self, entities: Entities) -> Cluster:
-        """The smallest cluster that holds these entities: exact, even if this result lacks it.
+        """The smallest cluster that holds some entities: exact, even if this result lacks it.
 
-        Entities that are not among the objects join them for this one answer.
+        Args:
+            entities: Their names. Those that are no objects join the objects for this one answer.
+
+        Returns:
+            The cluster, whose `index` is None if this result lacks it.
+
+        >>> import fcakg
+        >>> fcakg.cluster("examples/wikidata_eu/eu.ttl", depth=0).find(["Cyprus", "Ireland"])
+        <Cluster of ...island country...>
         """
-        scope, wanted = self.scope, listed_ids(self.scope.graph, entities)
+        scope, wanted = self._scope, listed_ids(self._scope.graph, entities)
         chosen = scope.evaluator.mask_of(wanted)
         if bits.count(scope.extent(chosen)) < len(wanted):
             scope = scope.widened(wanted)
         scope, extent = scope.closed(scope.extent(chosen))
-        index = self.lattice.index(extent) if scope.width == self.scope.width else None
+        index = self.lattice.index(extent) if scope.width == self._scope.width else None
         return Cluster(self, None, extent, scope) if index is None else self[index]
 
     def summary(self, k: int = 20) -> "Clustering":
-        """At most k clusters, the top included, that show the different kinds of objects."""
-        from fcakg.clustering.summary import telling_clusters
+        """The few clusters that explain most about the objects.
 
+        Args:
+            k: The most clusters to keep, the top included.
+
+        Returns:
+            A clustering of those.
+
+        >>> import fcakg
+        >>> len(fcakg.cluster("examples/wikidata_eu/eu.ttl", depth=1).summary(5))
+        5
+        """
         k = whole_number("k", k, 1)
         if len(self) <= k and (self.exact or self.is_summary):
             return self
         if k not in self._summaries:
             among = self.lattice.extents() if self.is_summary else None
-            chosen = telling_clusters(self.scope, k - 1, self.min_size, among)
-            self._summaries[k] = self.selection(chosen)
+            chosen = telling_clusters(self._scope, k - 1, self.min_size, among)
+            self._summaries[k] = self._selection(chosen)
         return self._summaries[k]
 
-    def selection(self, described: Iterable[tuple[Bits, Tree]]) -> "Clustering":
-        """A summary made of the top and these extents, with their descriptions."""
-        pairs = list(described)
-        extents = np.stack([bits.full(self.scope.width), *(extent for extent, _ in pairs)])
-        lattice = Lattice.of_extents(self.context, extents, "summary")
-        part = Clustering(self.scope, lattice, {lattice.index(e) or 0: tree for e, tree in pairs})
-        part.tolerance, part.min_size = self.tolerance, self.min_size
-        part.total, part.is_summary = self.total, True
-        return part
-
     def outline(self, k: int = 20, width: int = 100) -> str:
-        """The summary as an indented hierarchy, which is also what `print` shows."""
-        from fcakg.clustering.views import outline
+        """The summary as an indented hierarchy, which is also what `print` shows.
 
-        return outline(self.summary(k), width)
+        Args:
+            k: The most clusters to show.
+            width: The characters of a line.
 
-    def diagram(self, k: int | None = None) -> "Diagram":
-        """The Hasse diagram of at most k clusters: a larger result is drawn as its summary."""
-        from fcakg.clustering.views import diagram
+        Returns:
+            The status, and a line for each cluster.
 
-        return diagram(self, k)
+        >>> import fcakg
+        >>> print(fcakg.cluster("examples/family/family.ttl", depth=0).outline())
+        5 clusters of 70 entities at depth 0, exact
+        70  ⊤ ...
+        """
+        return views.outline(self.summary(k), width)
+
+    def diagram(self, k: int | None = None) -> Diagram:
+        """The Hasse diagram, with a card for each cluster.
+
+        Args:
+            k: The most clusters to draw. By default, a result of over 30 is drawn as a summary.
+
+        Returns:
+            What `to_svg` and the other pictures show.
+
+        >>> import fcakg
+        >>> result = fcakg.cluster("examples/family/family.ttl", depth=1)
+        >>> len(result.diagram(k=5).nodes)
+        5
+        """
+        return views.diagram(self, k)
 
     to_svg, to_png, to_pdf, to_dot, to_tikz = picture_methods(diagram)
 
     def ontology(self, members: bool = False, base: str | None = None) -> "Ontology":
-        """The OWL ontology behind `to_owl`. Its `profile` says whether it is in OWL 2 EL."""
+        """The OWL ontology that `to_owl` writes.
+
+        Args:
+            members: Also state who belongs to each class.
+            base: The namespace of the new classes.
+
+        Returns:
+            The ontology, whose `profile` says whether it is in OWL 2 EL.
+
+        >>> import fcakg
+        >>> fcakg.cluster("examples/family/family.ttl", depth=0).ontology().profile
+        'The ontology is in the OWL 2 EL profile.'
+        """
         from fcakg.clustering.exports import ontology
 
         return ontology(self, members, base)
@@ -177,15 +213,51 @@ class Clustering(Drawable, Sequence[Cluster]):
         format: str | None = None,
         base: str | None = None,
     ) -> str | None:
-        """Every cluster as a defined class, in RDF/XML, or in Turtle for `.ttl`."""
+        """Each cluster as a defined class of OWL 2.
+
+        Args:
+            path: The file to write.
+            members: Also state who belongs to each class.
+            format: "xml", "turtle", "nt" or "jsonld". By default as the suffix says, or RDF/XML.
+            base: The namespace of the new classes.
+
+        Returns:
+            The text, if there is no path.
+
+        >>> import fcakg
+        >>> fcakg.cluster("examples/family/family.ttl", depth=0).to_owl("classes.ttl")
+        """
         return self.ontology(members, base).deliver(path, format)
 
     def to_owlready(self, *, members: bool = False, base: str | None = None) -> Any:
-        """The same as an owlready2 ontology, in a world of its own."""
+        """The classes of `to_owl`, in owlready2.
+
+        Args:
+            members: Also state who belongs to each class.
+            base: The namespace of the new classes.
+
+        Returns:
+            An ontology in a world of its own.
+
+        >>> import fcakg
+        >>> fcakg.cluster("examples/family/family.ttl", depth=0).to_owlready().base_iri
+        'http://example.org/fcakg#'
+        """
         return self.ontology(members, base).to_owlready()
 
     def to_shacl(self, path: FilePath | None = None, *, base: str | None = None) -> str | None:
-        """Every cluster as a SHACL node shape, to which exactly its instances conform."""
+        """Each cluster as a SHACL node shape, to which exactly its instances conform.
+
+        Args:
+            path: The file to write, in Turtle.
+            base: The namespace of the shapes.
+
+        Returns:
+            The text, if there is no path.
+
+        >>> import fcakg
+        >>> fcakg.cluster("examples/family/family.ttl", depth=0).to_shacl("shapes.ttl")
+        """
         from fcakg.clustering.exports import shapes
 
         return files.deliver(shapes(self, base), path)
@@ -198,37 +270,122 @@ class Clustering(Drawable, Sequence[Cluster]):
         max_clusters: int | None = None,
         title: str | None = None,
     ) -> str | None:
-        """An offline explorer that opens on `summary(k)`. It holds 5,000 clusters by default."""
-        from fcakg.clustering.page import page
+        """An explorer in one file, which needs no network.
 
-        return files.deliver(page(self, k, max_clusters, title).html(), path)
+        Args:
+            path: The file to write.
+            k: The size of the summary that it opens on.
+            max_clusters: The most clusters that it holds. By default, 5,000.
+            title: Its heading.
+
+        Returns:
+            The text, if there is no path.
+
+        >>> import fcakg
+        >>> fcakg.cluster("examples/family/family.ttl", depth=0).to_html("clusters.html")
+        """
+        return files.deliver(page.page(self, k, max_clusters, title).html(), path)
 
     def to_json(self, path: FilePath | None = None) -> str | None:
-        """The result and the part of the graph that it rests on; `load_clustering` reads it."""
-        from fcakg.clustering.saved import dumps
+        """The result and the part of the graph that it rests on, for `load_clustering`.
 
-        return files.deliver(dumps(self), path)
+        Args:
+            path: The file to write.
 
-    def to_csv(self, path: FilePath | None = None) -> str | None:
-        """A row for each cluster, safe to open in a spreadsheet."""
-        from fcakg.clustering.exports import table
+        Returns:
+            The text, if there is no path.
 
-        return files.deliver(table(self), path)
-
-    def to_dataframe(self) -> "pandas.DataFrame":
-        """A row for each cluster: size, description, parents and members."""
-        from fcakg.clustering.exports import records
-
-        frame: pandas.DataFrame = require("pandas", "pandas").DataFrame(records(self))
-        frame.attrs.update(exact=self.exact, tolerance=self.tolerance, status=self.status)
-        return frame.set_index("cluster")
+        >>> import fcakg
+        >>> fcakg.cluster("examples/family/family.ttl", depth=0).to_json("clusters.json")
+        """
+        return files.deliver(saved.dumps(self), path)
 
     def to_concepts(self) -> Any:
-        """A `concepts.Context`, which for an exact result comes with its lattice."""
+        """The context in the library `concepts`.
+
+        Returns:
+            A `concepts.Context`, which for an exact result comes with its lattice.
+
+        >>> import fcakg
+        >>> len(fcakg.cluster("examples/family/family.ttl", depth=0).to_concepts().lattice)
+        5
+        """
         return self.lattice.to_concepts()
+
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        """Where a cluster stands in this result. Raises `ValueError` if it is not here.
+
+        Args:
+            value: A cluster, of this result or of another.
+            start: The first position to look at.
+            stop: The position to stop before.
+
+        Returns:
+            The position of the cluster with the same members.
+
+        >>> import fcakg
+        >>> result = fcakg.cluster("examples/wikidata_eu/eu.ttl", depth=1)
+        >>> result.index(result.summary(5)[0])
+        0
+        """
+        position = self._position(value)
+        if position is None or position not in range(len(self))[start:stop]:
+            raise ValueError(f"{value!r} is not in {self!r}")
+        return position
+
+    def __contains__(self, value: object) -> bool:
+        return self._position(value) is not None
+
+    def __len__(self) -> int:
+        return len(self.lattice)
+
+    def _position(self, value: object) -> int | None:
+        if not isinstance(value, Cluster):
+            return None
+        extent = value._extent
+        if value._scope.level.nodes is not self._scope.level.nodes:
+            objects = self._scope.graph.entities.take(self._scope.level.nodes)
+            extent = bits.pack([iri in value.members for iri in objects])
+        return self.lattice.index(extent) if bits.count(extent) == value.size else None
+
+    def _item(self, position: int) -> Cluster:
+        return next(self._items(range(position, position + 1)))
+
+    def _items(self, positions: range) -> Iterator[Cluster]:
+        for first in range(0, len(positions), _CLUSTERS_AT_ONCE):
+            some = positions[first : first + _CLUSTERS_AT_ONCE]
+            for position, extent in zip(some, self.lattice.extents(np.array(some)), strict=True):
+                yield Cluster(self, position, extent, self._scope)
+
+    def _row(self, item: Cluster) -> Sequence[object]:
+        said, parents = item.description, self._parents[item.index or 0].tolist()
+        texts = str(said), said.manchester(), said.english()
+        return item.index, item.size, *texts, parents, list(item.extent), self.exact, self.tolerance
+
+    @cached_property
+    def _parents(self) -> Adjacency:
+        upper, lower = self.lattice.edges.T
+        return Adjacency.of(lower, upper, len(self))
+
+    def _tree(self, index: int) -> Tree:
+        """The tree of one cluster's description."""
+        if index not in self._trees:
+            self._trees[index] = self._scope.describe(self.lattice.extents([index])[0])
+        return self._trees[index]
+
+    def _selection(self, described: Iterable[tuple[Bits, Tree]]) -> "Clustering":
+        """A summary made of the top and these extents, with their descriptions."""
+        pairs = list(described)
+        extents = np.stack([bits.full(self._scope.width), *(extent for extent, _ in pairs)])
+        lattice = Lattice.of_extents(self.context, extents, "summary")
+        trees = {lattice.index(extent) or 0: tree for extent, tree in pairs}
+        return replace(self, lattice=lattice, is_summary=True, _trees=trees)
 
     def __repr__(self) -> str:
         return f"<Clustering: {self.status}>"
 
     def __str__(self) -> str:
         return self.outline(len(self) if self.is_summary else 20)
+
+    def _repr_html_(self) -> str:
+        return self._repr_svg_() + "".join(f"<p>{escape(note)}</p>" for note in self.notes)

@@ -2,42 +2,44 @@
 
 import base64
 import json
-import os
 import zlib
-from contextlib import suppress
-from dataclasses import asdict, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fcakg.clustering.excerpt import excerpt, from_excerpt, indices, texts
-from fcakg.clustering.result import Clustering
-from fcakg.clustering.scope import Scope
-from fcakg.core import bits, files, progress
-from fcakg.core.bits import Bits
-from fcakg.core.files import FilePath
-from fcakg.el import build
-from fcakg.el.attributes.level import Level
-from fcakg.el.evaluation import Evaluator
-from fcakg.el.language import Language
-from fcakg.el.tree import MAX_DEPTH, Op, Role, Tree, subtrees
-from fcakg.errors import FcakgError, InputError, LimitError, whole_number
-from fcakg.fca.family import Listed, narrow_intents
+from fcakg.clustering.excerpt import excerpt, vocabulary_entry
+from fcakg.core import bits, progress
+from fcakg.el.tree import Op, Tree, subtrees
 from fcakg.fca.lattice import Lattice
-from fcakg.fca.lattice import build as build_lattice
-from fcakg.graph.index import Index, Vocabulary
+
+if TYPE_CHECKING:
+    from fcakg.clustering.result import Clustering
 
 FORMAT, VERSION = "fcakg-clustering", 1
+#: What files call each operator. The IRIs of exported classes follow from these too.
+OPERATORS = {
+    Op.BOTTOM: "bottom",
+    Op.VALUE: "value",
+    Op.CLASS: "class",
+    Op.RANGE: "range",
+    Op.SOME: "some",
+    Op.AT_LEAST: "at_least",
+    Op.AT_MOST: "at_most",
+    Op.ONLY: "only",
+    Op.NOT: "not",
+    Op.OR: "or",
+    Op.AND: "and",
+}
 #: Past either number, clusters are written as packed bits and not one by one.
 _LISTED_CLUSTERS, _LISTED_MEMBERS = 5_000, 5_000_000
-_MOST_PACKED_BYTES, _WORDS_AT_ONCE = 4 << 30, 1 << 22
+_WORDS_AT_ONCE = 1 << 22
 
 
-def dumps(result: Clustering) -> str:
-    scope, level = result.scope, result.scope.level
+def dumps(result: "Clustering") -> str:
+    scope, level, language = result._scope, result._scope.level, result._scope.language
     listed = len(result) <= _LISTED_CLUSTERS and result.lattice.sizes.sum() <= _LISTED_MEMBERS
     described = range(len(result) if listed else 0)
-    descriptions = [result.tree(index) for index in progress.track(described, "Describing")]
+    descriptions = [result._tree(index) for index in progress.track(described, "Describing")]
     attributes = [level.tree(index) for index in range(len(level.columns))]
     trees = list(subtrees(scope.chosen_by, *attributes, *descriptions))
     number = {tree: index for index, tree in enumerate(trees)}
@@ -46,11 +48,17 @@ def dumps(result: Clustering) -> str:
         "version": VERSION,
         "status": result.status,
         "exact": result.exact,
-        **{
-            name: getattr(result, name) for name in ("tolerance", "min_size", "total", "is_summary")
+        "tolerance": result.tolerance,
+        "min_size": result.min_size,
+        "total": result.total,
+        "is_summary": result.is_summary,
+        "language": {
+            "depth": language.depth,
+            "roles": [[role.iri, role.inverse] for role in language.roles],
+            "values": language.values,
+            "thresholds": language.thresholds,
         },
-        "language": asdict(scope.language),
-        "objects": result.scope.graph.entities.take(level.nodes),
+        "objects": scope.graph.entities.take(level.nodes),
         "chosen_by": number[scope.chosen_by],
         "clusters": _packed(result.lattice, scope.width)
         if not listed
@@ -58,7 +66,7 @@ def dumps(result: Clustering) -> str:
             {
                 "description": str(found.description),
                 "tree": number[tree],
-                "members": bits.ids(found.extent).tolist(),
+                "members": bits.ids(found._extent).tolist(),
             }
             for found, tree in zip(result, descriptions, strict=True)
         ],
@@ -68,8 +76,8 @@ def dumps(result: Clustering) -> str:
             "costs": level.costs.tolist(),
         },
         "trees": [_entry(tree, number) for tree in trees],
-        "vocabulary": asdict(result.scope.graph.vocabulary),
-        "graph": excerpt(scope),
+        "vocabulary": vocabulary_entry(scope.graph.vocabulary),
+        "graph": excerpt(scope, trees),
     }
     return json.dumps(saved, ensure_ascii=False, separators=(",", ":"))
 
@@ -86,127 +94,4 @@ def _packed(lattice: Lattice, width: int) -> dict[str, Any]:
 
 
 def _entry(tree: Tree, number: dict[Tree, int]) -> list[Any]:
-    return [tree.op.name.lower(), tree.name, tree.detail, [number[part] for part in tree.parts]]
-
-
-def load_clustering(path: FilePath) -> Clustering:
-    """A result that `to_json` wrote. It needs no graph, since the file holds the part it uses."""
-    if not isinstance(path, str | os.PathLike) or str(path).startswith('{"'):
-        raise InputError("expected the path of a file that to_json wrote")
-    text = files.read_text(path)
-    try:
-        saved = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"not JSON: {error.msg}", file=path, line=error.lineno) from error
-    except RecursionError as error:
-        raise InputError("not a saved clustering: it is nested too deeply", file=path) from error
-    except ValueError as error:
-        raise InputError("not a saved clustering: a number is too long", file=path) from error
-    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
-        raise InputError("not a clustering that to_json wrote", file=path)
-    if saved.get("version") != VERSION:
-        raise InputError(
-            f"a clustering of version {saved.get('version')!r}, and this fcakg reads version "
-            f"{VERSION}; upgrade fcakg",
-            file=path,
-        )
-    try:
-        return _clustering(saved)
-    except (
-        *(FcakgError, ValueError, TypeError, LookupError),
-        *(AttributeError, OverflowError, zlib.error),
-    ) as error:
-        cause = f"{error} is missing" if type(error) is KeyError else error
-        raise InputError(f"the saved clustering is damaged: {cause}", file=path) from error
-
-
-def _clustering(saved: dict[str, Any]) -> Clustering:
-    trees: list[Tree] = []
-    for op, name, detail, parts in saved["trees"]:
-        below = [trees[index] for index in indices(parts, len(trees))]
-        trees.append(build.rebuilt(Op[op.upper()], texts([name])[0], detail, below))
-    scope = _scope(saved, trees)
-    min_size = whole_number("min_size", saved["min_size"])
-    tolerance = whole_number("tolerance", saved["tolerance"], 1)
-    clusters, is_summary = saved["clusters"], bool(saved["is_summary"])
-    is_whole = tolerance == 1 and not is_summary and not isinstance(clusters, list)
-    if is_whole and (lattice := _searched(scope, clusters["count"], min_size)):
-        result = Clustering(scope, lattice)
-    else:
-        extents, described = _extents(scope, clusters, trees)
-        if is_summary:
-            lattice = Lattice.of_extents(scope.context, extents, "summary")
-        else:
-            family = Listed.of(scope.context, extents, by_intent=narrow_intents(scope.context))
-            lattice = Lattice(family, min_size, tolerance)
-        known = {lattice.index(e) or 0: tree for e, tree in zip(extents, described, strict=False)}
-        result = Clustering(scope, lattice, known)
-    result.min_size, result.tolerance = min_size, tolerance
-    result.total, result.is_summary = whole_number("total", saved["total"]), is_summary
-    return result
-
-
-def _searched(scope: Scope, count: int, min_size: int) -> Lattice | None:
-    """A whole lattice is found again in far less time and memory than it takes to unpack."""
-    with suppress(LimitError):
-        lattice = build_lattice(scope.context, min_size=min_size, most=count)
-        if len(lattice) == count:
-            return lattice
-    return None
-
-
-def _extents(scope: Scope, clusters: Any, trees: list[Tree]) -> tuple[Bits, list[Tree]]:
-    """The extents, and their descriptions if the file has them."""
-    described = []
-    if isinstance(clusters, list):
-        described = [trees[i] for i in indices([one["tree"] for one in clusters], len(trees))]
-        members = (indices(one["members"], scope.width) for one in clusters)
-        extents = np.stack([bits.from_ids(ids, scope.width) for ids in members])
-    else:
-        extents = _unpacked(clusters, scope.width)
-    for extent, tree in zip(extents, described, strict=False):
-        if not np.array_equal(scope.extent(scope.evaluator.mask(tree)), extent):
-            raise ValueError("a cluster's members do not fit its description")
-    if not np.array_equal(extents[0], bits.full(scope.width)) or (extents & ~extents[0]).any():
-        raise ValueError("the first cluster does not hold all the objects")
-    return extents, described
-
-
-def _scope(saved: dict[str, Any], trees: list[Tree]) -> Scope:
-    graph = _graph(saved)
-    evaluator, nodes = Evaluator(graph), graph.names.ids(texts(saved["objects"]))
-    if (np.diff(nodes) <= 0).any():
-        raise ValueError("the objects are out of order")
-    chosen = [trees[index] for index in indices(saved["attributes"]["trees"], len(trees))]
-    columns = np.stack([bits.pack(evaluator.mask(tree)[nodes]) for tree in chosen])
-    costs = np.array(saved["attributes"]["costs"], float).reshape(len(chosen))
-    if not ((costs > 0) & (costs < 1e9)).all():
-        raise ValueError("an attribute's cost is out of range")
-    level = Level(nodes, columns, costs, chosen, exact=bool(saved["attributes"]["exact"]))
-    given = saved["language"]
-    language = Language(
-        int(indices([given["depth"]], MAX_DEPTH + 1)[0]),
-        tuple(Role(texts([iri])[0], bool(inverse)) for iri, inverse in given["roles"]),
-        bool(given["values"]),
-        {iri: tuple(texts(terms)) for iri, terms in given["thresholds"].items()},
-    )
-    chosen_by = trees[indices([saved["chosen_by"]], len(trees))[0]]
-    return Scope(evaluator, language, level, chosen_by, is_excerpt=True)
-
-
-def _graph(saved: dict[str, Any]) -> Index:
-    prefixes = dict(saved["vocabulary"]["prefixes"])
-    texts(list(prefixes.values()))
-    kinds = ("types", "subclasses", "equivalences", "structural")
-    lists = {kind: tuple(texts(saved["vocabulary"][kind])) for kind in kinds}
-    return replace(from_excerpt(saved["graph"]), vocabulary=Vocabulary(**lists, prefixes=prefixes))
-
-
-def _unpacked(clusters: dict[str, Any], width: int) -> Bits:
-    shape = whole_number("count", clusters["count"], 1), bits.words(width)
-    size = min(8 * shape[0] * shape[1], _MOST_PACKED_BYTES)
-    inflater = zlib.decompressobj()
-    raw = inflater.decompress(base64.b64decode(clusters["packed"], validate=True), size + 1)
-    if not inflater.eof:
-        raise ValueError("the packed clusters are cut short")
-    return np.frombuffer(raw, "<u8").reshape(shape).astype(np.uint64)
+    return [OPERATORS[tree.op], tree.name, tree.detail, [number[part] for part in tree.parts]]

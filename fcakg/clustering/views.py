@@ -33,7 +33,10 @@ def outline(result: "Clustering", width: int) -> str:
             yield found, f"{indent}{'└' if last else '├'}─ {text}"
             yield from lines(found, indent + ("   " if last else "│  "))
 
-    rows = [(result[0], str(result.scope.expression(result.scope.common()))), *lines(result[0], "")]
+    rows = [
+        (result[0], str(result._scope.expression(result._scope.common()))),
+        *lines(result[0], ""),
+    ]
     digits = len(f"{result[0].size:,}")
     column = min(max(len(text) for _, text in rows), width * 3 // 5)
     printed, examples = [result.status], _examples(result, 2 * _EXAMPLES)
@@ -76,12 +79,12 @@ def diagram(result: "Clustering", k: int | None) -> Diagram:
 
 
 def _card(found: Cluster, examples: list[str], result: "Clustering") -> Node:
-    said = found.added if found.index else result.scope.expression(result.scope.common())
+    said = found.added if found.index else result._scope.expression(result._scope.common())
     added = tuple(map(str, said.conjuncts)) or (("⊤",) if found.index == 0 else ())
     return Node(
         title=counted(found.size, "entity"),
         lines=added,
         footer=listing(examples, found.size),
         tooltip=f"{found.description}\n{listing(found.examples(30), found.size)}",
-        weight=found.size / max(1, result.scope.width),
+        weight=found.size / max(1, result._scope.width),
     )

@@ -20,7 +20,7 @@ from fcakg.learning.scores import Scores
 from fcakg.learning.separation import Blockers, blockers
 
 if TYPE_CHECKING:
-    from fcakg.output.owl import Ontology
+    from fcakg.output.ontology import Ontology
 
 
 @dataclass(frozen=True, eq=False)

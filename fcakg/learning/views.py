@@ -10,7 +10,7 @@ from fcakg.learning.problem import named
 
 if TYPE_CHECKING:
     from fcakg.learning.hypothesis import Hypothesis
-    from fcakg.output.owl import Ontology
+    from fcakg.output.ontology import Ontology
 
 
 def _fails_to_separate(hypothesis: "Hypothesis") -> bool:
@@ -120,7 +120,7 @@ def document(hypothesis: "Hypothesis") -> dict[str, Any]:
 
 def ontology(hypothesis: "Hypothesis", name: str, base: str | None) -> "Ontology":
     """One defined class, with its scores as annotations."""
-    from fcakg.output.owl import DEFAULT_BASE, Ontology
+    from fcakg.output.owl import DEFAULT_BASE, OwlWriter
 
     if not isinstance(name, str) or not name.strip():
         raise InputError(f"the class needs a name, not {name!r}")
@@ -129,8 +129,8 @@ def ontology(hypothesis: "Hypothesis", name: str, base: str | None) -> "Ontology
         part.op in (Op.NOT, Op.ONLY, Op.AT_MOST, Op.AT_LEAST) for part in subtrees(expression.tree)
     ):
         comment += " It was learned under a closed world, so a reasoner may find fewer instances."
-    found = Ontology(hypothesis.outcome.problem.graph, comment, base or DEFAULT_BASE)
+    found = OwlWriter(hypothesis.outcome.problem.graph, comment, base or DEFAULT_BASE)
     annotations: dict[str, str | float] = {"comment": expression.english()}
     annotations |= {"f1": hypothesis.f1, "accuracy": hypothesis.accuracy}
     found.define(quote("_".join(name.split()), safe=""), expression.tree, name, annotations)
-    return found
+    return found.ontology()

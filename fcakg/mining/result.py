@@ -17,7 +17,7 @@ from fcakg.mining.summary import most_telling
 from fcakg.mining.suspects import Suspects
 
 if TYPE_CHECKING:
-    from fcakg.output.owl import Ontology
+    from fcakg.output.ontology import Ontology
 
 _CONJUNCTS_SHOWN = 3
 
@@ -88,13 +88,13 @@ class Axioms(Listing[Axiom]):
 
     def ontology(self, base: str | None = None) -> "Ontology":
         """The axioms as an ontology that is yet to be written."""
-        from fcakg.output.owl import DEFAULT_BASE, Ontology
+        from fcakg.output.owl import DEFAULT_BASE, OwlWriter
 
-        ontology = Ontology(self._inventory.graph, f"{self.status}.", base or DEFAULT_BASE)
+        writer = OwlWriter(self._inventory.graph, f"{self.status}.", base or DEFAULT_BASE)
         for axiom in progress.track(self, "Writing axioms"):
             figures = {"support": axiom.support, "confidence": axiom.confidence}
-            ontology.include(axiom.premise.tree, axiom.conclusion.tree, figures)
-        return ontology
+            writer.include(axiom.premise.tree, axiom.conclusion.tree, figures)
+        return writer.ontology()
 
     def to_owl(
         self, path: FilePath | None = None, *, format: str | None = None, base: str | None = None

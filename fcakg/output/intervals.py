@@ -13,13 +13,13 @@ from fcakg.graph.literals import NUMBER, Literal
 FACETS = {">=": "minInclusive", ">": "minExclusive", "<=": "maxInclusive", "<": "maxExclusive"}
 
 
-class Interval(NamedTuple):
+class XsdInterval(NamedTuple):
     datatype: str
     #: Comparisons, each with the text of its limit.
     limits: list[tuple[str, str]]
 
 
-def intervals(bounds: tuple[Tree, ...], role: str, graph: Index) -> list[Interval]:
+def intervals(bounds: tuple[Tree, ...], role: str, graph: Index) -> list[XsdInterval]:
     """Intervals whose union holds just those of a role's values that are within the bounds."""
     scale, literals = position(bounds[0].name)[0], graph.literals_of(role)
     terms = graph.literals.take(literals[graph.magnitudes.scales[literals] == scale])
@@ -32,16 +32,16 @@ def intervals(bounds: tuple[Tree, ...], role: str, graph: Index) -> list[Interva
     floating = by_datatype.keys() & {XSD + "double", XSD + "float"}
     spaces = sorted(floating) + [XSD + "decimal"] * (len(by_datatype) > len(floating) or not terms)
     limits = [(bound.comparison, Literal.from_term(bound.name).text) for bound in bounds]
-    return [Interval(space, limits) for space in spaces]
+    return [XsdInterval(space, limits) for space in spaces]
 
 
-def _of_dates(bounds: tuple[Tree, ...], by_datatype: dict[str, list[str]]) -> Iterator[Interval]:
+def _of_dates(bounds: tuple[Tree, ...], by_datatype: dict[str, list[str]]) -> Iterator[XsdInterval]:
     """A limit of another datatype gives way to the outermost value that is within it."""
     own = {Literal.from_term(bound.name).datatype for bound in bounds}
     for datatype in sorted(own | by_datatype.keys()):
         limits = [_limit(bound, datatype, by_datatype.get(datatype, [])) for bound in bounds]
         if all(limits):
-            yield Interval(datatype, list(filter(None, limits)))
+            yield XsdInterval(datatype, list(filter(None, limits)))
 
 
 def _limit(bound: Tree, datatype: str, terms: list[str]) -> tuple[str, str] | None:

@@ -1,38 +1,26 @@
 """Trees as an OWL 2 ontology, by the W3C's mapping to RDF graphs."""
 
-import io
-import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import count
-from typing import Any
 
-from pyoxigraph import BlankNode, NamedNode, RdfFormat, Triple, serialize
+from pyoxigraph import BlankNode, NamedNode, Triple
 from pyoxigraph import Literal as RdfLiteral
 
-from fcakg.core import files
-from fcakg.core.files import FilePath
 from fcakg.el import build
 from fcakg.el.syntax.notation import check_printable, is_interval
 from fcakg.el.tree import BOTTOM, TOP, Op, Tree
-from fcakg.errors import InputError, one_of
+from fcakg.errors import InputError
 from fcakg.graph.index import Index
 from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, OWL, RDF, RDFS, SUBCLASS, TYPE, XSD, as_iri
 from fcakg.graph.literals import Literal, is_ill_typed, is_literal
-from fcakg.output.intervals import FACETS, Interval, intervals
+from fcakg.output.intervals import FACETS, XsdInterval, intervals
+from fcakg.output.ontology import NOT_IN_XML, Ontology
 
 Node = NamedNode | BlankNode | RdfLiteral
 Annotations = Mapping[str, str | int | float]
 
 DEFAULT_BASE = "http://example.org/fcakg#"
-FORMATS = {"xml": RdfFormat.RDF_XML, "turtle": RdfFormat.TURTLE, "nt": RdfFormat.N_TRIPLES}
-FORMATS["jsonld"] = RdfFormat.JSON_LD
-_SUFFIXES = {
-    ".ttl": "turtle",
-    ".turtle": "turtle",
-    ".n3": "turtle",
-    ".nt": "nt",
-    ".jsonld": "jsonld",
-}
 
 #: OWL 2 Profiles, section 2.2.1.
 _EL_DATATYPES = {RDF + "langString", RDF + "XMLLiteral", OWL + "real", OWL + "rational"} | {
@@ -51,7 +39,8 @@ _BEYOND_EL = {
     Op.AT_LEAST: "counts",
     Op.AT_MOST: "counts",
 }
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+#: OWL 2 Structural Specification, section 2.4: no class, role or individual is named in these.
+_RESERVED = (RDF, RDFS, XSD, OWL)
 
 
 def checked_base(base: str) -> str:
@@ -62,14 +51,14 @@ def checked_base(base: str) -> str:
     return closed
 
 
-class Ontology:
+class OwlWriter:
     """Axioms about a graph's classes and roles, with their declarations and labels.
 
     >>> from fcakg.el.tree import Role
     >>> from fcakg.graph.sources import Graph, index_of
-    >>> ontology = Ontology(index_of(Graph.from_triples([("ann", "child", "bob")])))
-    >>> parent = ontology.define("Parent", build.some(Role("child")), label="parent")
-    >>> ontology.profile
+    >>> writer = OwlWriter(index_of(Graph.from_triples([("ann", "child", "bob")])))
+    >>> parent = writer.define("Parent", build.some(Role("child")), label="parent")
+    >>> writer.ontology().profile
     'The ontology is in the OWL 2 EL profile.'
     """
 
@@ -81,13 +70,6 @@ class Ontology:
         self._declared: dict[tuple[str, str], NamedNode] = {}
         self._ill_typed: set[str] = set()
         self._blanks = count()
-
-    @property
-    def profile(self) -> str:
-        """A sentence that says whether the ontology is in OWL 2 EL, and if not, why."""
-        if not self.beyond_el:
-            return "The ontology is in the OWL 2 EL profile."
-        return f"The ontology leaves OWL 2 EL, because it uses {', '.join(sorted(self.beyond_el))}."
 
     def define(
         self, name: str, tree: Tree, label: str = "", annotations: Annotations | None = None
@@ -123,45 +105,35 @@ class Ontology:
         for entity in entities:
             self._add(self._declare(entity, INDIVIDUAL), TYPE, own)
 
-    def text(self, format: str = "xml") -> str:
-        """The ontology as RDF/XML (`xml`), `turtle`, N-Triples (`nt`) or `jsonld`."""
-        header = NamedNode(self.base.rstrip("#"))
+    def ontology(self) -> Ontology:
+        """All that has been added, with a header that says what profile it is in."""
+        profile, header = self._profile(), NamedNode(self.base.rstrip("#"))
         triples = [
             Triple(header, NamedNode(TYPE), NamedNode(OWL + "Ontology")),
-            Triple(header, NamedNode(COMMENT), _text(f"{self.comment} {self.profile}".strip())),
+            Triple(header, NamedNode(COMMENT), _text(f"{self.comment} {profile}".strip())),
         ]
         by_subject: dict[object, list[Triple]] = {}
         for triple in self._triples:
             by_subject.setdefault(triple.subject, []).append(triple)
         triples += [triple for own in by_subject.values() for triple in own]
-        prefixes = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD, "own": self.base}
-        chosen = FORMATS[one_of("format", format, FORMATS)]
-        text = (serialize(triples, format=chosen, prefixes=prefixes) or b"").decode()
-        if format != "xml":
-            return text
-        if _NOT_IN_XML.search(text):
-            raise InputError("a value has a control character that XML cannot hold; write Turtle")
-        # An XML parser would read a bare carriage return as a line feed.
-        return text.replace("\r", "&#13;")
+        return Ontology(self.base, profile, tuple(triples), self._beyond_owlready())
 
-    def deliver(self, path: FilePath | None = None, format: str | None = None) -> str | None:
-        """Write the file as its suffix says, or else as RDF/XML. With no path, give the text."""
-        return files.deliver(
-            self.text(format or _SUFFIXES.get(files.suffix(path or ""), "xml")), path
-        )
+    def _profile(self) -> str:
+        causes = set(self.beyond_el)
+        roles = Counter(term for term, kind in self._declared if kind.endswith("Property"))
+        causes |= {f"{term} as two kinds of property" for term, uses in roles.items() if uses > 1}
+        if reserved := [term for term, _ in self._declared if term.startswith(_RESERVED)]:
+            causes.add(f"the reserved name {self.graph.names.abbreviate(min(reserved))}")
+        if not causes:
+            return "The ontology is in the OWL 2 EL profile."
+        return f"The ontology leaves OWL 2 EL, because it uses {', '.join(sorted(causes))}."
 
-    def to_owlready(self) -> Any:
-        """An owlready2 ontology, in a world of its own."""
-        import owlready2
-
+    def _beyond_owlready(self) -> str:
         roles = {term for term, kind in self._declared if kind.endswith("Property")}
         for term, kind in self._declared:
             if term in roles and not kind.endswith("Property"):
-                raise _not_for_owlready(f"{term}, which is a role and also a class or an entity")
-        if self._ill_typed:
-            raise _not_for_owlready(f"{min(self._ill_typed)}, which does not fit its datatype")
-        source = io.BytesIO(self.text().encode())
-        return owlready2.World().get_ontology(self.base).load(fileobj=source)
+                return f"{term}, which is a role and also a class or an entity"
+        return f"{min(self._ill_typed)}, which does not fit its datatype" if self._ill_typed else ""
 
     def _class(self, tree: Tree) -> Node:
         if tree is TOP or tree is BOTTOM:
@@ -220,7 +192,7 @@ class Ontology:
         inner = tree.filler if tree.op is Op.NOT else TOP
         return self._blank(kind, datatypeComplementOf=self._data(inner, role))
 
-    def _interval(self, interval: Interval) -> Node:
+    def _interval(self, interval: XsdInterval) -> Node:
         space = NamedNode(interval.datatype)
         facets: list[Node] = []
         for comparison, text in interval.limits:
@@ -289,10 +261,6 @@ class Ontology:
         self._triples.append(Triple(subject, NamedNode(predicate), target))
 
 
-def _not_for_owlready(what: str) -> InputError:
-    return InputError(f"owlready2 cannot hold {what}; leave it out, or write a file with to_owl")
-
-
 def _is_data(tree: Tree) -> bool:
     """Whether a tree speaks of literals at its root."""
     if tree.op in (Op.AND, Op.OR, Op.NOT):
@@ -301,7 +269,7 @@ def _is_data(tree: Tree) -> bool:
 
 
 def _text(text: str) -> RdfLiteral:
-    return RdfLiteral(_NOT_IN_XML.sub(" ", text))
+    return RdfLiteral(NOT_IN_XML.sub(" ", text))
 
 
 def _number(number: int | float) -> RdfLiteral:

@@ -15,6 +15,7 @@ import numpy as np
 from fcakg.el import build
 from fcakg.el.structure import COMPARE, position
 from fcakg.el.syntax.notation import check_printable
+from fcakg.el.syntax.sparql import as_stated
 from fcakg.el.syntax.spelling import quote
 from fcakg.el.tree import BOTTOM, Op, Role, Tree
 from fcakg.errors import InputError
@@ -199,7 +200,7 @@ class _Writer:
                 for part in tree.parts
                 for constraint in (
                     [f"sh:node {_node(self.constraints(part))}"]
-                    if part.op in (Op.RANGE, Op.OR)
+                    if part.op in (Op.RANGE, Op.OR, Op.VALUE)
                     else self.constraints(part)
                 )
             ]
@@ -210,7 +211,7 @@ class _Writer:
         if tree.op is Op.CLASS:
             return self._class(tree.name)
         if tree.op is Op.VALUE:
-            return [f"sh:hasValue {self._term(tree.name)}"]
+            return [f"sh:in {_list(self._stated(tree))}"]
         if tree.op is Op.RANGE:
             numeric = position(tree.name)[0] == NUMBER
             return _any(self._numbers(tree) if numeric else self._dates(tree))
@@ -230,10 +231,15 @@ class _Writer:
     def _restriction(self, tree: Tree) -> Constraints:
         path = self._role_path(tree.role)
         if tree.op is Op.SOME and tree.filler.op is Op.VALUE:
-            return _along(path, *self.constraints(tree.filler))
+            term, *others = self._stated(tree.filler)
+            if not others:
+                return _along(path, f"sh:hasValue {term}")
         filler = build.negation(tree.filler) if tree.op is Op.ONLY else tree.filler
         side = "Max" if tree.op in (Op.ONLY, Op.AT_MOST) else "Min"
         return _counted(path, side, tree.count, [*self._not_structural, *self.constraints(filler)])
+
+    def _stated(self, value: Tree) -> list[str]:
+        return as_stated([value.name], self._term)
 
     def _numbers(self, bound: Tree) -> list[Constraints]:
         """A branch for each datatype: validators do not agree that 0.3 equals 0.3e0."""

@@ -15,7 +15,7 @@ STATEMENTS = [(WD + "Q1", WDT + "P31", WD + "Q5"), (WD + "Q1", WDT + "P26", WD +
         (HIERARCHY, "none of its 31 classes has instances"),
         ([*HIERARCHY, ("C1", "source", "wiki")], "an ontology without its data"),
         ([], "has no entities"),
-        ([("ann", "kind", "doctor")], "--type-predicate"),
+        ([("ann", "kind", "doctor")], "`type_predicates`"),
         (STATEMENTS, "such as P26 have no label"),
     ],
 )
@@ -48,7 +48,7 @@ def test_witnesses_fill_roles_but_are_no_objects():
 def test_a_summary_that_leaves_many_entities_out_says_why():
     kinds = [(f"e{n}", TYPE, f"C{n % 10}") for n in range(40)]
     [said] = hints(fcakg.cluster(Graph.from_triples(kinds)).summary(4))
-    assert said.startswith("70% of the entities") and "raise --top" in said
+    assert said.startswith("70% of the entities") and "raise `top`" in said
     pointed_at = [("e0", "cites", f"x{n}") for n in range(120)]
     said, *_ = hints(fcakg.cluster(Graph.from_triples(kinds + pointed_at)).summary(11))
     assert said.startswith("75% of the entities") and "no class or role" in said

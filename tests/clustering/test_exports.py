@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import shutil
 from xml.etree import ElementTree
 
@@ -55,7 +56,7 @@ def test_hermit_derives_the_same_hierarchy_and_members(case, eu):
         ).summary(),
         "shop": lambda: fcakg.cluster(shop(), values=True, inverse=True, ranges=2),
     }[case]()
-    classes, chosen_by = reasoned(result), result.scope.expression(result.scope.chosen_by)
+    classes, chosen_by = reasoned(result), result._scope.expression(result._scope.chosen_by)
     pairs = [(c, classes[(chosen_by & c.description).manchester()]) for c in result if c.size]
     assert len(pairs) == len(classes)
     for found, derived in pairs[1:]:
@@ -84,6 +85,32 @@ def test_leaving_the_profile_is_said():
     assert "uses inverse roles." in fcakg.cluster(PAPER.graph(), 1, inverse=True).to_owl()
     doubles = fcakg.Graph.from_triples([(x, "price", f'"{x}"^^<{XSD}double>') for x in "12"])
     assert "the datatype xsd:double" in fcakg.cluster(doubles, values=True).to_owl()
+
+
+@pytest.mark.parametrize(
+    ("triples", "options", "name"),
+    [
+        ([("a", TYPE, "A"), ("a", "kind", "K"), ("b", "kind", "K")], ["kind"], "rdf:type"),
+        ([("a", "p", str(RDFS.Class)), ("b", "p", "c")], None, "rdfs:Class"),
+    ],
+)
+def test_a_reserved_name_is_in_no_profile(triples, options, name):
+    result = fcakg.cluster(fcakg.Graph.from_triples(triples, type_predicates=options), values=True)
+    assert f"leaves OWL 2 EL, because it uses the reserved name {name}" in result.ontology().profile
+
+
+def test_an_annotation_that_is_also_a_role_is_in_no_profile():
+    result = fcakg.cluster(fcakg.Graph.from_triples([("a", EX + "size", "b")]))
+    assert "two kinds of property" in result.ontology(base=EX).profile
+
+
+def test_exported_names_stay_as_they_were_in_the_first_release():
+    result = fcakg.cluster(shop(), values=True, inverse=True, ranges=2)
+    classes = "16748e5e7fbae032 31147c03b549e733 41871c57e06ba952 47b0059b46bad8ec "
+    classes += "90d300b9219e4ad2 c17c2d3ba8f9c4ef c441b8ebbf61f809 f678ae231f24703a"
+    assert set(re.findall("Cluster_([0-9a-f]+)", result.to_owl())) == set(classes.split())
+    assert "http://example.org/fcakg#Cluster_85e918ce6c30e320Shape" in result.to_shacl()
+    assert "own:size" in result.to_owl(format="turtle")
 
 
 def test_shapes_hold_for_exactly_the_members():
@@ -129,7 +156,7 @@ def test_every_export_says_that_it_is_not_exact(eu, states):
         assert f"not exact: tolerance {result.tolerance}" in text
     assert {row["exact"] for row in csv.DictReader(io.StringIO(result.to_csv()))} == {"False"}
     frame = result.to_dataframe()
-    assert frame.attrs["tolerance"] == result.tolerance
+    assert set(frame["tolerance"]) == {result.tolerance}
     assert [frozenset(row) for row in frame["members"]] == members(result)
 
 

@@ -169,6 +169,17 @@ def test_options_narrow_the_lattice(eu, states, result):
     assert len(fcakg.cluster(eu, 0, "landlocked country").objects) == 14
 
 
+def test_clusters_behave_as_concepts_do(eu, states, result):
+    summary, other = result.summary(5), fcakg.cluster(eu, 1, states)
+    assert result.exact and not summary.exact
+    assert summary[0].extent == result.lattice[0].extent == tuple(sorted(result.objects))
+    assert summary[2] < result[0] and other[-1] <= summary[2] and not result[0] <= summary[2]
+    assert all(result[result.index(found)] == found for found in [*summary, *other[:9]])
+    assert fcakg.cluster(eu, 0)[0] not in result and "Austria" not in result
+    with pytest.raises(ValueError, match="is not in"):
+        summary.index(result[-1])
+
+
 def test_find_takes_entities_that_are_not_objects(eu, result):
     found = result.find(["Switzerland", "Austria"])
     expected = fcakg.describe(eu, ["Switzerland", "Austria"], objects=result.objects)

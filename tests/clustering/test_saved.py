@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import fcakg
 from fcakg import InputError
 from fcakg.clustering import saved
+from fcakg.graph.iris import LABEL, TYPE, XSD
 from fcakg.graph.sources import index_of
 from tests.clustering.test_exports import shop
 from tests.clustering.test_pipeline import members
@@ -81,8 +82,32 @@ def test_packed_clusters_are_written_in_parts(eu, states, options, tmp_path, mon
 def test_a_loaded_result_does_not_guess_about_other_entities(result, tmp_path):
     loaded = reloaded(result.summary(), tmp_path)
     assert loaded.find(["Austria", "Finland"]) == result.find(["Austria", "Finland"])
+    loaded = reloaded(fcakg.cluster(result.graph, 1, result.objects, values=True), tmp_path)
     with pytest.raises(InputError, match="its own objects only"):
         loaded.find(["Switzerland"])
+
+
+@pytest.mark.parametrize("ranges", [0, 1])
+def test_no_value_is_saved_that_the_language_cannot_use(tmp_path, ranges):
+    triples = [("ann", "ssn", '"111-22"'), ("ann", "illness", "gout"), ("gout", LABEL, '"Podagra"')]
+    triples += [(x, "pay", f'"{pay}"^^<{XSD}integer>') for x, pay in [("ann", 4711), ("bob", 815)]]
+    graph = fcakg.Graph.from_triples([*triples, ("bob", "pay", '"secret"'), ("gout", TYPE, "Ill")])
+    result = fcakg.cluster(graph, objects=["ann", "bob"], ranges=ranges)
+    text = result.to_json()
+    assert not any(value in text for value in ("111-22", "gout", "Podagra", "secret"))
+    assert ("4711" in text) == bool(ranges)
+    assert_same(reloaded(result, tmp_path), result)
+
+
+def test_the_keys_of_version_1_stay():
+    def keys(value):
+        return {key: keys(part) for key, part in value.items()} if isinstance(value, dict) else None
+
+    old = json.loads(VERSION_1.read_text(encoding="utf-8"))
+    new = json.loads(fcakg.cluster(shop(), values=True, inverse=True, ranges=2).to_json())
+    for key, inner in keys(old).items():
+        assert (inner or {}).keys() <= (keys(new[key]) or {}).keys()
+    assert (new["trees"], new["clusters"]) == (old["trees"], old["clusters"])
 
 
 def test_version_1_opens():

@@ -11,7 +11,7 @@ import fcakg
 from fcakg.el import build
 from fcakg.el.tree import BOTTOM, Role
 from fcakg.graph.iris import SUBCLASS, SUBPROPERTY, TYPE
-from fcakg.output.owl import Ontology
+from fcakg.output.owl import OwlWriter
 from tests.el.oracle import EX, World, worlds
 from tests.graphs import index_from, load_index
 from tests.mining import oracle
@@ -62,7 +62,7 @@ def test_hermit_derives_what_holds_from_the_exported_base_and_nothing_else():
     import owlready2
 
     # The worlds have names of their own, so that one run of the reasoner does for all.
-    ontology, expected = Ontology(index_from([])), {}
+    ontology, expected = OwlWriter(index_from([])), {}
     for seed, depth in enumerate([1, 1, 1, 2]):
         names, roles = [f"{n}{seed}" for n in "ABC"], [f"{r}{seed}" for r in "rs"]
         graph, chance = random_world(seed, 6 - depth, names, roles).graph(), random.Random(seed)
@@ -76,7 +76,7 @@ def test_hermit_derives_what_holds_from_the_exported_base_and_nothing_else():
             name = f"Q{seed}_{number}"
             ontology.define(name, build.reduced_conjunction({scope, sub, build.negation(sup)}))
             expected[name] = oracle.members(graph, sub) <= oracle.members(graph, sup)
-    loaded = ontology.to_owlready()
+    loaded = ontology.ontology().to_owlready()
     owlready2.sync_reasoner_hermit(loaded.world, debug=0)
     impossible = set(loaded.world.inconsistent_classes())
     derived = {name: loaded[name] in impossible for name in expected}

@@ -1,5 +1,6 @@
 """pySHACL, run on the source, agrees with the graph about who is an instance."""
 
+import pyoxigraph
 import pyshacl
 import pytest
 import rdflib
@@ -22,6 +23,7 @@ FACTS = """
 :a :n 0.3 . :b :n 3.0e-1 . :c :n 7 , "2001-01-01"^^xsd:date . :d :n "many"^^xsd:integer .
 :a :t "2001-05-06"^^xsd:date . :b :t "2001-05-06T12:00:00+02:00"^^xsd:dateTime .
 :c :t "2001"^^xsd:gYear . :d :t "-0044-03-15"^^xsd:date .
+:a :leaf "lobed"^^xsd:string , 1 . :b :leaf "lobed" , "1"^^xsd:boolean . :c :leaf "1" , true .
 :e :t "2001-05-06T11:00:00"^^xsd:dateTime .
 """
 SOURCES = {
@@ -37,6 +39,7 @@ EXPRESSIONS = [
     *("sells some A", "∃n.[≥ 0.3]", "∃n.[> 0.3]", "∃n.[≥ 0.1, < 1]", "∃n.[≤ 7]", "{a}"),
     *("∃t.[≥ 2001-05-06]", "∃t.[< 2001-05-06T10:30:00Z]", "∃t.[≥ 2001-05-06T10:00:00Z]"),
     *("∃t.[> -0100-01-01]", "(A or B) and (C or r some C)"),
+    *('leaf value "lobed"', "leaf value 1", 'leaf some ({1} or {"1"})'),
     *("name some (inverse name some Thing)", "name some (inverse name only Nothing)"),
 ]
 
@@ -76,6 +79,16 @@ def test_exactly_the_instances_conform_to_a_definition(source):
     for name, expression in named.items():
         conforming = {str(term) for term in terms if (f"{name}:all", str(term)) not in failed}
         assert conforming == fcakg.instances(graph, expression), expression
+
+
+def test_a_query_finds_exactly_the_instances(source, tmp_path):
+    graph, data = source
+    store = pyoxigraph.Store()
+    store.load(path=tmp_path / "source.ttl")
+    for text in [*EXPRESSIONS[-5:-2]]:
+        query, expected = fcakg.parse(text, graph).sparql(graph), fcakg.instances(graph, text)
+        assert {str(row[0]) for row in data.query(query)} == expected
+        assert {row[0].value for row in store.query(query)} == expected
 
 
 def test_an_inclusion_reports_each_exception_once(source):

@@ -1,7 +1,7 @@
 """Trees as SPARQL 1.1 queries that need no reasoner: they spell the graph's hierarchies out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from itertools import count
 
@@ -43,6 +43,17 @@ def _either(groups: Iterable[Lines]) -> Lines:
 
 def _is_literal_value(tree: Tree) -> bool:
     return tree.op is Op.VALUE and is_literal(tree.name)
+
+
+def as_stated(terms: Iterable[str], write: Callable[[str], str]) -> list[str]:
+    """Terms in Turtle or SPARQL. A string comes with and without its datatype: RDF 1.1 makes
+    these one term, but rdflib keeps them apart."""
+    written = []
+    for term in terms:
+        written.append(write(term))
+        if is_literal(term) and Literal.from_term(term).datatype == STRING:
+            written.append(f"{write(term)}^^{write(STRING)}")
+    return written
 
 
 class Sparql:
@@ -92,8 +103,9 @@ class Sparql:
             return [f"{x} {self._iri(TYPE)} {self._iri(OWL + 'Nothing')} .", "FILTER(1 = 0)"]
         if tree.op is Op.CLASS:
             return [f"{x} {self._types(self._has_subclasses(tree.name))} {self._iri(tree.name)} ."]
-        if tree.op is Op.VALUE:
-            return [f"VALUES {x} {{ {self._term(tree.name)} }}"]
+        if all(part.op is Op.VALUE for part in tree.disjuncts):
+            terms = (term for part in tree.disjuncts for term in self._stated(part))
+            return [f"VALUES {x} {{ {' '.join(terms)} }}"]
         if tree.op is Op.RANGE:
             return [f"FILTER({self._comparison(tree, x)})"]
         if tree.op is Op.OR:
@@ -101,13 +113,18 @@ class Sparql:
         if tree.op in (Op.NOT, Op.ONLY, Op.AT_MOST):
             return _block("MINUS", self._group(_opposite(tree), x))
         if tree.op is Op.SOME and tree.filler.op is Op.VALUE:
-            return self._edge(x, tree.role, self._term(tree.filler.name))
+            term, *others = self._stated(tree.filler)
+            if not others:
+                return self._edge(x, tree.role, term)
         y = self._variable()
         lines = self._edge(x, tree.role, y) + self._patterns(tree.filler, y)
         if tree.op is Op.SOME:
             return lines
         having = f"GROUP BY {x} HAVING(COUNT(DISTINCT {y}) >= {tree.count})"
         return _block("", _block(f"SELECT {x} WHERE", lines, having))
+
+    def _stated(self, value: Tree) -> list[str]:
+        return as_stated([value.name], self._term)
 
     def _edge(self, x: str, role: Role, y: str) -> Lines:
         subject, value = (y, x) if role.inverse else (x, y)
