@@ -39,9 +39,13 @@ if TYPE_CHECKING:
     from fcakg.graph.model import Graph as Graph
     from fcakg.graph.readers.endpoint import Endpoint as Endpoint
     from fcakg.graph.sources import load as load
-    from fcakg.learning.fitting import learn as learn
+    from fcakg.learning.explanation import Explanation as Explanation
     from fcakg.learning.hypothesis import Hypothesis as Hypothesis
+    from fcakg.learning.learn import learn as learn
+    from fcakg.learning.scores import Scores as Scores
     from fcakg.learning.transformer import ClusterFeatures as ClusterFeatures
+    from fcakg.learning.validation import Fold as Fold
+    from fcakg.learning.validation import Validation as Validation
     from fcakg.learning.validation import cross_validate as cross_validate
     from fcakg.mining.axiom import Axiom as Axiom
     from fcakg.mining.pipeline import axioms as axioms
@@ -61,7 +65,9 @@ _HOMES = {
     "Concept": "fca.concept",
     "Context": "fca.context",
     "Endpoint": "graph.readers.endpoint",
+    "Explanation": "learning.explanation",
     "Expression": "el.expression",
+    "Fold": "learning.validation",
     "Graph": "graph.model",
     "Hypothesis": "learning.hypothesis",
     "Implication": "fca.implications",
@@ -69,6 +75,8 @@ _HOMES = {
     "Lattice": "fca.lattice",
     "Ontology": "output.ontology",
     "Scale": "fca.scaling",
+    "Scores": "learning.scores",
+    "Validation": "learning.validation",
     "attributes": "el.queries",
     "axioms": "mining.pipeline",
     "cluster": "clustering.pipeline",
@@ -76,7 +84,7 @@ _HOMES = {
     "describe": "clustering.commonality",
     "instances": "el.queries",
     "lcs": "el.queries",
-    "learn": "learning.fitting",
+    "learn": "learning.learn",
     "load": "graph.sources",
     "load_clustering": "clustering.loading",
     "mmsc": "el.queries",

@@ -2,7 +2,20 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from fcakg.cli.common import Base, Json, Owl, Seed, Top, flag, note, option, remark, say, say_json
+from fcakg.cli.common import (
+    Base,
+    Effort,
+    Json,
+    Owl,
+    Seed,
+    Top,
+    flag,
+    note,
+    option,
+    remark,
+    say,
+    say_json,
+)
 from fcakg.cli.graphs import reads_graph
 from fcakg.cli.language import Inverse, Roles, chosen
 from fcakg.cli.protection import READS
@@ -37,7 +50,7 @@ def command(
     only: Annotated[bool, flag("--only", "Allow ∀r.C.")] = False,
     counts: Annotated[bool, flag("--counts", "Allow ≥n r.C and ≤n r.C.")] = False,
     simplicity: Annotated[float, option("X", "Above 1 is shorter; 0 fits all it can.")] = 1,
-    effort: Annotated[float, option("X", "The work to do, as a multiple of the usual.")] = 1,
+    effort: Effort = 1,
     time_limit: Annotated[float, option("SECONDS", "Answer after so long at the latest.")] = 60,
     top: Top = 5,
     explain: Annotated[
@@ -52,12 +65,10 @@ def command(
     json: Json = False,
 ) -> None:
     """Learn a class expression from examples."""
-    from fcakg.learning import views
-    from fcakg.learning.fitting import learn
+    from fcakg.learning.learn import learn
     from fcakg.learning.validation import cross_validate
 
-    switches = {"unions": unions, "values": values, "ranges": ranges}
-    options: dict[str, Any] = {key: on for key, on in switches.items() if on is not None}
+    options: dict[str, Any] = {"unions": unions, "values": values, "ranges": ranges}
     options |= {"el": el, "depth": depth, "roles": roles, "inverse": inverse}
     options |= {"negation": negation, "only": only, "counts": counts}
     options |= {"simplicity": simplicity, "effort": effort, "time_limit": time_limit}
@@ -71,10 +82,10 @@ def command(
         extras = {"explanations": [reason.to_dict() for reason in reasons]}
         say_json(found.to_dict() | extras | {"cross_validation": tested and tested.to_dict()})
     else:
-        say("\n\n".join(map(str, [views.text(found), *reasons, *([tested] if tested else [])])))
+        say("\n\n".join(map(str, [found._text(), *reasons, *([tested] if tested else [])])))
         remark(found.notes)
     if owl:
-        ontology = found.ontology(name, base)
+        ontology = found._ontology(name, base)
         ontology.deliver(owl)
         note(f"{owl}: {ontology.profile}")
 

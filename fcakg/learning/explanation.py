@@ -1,12 +1,11 @@
 """Why an entity satisfies an expression: the statements that witness it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
+from fcakg.core.result import Listing
+from fcakg.core.text import Excerpt
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
 from fcakg.el.syntax.spelling import write_literal
@@ -18,31 +17,51 @@ from fcakg.graph.literals import is_literal
 Triple = tuple[str, str, str]
 
 
-@dataclass(frozen=True)
-class Explanation:
-    """True if the entity matches. Iterating over it gives the triples."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(Listing[Triple]):
+    """Why an entity matches an expression, or does not. It is true if it does, and lists `triples`.
+
+    Attributes:
+        entity: Its IRI.
+        matches: Whether it satisfies the expression.
+        triples: Statements that are enough for the match. A class is shown by a stated type and its
+            way up the hierarchy. A role's triple may have been stated with a subrole.
+        closed: What also has to hold of some entity, and does because nothing else is stated.
+        unmet: For an entity that does not match, the conjuncts that it fails.
+    """
 
     entity: str
     matches: bool
-    #: Statements of the graph that are enough for the match.
     triples: tuple[Triple, ...]
-    #: What also has to hold of an entity, and does because the graph states nothing else.
     closed: tuple[tuple[str, Expression], ...]
-    #: For an entity that does not match, the conjuncts that it fails.
     unmet: tuple[Expression, ...]
-    graph: Index = field(repr=False, compare=False)
+    _graph: Index
+
+    _columns = ("subject", "predicate", "object")
 
     def __bool__(self) -> bool:
         return self.matches
 
-    def __iter__(self) -> Iterator[Triple]:
-        return iter(self.triples)
-
     def __len__(self) -> int:
         return len(self.triples)
 
+    def _item(self, position: int) -> Triple:
+        return self.triples[position]
+
+    def _row(self, item: Triple) -> Triple:
+        return item
+
     def to_dict(self) -> dict[str, Any]:
-        """As plain data, ready for JSON."""
+        """The explanation as the command prints it in JSON.
+
+        Returns:
+            Its attributes by name, with expressions as text.
+
+        >>> import fcakg
+        >>> women = fcakg.learn("examples/family/family.ttl", "Female", "Male")
+        >>> women.explain("Alpha2").to_dict()["unmet"]
+        ['Female']
+        """
         return {
             "entity": self.entity,
             "matches": self.matches,
@@ -51,21 +70,31 @@ class Explanation:
             "unmet": [str(part) for part in self.unmet],
         }
 
+    @property
+    def status(self) -> str:
+        """Whether the entity matches."""
+        return f"{self._show(self.entity)} {'matches' if self.matches else 'does not match'}"
+
     def __str__(self) -> str:
-        verdict = "matches" if self.matches else "does not match"
+        lines = self._sentences()
+        return "\n  ".join([self.status + ":" * bool(lines), *lines])
+
+    def _excerpt(self, k: int | None = None) -> Excerpt:
+        return Excerpt([[self.status], *([line] for line in self._sentences()[:k])])
+
+    def _sentences(self) -> list[str]:
         lines = [self._sentence(*triple) for triple in self.triples]
         lines += [
             f"{self._show(term)} is {part}, by all that is stated" for term, part in self.closed
         ]
-        lines += [f"it is not {part}" for part in self.unmet]
-        return "\n  ".join([f"{self._show(self.entity)} {verdict}{':' * bool(lines)}", *lines])
+        return lines + [f"it is not {part}" for part in self.unmet]
 
     def _show(self, term: str) -> str:
-        names = self.graph.names
+        names = self._graph.names
         return write_literal(term, names, bare=True) if is_literal(term) else names.show(term)
 
     def _sentence(self, subject: str, predicate: str, target: str) -> str:
-        show, (typing, subclassing) = self.graph.names.show, _predicates(self.graph)
+        show, (typing, subclassing) = self._graph.names.show, _predicates(self._graph)
         if predicate == typing:
             return f"{self._show(subject)} is of class {show(target, 'class')}"
         if predicate == subclassing:
@@ -133,11 +162,20 @@ class _Walk:
         """A stated type, and the shortest way up from it."""
         graph, (typing, subclassing) = self.graph, _predicates(self.graph)
         wanted = graph.classes.find(name)
-        ways = {start: [start] for start in graph.types[node].tolist()}
-        while wanted not in ways:
-            for way in list(ways.values()):
-                for above in graph.superclasses[way[-1]].tolist():
-                    ways.setdefault(above, [*way, above])
-        chain = graph.classes.take(np.array(ways[wanted]))
+        queue = graph.types[node].tolist()
+        reached_from: dict[int, int | None] = dict.fromkeys(queue)
+        for below in queue:
+            if wanted in reached_from:
+                break
+            fresh = [
+                above for above in graph.superclasses[below].tolist() if above not in reached_from
+            ]
+            reached_from |= dict.fromkeys(fresh, below)
+            queue += fresh
+        chain: list[str] = []
+        while wanted is not None:
+            chain.append(graph.classes[wanted])
+            wanted = reached_from[wanted]
+        chain.reverse()
         self.triples.append((graph.term(node), typing, chain[0]))
         self.triples += [(sub, subclassing, sup) for sub, sup in pairwise(chain)]

@@ -1,75 +1,71 @@
-"""From examples to a hypothesis."""
+"""From a problem to its best trees."""
 
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass
+from time import monotonic
 
 import numpy as np
 
 from fcakg.core import progress
 from fcakg.core.bits import Ids
+from fcakg.core.budget import Meter
 from fcakg.el import build
-from fcakg.el.queries import Entities, entity_ids
+from fcakg.el.queries import entity_ids
 from fcakg.el.tree import TOP, Op, Tree, subtrees
-from fcakg.graph.sources import GraphSource
-from fcakg.learning.hypothesis import Hypothesis, Outcome
 from fcakg.learning.problem import Problem
-from fcakg.learning.search.climbing import Candidate
-from fcakg.learning.search.effort import Effort
-from fcakg.learning.search.evidence import gain
-from fcakg.learning.search.factoring import factored
-from fcakg.learning.search.narrowing import narrowed
-from fcakg.learning.search.rounds import WORK, Search
-from fcakg.learning.search.sample import Sample
+from fcakg.learning.search.beam import Candidate
+from fcakg.learning.search.driver import Learner
+from fcakg.learning.search.mdl import gain
+from fcakg.learning.search.rewriting import factored, narrowed
+from fcakg.learning.search.sample import TrainingSample
+from fcakg.learning.separation import Separability
 
 _RESCORED = 8
 #: On random labels, the luckiest tree tells a little more than it costs.
 _CLEAR_MARGIN = 1.5
 
 
-def learn(
-    graph: GraphSource, positives: Entities, negatives: Entities | None = (), **options: Any
-) -> Hypothesis:
-    """A short expression that the positives satisfy and the negatives do not, as far as they allow.
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A finished search, with its trees, the best first."""
 
-    graph: a `Graph`, or anything that `load` takes.
-    positives, negatives: entities by IRI, prefixed name or label, or an expression for them.
-        Without negatives, the positives are set against all other entities.
-    depth: the greatest role depth. By default it grows as needed.
-    roles: the roles that may be used; all of them by default.
-    el: use plain ℰℒ, which turns the next three off.
-    unions, values, ranges: allow `⊔`, `∃r.{a}` and `∃r.[≥ 5]`; on by default.
-    inverse, negation, only, counts: allow `∃r⁻.C`, `¬C`, `∀r.C` and `≥n r.C`; off by default.
-    simplicity: what length weighs against errors. Above 1 is shorter; 0 fits all that it can.
-    effort: how much work to do, as a multiple of the usual; up to 100.
-    time_limit: the seconds after which the best hypothesis so far is returned.
-    runners_up: how many further hypotheses to return.
+    problem: Problem
+    trees: tuple[Tree, ...]
+    timed_out: bool
+    #: Whether even the best tree may be luck.
+    weak: bool
+    #: It has the role depth that the search reached, and what is left of the time limit.
+    separability: Separability
 
-    >>> from fcakg import Graph
-    >>> graph = Graph.from_triples([("ann", "child", "bob"), ("bob", "child", "cy")])
-    >>> print(learn(graph, ["ann"], ["bob", "cy"]).expression)
-    ∃child.∃child.⊤
-    """
-    return fit(Problem.of(graph, positives, negatives, **options))
+    def mistakes(self, tree: Tree) -> tuple[Ids, Ids]:
+        """The positives that do not match, and the negatives that do."""
+        problem = self.problem
+        covered, positives, negatives = (
+            problem.evaluator.mask(tree),
+            problem.positives,
+            problem.negatives,
+        )
+        return positives[~covered[positives]], negatives[covered[negatives]]
 
 
-def fit(problem: Problem) -> Hypothesis:
-    """The best hypothesis for a problem."""
+def fit(problem: Problem) -> Outcome:
+    """The best trees for a problem."""
     options, positives, rivals = problem.options, problem.positives, problem.negatives
-    effort = Effort.of(options.scale * WORK, options.time_limit)
+    meter = options.meter(options.time_limit)
     if not problem.labelled:
         rivals = np.setdiff1d(entity_ids(problem.graph, None), positives, assume_unique=True)
-    search = _search(problem, positives, rivals, effort)
+    search = _search(problem, positives, rivals, meter)
     found = search.found if search.sample.whole else _beyond_the_sample(problem, search, rivals)
     trees, weak = _credible(found, search.sample)
     if search.fitted and problem.labelled and search.sample.whole and trees:
         trees.insert(0, narrowed(trees[0], problem.evaluator, search.sample, search.paths.prices))
     chosen = _varied(trees, 1 + options.runners_up) or [TOP]
     depth = max(search.depth, *(tree.depth for tree in chosen))
-    clock = effort.timed_out, effort.seconds_left()
-    return Hypothesis(Outcome(problem, tuple(map(factored, chosen)), depth, *clock, weak))
+    separability = Separability(problem, depth, meter.deadline - monotonic())
+    return Outcome(problem, tuple(map(factored, chosen)), meter.timed_out, weak, separability)
 
 
-def _credible(found: list[Candidate], sample: Sample) -> tuple[list[Tree], bool]:
+def _credible(found: list[Candidate], sample: TrainingSample) -> tuple[list[Tree], bool]:
     """The trees that tell more than they cost, or else the best guesses; and whether even the
     first one may be luck."""
     if not len(sample.negatives):
@@ -83,7 +79,7 @@ def _credible(found: list[Candidate], sample: Sample) -> tuple[list[Tree], bool]
     counts = np.array([sample.tally(each.column) for each in found], float).T
     told = gain(counts[0], counts[1], *sample.tally(sample.everyone))
     prices = np.array([each.price for each in found])
-    paid = sample.evidence.share * prices
+    paid = sample.loss.share * prices
     order = np.flatnonzero(told > paid)
     if not len(order):
         order = np.argsort(prices - told, kind="stable")
@@ -91,35 +87,35 @@ def _credible(found: list[Candidate], sample: Sample) -> tuple[list[Tree], bool]
     return [found[index].tree for index in order if told[index] > 0], weak
 
 
-def _search(problem: Problem, positives: Ids, rivals: Ids, effort: Effort) -> Search:
-    sample = Sample(positives, rivals, problem.labelled, problem.options.simplicity)
-    search = Search(problem, sample, effort)
+def _search(problem: Problem, positives: Ids, rivals: Ids, meter: Meter) -> Learner:
+    sample = TrainingSample(positives, rivals, problem.labelled, problem.options.simplicity)
+    search = Learner(problem, sample, meter)
     with progress.task("Learning"):
         search.run()
     return search
 
 
-def _beyond_the_sample(problem: Problem, search: Search, rivals: Ids) -> list[Candidate]:
+def _beyond_the_sample(problem: Problem, search: Learner, rivals: Ids) -> list[Candidate]:
     """The best candidates in order of their loss on all examples.
 
     A sample holds few of the rivals that are most like the positives. So a second search looks
     only at those that the best tree lets in.
     """
-    mask, positives, evidence = problem.evaluator.mask, problem.positives, search.sample.evidence
+    mask, positives, loss = problem.evaluator.mask, problem.positives, search.sample.loss
     best, trees = search.best.tree, [each.tree for each in search.found]
     trees = trees[:_RESCORED] + _varied(trees, _RESCORED)
     near = positives[mask(best)[positives]], rivals[mask(best)[rivals]]
-    if len(near[0]) and 0 < 4 * len(near[1]) < len(rivals) and not search.effort.is_over():
-        for each in _search(problem, *near, search.effort).found[:_RESCORED]:
+    if len(near[0]) and 0 < 4 * len(near[1]) < len(rivals) and not search.meter.is_over:
+        for each in _search(problem, *near, search.meter).found[:_RESCORED]:
             trees += [each.tree, build.conjunction([best, each.tree])]
 
-    def loss(each: Candidate) -> float:
+    def total(each: Candidate) -> float:
         hits, false_hits = (
-            np.array([mask(each.tree)[ids].sum() for ids in (positives, rivals)]) / evidence.scales
+            np.array([mask(each.tree)[ids].sum() for ids in (positives, rivals)]) / loss.scales
         )
-        return float(evidence.loss(hits, false_hits, each.price, each.joins))
+        return float(loss.total(hits, false_hits, each.price, each.joins))
 
-    return sorted(search.climber.judged(list(dict.fromkeys(trees)), search.goal), key=loss)
+    return sorted(search.beam.judged(list(dict.fromkeys(trees)), search.goal), key=total)
 
 
 def _varied(trees: Iterable[Tree], count: int) -> list[Tree]:

@@ -1,26 +1,27 @@
 """The options of learning."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from math import isfinite
 from numbers import Real
 from typing import Any, Self
 
-from fcakg.errors import InputError, unknown, whole_number
+from fcakg.core.budget import Meter, checked_effort
+from fcakg.errors import InputError, whole_number
 
 #: A wider beam or more paths would make one step outlast a time limit, and fill the memory.
 _MOST_EFFORT = 100
 
 
 @dataclass(frozen=True)
-class Options:
+class LearningOptions:
     """The language of hypotheses, and the limits of the search. `learn` explains each."""
 
     depth: int | None = None
     roles: Iterable[str] | str | None = None
     unions: bool = True
     values: bool = True
-    ranges: bool = True
+    ranges: bool | int = True
     inverse: bool = False
     negation: bool = False
     only: bool = False
@@ -31,14 +32,13 @@ class Options:
     runners_up: int = 4
 
     @classmethod
-    def of(cls, el: bool = False, **given: Any) -> Self:
-        known = [part.name for part in fields(cls)]
-        for name in given.keys() - set(known):
-            raise unknown("option", name, ["el", *known])
+    def of(cls, el: bool = False, **options: Any) -> Self:
+        """From `learn`'s options. One that is None has its default, which `el` turns off."""
+        given = {name: value for name, value in options.items() if value is not None}
         if el:
             for name in ("unions", "negation", "only", "counts"):
                 if given.get(name):
-                    raise InputError(f"ℰℒ has no {name!r}; leave out one of the two options")
+                    raise InputError(f"ℰℒ has no {name}; leave out `el` or `{name}`")
             given = {"unions": False, "values": False, "ranges": False} | given
         if isinstance(roles := given.get("roles"), Iterable) and not isinstance(roles, str):
             given["roles"] = tuple(roles)
@@ -46,12 +46,12 @@ class Options:
 
     def __post_init__(self) -> None:
         whole_number("runners_up", self.runners_up)
-        for name in ("simplicity", "effort", "time_limit"):
-            value = getattr(self, name)
-            finite = isinstance(value, Real) and (isfinite(value) or name == "time_limit")
-            if not finite or not (value > 0 or (value == 0 and name == "simplicity")):
-                least = "0 or more" if name == "simplicity" else "above 0"
-                raise InputError(f"{name} must be a number, {least}, not {value!r}")
+        checked_effort(self.effort)
+        simplicity, seconds = self.simplicity, self.time_limit
+        if not (isinstance(simplicity, Real) and isfinite(simplicity) and simplicity >= 0):
+            raise InputError(f"`simplicity` must be a number, 0 or more, not {simplicity!r}")
+        if not (isinstance(seconds, Real) and seconds > 0):
+            raise InputError(f"`time_limit` must be a number above 0, not {seconds!r}")
 
     @property
     def scale(self) -> float:
@@ -59,6 +59,14 @@ class Options:
         return min(self.effort, _MOST_EFFORT)
 
     @property
+    def every_bound(self) -> bool:
+        """Whether any threshold may be used, and not only so many on each role."""
+        return self.ranges is True
+
+    @property
     def monotone(self) -> bool:
         """Whether more statements about an entity can only make it match."""
         return not (self.negation or self.only or self.counts)
+
+    def meter(self, seconds: float) -> Meter:
+        return Meter.of("learning", self.scale, seconds)

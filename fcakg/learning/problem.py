@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from fcakg.el.queries import Entities, entity_ids
 from fcakg.errors import InputError, UnknownNameError
 from fcakg.graph.index import Index
 from fcakg.graph.sources import GraphSource, index_of
-from fcakg.learning.options import Options
+from fcakg.learning.options import LearningOptions
 
 #: How far the depth grows unless the user sets it.
 DEEPEST = 32
@@ -31,17 +31,18 @@ class Problem:
     graph: Index
     positives: Ids
     negatives: Ids
-    options: Options
-    language: Language
+    options: LearningOptions
 
     @classmethod
     def of(
-        cls, graph: GraphSource, positives: Entities, negatives: Entities | None, **given: Any
+        cls,
+        graph: GraphSource,
+        positives: Entities,
+        negatives: Entities | None,
+        options: LearningOptions,
     ) -> Self:
         """From what users give."""
-        options, held = Options.of(**given), index_of(graph)
-        depth = DEEPEST if options.depth is None else options.depth
-        language = Language.of(held, depth, options.roles, options.values, options.inverse)
+        held = index_of(graph)
         wanted, unwanted = example_ids(held, positives, negatives)
         if not len(wanted):
             raise InputError("there are no positive examples; give at least one")
@@ -50,12 +51,21 @@ class Problem:
                 f"there are no negative examples in {str(negatives)!r}; "
                 "leave it out to learn from positives alone"
             )
-        return cls(held, wanted, unwanted, options, language)
+        return cls(held, wanted, unwanted, options)
 
     @property
     def labelled(self) -> bool:
         """Whether there are negatives."""
         return len(self.negatives) > 0
+
+    @cached_property
+    def language(self) -> Language:
+        options = self.options
+        depth = DEEPEST if options.depth is None else options.depth
+        ranges = 0 if options.every_bound else options.ranges or 0
+        return Language.of(
+            self.graph, depth, options.roles, options.values, options.inverse, ranges
+        )
 
     @cached_property
     def evaluator(self) -> Evaluator:

@@ -1,7 +1,7 @@
 """How a hypothesis does on some examples."""
 
-from dataclasses import asdict, dataclass
-from typing import Self
+from dataclasses import astuple, dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -12,6 +12,12 @@ from fcakg.core.bits import Ids, Mask
 class Scores:
     """The four counts of a confusion matrix, and the rates that follow. 0 ÷ 0 counts as 0.
 
+    Attributes:
+        true_positives: The positives that match.
+        false_positives: The negatives that match.
+        false_negatives: The positives that do not match.
+        true_negatives: The negatives that do not match.
+
     >>> Scores(3, 1, 0, 4).f1, Scores(3, 1, 0, 4).accuracy
     (0.857..., 0.875)
     """
@@ -21,29 +27,39 @@ class Scores:
     false_negatives: int
     true_negatives: int
 
+    _KEYS: ClassVar = (
+        *("f1", "accuracy", "precision", "recall"),
+        *("true_positives", "false_positives", "false_negatives", "true_negatives"),
+    )
+
     @classmethod
-    def of(cls, covered: Mask, positives: Ids, negatives: Ids) -> Self:
+    def _of(cls, covered: Mask, positives: Ids, negatives: Ids) -> Self:
         hits, false_hits = (int(np.count_nonzero(covered[ids])) for ids in (positives, negatives))
         return cls(hits, false_hits, len(positives) - hits, len(negatives) - false_hits)
 
     @property
     def errors(self) -> int:
+        """How many examples are wrong."""
         return self.false_positives + self.false_negatives
 
     @property
     def precision(self) -> float:
+        """The share of positives among the examples that match."""
         return self.true_positives / max(1, self.true_positives + self.false_positives)
 
     @property
     def recall(self) -> float:
+        """The share of the positives that match."""
         return self.true_positives / max(1, self.true_positives + self.false_negatives)
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
         return 2 * self.true_positives / max(1, 2 * self.true_positives + self.errors)
 
     @property
     def accuracy(self) -> float:
+        """The share of the examples that are right."""
         right = self.true_positives + self.true_negatives
         return right / max(1, right + self.errors)
 
@@ -54,5 +70,13 @@ class Scores:
         return Scores(positives, self.false_positives + self.true_negatives, 0, 0)
 
     def to_dict(self) -> dict[str, float]:
-        rates = {name: getattr(self, name) for name in ("f1", "accuracy", "precision", "recall")}
-        return rates | asdict(self)
+        """The scores as plain values.
+
+        Returns:
+            The four rates and the four counts, by name.
+
+        >>> Scores(3, 1, 0, 4).to_dict()["precision"]
+        0.75
+        """
+        rates = self.f1, self.accuracy, self.precision, self.recall
+        return dict(zip(self._KEYS, (*rates, *astuple(self)), strict=True))

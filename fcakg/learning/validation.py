@@ -1,5 +1,6 @@
 """Stratified cross-validation: how well what is learned holds for unseen examples."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from statistics import fmean
 from time import perf_counter
@@ -8,18 +9,29 @@ from typing import Any
 import numpy as np
 
 from fcakg.core import progress
+from fcakg.core.bits import Mask
+from fcakg.core.result import Listing
 from fcakg.el.expression import Expression
 from fcakg.el.queries import Entities
 from fcakg.errors import InputError, whole_number
 from fcakg.graph.sources import GraphSource
 from fcakg.learning.fitting import fit
+from fcakg.learning.options import LearningOptions
 from fcakg.learning.problem import Problem
 from fcakg.learning.scores import Scores
 
 
 @dataclass(frozen=True)
 class Fold:
-    """The examples held out, what was learned without them, and its scores on them."""
+    """One turn of a cross-validation.
+
+    Attributes:
+        held_out: The examples that were left out.
+        expression: What was learned without them.
+        scores: Its scores on them.
+        seconds: The time of the fit.
+        timed_out: Whether the time limit cut the fit short.
+    """
 
     held_out: frozenset[str]
     expression: Expression
@@ -28,23 +40,33 @@ class Fold:
     timed_out: bool
 
 
-@dataclass(frozen=True, repr=False)
-class Validation:
-    """The folds, and the means over them."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Validation(Listing[Fold]):
+    """The folds of a cross-validation, and the means over them.
+
+    Attributes:
+        folds: Each fold, in order.
+        seed: The seed that dealt the examples out.
+    """
 
     folds: tuple[Fold, ...]
     seed: int
 
+    _columns = ("expression", "timed_out", *Scores._KEYS)
+
     @property
     def f1(self) -> float:
+        """The mean F1 on the examples that were held out."""
         return fmean(fold.scores.f1 for fold in self.folds)
 
     @property
     def accuracy(self) -> float:
+        """The mean accuracy on them."""
         return fmean(fold.scores.accuracy for fold in self.folds)
 
     @property
     def length(self) -> float:
+        """The mean length of the expressions."""
         return fmean(fold.expression.length for fold in self.folds)
 
     @property
@@ -59,19 +81,33 @@ class Validation:
 
     @property
     def baseline_accuracy(self) -> float:
+        """The accuracy of ⊤."""
         return fmean(fold.scores.baseline.accuracy for fold in self.folds)
 
     def to_dict(self) -> dict[str, Any]:
-        """As plain data, ready for JSON."""
-        means = ("f1", "accuracy", "length", "seconds", "baseline_f1", "baseline_accuracy", "seed")
-        folds = [
-            {"expression": str(fold.expression), "timed_out": fold.timed_out}
-            | fold.scores.to_dict()
-            for fold in self.folds
-        ]
-        return {name: getattr(self, name) for name in means} | {"folds": folds}
+        """The means and the folds, as the command prints them in JSON.
 
-    def __str__(self) -> str:
+        Returns:
+            Each mean by its name, the `seed`, and the records as `folds`.
+
+        >>> tested = cross_validate("examples/family/family.ttl", "Female", "Male", folds=2)
+        >>> tested.to_dict()["f1"]
+        1.0
+        """
+        return {
+            "f1": self.f1,
+            "accuracy": self.accuracy,
+            "length": self.length,
+            "seconds": self.seconds,
+            "baseline_f1": self.baseline_f1,
+            "baseline_accuracy": self.baseline_accuracy,
+            "seed": self.seed,
+            "folds": self.records(),
+        }
+
+    @property
+    def status(self) -> str:
+        """The means, beside those of ⊤."""
         cut = sum(fold.timed_out for fold in self.folds)
         return (
             f"{len(self.folds)}-fold cross-validation: F1 {self.f1:.3f}, accuracy "
@@ -79,8 +115,17 @@ class Validation:
             f"(⊤: F1 {self.baseline_f1:.3f}, accuracy {self.baseline_accuracy:.3f})"
         ) + (f"; the time limit cut {cut} of the fits short" if cut else "")
 
-    def __repr__(self) -> str:
-        return f"<{self}>"
+    def __len__(self) -> int:
+        return len(self.folds)
+
+    def _item(self, position: int) -> Fold:
+        return self.folds[position]
+
+    def _row(self, item: Fold) -> list[object]:
+        return [str(item.expression), item.timed_out, *item.scores.to_dict().values()]
+
+    def __str__(self) -> str:
+        return self.status
 
 
 def cross_validate(
@@ -89,15 +134,72 @@ def cross_validate(
     negatives: Entities,
     folds: int = 10,
     seed: int = 0,
-    **options: Any,
+    *,
+    depth: int | None = None,
+    roles: Iterable[str] | str | None = None,
+    el: bool = False,
+    unions: bool | None = None,
+    values: bool | None = None,
+    ranges: bool | int | None = None,
+    inverse: bool = False,
+    negation: bool = False,
+    only: bool = False,
+    counts: bool = False,
+    simplicity: float = 1,
+    effort: float = 1,
+    time_limit: float = 60,
+    runners_up: int = 4,
 ) -> Validation:
-    """Learn from all folds but one and score on that one, for each fold. Options are `learn`'s.
+    """Learn from all folds but one and score on that one, for each fold.
 
     The examples are shuffled by the seed and dealt out in turn, positives first, so each fold has
     its share of both kinds.
+
+    Args:
+        graph: A `Graph`, or anything that `load` takes.
+        positives: The examples of the class, as for `learn`.
+        negatives: The examples outside it.
+        folds: How many folds to make.
+        seed: The seed of the shuffle.
+        depth: As for `learn`.
+        roles: As for `learn`.
+        el: As for `learn`.
+        unions: As for `learn`.
+        values: As for `learn`.
+        ranges: As for `learn`.
+        inverse: As for `learn`.
+        negation: As for `learn`.
+        only: As for `learn`.
+        counts: As for `learn`.
+        simplicity: As for `learn`.
+        effort: As for `learn`.
+        time_limit: As for `learn`.
+        runners_up: As for `learn`.
+
+    Returns:
+        The folds, and their mean scores.
+
+    >>> cross_validate("examples/family/family.ttl", "Female", "Male", folds=2).accuracy
+    1.0
     """
+    options = LearningOptions.of(
+        depth=depth,
+        roles=roles,
+        el=el,
+        unions=unions,
+        values=values,
+        ranges=ranges,
+        inverse=inverse,
+        negation=negation,
+        only=only,
+        counts=counts,
+        simplicity=simplicity,
+        effort=effort,
+        time_limit=time_limit,
+        runners_up=runners_up,
+    )
     count, seed = whole_number("folds", folds, 2), whole_number("seed", seed)
-    problem = Problem.of(graph, positives, negatives, **options)
+    problem = Problem.of(graph, positives, negatives, options)
     sizes = len(problem.positives), len(problem.negatives)
     if count > min(sizes):
         raise InputError(
@@ -111,10 +213,11 @@ def cross_validate(
     return Validation(tuple(_fold(problem, wanted == k, unwanted == k) for k in turns), seed)
 
 
-def _fold(problem: Problem, wanted: Any, unwanted: Any) -> Fold:
+def _fold(problem: Problem, wanted: Mask, unwanted: Mask) -> Fold:
     positives, negatives, start = problem.positives, problem.negatives, perf_counter()
     found = fit(replace(problem, positives=positives[~wanted], negatives=negatives[~unwanted]))
     seconds, test = perf_counter() - start, (positives[wanted], negatives[unwanted])
-    scores = Scores.of(found.outcome.problem.evaluator.mask(found.expression.tree), *test)
+    scores = Scores._of(found.problem.evaluator.mask(found.trees[0]), *test)
     held_out = problem.graph.iris(np.concatenate(test))
-    return Fold(held_out, found.expression, scores, seconds, found.timed_out)
+    expression = Expression(found.trees[0], problem.graph.names)
+    return Fold(held_out, expression, scores, seconds, found.timed_out)

@@ -12,14 +12,23 @@ from hypothesis import strategies as st
 
 import fcakg
 from fcakg import InputError, UnknownNameError, learn
+from fcakg.core import budget
 from fcakg.el.tree import Op, subtrees
 from fcakg.graph.iris import TYPE
-from fcakg.learning.search import effort, sample
+from fcakg.learning import fitting
+from fcakg.learning.search import sample
 from tests.conftest import ROOT
 from tests.el import oracle
 from tests.learning import planted
 
 GRAPH = planted.graph()
+
+
+def tick(monkeypatch):
+    """Each look at the clock takes a second."""
+    clock = count().__next__
+    for module in (budget, fitting):
+        monkeypatch.setattr(module, "monotonic", clock)
 
 
 @pytest.mark.parametrize(
@@ -107,8 +116,8 @@ def test_depth_grows_as_needed_and_stops_where_asked():
     assert learn(graph, ["n0"], ["n1"]).expression.depth == 12
     limited = learn(graph, ["n0"], ["n1", "n11"], depth=3, values=False)
     assert limited.false_positives == limited.blockers == {"n1"}
-    assert "No ℰℒ expression of depth 3 or less separates" in limited.notes[-1]
-    assert limited.notes[-1].endswith("n1.")
+    (note,) = [note for note in limited.notes if "No ℰℒ expression of depth 3 or less" in note]
+    assert note.endswith("n1.")
 
 
 @given(oracle.worlds(extras=True), st.integers(0, 2), st.data())
@@ -126,6 +135,23 @@ def test_blockers_are_the_negatives_under_the_mmsc_and_without_them_all_is_fitte
     assert found.blockers == blockers
     assert (found.accuracy == 1) == (not blockers)
     assert found.expression.depth <= depth
+
+
+@pytest.mark.parametrize(
+    ("target", "option"), [("∃s⁻.A", "inverse"), ("≥2 r.C", "counts"), ("A ⊓ ¬B", "negation")]
+)
+def test_a_note_names_the_option_that_would_separate_the_examples(target, option):
+    small = planted.graph(150)
+    found = learn(small, *planted.examples(small, target), el=True)
+    assert found.notes[-1] == f"With `{option}=True`, {target} separates the examples."
+
+
+def test_so_many_thresholds_are_those_of_clustering():
+    examples = planted.examples(GRAPH, "∃weight.[≥ 40]")
+    found = learn(GRAPH, *examples, ranges=1, values=False, depth=1)
+    clusters = fcakg.cluster(GRAPH, 1, roles=["weight"], ranges=1)
+    assert found.expression in [each.description for each in clusters]
+    assert 0.8 < found.f1 < 1
 
 
 def test_blockers_know_every_threshold():
@@ -194,7 +220,7 @@ assert not {"numba", "scipy", "sklearn", "rdflib"} & set(sys.modules)
 
 @pytest.mark.parametrize("looks", [0, 3, 10, 25])
 def test_whenever_the_clock_runs_out_there_is_an_answer_that_says_so(monkeypatch, looks):
-    monkeypatch.setattr(effort, "monotonic", count().__next__)
+    tick(monkeypatch)
     found = learn(GRAPH, *planted.examples(GRAPH, "A ⊓ ∃r.C", 0.1), time_limit=looks + 0.5)
     assert found.timed_out
     assert "time limit" in found.notes[0]
@@ -209,7 +235,7 @@ def test_a_sample_guides_the_search_and_all_examples_are_scored(monkeypatch):
 
 
 def test_blockers_of_depth_0_are_known_when_the_time_is_up(monkeypatch):
-    monkeypatch.setattr(effort, "monotonic", count().__next__)
+    tick(monkeypatch)
     positives, negatives = planted.examples(GRAPH, "A ⊓ ∃r.C")
     found = learn(GRAPH, positives, negatives, time_limit=0.5)
     assert found.blocking_depth == 0
@@ -249,12 +275,11 @@ def test_a_hypothesis_pickles():
         ((["e1"], "A and not A"), {}, InputError, "no negative examples in 'A and not A'"),
         (({"e1": True, "e2": False},), {}, InputError, "positive examples are a mapping"),
         ((None, ["e2"]), {}, InputError, "no positive examples"),
-        ((["e1"],), {"dept": 2}, InputError, "did you mean 'depth'"),
         ((["e1"],), {"depth": -1}, InputError, "depth must be a whole number"),
         ((["e1"],), {"roles": ["color"]}, UnknownNameError, "did you mean 'colour'"),
-        ((["e1"],), {"time_limit": 0}, InputError, "time_limit must be a number, above 0"),
-        ((["e1"],), {"simplicity": float("nan")}, InputError, "simplicity must be a number"),
-        ((["e1"],), {"el": True, "negation": True}, InputError, "ℰℒ has no 'negation'"),
+        ((["e1"],), {"time_limit": 0}, InputError, "`time_limit` must be a number above 0"),
+        ((["e1"],), {"simplicity": float("nan")}, InputError, "`simplicity` must be a number"),
+        ((["e1"],), {"el": True, "negation": True}, InputError, "ℰℒ has no negation"),
     ],
 )
 def test_bad_input_gets_a_clear_error(arguments, options, error, message):

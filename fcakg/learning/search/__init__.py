@@ -1,9 +1,6 @@
-"""The search for a hypothesis, which `rounds` drives.
+"""The search for a hypothesis, which `driver` runs on a `sample` of the examples.
 
-- What it is judged by: `sample` (the examples as bits), `evidence` and `prices` (the loss), and
-  `effort` (the work that is left).
-- Where `features` come from: `paths` lead to `sites`, where `endings` and `thresholds` close them,
-  and the `stock` keeps the best.
-- How they become hypotheses: `climbing` joins them, `variants` changes one place, and `factoring`
-  and `narrowing` give the result its last form.
+`paths` lead from the examples into the graph, and `refinement` makes features of them, which the
+`pool` keeps. The `beam` joins features by ⊓ and ⊔, `rewriting` changes a tree in one place, and
+`mdl` says which hypothesis is best.
 """

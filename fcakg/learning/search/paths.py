@@ -1,34 +1,81 @@
-"""Paths: the sites that roles lead to, from the examples or from inside a given expression."""
+"""Paths of roles, from the examples or from inside a given expression.
+
+A path leads to a *site*, a place in an expression where a conjunct may be added. For each node that
+can stand there, its *reach* is the column of the examples that then satisfy the expression. The
+column of the expression with a class added is the union of the reach of that class's nodes, so one
+pass over the sites of a depth evaluates every refinement at once.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
+from fcakg.core.budget import Meter
 from fcakg.el import build
 from fcakg.el.tree import TOP, Op, Role, Tree
 from fcakg.learning.problem import Problem
-from fcakg.learning.search.effort import Effort
-from fcakg.learning.search.features import firsts, least, run_starts
-from fcakg.learning.search.prices import SYMBOL, Prices, joins
-from fcakg.learning.search.sample import Sample, fingerprints
-from fcakg.learning.search.sites import Frontier, unions
+from fcakg.learning.search.mdl import SYMBOL, Floats, Prices, joins
+from fcakg.learning.search.pool import FeatureSet, Speller, firsts, least, run_starts
+from fcakg.learning.search.sample import TrainingSample, fingerprints
 
+_WORDS_AT_ONCE = 1 << 21
 _COMMON = 8
-#: Sorting an entry takes about as long as so many words of reach.
-_SORTING_WORK = 12
+#: The work of visiting a cell of an array, and of sorting an entry.
+COST_OF_A_CELL, _COST_OF_SORTING = 10, 120
 
 Wrap = Callable[[Tree], Tree]
+
+
+@dataclass(frozen=True, eq=False)
+class Frontier:
+    """Some sites, as entries (site, node, reach) sorted by site. Every site has an entry."""
+
+    sites: Ids
+    nodes: Ids
+    reach: Bits
+    #: For each site: the price and the joins of what surrounds it, its role depth, and the step
+    #: that led there.
+    prices: Floats
+    joins: Ids
+    depths: Ids
+    steps: Ids
+    #: The whole expression, with a conjunct added at a site.
+    place: Callable[[int, Tree], Tree]
+
+    def features(
+        self, sites: Ids, rows: Bits, prices: Any, end: Speller, families: Ids | None = None
+    ) -> FeatureSet:
+        """Feature i has `end(i)` at `sites[i]`, for `prices[i]` on top."""
+        place, whole = self.place, self.prices[sites] + prices
+        return FeatureSet.of(
+            rows, whole, self.joins[sites], lambda i: place(sites[i], end(i)), families
+        )
+
+
+def unions(keys: Ids, reach: Bits, entries: Ids) -> tuple[Ids, Bits]:
+    """The distinct keys, ascending, and for each the union of the reach of its entries."""
+    order = np.argsort(keys)
+    keys, entries = keys[order], entries[order]
+    starts = run_starts(keys)
+    rows = np.empty((len(starts), reach.shape[1]), np.uint64)
+    band = max(1, _WORDS_AT_ONCE // max(1, len(keys)))
+    for first in range(0, reach.shape[1], band):
+        words = reach[:, first : first + band].take(entries, axis=0)
+        rows[:, first : first + band] = np.bitwise_or.reduceat(words, starts, axis=0)
+    return keys[starts], rows
 
 
 class Paths:
     """Walks from the examples through the graph."""
 
-    def __init__(self, problem: Problem, sample: Sample, effort: Effort) -> None:
+    def __init__(self, problem: Problem, sample: TrainingSample, meter: Meter) -> None:
         self.evaluator, self.graph = problem.evaluator, problem.graph
-        self.language, self.sample, self.effort = problem.language, sample, effort
+        self.language, self.sample, self.meter = problem.language, sample, meter
         options = self.options = problem.options
         forward = [role.iri for role in self.language.roles if not role.inverse]
         self.prices = Prices(self.graph, len(forward))
@@ -37,7 +84,10 @@ class Paths:
             self._allowed[self.graph.names.ids(forward, "role")] = True
         self._directions = (False, True) if options.inverse else (False,)
         #: The work of one entry of a frontier.
-        self.entry_work = _SORTING_WORK + sample.words
+        self.entry_work = _COST_OF_SORTING + COST_OF_A_CELL * sample.words
+
+    def role(self, step: int) -> Role:
+        return Role(self.graph.roles[int(step) >> 1], bool(step & 1))
 
     def root(self) -> Frontier:
         """The one site at the top of an expression."""
@@ -50,9 +100,9 @@ class Paths:
     def within(self, trees: Sequence[Tree], allowance: float) -> Frontier | None:
         """The sites in the fillers of these trees, from the first on while the allowance lasts."""
         root, found = self.root(), []
-        floor = self.effort.work_left - allowance
+        ceiling = self.meter.spent + allowance
         for tree in trees:
-            if self.effort.work_left < floor or self.effort.is_late():
+            if self.meter.spent > ceiling or self.meter.is_late:
                 break
             for site in self._sites(tree, root.nodes, root.reach, 1, lambda tree: tree):
                 found.append((*site, self.prices.of(tree), joins(tree)))
@@ -83,7 +133,8 @@ class Paths:
             kept = np.flatnonzero(
                 (entries[sources] >= 0) & self.evaluator.mask(part.filler)[targets]
             )
-            self.effort.spend(len(sources) + len(entries) / 8 + 3 * len(kept) * self.entry_work)
+            cells = len(sources) + len(entries) / 8
+            self.meter.spend(COST_OF_A_CELL * cells + 3 * len(kept) * self.entry_work)
             if len(kept):
                 below, rows = unions(targets[kept], reach, entries[sources[kept]])
                 inner = partial(_refilled, wrap, tree, part)
@@ -109,7 +160,7 @@ class Paths:
         entries, steps, targets = map(np.concatenate, zip(*parts, strict=True))
         if not len(entries):
             return None
-        self.effort.spend(len(entries) * self.entry_work)
+        self.meter.spend(len(entries) * self.entry_work)
         width = 2 * len(self.graph.roles)
         keys = (frontier.sites[entries] * width + steps) * self.graph.node_count + targets
         keys, reach = unions(keys, frontier.reach, entries)
@@ -117,11 +168,10 @@ class Paths:
         starts = run_starts(ways)
         sites = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(ways)))
         parents, steps = np.divmod(ways[starts], width)
-        outer, roles_by_id = frontier.place, self.graph.roles
+        outer = frontier.place
 
         def place(site: int, tree: Tree) -> Tree:
-            role, inverse = divmod(int(steps[site]), 2)
-            return outer(parents[site], build.some(Role(roles_by_id[role], bool(inverse)), tree))
+            return outer(parents[site], build.some(self.role(steps[site]), tree))
 
         prices = frontier.prices[parents] + self.prices.of_role + SYMBOL * (steps & 1)
         counts, depths = frontier.joins[parents], frontier.depths[parents] + 1

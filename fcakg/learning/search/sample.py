@@ -6,13 +6,13 @@ import numpy as np
 
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids, Mask
-from fcakg.learning.search.evidence import evidence_of
+from fcakg.learning.search.mdl import loss_of
 
 #: The most examples of each kind that guide the search. All of them rank its results.
 LARGEST = 2048
 
 
-class Sample:
+class TrainingSample:
     """A *column* says which examples satisfy something. Its first `split` words hold the
     positives and the rest the negatives. Single columns are Python integers, which are quicker."""
 
@@ -27,7 +27,7 @@ class Sample:
         self.everyone = bits.number(bits.from_ids(self.slots, 64 * self.words))
         self.wanted = (1 << len(self.positives)) - 1
         scales = (len(positives) / len(self.positives), max(1.0, len(negatives) / LARGEST))
-        self.evidence = evidence_of(len(positives), len(negatives), labelled, simplicity, scales)
+        self.loss = loss_of(len(positives), len(negatives), labelled, simplicity, scales)
         self.labelled, self.whole = labelled, scales == (1, 1)
 
     def rows(self, columns: list[int]) -> Bits:

@@ -10,29 +10,28 @@ from fcakg.core import bits
 from fcakg.el import build
 from fcakg.el.tree import Role
 from fcakg.graph.literals import XSD, Literal
+from fcakg.learning.options import LearningOptions
 from fcakg.learning.problem import Problem
-from fcakg.learning.search import endings
-from fcakg.learning.search.effort import Effort
-from fcakg.learning.search.endings import Endings
-from fcakg.learning.search.factoring import factored
+from fcakg.learning.search import refinement
 from fcakg.learning.search.paths import Paths
-from fcakg.learning.search.sample import Sample
-from fcakg.learning.search.thresholds import bound_between
+from fcakg.learning.search.refinement import Refiner, bound_between
+from fcakg.learning.search.rewriting import factored
+from fcakg.learning.search.sample import TrainingSample
 from tests.el import oracle
 from tests.learning import planted
 
 
 def walker(graph, positives, negatives, **options):
-    problem = Problem.of(graph, positives, negatives, **options)
-    sample = Sample(problem.positives, problem.negatives, labelled=True)
-    return Paths(problem, sample, Effort.of(1e12, 600))
+    problem = Problem.of(graph, positives, negatives, LearningOptions(**options))
+    sample = TrainingSample(problem.positives, problem.negatives, labelled=True)
+    return Paths(problem, sample, problem.options.meter(600))
 
 
 def columns(paths, frontier, steps):
     """The column of each tree that the sites give, within so many further roles."""
     found = {}
     for _ in range(steps + 1):
-        features = Endings(paths).at(frontier).features
+        features = Refiner(paths).at(frontier).features
         found |= {features.tree(i): bits.number(row) for i, row in enumerate(features.rows)}
         if (frontier := paths.step(frontier, np.inf, np.inf)) is None:
             break
@@ -61,7 +60,7 @@ def test_thresholds_are_the_same_in_batches(monkeypatch):
     graph = planted.graph(100)
     paths = walker(graph, *planted.examples(graph, "A ⊔ B"))
     whole = columns(paths, paths.root(), 2)
-    monkeypatch.setattr(endings, "_WORDS_AT_ONCE", 16)
+    monkeypatch.setattr(refinement, "_WORDS_AT_ONCE", 16)
     assert list(columns(paths, paths.root(), 2).items()) == list(whole.items())
 
 

@@ -1,5 +1,6 @@
-"""Trees that differ from a given one in one place."""
+"""Trees made from a given one: with one place changed, factored, or narrowed by a class."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import combinations
@@ -9,10 +10,16 @@ import numpy as np
 from fcakg.core.bits import Ids
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
-from fcakg.el.tree import RESTRICTIONS, TOP, Op, Tree
-from fcakg.learning.options import Options
+from fcakg.el.tree import RESTRICTIONS, TOP, Op, Role, Tree
+from fcakg.graph.adjacency import paired, within
+from fcakg.learning.options import LearningOptions
+from fcakg.learning.search.mdl import SYMBOL, Prices
+from fcakg.learning.search.sample import TrainingSample
 
 _MOST_COUNTS = 8
+
+#: The coincidence that `narrowed` asks for, and how many classes it looks at.
+_LEAST_BITS, _MOST_CLASSES = 10, 100
 
 
 def rewrites(tree: Tree, change: Callable[[Tree], Iterator[Tree]]) -> Iterator[Tree]:
@@ -62,7 +69,7 @@ def mergers(trees: list[Tree]) -> Iterator[Tree]:
             yield build.some(one.role, build.union([one.filler, other.filler]))
 
 
-def requantified(tree: Tree, evaluator: Evaluator, options: Options) -> Iterator[Tree]:
+def requantified(tree: Tree, evaluator: Evaluator, options: LearningOptions) -> Iterator[Tree]:
     """The tree with a negation, an `only` or a count in one place, as the options allow."""
 
     def change(part: Tree) -> Iterator[Tree]:
@@ -92,3 +99,56 @@ def _usual(degrees: Ids) -> list[int]:
         shares = np.linspace(0, 1, _MOST_COUNTS + 2)[1:-1]
         occurring = np.r_[occurring[:_MOST_COUNTS], np.quantile(degrees, shares, method="lower")]
     return sorted({1, *occurring.tolist()})
+
+
+@lru_cache(maxsize=1 << 12)
+def factored(tree: Tree) -> Tree:
+    """An equivalent tree that is no longer.
+
+    >>> from fcakg import Expression, parse
+    >>> print(Expression(factored(parse("(A and r some B) or (A and r some C)").tree)))
+    A ⊓ ∃r.(B ⊔ C)
+    """
+    if tree.conjunctive or tree.op not in (Op.AND, Op.OR):
+        return tree
+    if tree.op is Op.AND:
+        return build.conjunction(map(factored, tree.parts))
+    tally = Counter(conjunct for part in tree.parts for conjunct in part.conjuncts)
+    common = max(tally, key=lambda conjunct: (tally[conjunct] - 1) * (conjunct.length + 1))
+    if tally[common] > 1:
+        having = [part for part in tree.parts if common in part.conjuncts]
+        rests = (build.conjunction(c for c in part.conjuncts if c is not common) for part in having)
+        merged = build.conjunction([common, build.union(rests)])
+        return factored(build.union([merged, *(p for p in tree.parts if p not in having)]))
+    fillers: dict[Role, list[Tree]] = defaultdict(list)
+    parts: list[Tree] = []
+    for part in map(factored, tree.parts):
+        (fillers[part.role] if part.op is Op.SOME else parts).append(part)
+    for role, same in fillers.items():
+        parts.append(build.some(role, factored(build.union(part.filler for part in same))))
+    return build.union(parts)
+
+
+def narrowed(tree: Tree, evaluator: Evaluator, sample: TrainingSample, prices: Prices) -> Tree:
+    """An exact fit, with a class of all the positives added if that is too much of a coincidence.
+
+    Say that `∃child.Grandparent` fits, that half of its instances are women, and that all fifteen
+    positives are. No negative demands `Female`, but chance would do that once in 30,000 times. A
+    class that the negatives have too is only where the examples were taken from.
+    """
+    graph = evaluator.graph
+    instances = graph.without_witnesses(evaluator.instances(tree))
+    unlikely = 2 ** -(max(_LEAST_BITS, prices.of_class + SYMBOL) / len(sample.positives))
+    tally = np.bincount(graph.memberships(sample.positives).targets, minlength=len(graph.classes))
+    shared = tally == len(sample.positives)
+    # A class above another of them is a lesser coincidence, unless the two are equivalent.
+    below, above = graph.superclasses.sources, graph.superclasses.targets
+    mutual = within(paired(above, below), paired(below, above))
+    shared[above[shared[below] & ~mutual]] = False
+    found = []
+    for name in map(build.named, graph.classes.take(np.flatnonzero(shared)[:_MOST_CLASSES])):
+        members = evaluator.mask(name)
+        if max(kept := members[instances].mean(), members[sample.negatives].mean()) < unlikely:
+            needed = [part for part in tree.conjuncts if (members & ~evaluator.mask(part)).any()]
+            found.append((kept, len(needed), build.conjunction([name, *needed])))
+    return min(found, key=lambda each: each[:2])[2] if found else tree

@@ -14,22 +14,20 @@ import numpy as np
 
 from fcakg.core import bits
 from fcakg.core.bits import Bits
+from fcakg.core.budget import Meter
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.tree import BOTTOM, TOP, Op, Tree
-from fcakg.learning.search.effort import Effort
-from fcakg.learning.search.evidence import Evidence, Floats
-from fcakg.learning.search.factoring import factored
-from fcakg.learning.search.features import BARRED, Features, joined, least
-from fcakg.learning.search.prices import SYMBOL, Prices, joins
-from fcakg.learning.search.sample import Sample
-from fcakg.learning.search.variants import class_names
+from fcakg.learning.search.mdl import SYMBOL, Floats, Loss, Prices, joins
+from fcakg.learning.search.pool import BARRED, FeatureSet, joined, least
+from fcakg.learning.search.rewriting import class_names, factored
+from fcakg.learning.search.sample import TrainingSample
 
 _MOST_STEPS = 40
 #: The beam also keeps what would be best if a false hit weighed so much more, or so much less.
 _LEANINGS = (4.0, 0.25)
 _BITS_OF_AN_EXAMPLE = 4.0
-_WORK_OF_A_MOVE, _WORK_OF_A_STEP = 3, 100_000
+_COST_OF_A_MOVE, _COST_OF_A_STEP = 30, 1_000_000
 
 
 class Candidate(NamedTuple):
@@ -62,24 +60,24 @@ class Goal:
     """What a climb tries to explain, and how."""
 
     examples: int
-    evidence: Evidence
+    loss: Loss
     unions: bool
     width: int
     #: How many steps may pass without a better hypothesis.
     patience: int
 
 
-class Climber:
-    """Climbs on one sample, and remembers the column of each tree that it meets."""
+class Beam:
+    """Searches on one sample, and remembers the column of each tree that it meets."""
 
     def __init__(
-        self, evaluator: Evaluator, sample: Sample, prices: Prices, effort: Effort
+        self, evaluator: Evaluator, sample: TrainingSample, prices: Prices, meter: Meter
     ) -> None:
         self.evaluator, self.sample, self.prices = evaluator, sample, prices
-        self.effort = effort
+        self.meter = meter
         self._columns = {TOP: sample.everyone, BOTTOM: 0}
         ends = sample.rows([sample.everyone, 0])
-        self._ends = Features.of(ends, [-SYMBOL] * 2, [-1] * 2, (TOP, BOTTOM).__getitem__)
+        self._ends = FeatureSet.of(ends, [-SYMBOL] * 2, [-1] * 2, (TOP, BOTTOM).__getitem__)
 
     def column(self, tree: Tree) -> int:
         if tree not in self._columns:
@@ -108,20 +106,18 @@ class Climber:
         short = [factored(tree) for tree in trees]
         return [self.prices.of(tree) for tree in short], [joins(tree) for tree in short]
 
-    def features(self, trees: list[Tree]) -> Features:
+    def features(self, trees: list[Tree]) -> FeatureSet:
         rows = self.sample.rows([self.column(tree) for tree in trees])
-        return Features.of(rows, *self._costs(trees), trees.__getitem__)
+        return FeatureSet.of(rows, *self._costs(trees), trees.__getitem__)
 
     def judged(self, trees: list[Tree], goal: Goal) -> list[Candidate]:
         columns = [self.column(tree) & goal.examples for tree in trees]
         tallies = np.array([self.sample.tally(column) for column in columns], float).reshape(-1, 2)
         prices, counts = self._costs(trees)
-        losses = goal.evidence.loss(
-            tallies[:, 0], tallies[:, 1], np.array(prices), np.array(counts)
-        )
+        losses = goal.loss.total(tallies[:, 0], tallies[:, 1], np.array(prices), np.array(counts))
         return list(map(Candidate, losses.tolist(), prices, counts, trees, columns))
 
-    def climb(self, starts: list[Tree], features: Features, goal: Goal) -> list[Candidate]:
+    def climb(self, starts: list[Tree], features: FeatureSet, goal: Goal) -> list[Candidate]:
         """The hypotheses met on the way from the starts, the best first. The features are in
         order of price."""
         features = joined([self._ends, features])
@@ -140,7 +136,7 @@ class Climber:
                     beam.append(candidate)
             reached = min([candidate.loss for candidate in beam], default=best)
             best, idle = min(best, reached), 0 if reached < best - 1e-6 else idle + 1
-            if not beam or idle > goal.patience or self.effort.is_over():
+            if not beam or idle > goal.patience or self.meter.is_over:
                 break
         return sorted(met.values(), key=lambda candidate: candidate.rank)
 
@@ -172,7 +168,7 @@ class Climber:
     def _moves(
         self,
         holes: list[Hole],
-        features: Features,
+        features: FeatureSet,
         words: Bits,
         goal: Goal,
         best: float,
@@ -200,17 +196,17 @@ class Climber:
         return list(moves.values())
 
     def _scored(
-        self, holes: list[Hole], features: Features, words: Bits, goal: Goal, best: float
+        self, holes: list[Hole], features: FeatureSet, words: Bits, goal: Goal, best: float
     ) -> Iterator[tuple[Floats, int]]:
         """Scores for each hole and feature, the lowest best, and how many moves to take by them."""
         facts = [
             (h.price, h.joins, h.origin.price, *self.sample.tally(h.origin.column)) for h in holes
         ]
         price, count, *before = np.array(facts, np.float32).T[:, :, None]
-        dearest = goal.evidence.affordable(best) + SYMBOL
+        dearest = goal.loss.affordable(best) + SYMBOL
         cheap = max(2, features.prices.searchsorted(dearest - holes[0].price))
         hits, false_hits = self._tallies(holes, words[:, :cheap])
-        self.effort.spend(_WORK_OF_A_STEP + hits.size * (_WORK_OF_A_MOVE + len(words) / 4))
+        self.meter.spend(_COST_OF_A_STEP + hits.size * (_COST_OF_A_MOVE + 2.5 * len(words)))
         prices, counts = (
             price + features.prices[:cheap],
             np.maximum(count + features.joins[:cheap], 0),
@@ -218,10 +214,10 @@ class Climber:
         useful = (prices < before[0] - 1e-3) | (hits > before[1]) | (false_hits < before[2])
         # Adding this is much quicker than assigning through a mask.
         barred = ~(useful & (hits > 0) & (prices < dearest)) * np.float32(BARRED)
-        yield goal.evidence.loss(hits, false_hits, prices, counts) + barred, goal.width
+        yield goal.loss.total(hits, false_hits, prices, counts) + barred, goal.width
         if goal.width > 1:
             positives, negatives = self.sample.tally(goal.examples)
-            base = prices * (goal.evidence.share / _BITS_OF_AN_EXAMPLE) - hits + barred
+            base = prices * (goal.loss.share / _BITS_OF_AN_EXAMPLE) - hits + barred
             for leaning in _LEANINGS:
                 yield base + false_hits * (leaning * positives / max(1, negatives)), goal.width // 2
 

@@ -1,15 +1,28 @@
-"""The loss of a hypothesis, in bits: what it leaves unexplained, and what it costs.
+"""The loss of a hypothesis by minimum description length: the bits of the labels that it leaves
+unexplained, and the bits that it takes to write it down.
 
-A part that mends fewer labels than it costs is left out, and that is what tolerates noise. The
-constants were set by experiment; docs/learning.md says on what.
+A part that mends fewer labels than it costs is left out, and that is what tolerates noise. Each
+symbol has a price, and a name also costs the choice among its kind, so one value among thousands
+needs more evidence than one class among ten. docs/learning.md says on what the constants were set.
 """
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from math import log2
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
+
+from fcakg.core.bits import Ids, Mask
+from fcakg.el.structure import position
+from fcakg.el.tree import RESTRICTIONS, Op, Tree
+from fcakg.graph.adjacency import Edges, paired
+from fcakg.graph.index import Index
+from fcakg.graph.iris import BLANK
+from fcakg.graph.literals import UNORDERED
 
 Floats = NDArray[np.floating[Any]]
 
@@ -27,6 +40,10 @@ CAUTIOUS_JOINS, LATER_CAUTION = 2, 0.3
 #: The share of the usual rate of negatives that a rule is expected to let in.
 DOUBT = 0.1
 _TINY = 1e-9
+SYMBOL = 2.0
+#: Neighbouring numbers tend to behave alike, so to single one out costs extra.
+EXACT_NUMBER = 8.0
+_COUNT = 2.0
 
 
 def entropy(one: Any, other: Any) -> Any:
@@ -43,7 +60,7 @@ def gain(hits: Any, false_hits: Any, positives: float, negatives: float) -> Any:
 
 
 @dataclass(frozen=True)
-class Evidence(ABC):
+class Loss(ABC):
     """Labels to be explained. Methods take the counts in a sample of them, in which one positive
     and one negative stand for `scales` examples."""
 
@@ -61,7 +78,7 @@ class Evidence(ABC):
         """The bits left to tell, given a hypothesis that covers so many of each kind."""
         return self._bits(hits * self.scales[0], false_hits * self.scales[1]) / min(self.scales)
 
-    def loss(self, hits: Any, false_hits: Any, prices: Any, joins: Any) -> Any:
+    def total(self, hits: Any, false_hits: Any, prices: Any, joins: Any) -> Any:
         """The loss of hypotheses with these prices, and with so many ⊓ and ⊔."""
         return self.unexplained(hits, false_hits) + self.share * prices
 
@@ -73,7 +90,7 @@ class Evidence(ABC):
     def _bits(self, hits: Any, false_hits: Any) -> Any: ...
 
 
-class Labels(Evidence):
+class LabelLoss(Loss):
     """Positives and negatives. A hypothesis explains the share κ of their entropy.
 
     κ (Cohen, 1960) follows accuracy where the two are equally common and F1 where positives are
@@ -89,7 +106,7 @@ class Labels(Evidence):
         whole = float(entropy(positives, negatives)) * (positives + negatives)
         return whole * np.maximum(mistaken, 0) / by_chance
 
-    def loss(self, hits: Any, false_hits: Any, prices: Any, joins: Any) -> Any:
+    def total(self, hits: Any, false_hits: Any, prices: Any, joins: Any) -> Any:
         bits = self.unexplained(hits, false_hits)
         further = np.maximum(joins - 1, 0)
         deviations = np.minimum(
@@ -99,7 +116,7 @@ class Labels(Evidence):
         return bits + luck + FIRST_ERROR * (bits > 1e-3) + self.share * prices
 
 
-class Draws(Evidence):
+class PositiveLoss(Loss):
     """Positives alone, where the "negatives" are merely all other entities.
 
     By the size principle (Muggleton, Learning from Positive Data, 1996), each positive is named
@@ -113,7 +130,7 @@ class Draws(Evidence):
         return inside + missed * float(np.log2(self.positives + self.negatives))
 
 
-class Rule(Evidence):
+class RuleLoss(Loss):
     """One disjunct of a union. It need not cover all positives, but should cover little else."""
 
     def _bits(self, hits: Any, false_hits: Any) -> Any:
@@ -122,11 +139,82 @@ class Rule(Evidence):
         return (self.positives - hits) * worth - false_hits * float(np.log2(DOUBT))
 
 
-def evidence_of(
+def loss_of(
     positives: int, negatives: int, labelled: bool, simplicity: float, scales: tuple[float, float]
-) -> Evidence:
-    """The evidence of a whole problem."""
+) -> Loss:
+    """The loss of a whole problem."""
     if not labelled:
-        return Draws(positives, negatives, simplicity, scales)
+        return PositiveLoss(positives, negatives, simplicity, scales)
     few = min(1.0, (positives + negatives) / FEW_EXAMPLES)
-    return Labels(positives, negatives, simplicity * few**2, scales)
+    return LabelLoss(positives, negatives, simplicity * few**2, scales)
+
+
+class RoleValues:
+    """What the roles of a graph lead to. A *step* is `2 * role`, plus 1 for the inverse."""
+
+    def __init__(self, graph: Index) -> None:
+        keys = np.concatenate([_keys(graph.backward, 0), _keys(graph.forward, 1)])
+        keys.sort(kind="stable")
+        repeated = np.append(False, keys[1:] == keys[:-1])[: len(keys)]
+        self._shared = np.append(keys[repeated], np.iinfo(np.int64).max)
+        self._blanks = graph.entities.starting_with(BLANK)
+        choices = np.bincount(keys[~repeated] >> 32, minlength=2 * len(graph.roles))
+        bits = np.log2(np.maximum(choices, 1))
+        #: For each step, the price of a value and of a threshold. Near thresholds say the same.
+        self.value_prices, self.bound_prices = SYMBOL + bits, SYMBOL + 1 + bits / 2
+
+    def nameable(self, steps: Ids, nodes: Ids) -> Mask:
+        """A value that one entity alone has would only name that entity, so it is no attribute."""
+        keys = paired(steps, nodes)
+        blank = (nodes >= self._blanks.start) & (nodes < self._blanks.stop)
+        return np.asarray((self._shared[self._shared.searchsorted(keys)] == keys) & ~blank)
+
+
+def _keys(edges: Edges, inverse: int) -> Ids:
+    steps = 2 * np.arange(len(edges.offsets) - 1, dtype=np.int64) + inverse
+    return np.repeat(steps << 32, np.diff(edges.offsets)) | edges.sources
+
+
+_values: WeakKeyDictionary[Index, RoleValues] = WeakKeyDictionary()
+
+
+@lru_cache(maxsize=1 << 12)
+def joins(tree: Tree) -> int:
+    """How many ⊓ and ⊔ it takes to write a tree."""
+    return max(0, len(tree.parts) - 1) + sum(map(joins, tree.parts))
+
+
+class Prices:
+    """The prices in one graph."""
+
+    def __init__(self, graph: Index, role_count: int) -> None:
+        if graph not in _values:
+            _values[graph] = RoleValues(graph)
+        self.values = _values[graph]
+        self.of_class = SYMBOL + log2(max(2, len(graph.classes)))
+        self.of_role = 2 * SYMBOL + log2(max(1, role_count))
+        self._role_id = cache(graph.roles.find)
+        self._known: dict[tuple[Tree, int], float] = {}
+
+    def step(self, restriction: Tree) -> int:
+        return 2 * (self._role_id(restriction.name) or 0) + restriction.role.inverse
+
+    def of(self, tree: Tree, step: int = 0) -> float:
+        """The price of a tree, as the filler of a step if it names values."""
+        if (tree, step) not in self._known:
+            self._known[tree, step] = self._sum(tree, step)
+        return self._known[tree, step]
+
+    def _sum(self, tree: Tree, step: int) -> float:
+        if tree.op is Op.CLASS:
+            return self.of_class
+        if tree.op is Op.VALUE:
+            ordered = position(tree.name)[0] != UNORDERED
+            return float(self.values.value_prices[step]) + ordered * EXACT_NUMBER
+        if tree.op is Op.RANGE:
+            return float(self.values.bound_prices[step])
+        if tree.op in RESTRICTIONS:
+            extra = {Op.SOME: 0.0, Op.ONLY: SYMBOL}.get(tree.op, SYMBOL + _COUNT)
+            own = self.of_role + extra + SYMBOL * tree.role.inverse
+            return own + self.of(tree.filler, self.step(tree))
+        return SYMBOL * max(1, len(tree.parts) - 1) + sum([self.of(p, step) for p in tree.parts])

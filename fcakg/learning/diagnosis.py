@@ -1,0 +1,87 @@
+"""The notes on a hypothesis: why it makes errors, and what would mend them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fcakg.core.text import counted
+from fcakg.el.expression import Expression
+from fcakg.el.tree import RESTRICTIONS, Op, Tree, subtrees
+from fcakg.learning.fitting import Outcome, fit
+from fcakg.learning.problem import named
+
+#: The option that allows each operator.
+_OPTIONS = {
+    Op.OR: "unions",
+    Op.VALUE: "values",
+    Op.RANGE: "ranges",
+    Op.NOT: "negation",
+    Op.ONLY: "only",
+    Op.AT_LEAST: "counts",
+    Op.AT_MOST: "counts",
+}
+#: The effort of the search in the full language, as a share of the user's.
+_GLANCE = 0.25
+
+
+def options_used(tree: Tree) -> list[str]:
+    """The options without which a tree cannot be learned."""
+    parts = list(subtrees(tree))
+    used = {_OPTIONS[part.op] for part in parts if part.op in _OPTIONS}
+    return sorted(used | {"inverse" for p in parts if p.op in RESTRICTIONS and p.role.inverse})
+
+
+def fails_to_separate(outcome: Outcome) -> bool:
+    """Whether the best tree has errors that the time limit does not explain."""
+    return outcome.problem.labelled and _errors(outcome) > 0 and not outcome.timed_out
+
+
+def notes(outcome: Outcome) -> Iterator[str]:
+    """Whether time ran out, and why the examples are not separated."""
+    problem = outcome.problem
+    if outcome.timed_out:
+        yield (
+            f"The time limit of {problem.options.time_limit:g} s cut the search short, "
+            "so another run may give another result."
+        )
+    if outcome.weak:
+        yield "Nothing that was found sets the positives apart more than chance might."
+    if not fails_to_separate(outcome):
+        return
+    blockers, depth = outcome.separability.blockers
+    if len(blockers):
+        yield (
+            f"No ℰℒ expression of depth {depth} or less separates the examples: all that "
+            f"the positives share also holds of {named(problem.graph, blockers)}."
+        )
+    elif problem.options.simplicity:
+        yield (
+            "An ℰℒ expression separates the examples, but the errors that it would mend do not pay "
+            "for its length. `simplicity=0` fits them all."
+        )
+    else:
+        yield "An ℰℒ expression separates the examples. More `effort` may find it."
+    yield from _richer_language(outcome)
+
+
+def _errors(outcome: Outcome) -> int:
+    return sum(map(len, outcome.mistakes(outcome.trees[0])))
+
+
+def _richer_language(outcome: Outcome) -> Iterator[str]:
+    """The options that would at least halve the errors, as a short search with them all shows."""
+    problem, options, seconds = (
+        outcome.problem,
+        outcome.problem.options,
+        outcome.separability.seconds,
+    )
+    off = {name: True for name in {*_OPTIONS.values(), "inverse"} if not getattr(options, name)}
+    if not off or seconds <= 0:
+        return
+    limits = {"effort": _GLANCE * options.scale, "time_limit": seconds}
+    richer = fit(replace(problem, options=replace(options, **(off | limits))))  # type: ignore[arg-type]
+    needed = [name for name in options_used(richer.trees[0]) if name in off]
+    errors = _errors(richer)
+    if needed and 2 * errors <= _errors(outcome) and not (errors and richer.weak):
+        given = " and ".join(f"`{name}=True`" for name in needed)
+        does = f"makes only {counted(errors, 'error')}" if errors else "separates the examples"
+        yield f"With {given}, {Expression(richer.trees[0], problem.graph.names)} {does}."

@@ -1,0 +1,80 @@
+"""Learning an expression from examples."""
+
+from collections.abc import Iterable
+
+from fcakg.el.queries import Entities
+from fcakg.graph.sources import GraphSource
+from fcakg.learning.fitting import fit
+from fcakg.learning.hypothesis import Hypothesis
+from fcakg.learning.options import LearningOptions
+from fcakg.learning.problem import Problem
+
+
+def learn(
+    graph: GraphSource,
+    positives: Entities,
+    negatives: Entities | None = (),
+    *,
+    depth: int | None = None,
+    roles: Iterable[str] | str | None = None,
+    el: bool = False,
+    unions: bool | None = None,
+    values: bool | None = None,
+    ranges: bool | int | None = None,
+    inverse: bool = False,
+    negation: bool = False,
+    only: bool = False,
+    counts: bool = False,
+    simplicity: float = 1,
+    effort: float = 1,
+    time_limit: float = 60,
+    runners_up: int = 4,
+) -> Hypothesis:
+    """A short expression that the positives satisfy and the negatives do not, as far as they allow.
+
+    Args:
+        graph: A `Graph`, or anything that `load` takes.
+        positives: Entities by IRI, prefixed name or label, a table of one column, a cluster, an
+            expression, or the `Path` of a file with one entity a line.
+        negatives: The same. Without them, the positives are set against all other entities.
+        depth: The greatest role depth. By default it grows as needed.
+        roles: The roles that may be used. By default, all.
+        el: Plain ℰℒ. It turns off `unions`, and `values` and `ranges` unless they are given.
+        unions: Allow `C ⊔ D`; on by default.
+        values: Allow `∃r.{a}`; on by default.
+        ranges: Allow thresholds on numbers and dates, as in `∃r.[≥ 5]`. By default any; a number
+            allows so many on each role, which split its values evenly.
+        inverse: Allow `∃r⁻.C`.
+        negation: Allow `¬C`.
+        only: Allow `∀r.C`.
+        counts: Allow `≥n r.C` and `≤n r.C`.
+        simplicity: What length weighs against errors. Above 1 is shorter; 0 fits all that it can.
+        effort: The work to do, as a multiple of the usual. Above 100 it counts as 100.
+        time_limit: The seconds after which the best hypothesis so far is returned.
+        runners_up: The most further hypotheses to return.
+
+    Returns:
+        The best hypothesis, with its scores and runners-up.
+
+    >>> from fcakg import Graph
+    >>> graph = Graph.from_triples([("ann", "child", "bob"), ("bob", "child", "cy")])
+    >>> print(learn(graph, ["ann"], ["bob", "cy"]).expression)
+    ∃child.∃child.⊤
+    """
+    options = LearningOptions.of(
+        depth=depth,
+        roles=roles,
+        el=el,
+        unions=unions,
+        values=values,
+        ranges=ranges,
+        inverse=inverse,
+        negation=negation,
+        only=only,
+        counts=counts,
+        simplicity=simplicity,
+        effort=effort,
+        time_limit=time_limit,
+        runners_up=runners_up,
+    )
+    return Hypothesis(fit(Problem.of(graph, positives, negatives, options)))
