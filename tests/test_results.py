@@ -17,6 +17,9 @@ FAMILY = ROOT / "examples" / "family" / "family.ttl"
 EXAMPLES = {
     "Clustering": lambda: fcakg.cluster(FAMILY, depth=1).summary(5),
     "Commonality": lambda: fcakg.describe(FAMILY, "Female", depth=1),
+    "Explanation": lambda: fcakg.learn(FAMILY, "Female", "Male").explain("Alpha1"),
+    "Hypothesis": lambda: fcakg.learn(FAMILY, "Female", "Male"),
+    "Validation": lambda: fcakg.cross_validate(FAMILY, "Female", "Male", 2),
 }
 
 

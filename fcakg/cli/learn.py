@@ -85,7 +85,7 @@ def command(
         say("\n\n".join(map(str, [found._text(), *reasons, *([tested] if tested else [])])))
         remark(found.notes)
     if owl:
-        ontology = found._ontology(name, base)
+        ontology = found.ontology(name, base)
         ontology.deliver(owl)
         note(f"{owl}: {ontology.profile}")
 

@@ -214,7 +214,20 @@ class Hypothesis(Result):
     def _evaluator(self, graph: GraphSource | None) -> Evaluator:
         return self._problem.evaluator if graph is None else Evaluator(index_of(graph))
 
-    def _ontology(self, name: str, base: str | None) -> "Ontology":
+    def ontology(self, name: str = "Learned", base: str | None = None) -> "Ontology":
+        """The ontology behind `to_owl`.
+
+        Args:
+            name: The name of the class.
+            base: Its namespace.
+
+        Returns:
+            One defined class. The `profile` says whether it is in OWL 2 EL.
+
+        >>> import fcakg
+        >>> fcakg.learn("examples/family/family.ttl", "Female", "Male").ontology().profile
+        'The ontology is in the OWL 2 EL profile.'
+        """
         from fcakg.output.owl import DEFAULT_BASE, OwlWriter
 
         if not isinstance(name, str) or not name.strip():
@@ -253,7 +266,7 @@ class Hypothesis(Result):
         >>> women = fcakg.learn("examples/family/family.ttl", "Female", "Male")
         >>> women.to_owl("women.ttl", name="Woman")
         """
-        return self._ontology(name, base).deliver(path, format)
+        return self.ontology(name, base).deliver(path, format)
 
     def to_dict(self) -> dict[str, Any]:
         """All that the text shows, as the command prints it in JSON.
