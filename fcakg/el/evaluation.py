@@ -11,6 +11,7 @@ from fcakg.el.structure import COMPARE, position
 from fcakg.el.tree import Op, Role, Tree
 from fcakg.graph.adjacency import Adjacency, ends, paired
 from fcakg.graph.index import Index
+from fcakg.graph.iris import ANY_ROLE
 
 _CACHE_BYTES, _TRANSITIVE_ROLES = 1 << 27, 16
 _NONE = np.zeros(0, np.int32)
@@ -36,6 +37,7 @@ class Evaluator:
         self.mask = lru_cache(maxsize=remembered)(self._evaluate)
         self.nodes = lru_cache(maxsize=remembered)(lambda tree: as_nodes(self.mask(tree)))
         self._role_id = lru_cache(maxsize=None)(graph.roles.find)
+        self._any_role = lru_cache(maxsize=2)(self._all_edges)
         self._neighbours = lru_cache(maxsize=_TRANSITIVE_ROLES)(self._adjacency)
         self._closure = lru_cache(maxsize=_TRANSITIVE_ROLES)(self._close)
 
@@ -54,6 +56,8 @@ class Evaluator:
         """
         if role.transitive:
             return self._closure(role.step)
+        if role.iri == ANY_ROLE:
+            return self._any_role(role.inverse)
         index = self._role_id(role.iri)
         if index is None:
             return _NONE, _NONE
@@ -62,6 +66,12 @@ class Evaluator:
             return sources, targets
         end = sources.searchsorted(np.int32(len(self.graph.entities)))
         return sources[:end], targets[:end]
+
+    def _all_edges(self, inverse: bool) -> tuple[Ids, Ids]:
+        edges = self.graph.backward if inverse else self.graph.forward
+        kept = np.repeat(self.graph.object_roles, np.diff(edges.offsets))
+        merged = Adjacency.of(edges.sources[kept], edges.targets[kept], len(self.graph.entities))
+        return merged.sources, merged.targets
 
     def image(self, role: Role, nodes: Mask) -> Mask:
         """The successors of some nodes."""

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from fcakg.core.bits import Ids
 from fcakg.graph.adjacency import Adjacency, Edges, sorted_set
-from fcakg.graph.iris import WITNESS
+from fcakg.graph.iris import ANY_ROLE, WITNESS
 from fcakg.graph.literals import UNORDERED, Literal, is_literal, magnitude
 from fcakg.graph.names import Names
 from fcakg.graph.qualifiers import Qualifiers
@@ -164,8 +164,18 @@ class Index:
 
     def subroles(self, role: str) -> list[str]:
         """A role and all below it: the predicates that state its edges."""
+        if role == ANY_ROLE:
+            return self.roles.take(np.flatnonzero(self.object_roles)) or [role]
         index = self.roles.find(role)
         return [role] if index is None else self.roles.take(self._subroles.reach(np.array([index])))
+
+    @cached_property
+    def object_roles(self) -> NDArray[np.bool_]:
+        """Which roles lead to entities and to nothing else."""
+        offsets = self.backward.offsets
+        used = np.diff(offsets) > 0
+        used[used] = self.backward.sources[offsets[1:][used] - 1] < len(self.entities)
+        return used
 
     @cached_property
     def _subroles(self) -> Adjacency:

@@ -22,6 +22,8 @@ SUBPROPERTY = RDFS + "subPropertyOf"
 LABEL = RDFS + "label"
 COMMENT = RDFS + "comment"
 INDIVIDUAL = OWL + "NamedIndividual"
+#: The superrole of all roles that lead to entities only. No graph states it.
+ANY_ROLE = "urn:fcakg:any%20role"
 
 BLANK = "_:"
 #: How the labels start of the blank nodes that inference adds.

@@ -12,7 +12,7 @@ import numpy as np
 
 from fcakg.core.bits import Ids
 from fcakg.errors import InputError, UnknownNameError, unknown
-from fcakg.graph.iris import OWL, RDF, RDFS, SCHEMA, SKOS, WD, WDT, XSD
+from fcakg.graph.iris import ANY_ROLE, OWL, RDF, RDFS, SCHEMA, SKOS, WD, WDT, XSD
 from fcakg.graph.spellings import Spellings
 from fcakg.graph.terms import SEARCH_COST, Terms, Texts
 from fcakg.tables import composed
@@ -122,6 +122,8 @@ class Names:
         find = self.terms[kind].finder(len(names))
         known = zip(map(find, names), names, strict=True)
         found = [find(self.resolve(name, kind)) if at is None else at for at, name in known]
+        if None in found:
+            raise UnknownNameError("'any role' stands only in expressions; name the roles here")
         return np.array(found, np.int64)
 
     def matches(self, text: str, kind: Kind) -> list[str]:
@@ -143,7 +145,9 @@ class Names:
             return found
         name = name.strip()
         loosely = (found for other, found in near.by_name.items() if _loose(other) == _loose(name))
-        return near.by_local_name.get(name) or sorted(chain.from_iterable(loosely))
+        found = near.by_local_name.get(name) or sorted(chain.from_iterable(loosely))
+        is_reserved = kind == "role" and self.expand(name) in (ANY_ROLE, local_name(ANY_ROLE))
+        return found or [ANY_ROLE] * is_reserved
 
     def _qualified(self, name: str, kind: Kind) -> dict[str, list[str]]:
         """The terms of one name, by each of the identifiers that tell them apart."""
@@ -157,7 +161,7 @@ class Names:
     def _unambiguous(self, term: str, kind: Kind) -> str:
         name = self.plain(term)
         if term not in self.terms.get(kind, ()):
-            return name if self.matches(name, kind) == [] else f"<{term}>"
+            return name if self.matches(name, kind) in ([], [term]) else f"<{term}>"
         if self.matches(name, kind) == [term]:
             return name
         spellings = (f"{name} ({identifier})" for identifier in self._identifiers(term))

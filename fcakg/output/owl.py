@@ -12,7 +12,20 @@ from fcakg.el.syntax.notation import check_printable, is_interval
 from fcakg.el.tree import BOTTOM, TOP, Op, Tree
 from fcakg.errors import InputError
 from fcakg.graph.index import Index
-from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, OWL, RDF, RDFS, SUBCLASS, TYPE, XSD, as_iri
+from fcakg.graph.iris import (
+    ANY_ROLE,
+    COMMENT,
+    INDIVIDUAL,
+    LABEL,
+    OWL,
+    RDF,
+    RDFS,
+    SUBCLASS,
+    SUBPROPERTY,
+    TYPE,
+    XSD,
+    as_iri,
+)
 from fcakg.graph.literals import Literal, is_ill_typed, is_literal
 from fcakg.output.intervals import FACETS, XsdInterval, intervals
 from fcakg.output.ontology import NOT_IN_XML, Ontology
@@ -155,6 +168,10 @@ class OwlWriter:
         role, filler = tree.role, tree.filler
         is_data = not role.inverse and (role.iri in self.graph.names.data_roles or _is_data(filler))
         kind = "DatatypeProperty" if is_data else "ObjectProperty"
+        if role.iri == ANY_ROLE and (ANY_ROLE, OWL + kind) not in self._declared:
+            above = self._declare(ANY_ROLE, OWL + kind)
+            for below in self.graph.subroles(ANY_ROLE):
+                self._add(self._declare(below, OWL + kind), SUBPROPERTY, above)
         link: Node = self._declare(role.iri, OWL + kind)
         if role.inverse:
             self.beyond_el.add("inverse roles")

@@ -5,6 +5,7 @@ from fcakg.el.syntax.grammar import Form, plural, plural_verb, reading, verb_and
 from fcakg.el.syntax.notation import check_printable, is_interval
 from fcakg.el.syntax.spelling import visible
 from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Tree
+from fcakg.graph.iris import ANY_ROLE
 from fcakg.graph.literals import DATE, STRING, Literal, is_literal
 from fcakg.graph.names import Names
 
@@ -94,6 +95,9 @@ class English:
         return things if filler is TOP else f"{things} ({self._thing(filler)})"
 
     def _restriction(self, tree: Tree, amount: str) -> str:
+        if tree.name == ANY_ROLE:
+            side = "from" if tree.role.inverse else "to"
+            return f"is linked {side} {self._others(tree.filler, amount)}"
         form, words = reading(self.names.show(tree.name, "role"))
         filler = tree.filler
         if tree.role.inverse:
