@@ -13,7 +13,7 @@ import pytest
 from bench.test_lattices import uniform
 from fcakg import Context
 from fcakg.core import parallel
-from fcakg.fca.parquet import Job
+from fcakg.fca.parquet import ParquetJob
 from fcakg.hypernymy import topology
 from tests.hypernymy import oracle
 
@@ -97,7 +97,7 @@ def simulate_64(benchmark, units):
 
 def test_concepts_on_64_simulated_workers(benchmark, table, tmp_path, monkeypatch):
     monkeypatch.setenv("FCAKG_THREADS", "1")
-    job = Job.of(table, tmp_path, 0, 1, extents=False)
+    job = ParquetJob.of(table._table, tmp_path, 0, 1, extents=False)
 
     def timed(unit):
         start = time.process_time()

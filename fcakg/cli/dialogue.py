@@ -17,7 +17,7 @@ def converse(exploration: "Exploration", save: Path | None) -> None:
     """Ask until all is settled or the user leaves. Each counterexample is saved at once."""
     from fcakg.fca.rules import brief_sides
 
-    names = exploration.context.attribute_names
+    names = exploration.context._table.attribute_names
     note(f"Attributes: {', '.join(names.names)}")
     with suppress(EOFError, KeyboardInterrupt):
         while question := exploration.question:

@@ -30,7 +30,7 @@ from fcakg.errors import one_of
 if TYPE_CHECKING:
     from fcakg.fca.context import Context
     from fcakg.fca.lattice import Lattice
-    from fcakg.fca.rules import Rules
+    from fcakg.fca.rules import RuleListing
 
 RULES_LISTED = 40
 
@@ -131,7 +131,7 @@ def command(
         _stream(context, parquet, scheduler, options, json)
         return
 
-    rules: Rules[Any] | None = None
+    rules: RuleListing[Any] | None = None
     if explore:
         exploration = context.explore()
         converse(exploration, save)
@@ -180,10 +180,11 @@ def _stream(
 
 def _print_concepts(lattice: "Lattice", top: int | None, csv: Path | None, json: bool) -> None:
     from fcakg.fca.views.picture import heading, readable
-    from fcakg.fca.views.tables import write_concepts
+    from fcakg.fca.views.tables import brief_rows, concept_rows
 
     if csv:
-        write_concepts(lattice, csv)
+        rows = ((n, ", ".join(b), ", ".join(a)) for n, a, b in concept_rows(lattice))
+        files.write_csv(csv, ("size", "intent", "extent"), rows)
     shown = lattice if top == 0 else readable(lattice, top)
     if json:
         listed = [{"size": c.size, "intent": c.intent, "extent": c.extent} for c in shown]
@@ -193,18 +194,13 @@ def _print_concepts(lattice: "Lattice", top: int | None, csv: Path | None, json:
         )
         return
     say(f"{_title(lattice.context)}, {heading(lattice)}\n")
-    objects, attributes = lattice.context.object_names, lattice.context.attribute_names
-    concepts = zip(shown.sizes.tolist(), shown.intents(), shown.extents(), strict=True)
-    say_table(
-        ("size", "intent", "extent"),
-        ((n, attributes.some(b, 6) or "∅", objects.some(a, 3) or "∅") for n, b, a in concepts),
-    )
+    say_table(("size", "intent", "extent"), brief_rows(shown))
     if shown is not lattice:
         note(f"\nThese {len(shown):,} are a summary; --top 0 lists all.")
 
 
 def _print_rules(
-    context: "Context", rules: "Rules[Any]", top: int | None, csv: Path | None, json: bool
+    context: "Context", rules: "RuleListing[Any]", top: int | None, csv: Path | None, json: bool
 ) -> None:
     if csv:
         rules.to_csv(csv)
@@ -214,7 +210,7 @@ def _print_rules(
         return
     readable = rules.readable()
     shown = list(islice(readable, most))
-    say(f"{_title(context)}, {rules.heading()}" + "\n" * bool(shown))
+    say(f"{_title(context)}, {rules.status}" + "\n" * bool(shown))
     for rule in shown:
         say(rule)
     if next(readable, None):

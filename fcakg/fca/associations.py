@@ -3,6 +3,7 @@
 With the canonical base, it determines the support and confidence of every rule that reaches the
 thresholds: a rule's confidence is the product of those along a path.
 
+>>> from fcakg import Context
 >>> print(Context.from_dict({"a": "x", "b": ["x", "y"], "c": ["x", "y"], "d": []}).associations())
 ∅ → x  [3, 75%, lift 1.00]
 x → y  [2, 67%, lift 1.33]
@@ -18,10 +19,10 @@ import numpy as np
 
 from fcakg.core.bits import Bits, Ids
 from fcakg.errors import InputError, whole_number
-from fcakg.fca.context import Context
-from fcakg.fca.rules import Rules, arrow, brief_sides
+from fcakg.fca.rules import RuleListing, arrow, brief_sides
 
 if TYPE_CHECKING:
+    from fcakg.fca.context import Context
     from fcakg.fca.lattice import Lattice
 
 _BATCH = 4096
@@ -49,7 +50,7 @@ class Association:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Associations(Rules[Association]):
+class Associations(RuleListing[Association]):
     """Rules as (parent, child) edges of a lattice, the most confident first."""
 
     lattice: "Lattice"
@@ -64,21 +65,21 @@ class Associations(Rules[Association]):
     def _intents(self) -> Bits:
         return self.lattice.intents()
 
-    def readable(self) -> Iterator[Association]:
-        attributes = self.lattice.context.attribute_names
+    def _readable(self) -> Iterator[Association]:
+        attributes = self.lattice._table.attribute_names
         for rule, edge in zip(self, self.edges, strict=True):
             premise, both = self._intents[edge]
             given, then = brief_sides(attributes, premise, both & ~premise)
             yield replace(rule, premise=given, conclusion=then)
 
-    def __iter__(self) -> Iterator[Association]:
-        return self._rules(self.edges)
+    def _items(self, positions: range) -> Iterator[Association]:
+        return self._rules(self.edges[np.asarray(positions, np.int64)])
 
-    def _rule(self, position: int) -> Association:
+    def _item(self, position: int) -> Association:
         return next(self._rules(self.edges[position, None]))
 
     def _rules(self, edges: Ids) -> Iterator[Association]:
-        context, intents, sizes = self.lattice.context, self._intents, self.lattice.sizes
+        context, intents, sizes = self.lattice._table, self._intents, self.lattice.sizes
 
         # Many rules have the same premise, and very many the same conclusion.
         @lru_cache(_REMEMBERED)
@@ -102,7 +103,7 @@ class Associations(Rules[Association]):
                 yield Association(premise(parent), names, support, confidence, confidence / share)
 
 
-def mine(context: Context, min_support: int, min_confidence: float) -> Associations:
+def mine(context: "Context", min_support: int, min_confidence: float) -> Associations:
     """The base that `Context.associations` describes."""
     if not isinstance(min_confidence, Real) or not 0 <= float(min_confidence) <= 1:
         raise InputError(f"min_confidence must be from 0 to 1, not {min_confidence!r}")

@@ -8,7 +8,7 @@ from fcakg.core import bits
 from fcakg.core.bits import Bits
 from fcakg.core.text import Excerpt
 from fcakg.fca.generators import generators
-from fcakg.fca.stability import stability_bounds
+from fcakg.fca.stability import stability, stability_bounds
 
 if TYPE_CHECKING:
     from bitarray import bitarray
@@ -20,7 +20,12 @@ _NAMES_SHOWN, _NAMES_IN_A_TABLE = 6, 20
 
 @dataclass(frozen=True, repr=False)
 class Concept:
-    """The concept at `index`. `a <= b` says that the extent of a is part of that of b."""
+    """A set of objects with all that they share. `a <= b` says that b has every object of a.
+
+    Attributes:
+        lattice: The lattice that it is in.
+        index: Its number there.
+    """
 
     lattice: "Lattice"
     index: int
@@ -36,12 +41,12 @@ class Concept:
     @property
     def extent(self) -> tuple[str, ...]:
         """The names of the objects, in the order of the context."""
-        return self.lattice.context.object_names.unpack(self._extent)
+        return self.lattice._table.object_names.unpack(self._extent)
 
     @property
     def intent(self) -> tuple[str, ...]:
         """The names of the attributes that they all have."""
-        return self.lattice.context.attribute_names.unpack(self._intent)
+        return self.lattice._table.attribute_names.unpack(self._intent)
 
     @property
     def extent_bits(self) -> "bitarray":
@@ -66,7 +71,7 @@ class Concept:
     @property
     def stability(self) -> float:
         """The share of the extent's subsets that have the same intent."""
-        return self.lattice.stability(self.index)
+        return stability(self.lattice.context, self._extent)
 
     @property
     def stability_bounds(self) -> tuple[float, float]:
@@ -74,7 +79,16 @@ class Concept:
         return stability_bounds(self.lattice.context, self._extent)
 
     def generators(self) -> Iterator[tuple[str, ...]]:
-        """The minimal sets of attributes that imply the whole intent."""
+        """Find the shortest ways to describe the concept. There may be very many.
+
+        Returns:
+            The minimal sets of attributes that imply the whole intent, one by one.
+
+        >>> import fcakg
+        >>> lattice = fcakg.Context.read("examples/tables/vehicles.csv").lattice()
+        >>> list(lattice.object_concept("seaplane").generators())
+        [('floats', 'flies')]
+        """
         context = self.lattice.context
         for generator in generators(context.rows, self._intent):
             yield tuple(context.attributes[m] for m in generator)
@@ -91,13 +105,13 @@ class Concept:
         return self <= other and self.size < other.size
 
     def __repr__(self) -> str:
-        extent = self.lattice.context.object_names.some(self._extent, _NAMES_SHOWN)
-        intent = self.lattice.context.attribute_names.some(self._intent, _NAMES_SHOWN)
+        extent = self.lattice._table.object_names.some(self._extent, _NAMES_SHOWN)
+        intent = self.lattice._table.attribute_names.some(self._intent, _NAMES_SHOWN)
         return f"<Concept {self.index}: {{{extent}}} | {{{intent}}}>"
 
     def _repr_html_(self) -> str:
-        intent = self.lattice.context.attribute_names.some(self._intent, _NAMES_IN_A_TABLE)
-        extent = self.lattice.context.object_names.some(self._extent, _NAMES_IN_A_TABLE)
+        intent = self.lattice._table.attribute_names.some(self._intent, _NAMES_IN_A_TABLE)
+        extent = self.lattice._table.object_names.some(self._extent, _NAMES_IN_A_TABLE)
         return Excerpt([["size", "intent", "extent"], [f"{self.size:,}", intent, extent]]).html()
 
     @property

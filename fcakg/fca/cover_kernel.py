@@ -16,7 +16,7 @@ from fcakg.core.bits import Bits, Ids
 from fcakg.core.jit import ALL, ONE, bare_kernel, lowest_bit, signed, step, unsigned
 
 
-class Index(NamedTuple):
+class Holders(NamedTuple):
     """`holders[item]` has a bit for each set, `in_any[item]` and `in_all[item]` for each block."""
 
     sets: Bits
@@ -25,13 +25,13 @@ class Index(NamedTuple):
     in_all: Bits
 
 
-def index_of(sets: Bits) -> Index:
+def index_of(sets: Bits) -> Holders:
     """The index of sets that are in ascending order."""
     holders = np.ascontiguousarray(bits.transpose(sets, 64 * sets.shape[1]))
-    return Index(sets, holders, bits.pack(holders != 0), bits.pack(holders == ALL))
+    return Holders(sets, holders, bits.pack(holders != 0), bits.pack(holders == ALL))
 
 
-def covers_of(index: Index, span: range) -> Ids:
+def covers_of(index: Holders, span: range) -> Ids:
     """The pairs (set, cover) for the sets in `span`."""
     room, count = 16 * len(span) + 4 * len(index.holders), -1
     while count < 0:
@@ -66,7 +66,7 @@ def _list(larger: Bits, smaller: Bits, mask: np.uint64, items: Ids, place: int) 
 
 
 @bare_kernel
-def _covers(index: Index, first: int, last: int, pairs: Ids, items: Ids, starts: Ids) -> int:
+def _covers(index: Holders, first: int, last: int, pairs: Ids, items: Ids, starts: Ids) -> int:
     """Fill `pairs` and return their number, or -1 if there is too little room.
 
     `items` lists the set's own items, and from `starts[k]` on those that its cover k adds.

@@ -24,7 +24,7 @@ from fcakg.errors import LimitError, whole_number
 from fcakg.fca.chains import Chains, writable
 
 if TYPE_CHECKING:
-    from fcakg.fca.search.units import Search
+    from fcakg.fca.search.units import ConceptSearch
 
 #: The most memory that extents or intents may take in one array.
 ARRAY_BYTES = 4 << 30
@@ -86,8 +86,8 @@ def find(
     The exact attempt and the search for a tolerance may each use all that the meter has left, and
     it counts both. What the first leaves unused pays for the steps of the second that go too far.
     """
-    from fcakg.fca.search.table import Table
-    from fcakg.fca.search.units import Search, prepare
+    from fcakg.fca.search.table import SearchTable
+    from fcakg.fca.search.units import ConceptSearch, prepare
 
     search, work = prepare(rows, width, min_size, tolerance or 1), meter.left
     found = _attempt(search, most, work)
@@ -95,8 +95,8 @@ def find(
     if found.exceeded and tolerance is None:
         table = search.table
         if table.transposed or table.negligible:
-            table = Table.of(rows, width)
-        graded = Search(table, min_size, len(rows) + 1, graded=True)
+            table = SearchTable.of(rows, width)
+        graded = ConceptSearch(table, min_size, len(rows) + 1, graded=True)
         found = _loosen(graded, most, work, spare=max(0, work - found.work))
         meter.spend(found.work)
     if found.exceeded:
@@ -139,7 +139,7 @@ def irreducible(columns: Bits, object_count: int) -> Ids:
     return np.sort(kept[:count])
 
 
-def _attempt(search: "Search", most: int, allowed: int) -> Enumerated:
+def _attempt(search: "ConceptSearch", most: int, allowed: int) -> Enumerated:
     """Run a search to its end, or until it has too many concepts or has done too much work."""
     quota, capacity = min(search.quota, allowed + 1), min(search.capacity, most + 1)
     search = replace(search, quota=quota, capacity=capacity)
@@ -166,7 +166,7 @@ def _attempt(search: "Search", most: int, allowed: int) -> Enumerated:
     return Enumerated(chains, search.table.transposed, search.tolerance, work, exceeded)
 
 
-def _loosen(search: "Search", most: int, allowed: int, spare: int) -> Enumerated:
+def _loosen(search: "ConceptSearch", most: int, allowed: int, spare: int) -> Enumerated:
     """Lower the tolerance of a graded search until it no longer fits.
 
     Coming from above, the runs grow geometrically, so the last one takes most of the work. It may

@@ -1,15 +1,18 @@
 """Attribute exploration (Ganter, 1984): the fewest questions that settle every implication."""
 
 from collections.abc import Callable, Iterable
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from fcakg.core import bits
 from fcakg.core.text import counted
 from fcakg.errors import InputError
-from fcakg.fca.base.next_closure import Walk
-from fcakg.fca.context import Context
+from fcakg.fca.base.next_closure import NextClosure
+from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.implications import Implication, Implications, Stated, holding
 from fcakg.fca.naming import Names
+
+if TYPE_CHECKING:
+    from fcakg.fca.context import Context
 
 #: Answers True to accept, an object's name and all its attributes to refute, or None to stop.
 Expert = Callable[[Implication], bool | tuple[str, Names] | None]
@@ -18,7 +21,8 @@ Expert = Callable[[Implication], bool | tuple[str, Names] | None]
 class Exploration:
     """An exploration under way. A refused answer changes nothing, so it can be given again.
 
-    >>> exploration = Context.from_dict({"duck": ["bird", "swims"]}).explore()
+    >>> import fcakg
+    >>> exploration = fcakg.Context.from_dict({"duck": ["bird", "swims"]}).explore()
     >>> print(exploration.question)
     ∅ → bird, swims  [1]
     >>> exploration.refute("owl", ["bird"])
@@ -27,10 +31,10 @@ class Exploration:
     True ∅ → bird  [2]
     """
 
-    def __init__(self, context: Context, background: Iterable[Stated] = ()) -> None:
-        known = holding(background, context)
-        self._objects, self._attributes = list(context.objects), context.attribute_names
-        self._walk = Walk(context.rows, len(context.attributes), known.premises, known.conclusions)
+    def __init__(self, context: "Context", background: Iterable[Stated] = ()) -> None:
+        known, self._examples = holding(background, context._table), context
+        self._objects, self._attributes = list(context.objects), context._table.attribute_names
+        self._walk = NextClosure(context.rows, len(context.attributes), *known)
         self._skip_intents()
 
     @property
@@ -48,29 +52,43 @@ class Exploration:
         return self._walk.current is None
 
     @property
-    def context(self) -> Context:
+    def context(self) -> "Context":
         """The first examples, and the counterexamples."""
         rows = bits.from_numbers(self._walk.rows, self._walk.width)
-        return Context(
-            tuple(self._objects), self._attributes.names, rows, self._attributes.intervals
-        )
+        names = self._attributes
+        table = CrossTable(tuple(self._objects), names.names, rows, names.intervals)
+        return self._examples._of(table)
 
     @property
     def implications(self) -> Implications:
         """The accepted implications, in the order asked."""
         premises, conclusions = self._walk.accepted()
         return Implications(
-            self._attributes, premises, conclusions, self.context.supports(premises)
+            self._attributes, premises, conclusions, self.context._table.supports(premises)
         )
 
     def accept(self) -> None:
-        """The question holds for all objects, known or not."""
+        """Say that the question holds for all objects, known or not.
+
+        >>> import fcakg
+        >>> exploration = fcakg.Context.from_dict({"duck": ["bird", "swims"]}).explore()
+        >>> exploration.accept()
+        """
         self._premise()
         self._walk.accept()
         self._skip_intents()
 
     def refute(self, name: str, attributes: Names) -> None:
-        """Add an object that has the question's premise but not all of its conclusion."""
+        """Add an object that has the question's premise but not all of its conclusion.
+
+        Args:
+            name: A new name.
+            attributes: All of the object's attributes.
+
+        >>> import fcakg
+        >>> exploration = fcakg.Context.from_dict({"duck": ["bird", "swims"]}).explore()
+        >>> exploration.refute("owl", ["bird"])
+        """
         name, premise = str(name), self._premise()
         (row,) = bits.numbers(self._attributes.pack(attributes)[None])
         if not name or name in self._objects:
@@ -86,7 +104,20 @@ class Exploration:
         self._skip_intents()
 
     def run(self, expert: Expert) -> Self:
-        """Ask the expert until all is settled, or the expert stops."""
+        """Ask the expert until all is settled, or the expert stops.
+
+        Args:
+            expert: Takes a question. Returns True to accept it, a counterexample's name and all its
+                attributes to refute it, or None to stop.
+
+        Returns:
+            This exploration.
+
+        >>> import fcakg
+        >>> exploration = fcakg.Context.from_dict({"duck": ["bird", "swims"]}).explore()
+        >>> exploration.run(lambda question: True).complete
+        True
+        """
         while (question := self.question) and (answer := expert(question)) is not None:
             if isinstance(answer, tuple | list) and len(answer) == 2:
                 self.refute(*answer)

@@ -1,7 +1,6 @@
 """Concepts in arrays, in the two forms that they come in: listed extents, and a search's chains."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,10 +9,8 @@ from fcakg.core.bits import Bits, Ids
 from fcakg.errors import LimitError
 from fcakg.fca import keys, order
 from fcakg.fca.chains import Chains
+from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.enumeration import ARRAY_BYTES
-
-if TYPE_CHECKING:
-    from fcakg.fca.context import Context
 
 Choice = Ids | slice
 _CACHED_WORDS = 1 << 20
@@ -23,23 +20,23 @@ _CACHED_WORDS = 1 << 20
 class Listed:
     """Concepts given by their extents. If `by_intent`, their keys and order come from intents."""
 
-    context: "Context"
+    table: CrossTable
     rows: Bits
     sizes: Ids
     keys: Bits
     by_intent: bool
 
     @classmethod
-    def of(cls, context: "Context", extents: Bits, *, by_intent: bool = False) -> "Listed":
+    def of(cls, table: CrossTable, extents: Bits, *, by_intent: bool = False) -> "Listed":
         """These extents, in the order given."""
-        marks = intents_of(context, extents) if by_intent else extents
-        width = len(context.attributes if by_intent else context.objects)
-        return cls(context, extents, bits.count(extents), keys.of(marks, width), by_intent)
+        marks = intents_of(table, extents) if by_intent else extents
+        width = len(table.attributes if by_intent else table.objects)
+        return cls(table, extents, bits.count(extents), keys.of(marks, width), by_intent)
 
     def take(self, chosen: Choice) -> "Listed":
         """Some of the concepts."""
         rows, sizes, keys = self.rows[chosen], self.sizes[chosen], self.keys[chosen]
-        return Listed(self.context, rows, sizes, keys, self.by_intent)
+        return Listed(self.table, rows, sizes, keys, self.by_intent)
 
     def extents(self) -> Bits:
         """A row of objects for each concept."""
@@ -47,14 +44,14 @@ class Listed:
 
     def intents(self) -> Bits:
         """A row of attributes for each concept."""
-        return intents_of(self.context, self.rows)
+        return intents_of(self.table, self.rows)
 
 
 @dataclass(frozen=True)
 class Searched:
     """Concepts as the search found them, along the objects if `transposed`."""
 
-    context: "Context"
+    table: CrossTable
     chains: Chains
     transposed: bool
     #: The keys, where the search went along the wider side and so has other ones.
@@ -64,7 +61,7 @@ class Searched:
         """The same concepts, with the keys of the canonical order."""
         if self.transposed or self.by_intent:
             return self
-        height = len(self.context.objects)
+        height = len(self.table.objects)
         step = 1 + _CACHED_WORDS // bits.words(height)
         parts = (self.take(slice(i, i + step)) for i in range(0, len(self.chains), step))
         narrow_keys = np.concatenate([keys.of(part.extents(), height) for part in parts])
@@ -73,7 +70,7 @@ class Searched:
     @property
     def by_intent(self) -> bool:
         """Whether keys and order come from intents."""
-        return narrow_intents(self.context)
+        return narrow_intents(self.table)
 
     @property
     def sizes(self) -> Ids:
@@ -88,37 +85,39 @@ class Searched:
     def take(self, chosen: Choice) -> "Searched":
         """Some of the concepts."""
         narrow_keys = None if self.narrow_keys is None else self.narrow_keys[chosen]
-        return Searched(self.context, self.chains.take(chosen), self.transposed, narrow_keys)
+        return Searched(self.table, self.chains.take(chosen), self.transposed, narrow_keys)
 
     def extents(self) -> Bits:
         """A row of objects for each concept."""
-        height = check_room(len(self.chains), len(self.context.objects), "extents")
+        height = check_room(len(self.chains), len(self.table.objects), "extents")
         if self.transposed:
             return self.chains.item_sets(height)
-        return self.chains.row_sets(self.context.columns, height)
+        return self.chains.row_sets(self.table.columns, height)
 
     def intents(self) -> Bits:
         """A row of attributes for each concept."""
-        width = check_room(len(self.chains), len(self.context.attributes), "intents")
+        width = check_room(len(self.chains), len(self.table.attributes), "intents")
         if self.transposed:
-            return self.chains.row_sets(self.context.rows, width)
+            return self.chains.row_sets(self.table.rows, width)
         return self.chains.item_sets(width)
 
 
 Family = Listed | Searched
 
 
-def narrow_intents(context: "Context") -> bool:
+def narrow_intents(table: CrossTable) -> bool:
     """Whether intents are the narrower side, by which a context's concepts are ordered."""
-    return len(context.objects) > len(context.attributes)
+    return len(table.objects) > len(table.attributes)
 
 
-def intents_of(context: "Context", extents: Bits) -> Bits:
+def intents_of(table: CrossTable, extents: Bits) -> Bits:
     """What the objects of each extent have in common."""
-    width = check_room(len(extents), len(context.attributes), "intents")
+    width = check_room(len(extents), len(table.attributes), "intents")
+    if extents.size * width <= _CACHED_WORDS >> 3:
+        return bits.pack(~(extents[:, None] & ~table.columns).any(axis=2))
     intents = np.empty((len(extents), bits.words(width)), np.uint64)
     for position, extent in enumerate(extents):
-        intents[position] = bits.from_ids(order.supersets(context.columns, extent), width)
+        intents[position] = bits.from_ids(order.supersets(table.columns, extent), width)
     return intents
 
 
@@ -128,6 +127,6 @@ def check_room(count: int, width: int, what: str) -> int:
     if size > ARRAY_BYTES:
         raise LimitError(
             f"the {what} of {count:,} concepts would take {size / 2**30:.1f} GiB, and the limit is "
-            f"{ARRAY_BYTES >> 30} GiB; ask for some of them at a time, or raise min_size"
+            f"{ARRAY_BYTES >> 30} GiB; ask for some of them at a time, or raise `min_size`"
         )
     return width

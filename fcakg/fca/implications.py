@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,9 +11,12 @@ from fcakg.core.bits import Bits, Ids
 from fcakg.core.budget import Meter
 from fcakg.errors import InputError, LimitError, optional_number, whole_number
 from fcakg.fca.base import canonical, next_closure
-from fcakg.fca.context import Context
+from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.naming import Names, Universe
-from fcakg.fca.rules import Rules, arrow, brief_sides
+from fcakg.fca.rules import RuleListing, arrow, brief_sides
+
+if TYPE_CHECKING:
+    from fcakg.fca.context import Context
 
 #: Up to this size, plain Python finishes sooner than the kernel loads.
 FEW_CELLS = 2_000
@@ -21,7 +25,13 @@ FEW_CLOSED_SETS = 300
 
 @dataclass(frozen=True)
 class Implication:
-    """Every object with the premise has the conclusion. `support` counts those objects."""
+    """Every object with the premise has the conclusion.
+
+    Attributes:
+        premise: The attributes that are given.
+        conclusion: The attributes that follow.
+        support: How many objects have the premise.
+    """
 
     premise: tuple[str, ...]
     conclusion: tuple[str, ...]
@@ -36,65 +46,93 @@ Stated = Implication | tuple[Names, Names]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Implications(Rules[Implication]):
-    """A list of implications, and what follows from them.
+class Implications(RuleListing[Implication]):
+    """A list of implications, and what follows from them."""
 
-    >>> context = Context.from_dict({"duck": ["bird", "swims"], "owl": ["bird"], "cat": []})
-    >>> base = context.implications()
-    >>> print(base)
-    swims → bird  [1]
-    >>> base.closure("swims"), base.entails("bird", "swims")
-    (('bird', 'swims'), False)
-    """
-
-    attributes: Universe
-    premises: Bits
-    conclusions: Bits
-    supports: Ids
+    _names: Universe
+    _premises: Bits
+    _conclusions: Bits
+    _supports: Ids
 
     _kind = Implication
 
     @staticmethod
-    def of(implications: Iterable[Stated], context: Context) -> "Implications":
-        """Implications of one's own over a context's attributes, whether or not they hold in it."""
-        names, stated = context.attribute_names, list(map(_sides, implications))
-        packed = np.zeros((2, len(stated), context.rows.shape[1]), np.uint64)
-        for position, (premise, conclusion) in enumerate(stated):
-            packed[:, position] = names.pack(premise), names.pack(conclusion)
-        return Implications(names, packed[0], packed[1], context.supports(packed[0]))
+    def of(implications: Iterable[Stated], context: "Context") -> "Implications":
+        """Make a list of one's own, whether or not it holds.
+
+        Args:
+            implications: Implications, or (premise, conclusion) pairs.
+            context: It gives the attributes and the supports.
+
+        Returns:
+            The list.
+
+        >>> import fcakg
+        >>> vehicles = fcakg.Context.read("examples/tables/vehicles.csv")
+        >>> print(fcakg.Implications.of([("flies", "engine")], vehicles))
+        flies → engine  [3]
+        """
+        sides = _packed(implications, context._table)
+        return Implications(
+            context._table.attribute_names, *sides, context._table.supports(sides[0])
+        )
 
     def closure(self, attributes: Names) -> tuple[str, ...]:
-        """The attributes, and all that the implications add to them."""
-        return self.attributes.unpack(self._close(attributes))
+        """Apply the implications until nothing more follows.
+
+        Args:
+            attributes: The attributes that are given.
+
+        Returns:
+            These, and all that follow.
+
+        >>> import fcakg
+        >>> fcakg.Context.read("examples/tables/vehicles.csv").implications().closure("rails")
+        ('wheels', 'engine', 'rails')
+        """
+        return self._names.unpack(self._close(attributes))
 
     def entails(self, premise: Names | Implication, conclusion: Names | None = None) -> bool:
-        """Whether an implication, given whole or as premise and conclusion, follows from these."""
-        premise, conclusion = _sides(premise if conclusion is None else (premise, conclusion))
-        return not (self.attributes.pack(conclusion) & ~self._close(premise)).any()
+        """Test another implication against these.
 
-    def readable(self) -> Iterator[Implication]:
-        if not self.attributes.intervals:
+        Args:
+            premise: Its premise, or the whole implication.
+            conclusion: Its conclusion.
+
+        Returns:
+            Whether it follows.
+
+        >>> import fcakg
+        >>> base = fcakg.Context.read("examples/tables/vehicles.csv").implications()
+        >>> base.entails("flies", "engine")
+        False
+        """
+        premise, conclusion = _sides(premise if conclusion is None else (premise, conclusion))
+        return not (self._names.pack(conclusion) & ~self._close(premise)).any()
+
+    def __len__(self) -> int:
+        return len(self._supports)
+
+    def _item(self, position: int) -> Implication:
+        return Implication(
+            self._names.unpack(self._premises[position]),
+            self._names.unpack(self._conclusions[position]),
+            int(self._supports[position]),
+        )
+
+    def _readable(self) -> Iterator[Implication]:
+        if not self._names.intervals:
             yield from self
             return
-        rules = zip(self.premises, self.conclusions, self.supports.tolist(), strict=True)
+        rules = zip(self._premises, self._conclusions, self._supports.tolist(), strict=True)
         for premise, conclusion, support in rules:
-            if not self.attributes.clash(premise):
-                given, then = brief_sides(self.attributes, premise, conclusion)
+            if not self._names.clash(premise):
+                given, then = brief_sides(self._names, premise, conclusion)
                 if then:
                     yield Implication(given, then, support)
 
     def _close(self, attributes: Names) -> Bits:
-        return canonical.close(self.attributes.pack(attributes), self.premises, self.conclusions)
-
-    def __len__(self) -> int:
-        return len(self.supports)
-
-    def _rule(self, position: int) -> Implication:
-        return Implication(
-            self.attributes.unpack(self.premises[position]),
-            self.attributes.unpack(self.conclusions[position]),
-            int(self.supports[position]),
-        )
+        return canonical.close(self._names.pack(attributes), self._premises, self._conclusions)
 
 
 def _sides(stated: object) -> tuple[Names, Names]:
@@ -104,35 +142,43 @@ def _sides(stated: object) -> tuple[Names, Names]:
     raise InputError(f"expected an implication or a (premise, conclusion) pair, not {stated!r}")
 
 
-def holding(implications: Iterable[Stated], context: Context) -> Implications:
-    """Background implications, which no object of the context may contradict."""
-    known = Implications.of(implications, context)
-    broken = context.supports(known.premises | known.conclusions) < known.supports
-    if broken.any():
-        rule = known[int(broken.argmax())]
-        culprit = context.counterexamples(rule.premise, rule.conclusion)[0]
-        raise InputError(f"{culprit!r} contradicts {arrow(rule.premise, rule.conclusion)}")
+def _packed(implications: Iterable[Stated], table: CrossTable) -> tuple[Bits, Bits]:
+    names, stated = table.attribute_names, list(map(_sides, implications))
+    packed = np.zeros((2, len(stated), table.rows.shape[1]), np.uint64)
+    for position, (premise, conclusion) in enumerate(stated):
+        packed[:, position] = names.pack(premise), names.pack(conclusion)
+    return packed[0], packed[1]
+
+
+def holding(implications: Iterable[Stated], table: CrossTable) -> tuple[Bits, Bits]:
+    """The premises and conclusions of background implications, which no object may contradict."""
+    known = _packed(implications, table)
+    for premise, conclusion in zip(*known, strict=True):
+        culprits = table.having(bits.ids(premise)) & ~table.having(bits.ids(conclusion))
+        if culprits.any():
+            rule = arrow(*map(table.attribute_names.unpack, (premise, conclusion)))
+            raise InputError(f"{table.object_names.unpack(culprits)[0]!r} contradicts {rule}")
     return known
 
 
 def mine(
-    context: Context,
+    table: CrossTable,
     min_support: int,
     max_premise: int | None,
     background: Iterable[Stated],
-    effort: float,
+    meter: Meter,
 ) -> Implications:
     """The base that `Context.implications` describes."""
-    min_support = whole_number("min_support", min_support)
-    meter, known = Meter.of("implications", effort), holding(background, context)
-    found = _few(context, known) if max_premise is None else None
+    min_support = whole_number("`min_support`", min_support)
+    known = holding(background, table)
+    found = _few(table, known) if max_premise is None else None
     found = found or canonical.canonical_base(
-        context.rows,
-        len(context.attributes),
+        table.rows,
+        len(table.attributes),
         meter,
-        background=(known.premises, known.conclusions),
+        background=known,
         min_support=min_support,
-        max_premise=optional_number("max_premise", max_premise),
+        max_premise=optional_number("`max_premise`", max_premise),
     )
     if not found.complete:
         what = f"the base, of over {len(found.supports):,} implications,"
@@ -143,18 +189,18 @@ def mine(
     order = np.lexsort((*found.premises.T, bits.count(found.premises), -found.supports))
     order = order[found.supports[order] >= min_support]
     sides = found.premises[order], found.conclusions[order]
-    return Implications(context.attribute_names, *sides, found.supports[order])
+    return Implications(table.attribute_names, *sides, found.supports[order])
 
 
-def _few(context: Context, known: Implications) -> canonical.Base | None:
-    """The whole base by Next Closure, if that is the quicker way to it."""
-    height, width = context.shape
+def _few(table: CrossTable, known: tuple[Bits, Bits]) -> canonical.Base | None:
+    """The whole base by Next Closure, if that is quicker than loading the kernel."""
+    height, width = table.shape
     if height * width > FEW_CELLS or width > 64:
         return None
-    walk = next_closure.Walk(context.rows, width, known.premises, known.conclusions)
+    walk = next_closure.NextClosure(table.rows, width, *known)
     for _ in range(FEW_CLOSED_SETS):
         walk.accept()
         if walk.current is None:
             premises, conclusions = walk.accepted()
-            return canonical.Base(premises, conclusions, context.supports(premises))
+            return canonical.Base(premises, conclusions, table.supports(premises))
     return None

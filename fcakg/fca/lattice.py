@@ -1,45 +1,38 @@
-"""Concept lattices, and any other family of concepts under the order of their extents.
-
->>> from fcakg.fca.context import Context
->>> lattice = build(Context("abc", "xy", bits.pack([[1, 0], [1, 1], [0, 1]])))
->>> lattice[1]
-<Concept 1: {a, b} | {x}>
->>> lattice.edges.tolist()
-[[0, 1], [0, 2], [1, 3], [2, 3]]
-"""
+"""Concept lattices, and any other family of concepts under the order of their extents."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from operator import index as as_index
-from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+from html import escape
+from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fcakg.core import bits, files
+from fcakg.core import bits, files, progress
 from fcakg.core.bits import Bits, Ids
 from fcakg.core.budget import Meter
-from fcakg.core.text import counted
+from fcakg.core.result import SHOWN, Listing
+from fcakg.core.text import Excerpt, counted
+from fcakg.drawing.diagram import Diagram
 from fcakg.drawing.drawable import Drawable, picture_methods
-from fcakg.errors import InputError, LimitError, one_of, optional_number, require, whole_number
+from fcakg.errors import InputError, optional_number, whole_number
 from fcakg.fca import interchange, keys, order
 from fcakg.fca.concept import Concept
-from fcakg.fca.enumeration import Budget, find
-from fcakg.fca.family import Family, Listed, Searched, intents_of, narrow_intents
-from fcakg.fca.stability import stability
-from fcakg.fca.summary import aoc_poset, summary_extents
+from fcakg.fca.crosstable import CrossTable
+from fcakg.fca.engines import concepts_of
+from fcakg.fca.enumeration import Budget
+from fcakg.fca.family import Family, Listed, check_room, intents_of, narrow_intents
+from fcakg.fca.summary import summary_extents
+from fcakg.fca.views import tables
+from fcakg.fca.views.page import page
+from fcakg.fca.views.picture import picture
 
 if TYPE_CHECKING:
     import pandas
 
-    from fcakg.drawing.diagram import Diagram
     from fcakg.fca.context import Context
-
-ENGINES = ("auto", "compiled", "concepts")
-#: The concepts library gets a try, for this much work, on contexts of up to so many cells.
-_TRIAL_WORK, _TRIAL_CELLS = 100_000_000, 1000
 
 
 def build(
@@ -58,39 +51,94 @@ def build(
     min_size = whole_number("`min_size`", min_size)
     tolerance = optional_number("`tolerance`", tolerance, 1)
     meter = meter or Meter.of("lattice")
-    if one_of("engine", engine, ENGINES) == "concepts":
-        extents, tolerance = interchange.library_extents(context, min_size, tolerance, most, meter)
-        listed = Listed.of(context, extents, by_intent=narrow_intents(context))
-        return Lattice(listed, min_size, tolerance)
-    tiny = len(context.objects) * len(context.attributes) <= _TRIAL_CELLS
-    if engine == "auto" and tiny and meter.left >= _TRIAL_WORK:
-        with suppress(LimitError):
-            options = {"min_size": min_size, "tolerance": tolerance, "most": most}
-            return build(context, **options, meter=Meter(_TRIAL_WORK), engine="concepts")  # type: ignore[arg-type]
-    found = find(context.rows, len(context.attributes), min_size, tolerance, most, meter)
-    searched = Searched(context, found.chains, found.transposed).keyed()
-    return Lattice(searched, min_size, found.tolerance)
+    family, tolerance = concepts_of(context._table, min_size, tolerance, most, meter, engine)
+    return Lattice(context, _in_order(family), min_size, tolerance)
 
 
-class Lattice(Drawable):
-    """Concepts in canonical order, largest first. Names and edges are made on demand.
+def from_extents(
+    context: "Context", extents: Bits, min_size: int = 0, tolerance: int = 1, part: str = ""
+) -> "Lattice":
+    """The lattice with these distinct extents. Without a `part`, it is what a search would give."""
+    by_intent = not part and narrow_intents(context._table)
+    family = Listed.of(context._table, extents, by_intent=by_intent)
+    return Lattice(context, _in_order(family), min_size, tolerance, part)
 
-    `part` says what kind of selection from a lattice this is, and is empty for a search's result.
+
+def aoc_poset(context: "Context") -> "Lattice":
+    """The object concepts and the attribute concepts."""
+    table = context._table
+    rows = table.rows[bits.distinct(table.rows)[0]]
+    check_room(len(rows) + len(table.attributes), len(table.objects), "extents")
+    extents = np.empty((len(rows), bits.words(len(table.objects))), np.uint64)
+    for position, row in enumerate(progress.track(rows, "Object concepts")):
+        extents[position] = table.having(bits.ids(row))
+    return Lattice.of_extents(context, np.concatenate([extents, table.columns]), "AOC-poset")
+
+
+def _in_order(family: Family) -> Family:
+    return family.take(keys.order(family.sizes, family.keys))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Lattice(Listing[Concept], Drawable):
+    """Concepts, largest first. A method that takes a concept also takes its number.
+
+    Attributes:
+        context: The context that they come from.
+        min_size: Smaller concepts were left out.
+        tolerance: 1 if no concept was left out for being a near copy of another.
+        part: What kind of selection from a lattice this is, such as "summary", or else empty.
     """
 
-    def __init__(
-        self, family: Family, min_size: int = 0, tolerance: int = 1, part: str = ""
-    ) -> None:
-        self._family = family.take(keys.order(family.sizes, family.keys))
-        self._summaries: dict[int, Lattice] = {}
-        self.context = family.context
-        self.sizes = self._family.sizes
-        self.min_size, self.tolerance, self.part = min_size, tolerance, part
+    context: "Context"
+    _family: Family
+    min_size: int = 0
+    tolerance: int = 1
+    part: str = ""
+
+    _separator: ClassVar[str] = ", "
 
     @classmethod
     def of_extents(cls, context: "Context", extents: Bits, part: str = "selection") -> "Lattice":
-        """Any family of extents, ordered by inclusion. Equal ones count once."""
-        return cls(Listed.of(context, extents[bits.distinct(extents)[0]]), part=part)
+        """Order any sets of objects by inclusion.
+
+        Args:
+            context: The context of the objects.
+            extents: Packed rows. Equal ones count once.
+            part: What to call the selection.
+
+        Returns:
+            A concept for each extent.
+
+        >>> import fcakg
+        >>> vehicles = fcakg.Context.read("examples/tables/vehicles.csv")
+        >>> fcakg.Lattice.of_extents(vehicles, vehicles.columns)
+        <Lattice of 9 × 6: 6 concepts, selection>
+        """
+        return from_extents(context, extents[bits.distinct(extents)[0]], part=part)
+
+    @property
+    def status(self) -> str:
+        """What the lattice holds, in one line."""
+        facts = [counted(len(self), "concept"), self.part]
+        facts.append(f"min_size {self.min_size:,}" if self.min_size else "")
+        facts.append(f"tolerance {self.tolerance:,}" if self.tolerance > 1 else "")
+        height, width = self.context.shape
+        return f"Lattice of {height:,} × {width:,}: {', '.join(filter(None, facts))}"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a tolerance left out."""
+        left_out = (
+            f"This is not the whole lattice: a concept is left out if one further attribute removes"
+            f" fewer than {self.tolerance:,} of its objects."
+        )
+        return (left_out,) * (self.tolerance > 1)
+
+    @property
+    def sizes(self) -> Ids:
+        """The number of objects of each concept."""
+        return self._family.sizes
 
     @property
     def exact(self) -> bool:
@@ -102,41 +150,6 @@ class Lattice(Drawable):
         """Whether this holds every concept of the context."""
         return self.exact and int(bits.count(self.intents([-1])[0])) == len(self.context.attributes)
 
-    def __len__(self) -> int:
-        return len(self.sizes)
-
-    def __iter__(self) -> Iterator[Concept]:
-        return (Concept(self, index) for index in range(len(self)))
-
-    @overload
-    def __getitem__(self, index: SupportsIndex) -> Concept: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Concept]: ...
-    def __getitem__(self, index: SupportsIndex | slice) -> Concept | list[Concept]:
-        if isinstance(index, slice):
-            return [Concept(self, position) for position in range(len(self))[index]]
-        return Concept(self, self._position(index))
-
-    def extents(self, indices: ArrayLike | None = None) -> Bits:
-        """The extents of these concepts, or of all, as packed rows."""
-        return self._some(indices).extents()
-
-    def intents(self, indices: ArrayLike | None = None) -> Bits:
-        """The intents of these concepts, or of all, as packed rows."""
-        return self._some(indices).intents()
-
-    def index(self, extent: Bits) -> int | None:
-        """The position of the concept with this packed extent, if there is one."""
-        listed = Listed.of(self.context, extent[None], by_intent=self._family.by_intent)
-        size, key = int(listed.sizes[0]), listed.keys[0]
-        ascending = self.sizes[::-1]
-        first = len(self) - bisect_right(ascending, size)
-        same_size = self._family.keys[first : len(self) - bisect_left(ascending, size)]
-        for rank in range(same_size.searchsorted(key), same_size.searchsorted(key, "right")):
-            if np.array_equal(self.extents([first + rank])[0], extent):
-                return first + rank
-        return None
-
     @cached_property
     def edges(self) -> Ids:
         """The cover relation, as sorted rows (parent, child)."""
@@ -146,67 +159,241 @@ class Lattice(Drawable):
         pairs.view(np.int64).reshape(-1).sort()
         return pairs[:, ::-1]
 
+    def extents(self, indices: ArrayLike | None = None) -> Bits:
+        """The objects of many concepts at once, up to 4 GiB.
+
+        Args:
+            indices: The numbers of the concepts. By default, all.
+
+        Returns:
+            A packed row for each: object i is bit i % 64 of word i // 64.
+
+        >>> import fcakg
+        >>> fcakg.Context.from_dict({"owl": ["flies"], "cat": []}).lattice().extents().tolist()
+        [[3], [1]]
+        """
+        return self._some(indices).extents()
+
+    def intents(self, indices: ArrayLike | None = None) -> Bits:
+        """The attributes of many concepts at once, up to 4 GiB.
+
+        Args:
+            indices: The numbers of the concepts. By default, all.
+
+        Returns:
+            A packed row for each, as in `extents`.
+
+        >>> import fcakg
+        >>> fcakg.Context.from_dict({"owl": ["flies"], "cat": []}).lattice().intents().tolist()
+        [[0], [1]]
+        """
+        return self._some(indices).intents()
+
+    @overload  # type: ignore[override]
+    def index(self, concept: Concept) -> int: ...
+    @overload
+    def index(self, concept: Bits) -> int | None: ...
+    def index(self, concept: Concept | Bits) -> int | None:
+        """Look a concept up by its extent.
+
+        Args:
+            concept: A concept of any lattice of the same context, or a packed extent.
+
+        Returns:
+            Its number here. If it has none, a concept raises `InputError` and an extent gives None.
+
+        >>> import fcakg
+        >>> lattice = fcakg.Context.read("examples/tables/vehicles.csv").lattice()
+        >>> lattice.index(lattice.ideal(4)[0])
+        4
+        """
+        if isinstance(concept, np.ndarray):
+            return self._number_of(concept)
+        related = isinstance(concept, Concept) and concept.lattice.context == self.context
+        number = self._number_of(concept._extent) if related else None
+        if number is None:
+            raise InputError(f"{concept!r} is not in {self!r}")
+        return number
+
+    # The order
+
     def parents(self, index: SupportsIndex) -> Ids:
-        """The positions of the concepts directly above."""
+        """Find what is directly above a concept, without computing `edges`.
+
+        Args:
+            index: The concept.
+
+        Returns:
+            The numbers of its upper neighbours.
+
+        >>> import fcakg
+        >>> fcakg.Context.read("examples/tables/vehicles.csv").lattice().parents(4).tolist()
+        [1, 2]
+        """
         above = self._above(self._marks, self._marks[self._position(index)], None)
         return order.nearest(self._marks, above[-2::-1], self._above)
 
     def children(self, index: SupportsIndex) -> Ids:
-        """The positions of the concepts directly below."""
+        """Find what is directly below a concept, without computing `edges`.
+
+        Args:
+            index: The concept.
+
+        Returns:
+            The numbers of its lower neighbours.
+
+        >>> import fcakg
+        >>> fcakg.Context.from_dict({"owl": ["flies"], "cat": []}).lattice().children(0).tolist()
+        [1]
+        """
         below = self._below(self._marks, self._marks[self._position(index)], None)
         return order.nearest(self._marks, below[1:], self._below)
 
     def ideal(self, concept: SupportsIndex) -> "Lattice":
-        """A concept and all below it."""
-        below = self._below(self._marks, self._marks[self._position(concept)], None)
-        return Lattice(self._family.take(below), self.min_size, self.tolerance, "ideal")
+        """Take the part below a concept.
+
+        Args:
+            concept: The top of the part.
+
+        Returns:
+            The concept and all below it.
+
+        >>> import fcakg
+        >>> fcakg.Context.read("examples/tables/vehicles.csv").lattice().ideal(4)
+        <Lattice of 9 × 6: 4 concepts, ideal>
+        """
+        return self._beyond(concept, self._below, "ideal")
 
     def filter(self, concept: SupportsIndex) -> "Lattice":
-        """A concept and all above it."""
-        above = self._above(self._marks, self._marks[self._position(concept)], None)
-        return Lattice(self._family.take(above), self.min_size, self.tolerance, "filter")
+        """Take the part above a concept.
+
+        Args:
+            concept: The bottom of the part.
+
+        Returns:
+            The concept and all above it.
+
+        >>> import fcakg
+        >>> fcakg.Context.read("examples/tables/vehicles.csv").lattice().filter(4)
+        <Lattice of 9 × 6: 4 concepts, filter>
+        """
+        return self._beyond(concept, self._above, "filter")
 
     def meet(self, *concepts: SupportsIndex) -> Concept | None:
-        """The greatest concept below all of these. A part of a lattice may have none."""
+        """Find the greatest concept below some others.
+
+        Args:
+            concepts: Any number of concepts.
+
+        Returns:
+            Their meet. In a part of a lattice there may be none.
+
+        >>> import fcakg
+        >>> fcakg.Context.read("examples/tables/vehicles.csv").lattice().meet(1, 2).intent
+        ('wheels', 'engine')
+        """
         extents = self.extents([self._position(concept) for concept in concepts])
         return self._greatest_within(bits.intersection(extents, len(self.context.objects)))
 
     def join(self, *concepts: SupportsIndex) -> Concept | None:
-        """The least concept above all of these. A part of a lattice may have none."""
+        """Find the least concept above some others.
+
+        Args:
+            concepts: Any number of concepts.
+
+        Returns:
+            Their join. In a part of a lattice there may be none.
+
+        >>> import fcakg
+        >>> fcakg.Context.read("examples/tables/vehicles.csv").lattice().join(1, 2).size
+        9
+        """
         extents = self.extents([self._position(concept) for concept in concepts])
         return self._least_around(np.bitwise_or.reduce(extents, axis=0))
 
     def object_concept(self, name: str) -> Concept | None:
-        """The least concept that holds this object."""
-        return self._least_around(self.context.object_names.pack(name))
+        """Find the least concept that holds an object.
+
+        Args:
+            name: The object.
+
+        Returns:
+            Its concept. In a part of a lattice there may be none.
+
+        >>> import fcakg
+        >>> fcakg.Context.read("examples/tables/vehicles.csv").lattice().object_concept("car").size
+        3
+        """
+        return self._least_around(self._table.object_names.pack(name))
 
     def attribute_concept(self, name: str) -> Concept | None:
-        """The greatest concept that has this attribute."""
-        return self._greatest_within(self.context.having(self.context.attribute_names.ids(name)))
+        """Find the greatest concept that has an attribute.
+
+        Args:
+            name: The attribute.
+
+        Returns:
+            Its concept. In a part of a lattice there may be none.
+
+        >>> import fcakg
+        >>> fcakg.Context.from_dict({"owl": "flies"}).lattice().attribute_concept("flies")
+        <Concept 0: {owl} | {flies}>
+        """
+        return self._greatest_within(self._table.having(self._table.attribute_names.ids(name)))
 
     def summary(self, k: int = 20) -> "Lattice":
-        """The top and up to `k - 1` varied concepts that explain most of the table."""
-        if whole_number("k", k, 1) >= len(self):
+        """Choose a few varied concepts that explain most of the table.
+
+        Args:
+            k: The most concepts to keep, the top included.
+
+        Returns:
+            These concepts, or the lattice itself if it has no more than k.
+
+        >>> import fcakg
+        >>> fcakg.Context.read("examples/tables/vehicles.csv").lattice().summary(4)
+        <Lattice of 9 × 6: 4 concepts, summary>
+        """
+        if whole_number("`k`", k, 1) >= len(self):
             return self
         if k not in self._summaries:
-            chosen = Listed.of(self.context, summary_extents(self, k))
-            self._summaries = {k: Lattice(chosen, self.min_size, self.tolerance, "summary")}
+            options = self.min_size, self.tolerance, "summary"
+            self._summaries[k] = from_extents(self.context, summary_extents(self, k), *options)
         return self._summaries[k]
 
     def aoc_poset(self) -> "Lattice":
-        """The object concepts and the attribute concepts of the context."""
+        """Find the object concepts and the attribute concepts of the context.
+
+        Returns:
+            The same as `context.aoc_poset()`.
+
+        >>> import fcakg
+        >>> len(fcakg.Context.read("examples/tables/vehicles.csv").lattice().aoc_poset())
+        13
+        """
         return aoc_poset(self.context)
 
-    def stability(self, index: SupportsIndex) -> float:
-        """The share of the extent's subsets that have the same intent."""
-        return stability(self.context, self.extents([self._position(index)])[0])
+    # Pictures and exports
 
     def diagram(
         self, labels: str = "reduced", max_concepts: int | None = None, look: str | None = None
-    ) -> "Diagram":
-        """The Hasse diagram, with the options of `picture`."""
-        from fcakg.fca.views.picture import picture
+    ) -> Diagram:
+        """Draw the line diagram.
 
+        Args:
+            labels: "reduced" names each attribute at its greatest concept and each object at its
+                least, "full" gives every intent and extent, and "none" no text.
+            max_concepts: A larger lattice is drawn as its summary of so many concepts. By default,
+                one of over 70 is drawn as its summary of 20.
+            look: "dots" or "cards". By default, only a summary has cards.
+
+        Returns:
+            The picture, to be saved in any format.
+
+        >>> import fcakg
+        >>> lattice = fcakg.Context.read("examples/tables/vehicles.csv").lattice()
+        >>> picture = lattice.diagram(labels="full")
+        """
         return picture(self, labels, max_concepts, look)
 
     to_svg, to_png, to_pdf, to_dot, to_tikz = picture_methods(diagram)
@@ -219,37 +406,90 @@ class Lattice(Drawable):
         max_concepts: int | None = None,
         title: str | None = None,
     ) -> str | None:
-        """An offline explorer that opens on `summary(k)`. It holds 5,000 concepts by default."""
-        from fcakg.fca.views.page import page
+        """Write an explorer that works offline, in one file.
 
+        Args:
+            path: The file to write.
+            k: The page opens on `summary(k)`.
+            max_concepts: The most concepts that it holds. By default, 5,000.
+            title: Its heading.
+
+        Returns:
+            The text, if there is no path.
+
+        >>> import fcakg
+        >>> fcakg.Context.read("examples/tables/vehicles.csv").lattice().to_html("vehicles.html")
+        """
         return files.deliver(page(self, k, max_concepts, title).html(), path)
 
     def to_concepts(self) -> Any:
-        """A `concepts.Context`. If this lattice is whole, it comes along ready made."""
+        """For the concepts library. An attribute that is named like an object gets a prime.
+
+        Returns:
+            A `concepts.Context`. If this lattice is whole, it comes along ready made.
+
+        >>> import fcakg
+        >>> len(fcakg.Context.read("examples/tables/vehicles.csv").lattice().to_concepts().lattice)
+        16
+        """
         return interchange.to_concepts(self)
 
     def to_dataframe(self, *, stability: bool = False) -> "pandas.DataFrame":
-        """A row for each concept, with its size, extent and intent, and if asked its stability."""
-        frame: pandas.DataFrame = require("pandas", "pandas").DataFrame({"size": self.sizes})
-        for column, names, sets in (
-            ("extent", self.context.objects, self.extents()),
-            ("intent", self.context.attributes, self.intents()),
-        ):
-            known = np.fromiter(names, object, len(names))
-            frame[column] = np.fromiter((tuple(known[bits.ids(row)]) for row in sets), object)
+        """The size, extent and intent of each concept. It needs the extra `pandas`.
+
+        Args:
+            stability: Add a column with each concept's stability.
+
+        Returns:
+            A DataFrame, whose `attrs` hold the `status` and the `notes`.
+
+        >>> import fcakg
+        >>> fcakg.Context.from_dict({"owl": ["flies"]}).lattice().to_dataframe(stability=True)
+           size  extent    intent  stability
+        0     1  (owl,)  (flies,)        1.0
+        """
+        frame = super().to_dataframe()
         if stability:
             frame["stability"] = [concept.stability for concept in self]
         return frame
 
-    def __repr__(self) -> str:
-        facts = [counted(len(self), "concept"), self.part]
-        facts.append(f"min_size {self.min_size:,}" if self.min_size else "")
-        facts.append(f"tolerance {self.tolerance:,}" if self.tolerance > 1 else "")
-        shape = f"{len(self.context.objects):,} × {len(self.context.attributes):,}"
-        return f"<Lattice of {shape}: {', '.join(fact for fact in facts if fact)}>"
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __contains__(self, concept: object) -> bool:
+        related = isinstance(concept, Concept) and concept.lattice.context == self.context
+        return related and self._number_of(concept._extent) is not None  # type: ignore[attr-defined]
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: kept for name, kept in vars(self).items() if name not in ("edges", "_marks")}
+
+    def _item(self, position: int) -> Concept:
+        return Concept(self, position)
+
+    @property
+    def _columns(self) -> Sequence[str]:
+        return "size", "extent", "intent"
+
+    def _row(self, item: Concept) -> Sequence[object]:
+        return item.size, item.extent, item.intent
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        return tables.concept_rows(self)
+
+    def _excerpt(self, k: int | None = SHOWN) -> Excerpt:
+        rows = ([f"{size:,}", *sides] for size, *sides in tables.brief_rows(self, k))
+        return Excerpt([["size", "intent", "extent"], *rows], self.status)
+
+    def _repr_html_(self) -> str:
+        return self._repr_svg_() + "".join(f"<p>{escape(note)}</p>" for note in self.notes)
+
+    @property
+    def _table(self) -> CrossTable:
+        return self._family.table
+
+    @cached_property
+    def _summaries(self) -> dict[int, "Lattice"]:
+        return {}
 
     @cached_property
     def _marks(self) -> Bits:
@@ -258,7 +498,7 @@ class Lattice(Drawable):
 
     def _mark(self, extent: Bits) -> Bits:
         by_intent = self._family.by_intent
-        return intents_of(self.context, extent[None]).reshape(-1) if by_intent else extent
+        return intents_of(self._table, extent[None]).reshape(-1) if by_intent else extent
 
     @property
     def _above(self) -> order.Comparison:
@@ -267,6 +507,12 @@ class Lattice(Drawable):
     @property
     def _below(self) -> order.Comparison:
         return order.supersets if self._family.by_intent else order.subsets
+
+    def _beyond(self, concept: SupportsIndex, beyond: order.Comparison, part: str) -> "Lattice":
+        kept = beyond(self._marks, self._marks[self._position(concept)], None)
+        if len(kept) == len(self):
+            return self
+        return replace(self, _family=self._family.take(kept), part=part)
 
     def _greatest_within(self, extent: Bits) -> Concept | None:
         return self._only(self._below(self._marks, self._mark(extent), None), self._below)
@@ -287,11 +533,16 @@ class Lattice(Drawable):
     def _position(self, index: SupportsIndex) -> int:
         """A concept of another part of the same lattice stands for the one with its extent."""
         if isinstance(index, Concept) and index.lattice is not self:
-            related = index.lattice.context is self.context
-            position = self.index(index.lattice.extents([index.index])[0]) if related else None
-            if position is None:
-                raise InputError(f"{index!r} is not in {self!r}")
-            return position
-        if not -len(self) <= as_index(index) < len(self):
-            raise IndexError(f"no concept {as_index(index)} among {len(self):,}")
-        return as_index(index) % len(self)
+            return self.index(index)
+        return self[index].index
+
+    def _number_of(self, extent: Bits) -> int | None:
+        listed = Listed.of(self._table, extent[None], by_intent=self._family.by_intent)
+        size, key = int(listed.sizes[0]), listed.keys[0]
+        ascending = self.sizes[::-1]
+        first = len(self) - bisect_right(ascending, size)
+        same_size = self._family.keys[first : len(self) - bisect_left(ascending, size)]
+        for rank in range(same_size.searchsorted(key), same_size.searchsorted(key, "right")):
+            if np.array_equal(self.extents([first + rank])[0], extent):
+                return first + rank
+        return None

@@ -21,65 +21,57 @@ from fcakg.core.bits import Bits
 from fcakg.core.files import FilePath, new_folder
 from fcakg.errors import OutputError
 from fcakg.fca.chains import Chains
-from fcakg.fca.context import Context
+from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.family import Searched
 from fcakg.fca.naming import Numbered
 from fcakg.fca.streaming import search_of
 
 if TYPE_CHECKING:
-    from fcakg.fca.search.units import Search, Unit
+    from fcakg.fca.search.units import ConceptSearch, SearchUnit
 
-FORMAT_VERSION = 1
+#: The stored format: these columns, and this version under this key of each file's metadata.
+SIZE, INTENT, EXTENT = "size", "intent", "extent"
+VERSION_KEY, FORMAT_VERSION = "fcakg_concepts", 1
 #: The work of a unit, and that of writing one name.
 _QUOTA, _TOLL = 130_000_000, 80
 
 
 def write_parquet(
-    context: Context,
-    folder: FilePath,
-    *,
-    min_size: int = 0,
-    tolerance: int = 1,
-    extents: bool = True,
-    client: Any = None,
+    table: CrossTable, folder: FilePath, min_size: int, tolerance: int, extents: bool, client: Any
 ) -> int:
-    """Write a row (size, intent, extent) for each concept to a new folder; returns their number.
-
-    Extents are most of the bytes, and `extents=False` leaves them out. The workers of a Dask
-    `client` must see the folder under the same path.
-    """
+    """Write a row for each concept to a new folder; returns their number."""
     with new_folder(folder) as scratch:
         (scratch / "units").mkdir()
-        job = Job.of(context, scratch / "units", min_size, tolerance, extents)
+        job = ParquetJob.of(table, scratch / "units", min_size, tolerance, extents)
         count = _collect(job, scratch, client)
         shutil.rmtree(job.folder)
     return count
 
 
 @dataclass(frozen=True)
-class Job:
+class ParquetJob:
     """All that a worker needs to run a unit and write its concepts."""
 
-    context: Context
-    search: "Search"
+    table: CrossTable
+    search: "ConceptSearch"
     folder: Path
     #: For each column of lists, the names that its ids stand for.
     names: dict[str, Any]
 
     @classmethod
     def of(
-        cls, context: Context, folder: Path, min_size: int, tolerance: int, extents: bool
-    ) -> "Job":
+        cls, table: CrossTable, folder: Path, min_size: int, tolerance: int, extents: bool
+    ) -> "ParquetJob":
         """Writing counts as work, so that units are even however long their concepts are."""
-        search = search_of(context, min_size, tolerance)
+        search = search_of(table, min_size, tolerance)
         search = replace(search, quota=_QUOTA, tolls=(_TOLL * extents, _TOLL))
-        sides = {"intent": context.attributes} | ({"extent": context.objects} if extents else {})
+        sides = {INTENT: table.attributes} | ({EXTENT: table.objects} if extents else {})
         names = {side: np.fromiter(map(str, given), object) for side, given in sides.items()}
-        height, width = context.shape
-        bare = Context(Numbered(height), Numbered(width), context.rows)
+        height, width = table.shape
+        bare = CrossTable(Numbered(height), Numbered(width), table.rows)
         return cls(bare, search, folder, names)
 
-    def run(self, unit: "Unit") -> tuple[tuple[Path | None, int], list["Unit"]]:
+    def run(self, unit: "SearchUnit") -> tuple[tuple[Path | None, int], list["SearchUnit"]]:
         """The unit's file and number of concepts, and the units that go on from there."""
         (chains, _), more = self.search.run(unit)
         return (self.write(chains) if len(chains) else None, len(chains)), more
@@ -90,20 +82,20 @@ class Job:
 
         if not self.folder.is_dir():
             raise OutputError(f"{self.folder.parent.parent}: every worker must see this folder")
-        batch = Searched(self.context, chains, self.search.table.transposed)
+        batch = Searched(self.table, chains, self.search.table.transposed)
         path = self.folder / f"{uuid4().hex}.parquet"
-        columns, joins = ["size"], []
+        columns, joins = [SIZE], []
         try:
             with _database().cursor() as cursor:
                 positions = np.arange(len(chains), dtype=np.int32)
-                cursor.register("concepts", {"concept": positions, "size": batch.sizes})
+                cursor.register("concepts", {"concept": positions, SIZE: batch.sizes})
                 for side, names in self.names.items():
-                    sets = batch.extents() if side == "extent" else batch.intents()
+                    sets = batch.extents() if side == EXTENT else batch.intents()
                     joins.append(f"LEFT JOIN ({_lists(cursor, side, sets, names)}) USING (concept)")
                     columns.append(f"coalesce({side}, []) AS {side}")
                 cursor.execute(
                     f"COPY (SELECT {', '.join(columns)} FROM concepts {' '.join(joins)}) TO ? "
-                    f"(FORMAT parquet, KV_METADATA {{fcakg_concepts: '{FORMAT_VERSION}'}})",
+                    f"(FORMAT parquet, KV_METADATA {{{VERSION_KEY}: '{FORMAT_VERSION}'}})",
                     [str(path)],
                 )
         except duckdb.IOException as error:
@@ -113,10 +105,10 @@ class Job:
         return path
 
 
-def _collect(job: Job, folder: Path, client: Any) -> int:
+def _collect(job: ParquetJob, folder: Path, client: Any) -> int:
     """Move the files that the units report into the folder, numbered in the order of the units."""
     extremes, parts = job.search.extremes(), 0
-    results: Any = parallel.unfold(Job.run, job, job.search.units(), client)
+    results: Any = parallel.unfold(ParquetJob.run, job, job.search.units(), client)
     with progress.task("Concepts written") as task, closing(results):
         for path, count in chain([(job.write(extremes), len(extremes))], results):
             if path is not None:

@@ -22,7 +22,7 @@ from fcakg import values
 from fcakg.core import bits
 from fcakg.core.bits import Ids
 from fcakg.errors import InputError, one_of, unknown, whole_number
-from fcakg.fca.context import Context, check_size
+from fcakg.fca.crosstable import CrossTable, check_size
 from fcakg.fca.intervals import Interval
 from fcakg.fca.naming import checked
 from fcakg.tables import composed
@@ -93,7 +93,7 @@ class _Ranking:
     attributes: list[tuple[str, int, int]]
 
 
-def scale(objects: Sequence[str], columns: Sequence[Column], scales: Scales | None) -> Context:
+def scale(objects: Sequence[str], columns: Sequence[Column], scales: Scales | None) -> CrossTable:
     """The context that the scales derive from the columns."""
     chosen = by_column(scales)
     columns = [replace(column.tidied().without_unit(), other_way=_OTHER_WAY) for column in columns]
@@ -118,13 +118,13 @@ def scale(objects: Sequence[str], columns: Sequence[Column], scales: Scales | No
     attributes = checked("attribute", names, columns[0].file if columns else None)
     rows = bits.transpose(extents, len(objects))
     if all(len(ranking.attributes) < 2 for ranking in rankings):
-        return Context(objects, attributes, rows)
+        return CrossTable(objects, attributes, rows)
     intervals = [
         Interval(position, lowest, highest)
         for position, ranking in enumerate(rankings)
         for _, lowest, highest in ranking.attributes
     ]
-    return Context(objects, attributes, rows, intervals)
+    return CrossTable(objects, attributes, rows, intervals)
 
 
 def _ranks(column: Column, ranks: Mapping[str, int]) -> Ids:

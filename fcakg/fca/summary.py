@@ -1,4 +1,4 @@
-"""Small parts of a lattice that stand for the whole: the summary and the AOC-poset.
+"""Small parts of a lattice that stand for the whole.
 
 A summary compresses the table. A cross is worth the information in its attribute, -log2 of the
 share of objects that have it. A concept gains the crosses that it is the first to explain, and
@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.core import bits, progress
+from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
-from fcakg.fca.family import check_room, intents_of
+from fcakg.fca.family import intents_of
 
 if TYPE_CHECKING:
-    from fcakg.fca.context import Context
     from fcakg.fca.lattice import Lattice
 
 #: A large lattice is sampled. These bound the cells of the sample's intents, the words of the
@@ -38,21 +37,9 @@ def summary_extents(lattice: "Lattice", count: int) -> Bits:
         useful = np.flatnonzero(supports >= max(1, lattice.min_size))
         singles = context.columns[useful[np.argsort(-supports[useful], kind="stable")[:_SINGLES]]]
         extents = np.concatenate([extents, singles])
-        intents = np.concatenate([intents, intents_of(context, singles)])
+        intents = np.concatenate([intents, intents_of(context._table, singles)])
     distinct = bits.distinct(extents)[0]
     return extents[distinct[_greedy(extents[distinct], intents[distinct], height, worth, count)]]
-
-
-def aoc_poset(context: "Context") -> "Lattice":
-    """The object concepts and the attribute concepts, without building the lattice."""
-    from fcakg.fca.lattice import Lattice
-
-    rows = context.rows[bits.distinct(context.rows)[0]]
-    check_room(len(rows) + len(context.attributes), len(context.objects), "extents")
-    extents = np.empty((len(rows), bits.words(len(context.objects))), np.uint64)
-    for position, row in enumerate(progress.track(rows, "Object concepts")):
-        extents[position] = context.having(bits.ids(row))
-    return Lattice.of_extents(context, np.concatenate([extents, context.columns]), "AOC-poset")
 
 
 def _pool(lattice: "Lattice", worth: NDArray[np.float64], count: int) -> Ids:

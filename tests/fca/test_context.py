@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from fcakg import Context, InputError, LimitError, UnknownNameError
+from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.naming import Numbered
 from tests.fca import rule_oracle as oracle
 from tests.fca.rule_oracle import named, numbers
@@ -49,6 +50,20 @@ def test_library_types_go_there_and_back(table):
     assert Context.from_dataframe(context.to_dataframe()) == context
     assert Context.from_pairs(context.to_pairs(), *names) == context
     assert pickle.loads(pickle.dumps(context)) == context == context.complement().complement()
+
+
+def test_the_constructor_takes_truth_values_or_packed_rows():
+    names = ["duck", "owl", "cat"], ["flies", "swims"]
+    assert Context(*names, [(True, True), (True, False), (False, False)]) == BIRDS
+    assert Context(*names, BIRDS.to_array().astype(np.uint64)) == BIRDS
+    assert Context(*names, BIRDS.rows) == BIRDS
+    with pytest.raises(AttributeError):
+        BIRDS.objects = ()
+
+
+def test_a_missing_value_in_a_pair_is_no_name():
+    context = Context.from_pairs([("a", np.nan), (None, "x"), ("b", "y"), (pd.NA, None)])
+    assert context == Context(["a", "b"], ["x", "y"], [[0, 0], [0, 1]])
 
 
 def test_wide_rows_keep_their_cells():
@@ -111,7 +126,7 @@ def test_printing():
         (lambda: Context.from_pairs(["ab"]), "pair"),
         (lambda: Context.from_pairs([1]), "pair"),
         (lambda: Context.from_dataframe(pd.DataFrame({"a": [[1]]})), "single values"),
-        (lambda: Context(["a"], ["b"], [[True]]), "from_array"),
+        (lambda: Context(["a"], ["b"], [[True, False]]), "2 attributes, but 1 name"),
     ],
 )
 def test_bad_input(build, message):
@@ -126,7 +141,7 @@ def test_an_unknown_name_gets_a_suggestion():
 
 def test_a_huge_table_is_refused_before_it_is_made():
     with pytest.raises(LimitError, match="cells"):
-        Context.from_cells(Numbered(10**6), Numbered(10**6), np.zeros(0, int), np.zeros(0, int))
+        CrossTable.from_cells(Numbered(10**6), Numbered(10**6), np.zeros(0, int), np.zeros(0, int))
 
 
 def test_rows_of_truth_values_give_only_their_crosses():

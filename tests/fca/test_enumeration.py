@@ -11,7 +11,7 @@ from fcakg.core.budget import Meter
 from fcakg.fca import enumeration
 from fcakg.fca.chains import Chains
 from fcakg.fca.enumeration import Budget, closed_extents, irreducible
-from fcakg.fca.search.units import Search, prepare
+from fcakg.fca.search.units import ConceptSearch, prepare
 from tests.fca import lattice_oracle as oracle
 
 SHAPES = [
@@ -29,7 +29,7 @@ SHAPES = [
 def searched(context, min_size, tolerance, quota):
     search = prepare(context.rows, len(context.attributes), min_size, tolerance)
     search = replace(search, quota=quota)
-    parts = [part for part, _ in parallel.unfold(Search.run, search, search.units())]
+    parts = [part for part, _ in parallel.unfold(ConceptSearch.run, search, search.units())]
     chains, count = Chains.joined([search.extremes(), *parts]), len(context.objects)
     if search.table.transposed:
         return oracle.numbers(chains.item_sets(count))

@@ -17,7 +17,7 @@ from fcakg.fca.stability import stability_bounds
 from tests.fca import lattice_oracle as oracle
 
 build = Context.lattice
-ENGINES = st.sampled_from(["compiled", "concepts"])
+ENGINES = st.sampled_from(["auto", "compiled", "concepts"])
 LONG_KEYS = st.builds(
     oracle.random_context, st.integers(0, 99), st.sampled_from([40, 70]), st.just(50), st.just(0.03)
 )
@@ -26,12 +26,12 @@ SHAPES = st.one_of(
 )
 
 
-@given(SHAPES, st.integers(0, 4), st.sampled_from([1, 1, 2, 3, None]))
-def test_both_engines_give_the_concepts_in_one_order(context, min_size, tolerance):
+@given(SHAPES, st.integers(0, 4), st.sampled_from([1, 1, 2, 3, None]), ENGINES)
+def test_all_engines_give_the_concepts_in_one_order(context, min_size, tolerance, other):
     budget = Budget(1000 if tolerance else 9)
     compiled, library = (
         build(context, min_size=min_size, tolerance=tolerance, budget=budget, engine=engine)
-        for engine in ("compiled", "concepts")
+        for engine in ("compiled", other)
     )
     extents = oracle.numbers(compiled.extents())
     assert compiled.tolerance == library.tolerance
@@ -152,6 +152,17 @@ def test_concepts_by_name():
     ]
     with pytest.raises(UnknownNameError, match="did you mean 'wings'"):
         lattice.attribute_concept("wing")
+
+
+def test_a_concept_has_its_number_in_each_part_that_holds_it():
+    lattice = build(oracle.context_of(~np.eye(4, dtype=bool)))
+    part = lattice.ideal(1)
+    assert [part.index(concept) for concept in lattice if concept in part] == [*range(8)]
+    assert (part.exact, lattice.ideal(0).exact, lattice.summary(3).exact) == (False, True, False)
+    for stranger in lattice[0], build(oracle.context_of([[1]]))[0], "g0":
+        assert stranger not in part
+        with pytest.raises(ValueError, match="is not in"):
+            part.index(stranger)
 
 
 def test_a_concept_shows_in_a_notebook_with_its_names_as_text():

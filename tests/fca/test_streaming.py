@@ -42,20 +42,35 @@ def test_an_endless_stream_starts_at_once():
 @given(oracle.contexts(), st.integers(0, 3), st.integers(1, 2))
 def test_parquet_holds_the_lattice(tmp_path_factory, context, min_size, tolerance):
     folder, options = tmp_path_factory.mktemp("out"), {"min_size": min_size, "tolerance": tolerance}
-    count = parquet.write_parquet(context, folder, **options)
+    count = context.to_parquet(folder, **options)
     assert sorted(read(folder)) == named(build(context, **options))
     assert count == len(read(folder))
 
 
+def test_the_stored_format_is_version_1(tmp_path):
+    Context.from_dict({"owl": ["flies"]}).to_parquet(tmp_path / "out")
+    (path,) = (tmp_path / "out").iterdir()
+    assert path.name == "part-000000.parquet"
+    assert [
+        row[:2] for row in duckdb.execute("DESCRIBE FROM read_parquet(?)", [str(path)]).fetchall()
+    ] == [
+        ("size", "INTEGER"),
+        ("intent", "VARCHAR[]"),
+        ("extent", "VARCHAR[]"),
+    ]
+    metadata = duckdb.execute("SELECT key, value FROM parquet_kv_metadata(?)", [str(path)])
+    assert metadata.fetchall() == [(b"fcakg_concepts", b"1")]
+
+
 def test_long_lists_keep_their_order(tmp_path):
     context = oracle.random_context(0, 9000, 9, 0.7)
-    parquet.write_parquet(context, tmp_path / "out")
+    context.to_parquet(tmp_path / "out")
     assert sorted(read(tmp_path / "out")) == named(build(context))
 
 
 def test_names_and_paths_stay_text(tmp_path):
     context = Context(["'); --", "ü\n"], ['"', "NULL"], bits.pack([[1, 0], [1, 1]]))
-    parquet.write_parquet(context, tmp_path / "it's", extents=False)
+    context.to_parquet(tmp_path / "it's", extents=False)
     assert sorted(read(tmp_path / "it's")) == [(1, ('"', "NULL")), (2, ('"',))]
     assert [path.name for path in tmp_path.iterdir()] == ["it's"]
 
@@ -65,21 +80,21 @@ def test_nothing_is_overwritten_and_a_failure_leaves_nothing(tmp_path, monkeypat
     (tmp_path / "mine").write_text("kept")
     for target in tmp_path, tmp_path / "mine", tmp_path / "no" / "parent":
         with pytest.raises(OutputError):
-            parquet.write_parquet(context, target)
+            context.to_parquet(target)
 
     def full_disk(job, unit):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(parquet.Job, "run", full_disk)
+    monkeypatch.setattr(parquet.ParquetJob, "run", full_disk)
     with pytest.raises(OutputError, match="No space"):
-        parquet.write_parquet(context, tmp_path / "out")
+        context.to_parquet(tmp_path / "out")
     assert [path.name for path in tmp_path.iterdir()] == ["mine"]
 
 
 def test_worker_processes_write_the_same_even_if_one_is_killed(tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
     context = oracle.random_context(0, 200, 15, 0.6)
-    count = parquet.write_parquet(context, tmp_path / "local")
+    count = context.to_parquet(tmp_path / "local")
     options = {"threads_per_worker": 1, "dashboard_address": None, "silence_logs": 50}
     with (
         distributed.LocalCluster(n_workers=2, host="127.0.0.1", **options) as cluster,
@@ -94,6 +109,6 @@ def test_worker_processes_write_the_same_even_if_one_is_killed(tmp_path, monkeyp
                 yield result
 
         monkeypatch.setattr(parquet.parallel, "unfold", killing)
-        assert parquet.write_parquet(context, tmp_path / "remote", client=client) == count
+        assert context.to_parquet(tmp_path / "remote", client=client) == count
     assert not victims
     assert read(tmp_path / "remote") == read(tmp_path / "local")

@@ -7,7 +7,7 @@ from fcakg.core import bits
 from fcakg.core.bits import Bits
 
 
-class Walk:
+class NextClosure:
     """Visits in lectic order the sets that are closed under the implications so far.
 
     `current` is None at the end. `rows` may grow, by objects that respect those implications.

@@ -4,7 +4,7 @@ from fcakg import tables
 from fcakg.core import files
 from fcakg.core.files import FilePath
 from fcakg.errors import InputError, one_of
-from fcakg.fca.context import Context
+from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.formats import burmeister, delimited, fimi
 from fcakg.fca.formats.delimited import Options as Options
 
@@ -14,7 +14,7 @@ _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".parquet")
 
 
-def read(path: FilePath, format: str | None, options: Options) -> Context:
+def read(path: FilePath, format: str | None, options: Options) -> CrossTable:
     """Read a context. A suffix that names no format means delimited text."""
     format = _format(path, format)
     if format is None and files.suffix(path) in _NOT_TEXT:
@@ -26,7 +26,7 @@ def read(path: FilePath, format: str | None, options: Options) -> Context:
     return burmeister.read(path) if format == "cxt" else fimi.read(path)
 
 
-def write(context: Context, path: FilePath, format: str | None) -> None:
+def write(context: CrossTable, path: FilePath, format: str | None) -> None:
     """Write a context."""
     format = _format(path, format)
     if format == "cxt":

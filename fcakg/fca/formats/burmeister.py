@@ -8,14 +8,14 @@ from fcakg.core import bits, files
 from fcakg.core.files import FilePath
 from fcakg.core.text import counted
 from fcakg.errors import InputError
-from fcakg.fca.context import Context
+from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.naming import checked
 
 _COUNT = re.compile("[0-9]{1,12}")
 _NOT_A_CELL = re.compile("[^Xx1.0]")
 
 
-def read(path: FilePath) -> Context:
+def read(path: FilePath) -> CrossTable:
     """Read a `.cxt` or `.ctx` file. Empty lines mean nothing."""
     content = files.read_text(path).replace("\r\n", "\n").replace("\r", "\n")
     stripped = [line.strip() for line in content.split("\n")]
@@ -46,7 +46,7 @@ def read(path: FilePath) -> Context:
             cause = f"this row has {counted(len(row), 'cell')}, but the file declares {width}"
             raise InputError(cause, file=path, line=number)
     cells = np.frombuffer("".join(lines[first_row:]).encode(), np.uint8).reshape(height, width)
-    return Context(objects, attributes, bits.pack(cells > ord("0")))
+    return CrossTable(objects, attributes, bits.pack(cells > ord("0")))
 
 
 def _counts(lines: list[str], numbers: list[int], path: FilePath) -> tuple[int, int, int]:
@@ -65,7 +65,7 @@ def _counts(lines: list[str], numbers: list[int], path: FilePath) -> tuple[int, 
     return next(fitting, readings[0])
 
 
-def text(context: Context) -> str:
+def text(context: CrossTable) -> str:
     """The context as a Burmeister file."""
     names = [*context.objects, *context.attributes]
     for name in names:

@@ -14,7 +14,7 @@ from fcakg import tables, totals, values
 from fcakg.core import bits
 from fcakg.core.files import FilePath
 from fcakg.errors import InputError, unknown
-from fcakg.fca.context import Context
+from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.naming import Numbered, checked, numbered
 from fcakg.fca.scaling import Scales, by_column, scale
 from fcakg.tables import Table
@@ -39,7 +39,7 @@ class Options:
     scales: Scales | None = None
 
 
-def read(path: FilePath, format: str | None, options: Options) -> Context:
+def read(path: FilePath, format: str | None, options: Options) -> CrossTable:
     """Read a table or a list of pairs; unless `format` says which, the content does."""
     table = tables.read_table(path, options.separator)
     if not table.rows:
@@ -84,7 +84,7 @@ def _holds_pairs(rows: list[list[str]]) -> bool:
     return not (crosses and (OBJECT_HEADING.fullmatch(rows[0][0]) or len(rows) > 2))
 
 
-def _read_pairs(table: Table, header: bool | None) -> Context:
+def _read_pairs(table: Table, header: bool | None) -> CrossTable:
     if len(table.rows[0]) != 2:
         raise table.error(0, f"a list of pairs has two columns, not {len(table.rows[0])}")
     header = _pairs_have_header(table) if header is None else header
@@ -97,7 +97,7 @@ def _read_pairs(table: Table, header: bool | None) -> Context:
     (objects, object_ids), (attributes, attribute_ids) = sides
     paired = (object_ids > 0) & (attribute_ids > 0)
     names = tuple(objects[1:]), tuple(attributes[1:])
-    return Context.from_cells(*names, object_ids[paired] - 1, attribute_ids[paired] - 1)
+    return CrossTable.from_cells(*names, object_ids[paired] - 1, attribute_ids[paired] - 1)
 
 
 def _attributes_first(left: str, right: str) -> bool:
@@ -126,7 +126,7 @@ def _pairs_have_header(table: Table) -> bool:
     return False
 
 
-def _read_table(table: Table, options: Options) -> Context:
+def _read_table(table: Table, options: Options) -> CrossTable:
     first, header = table.rows[0], options.header
     if header is None:
         body = _body(table.rows)[:_SAMPLE_ROWS]
@@ -219,14 +219,14 @@ def _drop_total(table: Table, header: bool) -> None:
             del table.rows[-1], table.lines[-1]
 
 
-def cross_rows(context: Context) -> Iterator[list[str]]:
+def cross_rows(context: CrossTable) -> Iterator[list[str]]:
     """The rows of a cross table."""
     yield ["object", *context.attributes]
     for name, row in zip(context.objects, context.to_array(), strict=True):
         yield [name, *("X" if cross else "" for cross in row.tolist())]
 
 
-def pair_rows(context: Context) -> Iterator[Sequence[str]]:
+def pair_rows(context: CrossTable) -> Iterator[Sequence[str]]:
     """The rows of a list of pairs. A name with no cross stands beside an empty cell."""
     yield _PAIR_HEADER
     yield from context.to_pairs()

@@ -8,7 +8,7 @@ import numpy as np
 from fcakg.core import files
 from fcakg.core.files import FilePath
 from fcakg.errors import InputError
-from fcakg.fca.context import Context
+from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.naming import Numbered
 
 MOST_DIGITS = 18
@@ -17,7 +17,7 @@ _FAULT = re.compile(rb"[^0-9 \n][^ \n]*|[0-9]{%d,}" % (MOST_DIGITS + 1))
 _END = -1
 
 
-def read(path: FilePath) -> Context:
+def read(path: FilePath) -> CrossTable:
     """Read a `.dat` file. Objects are numbered from 1; empty lines and comments are skipped."""
     with files.reading(path) as raw:
         content = raw.read().removeprefix(codecs.BOM_UTF8)
@@ -39,7 +39,7 @@ def read(path: FilePath) -> Context:
     else:
         distinct, attribute_ids = np.unique(items, return_inverse=True)
     objects, attributes = Numbered(int(starts_row.sum())), tuple(map(str, distinct.tolist()))
-    return Context.from_cells(objects, attributes, object_ids, attribute_ids)
+    return CrossTable.from_cells(objects, attributes, object_ids, attribute_ids)
 
 
 def _check(content: bytes, path: FilePath) -> None:
@@ -52,7 +52,7 @@ def _check(content: bytes, path: FilePath) -> None:
         )
 
 
-def text(context: Context) -> str:
+def text(context: CrossTable) -> str:
     """The context as a FIMI file. Attributes are numbered from 1, unless named by numbers."""
     items = list(context.attributes)
     if not all(re.fullmatch(f"0|[1-9][0-9]{{,{MOST_DIGITS - 1}}}", item) for item in items):

@@ -9,14 +9,14 @@ import numpy as np
 from fcakg.core import bits
 from fcakg.core.text import counted
 from fcakg.errors import InputError, require
-from fcakg.fca.context import Context
+from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.formats.delimited import OBJECT_HEADING
 from fcakg.fca.naming import Names, Numbered, checked, listed
 from fcakg.fca.scaling import Scales, by_column, scale
 from fcakg.values import Column
 
 
-def from_dict(rows: Mapping[Any, Any], attributes: Names) -> Context:
+def from_dict(rows: Mapping[Any, Any], attributes: Names) -> CrossTable:
     """A mapping whose values are names, None, or mappings of names to truth values."""
     if not hasattr(rows, "items"):
         raise InputError(f"expected a mapping of objects to attributes, not {type(rows).__name__}")
@@ -31,10 +31,10 @@ def from_dict(rows: Mapping[Any, Any], attributes: Names) -> Context:
             row = [attribute for attribute, mark in row.items() if mark]
         has = [] if row is None else listed(row)
         pairs += [(name, m) for m in (sorted(has) if isinstance(row, set | frozenset) else has)]
-    return Context.from_pairs(pairs, checked("object", rows.keys()), known)
+    return CrossTable.from_pairs(pairs, checked("object", rows.keys()), known)
 
 
-def from_array(table: Any, objects: Names | None, attributes: Names | None) -> Context:
+def from_array(table: Any, objects: Names | None, attributes: Names | None) -> CrossTable:
     """A dense or sparse matrix of truth values."""
     if hasattr(table, "iloc") and table.ndim == 2:
         objects = table.index if objects is None else objects
@@ -63,8 +63,8 @@ def from_array(table: Any, objects: Names | None, attributes: Names | None) -> C
         _names("attribute", attributes, table.shape[1]),
     )
     if sparse:
-        return Context.from_cells(*names, table.row[cells != 0], table.col[cells != 0])
-    return Context(*names, bits.pack(cells))
+        return CrossTable.from_cells(*names, table.row[cells != 0], table.col[cells != 0])
+    return CrossTable(*names, bits.pack(cells))
 
 
 def _names(kind: str, names: Names | None, size: int) -> Sequence[str]:
@@ -74,7 +74,7 @@ def _names(kind: str, names: Names | None, size: int) -> Sequence[str]:
     return found
 
 
-def from_dataframe(frame: Any, scales: Scales | None) -> Context:
+def from_dataframe(frame: Any, scales: Scales | None) -> CrossTable:
     """A DataFrame of any column types. An ordered categorical brings its order."""
     pandas = require("pandas", "pandas")
     if not isinstance(frame, pandas.DataFrame):

@@ -22,7 +22,7 @@ _FEWEST_TO_MERGE = 1024
 
 
 @dataclass(frozen=True)
-class Table:
+class SearchTable:
     """`height` rows of `width` items; if `transposed`, the items are the objects."""
 
     height: int
@@ -41,7 +41,7 @@ class Table:
     @classmethod
     def of(
         cls, rows: Bits, width: int, *, transposed: bool = False, negligible: int = 0
-    ) -> "Table":
+    ) -> "SearchTable":
         """The table with these packed rows."""
         height = len(rows)
         items, lengths, hashes, supports = _listed(rows, width)

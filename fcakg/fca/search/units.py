@@ -17,14 +17,14 @@ from fcakg.core.bits import Bits
 from fcakg.fca.chains import Chains
 from fcakg.fca.search.kernel import ITEM, OUT_OF_ROOM, explore
 from fcakg.fca.search.state import NODE, TALLY, Output, Rules, Scratch
-from fcakg.fca.search.table import Table
+from fcakg.fca.search.table import SearchTable
 
 _PIECES = 5
 #: The quota starts here and doubles with each generation of units, so that all workers start soon.
 _FIRST_QUOTA = 2_000_000
 
 
-class Unit(NamedTuple):
+class SearchUnit(NamedTuple):
     """The search from `path` on, up to the candidate of rank `end` at depth `top`."""
 
     path: tuple[int, ...] = ()
@@ -34,13 +34,13 @@ class Unit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Search:
+class ConceptSearch:
     """The concepts of a table with at least `min_size` objects, at one tolerance.
 
     If `graded`, each comes with its margin: the largest tolerance that keeps it.
     """
 
-    table: Table
+    table: SearchTable
     min_size: int = 0
     tolerance: int = 1
     graded: bool = False
@@ -74,11 +74,11 @@ class Search:
             ends.pop()
         return Chains.joined([Chains.single(items, size, weights) for items, size in ends])
 
-    def units(self) -> list[Unit]:
+    def units(self) -> list[SearchUnit]:
         """Where the search starts."""
-        return [Unit()] if self.rules.floor <= self.table.height else []
+        return [SearchUnit()] if self.rules.floor <= self.table.height else []
 
-    def run(self, unit: Unit) -> tuple[tuple[Chains, int], list[Unit]]:
+    def run(self, unit: SearchUnit) -> tuple[tuple[Chains, int], list[SearchUnit]]:
         """The concepts and the work of a unit, and the units that go on from there."""
         matrix, path = self.table.matrix, np.array(unit.path, np.int64)
         room, depth = 24 + 2 * len(path), OUT_OF_ROOM
@@ -134,7 +134,7 @@ class Search:
         return Output(steps, items, ends, sizes, margins, np.empty(sets, np.uint64))
 
 
-def prepare(rows: Bits, width: int, min_size: int, tolerance: int) -> Search:
+def prepare(rows: Bits, width: int, min_size: int, tolerance: int) -> ConceptSearch:
     """The search of a context at one tolerance, along whichever side has fewer items.
 
     Along the objects, a search must pass through the small extents to reach the large ones. That
@@ -145,22 +145,24 @@ def prepare(rows: Bits, width: int, min_size: int, tolerance: int) -> Search:
         columns = bits.transpose(rows, width)
         shares = bits.count(columns) / max(1, len(rows))
         if min_size <= 1 or (shares[shares < 1] ** min_size).sum() >= 1:
-            return Search(Table.of(columns, len(rows), transposed=True), min_size)
-    return Search(
-        Table.of(rows, width, negligible=max(0, min_size - tolerance)), min_size, tolerance
+            return ConceptSearch(SearchTable.of(columns, len(rows), transposed=True), min_size)
+    return ConceptSearch(
+        SearchTable.of(rows, width, negligible=max(0, min_size - tolerance)), min_size, tolerance
     )
 
 
-def _remains(stack: Any, unit: Unit) -> Iterator[Unit]:
+def _remains(stack: Any, unit: SearchUnit) -> Iterator[SearchUnit]:
     """What a paused search has left: its shallowest open node in pieces, and all below that."""
     nexts, stops = ((stack[field] - stack["middle"]).tolist() for field in ("next", "stop"))
     path = [rank - 1 for rank in nexts]
     unfinished = [level for level in range(unit.top - 1, len(path)) if nexts[level] < stops[level]]
     if len(unfinished) > 1:
         second, last = unfinished[1], unfinished[-1]
-        yield Unit((*path[:last], nexts[last]), second + 1, stops[second], unit.generation + 1)
+        yield SearchUnit(
+            (*path[:last], nexts[last]), second + 1, stops[second], unit.generation + 1
+        )
     for level in unfinished[:1]:
         left = stops[level] - nexts[level]
         cuts = {nexts[level] + left * piece // _PIECES for piece in range(_PIECES + 1)}
         for first, end in pairwise(sorted(cuts)):
-            yield Unit((*path[:level], first), level + 1, end, unit.generation + 1)
+            yield SearchUnit((*path[:level], first), level + 1, end, unit.generation + 1)

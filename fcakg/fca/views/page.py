@@ -117,7 +117,7 @@ def page(lattice: "Lattice", k: int, max_concepts: int | None, title: str | None
     """An explorer that opens on a summary of k concepts and holds up to `max_concepts`."""
     if len(lattice) == 0:
         raise InputError("there is no concept to explore")
-    context = lattice.context
+    context = lattice._table
     height, width = context.shape
     most = fitting(MOST_CONCEPTS, height)
     most = most if max_concepts is None else whole_number("max_concepts", max_concepts, 1)

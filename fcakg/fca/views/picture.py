@@ -33,14 +33,14 @@ def picture(
     With reduced labels, a concept shows the attributes that no concept above it has, and a dot the
     objects that no concept below it has. Full labels show the intent and the extent.
     """
-    one_of("labels", labels, LABELS)
+    one_of("`labels`", labels, LABELS)
     shown = readable(lattice, max_concepts)
     if len(shown) > MOST_NODES:
-        raise LimitError(f"a picture holds up to {MOST_NODES:,} concepts; lower max_concepts")
+        raise LimitError(f"a picture holds up to {MOST_NODES:,} concepts; lower `max_concepts`")
     look = look or ("cards" if shown.part == "summary" else "dots")
     cards = one_of("look", look, ("dots", "cards")) == "cards"
 
-    objects, attributes = shown.context.object_names, shown.context.attribute_names
+    objects, attributes = shown._table.object_names, shown._table.attribute_names
     extents, intents, (uppers, lowers) = shown.extents(), shown.intents(), shown.edges.T
     above, below = intents, extents
     if labels == "reduced":
@@ -74,7 +74,7 @@ def picture(
 def readable(lattice: "Lattice", max_concepts: int | None) -> "Lattice":
     """The lattice if it is small enough to read, or else its summary."""
     if max_concepts is not None:
-        return lattice.summary(whole_number("max_concepts", max_concepts, 1))
+        return lattice.summary(whole_number("`max_concepts`", max_concepts, 1))
     return lattice if len(lattice) <= READABLE else lattice.summary(SUMMARY_SIZE)
 
 
