@@ -29,9 +29,12 @@ if TYPE_CHECKING:
     from fcakg.el.queries import lcs as lcs
     from fcakg.el.queries import mmsc as mmsc
     from fcakg.el.queries import parse as parse
+    from fcakg.fca.associations import Association as Association
+    from fcakg.fca.associations import Associations as Associations
     from fcakg.fca.concept import Concept as Concept
     from fcakg.fca.context import Context as Context
     from fcakg.fca.enumeration import Budget as Budget
+    from fcakg.fca.exploration import Exploration as Exploration
     from fcakg.fca.implications import Implication as Implication
     from fcakg.fca.implications import Implications as Implications
     from fcakg.fca.lattice import Lattice as Lattice
@@ -55,6 +58,8 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 _HOMES = {
+    "Association": "fca.associations",
+    "Associations": "fca.associations",
     "Axiom": "mining.axiom",
     "Axioms": "mining.result",
     "Budget": "fca.enumeration",
@@ -66,6 +71,7 @@ _HOMES = {
     "Context": "fca.context",
     "Endpoint": "graph.readers.endpoint",
     "Explanation": "learning.explanation",
+    "Exploration": "fca.exploration",
     "Expression": "el.expression",
     "Fold": "learning.validation",
     "Graph": "graph.model",

@@ -12,13 +12,17 @@ from fcakg.core.result import Result
 from tests.conftest import ROOT
 
 FAMILY = ROOT / "examples" / "family" / "family.ttl"
+VEHICLES = fcakg.Context.read(ROOT / "examples" / "tables" / "vehicles.csv")
 
 #: For each type of result, how to make one that is not empty.
 EXAMPLES = {
+    "Associations": VEHICLES.associations,
     "Clustering": lambda: fcakg.cluster(FAMILY, depth=1).summary(5),
     "Commonality": lambda: fcakg.describe(FAMILY, "Female", depth=1),
     "Explanation": lambda: fcakg.learn(FAMILY, "Female", "Male").explain("Alpha1"),
     "Hypothesis": lambda: fcakg.learn(FAMILY, "Female", "Male"),
+    "Implications": VEHICLES.implications,
+    "Lattice": VEHICLES.lattice,
     "Validation": lambda: fcakg.cross_validate(FAMILY, "Female", "Male", 2),
 }
 

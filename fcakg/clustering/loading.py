@@ -22,8 +22,7 @@ from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
 from fcakg.el.tree import MAX_DEPTH, Role, Tree
 from fcakg.errors import FcakgError, InputError, LimitError, whole_number
-from fcakg.fca.family import Listed, narrow_intents
-from fcakg.fca.lattice import Lattice
+from fcakg.fca.lattice import Lattice, from_extents
 from fcakg.fca.lattice import build as build_lattice
 
 _MOST_PACKED_BYTES = 4 << 30
@@ -90,8 +89,7 @@ def _clustering(saved: dict[str, Any]) -> Clustering:
         if is_summary:
             lattice = Lattice.of_extents(scope.context, extents, "summary")
         else:
-            family = Listed.of(scope.context, extents, by_intent=narrow_intents(scope.context))
-            lattice = Lattice(family, min_size, tolerance)
+            lattice = from_extents(scope.context, extents, min_size, tolerance)
         known = {lattice.index(e) or 0: tree for e, tree in zip(extents, described, strict=False)}
     total = whole_number("total", saved["total"])
     return Clustering(scope, lattice, tolerance, min_size, total, is_summary, known)

@@ -15,7 +15,8 @@ from fcakg.el.language import Language
 from fcakg.el.queries import Entities, entity_ids, selection
 from fcakg.el.tree import BOTTOM, TOP
 from fcakg.errors import LimitError, one_of, optional_number, whole_number
-from fcakg.fca.lattice import ENGINES, build
+from fcakg.fca.engines import ENGINES
+from fcakg.fca.lattice import build
 from fcakg.graph.index import Index
 from fcakg.graph.sources import GraphSource, index_of
 

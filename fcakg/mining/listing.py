@@ -1,13 +1,13 @@
 """What the lists of axioms and of suspects share: a table to read, and whole exports."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from fcakg.core import files, progress
 from fcakg.core.files import FilePath
 from fcakg.core.text import Excerpt
 from fcakg.errors import optional_number, require
-from fcakg.fca.rules import Rules
 
 if TYPE_CHECKING:
     import pandas
@@ -30,7 +30,7 @@ class Table(NamedTuple):
         return Excerpt([self.header, *rows], self.title)
 
 
-class Listing(Rules[Item]):
+class Listing(Sequence[Item]):
     """Items that are made when they are asked for. A slice is a list."""
 
     _columns: ClassVar[tuple[str, ...]]
@@ -41,6 +41,19 @@ class Listing(Rules[Item]):
 
     @abstractmethod
     def _values(self, item: Item) -> tuple[object, ...]: ...
+
+    @abstractmethod
+    def _rule(self, position: int) -> Item: ...
+
+    @abstractmethod
+    def heading(self) -> str: ...
+
+    def __getitem__(self, position: Any) -> Any:
+        found = range(len(self))[position]
+        return list(map(self._rule, found)) if isinstance(found, range) else self._rule(found)
+
+    def __repr__(self) -> str:
+        return f"<{self.heading()}>"
 
     def records(self, k: int | None = None) -> list[Record]:
         """Plain values for each item, or for the first k."""
