@@ -17,6 +17,7 @@ from fcakg.cli.common import (
     flag,
     note,
     option,
+    remark,
     say,
     say_json,
     say_table,
@@ -123,6 +124,7 @@ def command(
         names=name_column or names,
         scales=_scales(scale),
     )
+    remark(context.notes)
     context = context.reduce() if reduce else context.clarify() if clarify else context
     if save:
         context.write(save)

@@ -17,7 +17,10 @@ from fcakg.core.jit import ALL, ONE, bare_kernel, lowest_bit, signed, step, unsi
 
 
 class Holders(NamedTuple):
-    """`holders[item]` has a bit for each set, `in_any[item]` and `in_all[item]` for each block."""
+    """`holders[item]` has a bit for each set, `in_any[item]` and `in_all[item]` for each block.
+
+    A block is 64 sets in a row.
+    """
 
     sets: Bits
     holders: Bits

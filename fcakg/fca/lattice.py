@@ -209,6 +209,8 @@ class Lattice(Listing[Concept], Drawable):
         """
         if isinstance(concept, np.ndarray):
             return self._number_of(concept)
+        if isinstance(concept, Concept) and concept.lattice is self:
+            return concept.index
         related = isinstance(concept, Concept) and concept.lattice.context == self.context
         number = self._number_of(concept._extent) if related else None
         if number is None:
@@ -230,7 +232,7 @@ class Lattice(Listing[Concept], Drawable):
         >>> fcakg.Context.read("examples/tables/vehicles.csv").lattice().parents(4).tolist()
         [1, 2]
         """
-        above = self._above(self._marks, self._marks[self._position(index)], None)
+        above = self._above(self._marks, self._marks[self[index].index], None)
         return order.nearest(self._marks, above[-2::-1], self._above)
 
     def children(self, index: SupportsIndex) -> Ids:
@@ -246,7 +248,7 @@ class Lattice(Listing[Concept], Drawable):
         >>> fcakg.Context.from_dict({"owl": ["flies"], "cat": []}).lattice().children(0).tolist()
         [1]
         """
-        below = self._below(self._marks, self._marks[self._position(index)], None)
+        below = self._below(self._marks, self._marks[self[index].index], None)
         return order.nearest(self._marks, below[1:], self._below)
 
     def ideal(self, concept: SupportsIndex) -> "Lattice":
@@ -292,7 +294,7 @@ class Lattice(Listing[Concept], Drawable):
         >>> fcakg.Context.read("examples/tables/vehicles.csv").lattice().meet(1, 2).intent
         ('wheels', 'engine')
         """
-        extents = self.extents([self._position(concept) for concept in concepts])
+        extents = self.extents([self[concept].index for concept in concepts])
         return self._greatest_within(bits.intersection(extents, len(self.context.objects)))
 
     def join(self, *concepts: SupportsIndex) -> Concept | None:
@@ -308,7 +310,7 @@ class Lattice(Listing[Concept], Drawable):
         >>> fcakg.Context.read("examples/tables/vehicles.csv").lattice().join(1, 2).size
         9
         """
-        extents = self.extents([self._position(concept) for concept in concepts])
+        extents = self.extents([self[concept].index for concept in concepts])
         return self._least_around(np.bitwise_or.reduce(extents, axis=0))
 
     def object_concept(self, name: str) -> Concept | None:
@@ -456,6 +458,16 @@ class Lattice(Listing[Concept], Drawable):
     def __len__(self) -> int:
         return len(self.sizes)
 
+    @overload
+    def __getitem__(self, position: SupportsIndex) -> Concept: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Concept]: ...
+    def __getitem__(self, position: SupportsIndex | slice) -> Concept | list[Concept]:
+        """A concept of another part of the same lattice stands for the one with its extent."""
+        return super().__getitem__(
+            self.index(position) if isinstance(position, Concept) else position
+        )
+
     def __contains__(self, concept: object) -> bool:
         related = isinstance(concept, Concept) and concept.lattice.context == self.context
         return related and self._number_of(concept._extent) is not None  # type: ignore[attr-defined]
@@ -509,7 +521,7 @@ class Lattice(Listing[Concept], Drawable):
         return order.supersets if self._family.by_intent else order.subsets
 
     def _beyond(self, concept: SupportsIndex, beyond: order.Comparison, part: str) -> "Lattice":
-        kept = beyond(self._marks, self._marks[self._position(concept)], None)
+        kept = beyond(self._marks, self._marks[self[concept].index], None)
         if len(kept) == len(self):
             return self
         return replace(self, _family=self._family.take(kept), part=part)
@@ -529,12 +541,6 @@ class Lattice(Listing[Concept], Drawable):
             return self._family
         chosen = np.atleast_1d(indices)
         return self._family.take(chosen if chosen.dtype == bool else chosen.astype(np.int64))
-
-    def _position(self, index: SupportsIndex) -> int:
-        """A concept of another part of the same lattice stands for the one with its extent."""
-        if isinstance(index, Concept) and index.lattice is not self:
-            return self.index(index)
-        return self[index].index
 
     def _number_of(self, extent: Bits) -> int | None:
         listed = Listed.of(self._table, extent[None], by_intent=self._family.by_intent)

@@ -4,11 +4,8 @@ Every scale ranks a column's values, and each of its attributes is an interval o
 value has no rank, and so gets none of the column's attributes.
 
 >>> age = Column.of("age", ["8", "30", "?"])
->>> print(scale(["Ann", "Bo", "Cy"], [age], {"age": "ordinal"}))
-     age≥8  age≥30
-Ann  X      .
-Bo   X      X
-Cy   .      .
+>>> scale(["Ann", "Bo", "Cy"], [age], {"age": "ordinal"}).to_pairs()
+[('Ann', 'age≥8'), ('Bo', 'age≥8'), ('Bo', 'age≥30')]
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -52,7 +52,7 @@ class Stack(NamedTuple):
     everything: Bits
 
 
-class Mined(NamedTuple):
+class Derived(NamedTuple):
     """The first `size[0]` rows are implications. An entry is a row and the next entry."""
 
     premises: Bits
@@ -148,7 +148,7 @@ class _Search:
         self.levels = min(int(bits.count(rows).max(initial=0)), len(rows)) + 2
         supports = np.full(len(premises), len(rows), np.int64)
         size, entries = np.array([len(premises)], np.int64), np.empty((0, 2), np.int32)
-        self.found = Mined(premises, conclusions, supports, size, entries)
+        self.found = Derived(premises, conclusions, supports, size, entries)
 
     def run(self, depth: int) -> bool:
         """One pass over the search tree. False if work or memory runs out first."""
@@ -195,7 +195,7 @@ class _Search:
         if 2 * premises[: size[0]].nbytes + entries[:entries_used].nbytes > MOST_BYTES:
             return False
         rules = int(size[0]) + 1
-        self.found = Mined(
+        self.found = Derived(
             _longer(premises, rules),
             _longer(conclusions, rules),
             _longer(supports, rules),

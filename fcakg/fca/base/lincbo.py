@@ -21,9 +21,10 @@ from fcakg.core.bits import Bits
 from fcakg.core.jit import ONE, bare_kernel, lowest_bit, popcount, step
 
 if TYPE_CHECKING:
-    from fcakg.fca.base.canonical import Mined, Stack
+    from fcakg.fca.base.canonical import Derived, Stack
 
 NONE = -1
+#: Above every attribute: the end of a row, and the witness of a step that stays barred.
 BARRED = 1 << 30
 
 
@@ -112,7 +113,7 @@ def _witness(stack: "Stack", level: int, sets: Bits, row: int, y: int) -> int:
 
 @step
 def _saturate(
-    stack: "Stack", level: int, found: "Mined", y: int, canonical: bool
+    stack: "Stack", level: int, found: "Derived", y: int, canonical: bool
 ) -> tuple[int, int]:
     """Close the level's intent and y under the implications, into the next free premise.
 
@@ -145,7 +146,7 @@ def _saturate(
 
 
 @step
-def _enlist(stack: "Stack", level: int, found: "Mined", rule: int) -> None:
+def _enlist(stack: "Stack", level: int, found: "Derived", rule: int) -> None:
     """List an implication at a level, if it can fire there."""
     watched, possible, idle = NONE, True, True
     for word in range(stack.intent.shape[1]):
@@ -210,7 +211,7 @@ def _bar_rare(stack: "Stack", level: int, rows: Bits, min_support: int) -> None:
 
 
 @step
-def _inherit(stack: "Stack", level: int, found: "Mined") -> int:
+def _inherit(stack: "Stack", level: int, found: "Derived") -> int:
     """List at the next level those of this level's implications that still matter."""
     child, work = level + 1, 0
     stack.entries_end[child] = stack.entries_end[level]
@@ -231,7 +232,7 @@ def _inherit(stack: "Stack", level: int, found: "Mined") -> int:
 def advance(
     stack: "Stack",
     level: int,
-    found: "Mined",
+    found: "Derived",
     rows: Bits,
     columns: Bits,
     min_support: int,
