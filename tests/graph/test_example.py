@@ -40,7 +40,19 @@ def test_borders_between_members_are_mutual(example):
 def test_the_query_extracts_the_same_shape(example):
     store = pyoxigraph.Store()
     store.load(path=FOLDER / "eu.ttl")
-    assert len(list(store.query((FOLDER / "extract.rq").read_text()))) == len(store)
+    assert set(store.query((FOLDER / "extract.rq").read_text())) == {q.triple for q in store}
+
+
+def test_the_query_takes_mul_labels_and_leaves_ended_memberships_out():
+    query, store = (FOLDER / "extract.rq").read_text(), pyoxigraph.Store()
+    ended = "p:P463 [ ps:P463 wd:{} ; pq:P582 2020 ]".format
+    data = f"""
+        wd:Q1 wdt:P463 wd:Q458 ; {ended("Q458")} .
+        wd:Q2 wdt:P463 wd:Q458, wd:Q3, wd:Q4 ; {ended("Q3")} ; {ended("Q4")} ;
+            p:P463 [ ps:P463 wd:Q4 ] ; rdfs:label "two"@mul, "zwei"@de ."""
+    store.load(query.partition("CONSTRUCT")[0] + data, pyoxigraph.RdfFormat.TURTLE)
+    found = {(t.subject.value, t.object.value) for t in store.query(query)}
+    assert found == {(WD + "Q2", value) for value in (WD + "Q458", WD + "Q4", "two")}
 
 
 @pytest.mark.parametrize(

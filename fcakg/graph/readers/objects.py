@@ -18,7 +18,7 @@ from fcakg.tables import composed
 def read(source: Any, options: Options, into: Statements) -> None:
     """Add the statements of an endpoint, an rdflib graph, a DataFrame or a NetworkX graph."""
     if _is(source, f"{__package__}.endpoint", "Endpoint"):
-        source.read(options, into)
+        source._read(options, into)
     elif _is(source, "rdflib", "Graph"):
         _read_rdflib(source, into)
     elif _is(source, "pandas", "DataFrame"):
