@@ -23,8 +23,9 @@ if TYPE_CHECKING:
     from fcakg.clustering.loading import load_clustering as load_clustering
     from fcakg.clustering.pipeline import cluster as cluster
     from fcakg.clustering.result import Clustering as Clustering
+    from fcakg.el.attributes.paper import AttributeList as AttributeList
+    from fcakg.el.attributes.paper import attributes as attributes
     from fcakg.el.expression import Expression as Expression
-    from fcakg.el.queries import attributes as attributes
     from fcakg.el.queries import instances as instances
     from fcakg.el.queries import lcs as lcs
     from fcakg.el.queries import mmsc as mmsc
@@ -53,6 +54,8 @@ if TYPE_CHECKING:
     from fcakg.mining.axiom import Axiom as Axiom
     from fcakg.mining.pipeline import axioms as axioms
     from fcakg.mining.result import Axioms as Axioms
+    from fcakg.mining.suspects import Suspect as Suspect
+    from fcakg.mining.suspects import Suspects as Suspects
     from fcakg.output.ontology import Ontology as Ontology
 
 __version__ = "0.2.0"
@@ -60,6 +63,7 @@ __version__ = "0.2.0"
 _HOMES = {
     "Association": "fca.associations",
     "Associations": "fca.associations",
+    "AttributeList": "el.attributes.paper",
     "Axiom": "mining.axiom",
     "Axioms": "mining.result",
     "Budget": "fca.enumeration",
@@ -83,7 +87,9 @@ _HOMES = {
     "Scale": "fca.scaling",
     "Scores": "learning.scores",
     "Validation": "learning.validation",
-    "attributes": "el.queries",
+    "Suspect": "mining.suspects",
+    "Suspects": "mining.suspects",
+    "attributes": "el.attributes.paper",
     "axioms": "mining.pipeline",
     "cluster": "clustering.pipeline",
     "cross_validate": "learning.validation",

@@ -17,12 +17,15 @@ VEHICLES = fcakg.Context.read(ROOT / "examples" / "tables" / "vehicles.csv")
 #: For each type of result, how to make one that is not empty.
 EXAMPLES = {
     "Associations": VEHICLES.associations,
+    "AttributeList": lambda: fcakg.attributes(FAMILY, 1),
+    "Axioms": lambda: fcakg.axioms(FAMILY),
     "Clustering": lambda: fcakg.cluster(FAMILY, depth=1).summary(5),
     "Commonality": lambda: fcakg.describe(FAMILY, "Female", depth=1),
     "Explanation": lambda: fcakg.learn(FAMILY, "Female", "Male").explain("Alpha1"),
     "Hypothesis": lambda: fcakg.learn(FAMILY, "Female", "Male"),
     "Implications": VEHICLES.implications,
     "Lattice": VEHICLES.lattice,
+    "Suspects": lambda: fcakg.axioms(FAMILY, min_confidence=0.7).suspects(),
     "Validation": lambda: fcakg.cross_validate(FAMILY, "Female", "Male", 2),
 }
 

@@ -8,6 +8,7 @@ import typer
 from fcakg.cli.common import (
     Base,
     Csv,
+    Effort,
     Json,
     Limit,
     Owl,
@@ -17,15 +18,14 @@ from fcakg.cli.common import (
     option,
     say,
     say_json,
-    say_table,
 )
 from fcakg.cli.graphs import reads_graph
 from fcakg.cli.language import Depth, Inverse, Ranges, Roles, Values
 from fcakg.cli.protection import WRITES
+from fcakg.core.text import Excerpt
 
 if TYPE_CHECKING:
     from fcakg.graph.model import Graph
-    from fcakg.mining.listing import Table
 
 
 @reads_graph
@@ -46,6 +46,7 @@ def command(
     ranges: Ranges = 0,
     max_axioms: Annotated[int | None, option("N", "The most axioms to find.")] = None,
     exact: Annotated[bool, flag("--exact", "Find all axioms, or fail.")] = False,
+    effort: Effort = 1,
     top: Limit = 20,
     owl: Owl = None,
     shacl: Shacl = None,
@@ -64,7 +65,9 @@ def command(
     language = {"roles": roles, "values": values, "inverse": inverse, "ranges": ranges}
     limits = {"disjoint": disjoint, "max_premise": max_premise, "max_axioms": max_axioms}
     options: dict[str, Any] = language | limits
-    result = axioms(graph, depth, min_support, min_confidence, exact=exact, **options)
+    result = axioms(
+        graph, depth, min_support, min_confidence, exact=exact, effort=effort, **options
+    )
     suspects = result.suspects()
     count = top or None
     if json:
@@ -73,10 +76,10 @@ def command(
         lists = {"axioms": shown.records(), "suspects": suspects.records(count)}
         say_json({**facts, "total": len(result), **lists})
     else:
-        _show(result.table(count))
+        _show(result._excerpt(count))
         if suspects:
             say()
-            _show(suspects.table(count))
+            _show(suspects._excerpt(count))
         elif min_confidence == 1 and not result.complete:
             note("Real data has gaps: --min-confidence 0.95 finds the axioms that they hide.")
     if owl:
@@ -91,7 +94,5 @@ def command(
         suspects.to_csv(suspects_csv)
 
 
-def _show(table: "Table") -> None:
-    say(table.title)
-    if table.rows:
-        say_table(table.header, table.rows)
+def _show(excerpt: Excerpt) -> None:
+    say(f"{excerpt.remark}\n{Excerpt(excerpt.rows).text()}".rstrip())

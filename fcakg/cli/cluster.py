@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from fcakg.cli.common import (
     Base,
     Csv,
+    Effort,
     Html,
     Json,
     Owl,
@@ -42,6 +43,7 @@ def command(
     max_clusters: Annotated[int | None, option("N", "The most clusters to find.")] = None,
     exact: Annotated[bool, flag("--exact", "Find all clusters, or fail.")] = False,
     engine: Annotated[str, option("NAME", "compiled or concepts.")] = "auto",
+    effort: Effort = 1,
     top: Top = 20,
     everything: Annotated[
         bool, flag("--all", "Put every cluster, not the summary, in OWL, SHACL and CSV.")
@@ -68,7 +70,7 @@ def command(
         format_of(picture)
     language = roles, values, inverse, ranges
     result = cluster(
-        graph, depth, chosen(objects), *language, min_size, max_clusters, exact, engine
+        graph, depth, chosen(objects), *language, min_size, max_clusters, exact, engine, effort
     )
     summary = result.summary(top)
     exported = result if everything else summary

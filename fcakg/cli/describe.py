@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fcakg.cli.common import Json, Top, note, say, say_json, say_table
+from fcakg.cli.common import Effort, Json, Top, note, say, say_json, say_table
 from fcakg.cli.graphs import reads_graph_first
 from fcakg.cli.language import Depth, Inverse, Objects, Ranges, Roles, Values, chosen
 
@@ -24,6 +24,7 @@ def command(
     values: Values = False,
     inverse: Inverse = False,
     ranges: Ranges = 0,
+    effort: Effort = 1,
     top: Top = 12,
     json: Json = False,
 ) -> None:
@@ -33,7 +34,7 @@ def command(
     from fcakg.errors import whole_number
 
     top, among = whole_number("top", top, 1), chosen(objects)
-    found = describe(graph, entities, depth, among, roles, values, inverse, ranges)
+    found = describe(graph, entities, depth, among, roles, values, inverse, ranges, effort)
     if json:
         say_json(
             {

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fcakg.core.budget import Meter
 from fcakg.core.result import Result
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
@@ -60,7 +61,8 @@ def describe(
     roles: Iterable[str] | None = None,
     values: bool = False,
     inverse: bool = False,
-    ranges: int = 0,
+    ranges: bool | int = False,
+    effort: float = 1,
 ) -> Commonality:
     """What the entities have in common, exactly: the smallest cluster around them.
 
@@ -73,6 +75,7 @@ def describe(
         values: Also allow `∃r.{a}`.
         inverse: Also allow `∃r⁻.C`.
         ranges: Also allow up to so many thresholds on each role with numbers or dates.
+        effort: The work to allow, as a multiple of the usual.
 
     Returns:
         The description, who else fits it, and the shared facts.
@@ -87,7 +90,7 @@ def describe(
         raise InputError("name at least one entity to describe")
     chosen = evaluator.mask_of(given)
     among = evaluator.mask_of(entity_ids(held, objects)) | chosen
-    specifics = Specifics(evaluator, language)
+    specifics = Specifics(evaluator, language, Meter.of("mmsc", effort))
     near = specifics.mmsc(given, min(1, language.depth))
     facts = [_brief(evaluator, part) for part in near.conjuncts]
     deeper, others = separating(specifics, given, among & ~chosen & evaluator.mask(near))

@@ -18,8 +18,9 @@ _MOST_WORK = 10**18
 
 #: The work that each job may do at `effort=1`, in seconds.
 ALLOWANCES: dict[str, float] = {
+    "attributes": 20,
     "axioms": 30,
-    "clustering": 30,
+    "clustering": 0.8,
     "implications": 30,
     "lattice": 30,
     "learning": 4,

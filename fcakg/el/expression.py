@@ -16,11 +16,7 @@ from fcakg.graph.names import Names
 from fcakg.graph.sources import GraphSource, index_of
 
 NO_NAMES = Names()
-SYNTAXES: dict[str, type[English | DL | Manchester]] = {
-    "english": English,
-    "dl": DL,
-    "manchester": Manchester,
-}
+SYNTAXES = ("english", "dl", "manchester")
 _LONGEST_REPR = 200
 
 _expressions: WeakValueDictionary[tuple[Tree, Names], "Expression"] = WeakValueDictionary()
@@ -57,31 +53,62 @@ class Expression:
         """The parts that `⊓` joins at the top. ⊤ has none."""
         return tuple(Expression(part, self.names) for part in self.tree.conjuncts)
 
-    def manchester(self) -> str:
-        """In Manchester syntax, as Protégé writes class expressions."""
-        return self.write("manchester")
-
-    def english(self) -> str:
-        """In plain English."""
-        return self.write("english")
-
-    def write(self, syntax: str) -> str:
+    def write(self, syntax: str = "dl", *, brief: bool = False) -> str:
         """The expression as text.
 
         Args:
-            syntax: "english", "dl" or "manchester".
+            syntax: "dl", "manchester" or "english".
+            brief: Cut very long literals and names short, as English always does. The text may
+                then not read back.
 
         Returns:
-            What `english()`, `str()` or `manchester()` gives.
+            What `str()`, `manchester()` or `english()` gives.
 
         >>> from fcakg import parse
         >>> parse("child some Thing").write("dl")
         '∃child.⊤'
         """
-        return SYNTAXES[one_of("`syntax`", syntax, SYNTAXES)](self.names).write(self.tree)
+        if one_of("`syntax`", syntax, SYNTAXES) == "english":
+            return English(self.names).write(self.tree)
+        return (DL if syntax == "dl" else Manchester)(self.names, brief).write(self.tree)
+
+    def manchester(self) -> str:
+        """In Manchester syntax, as Protégé writes class expressions.
+
+        Returns:
+            Text that `parse` reads back.
+
+        >>> from fcakg import parse
+        >>> parse("Female ⊓ ∃child.⊤").manchester()
+        'Female and (child some Thing)'
+        """
+        return self.write("manchester")
+
+    def english(self) -> str:
+        """In plain English.
+
+        Returns:
+            A phrase for any one instance.
+
+        >>> from fcakg import parse
+        >>> parse("Female ⊓ ∃child.⊤").english()
+        'a Female that has a child'
+        """
+        return self.write("english")
 
     def sparql(self, graph: GraphSource) -> str:
-        """A SELECT of one variable that finds the instances in the graph's own statements."""
+        """A query that finds the instances in the graph's own statements, with no reasoner.
+
+        Args:
+            graph: The graph whose type predicates and hierarchies to spell out.
+
+        Returns:
+            A SELECT of one variable.
+
+        >>> from fcakg import parse
+        >>> "SELECT DISTINCT ?x" in parse("Female").sparql("examples/family/family.ttl")
+        True
+        """
         held = index_of(graph)
         return Sparql(held).write(read(self, held.names).tree)
 
@@ -91,7 +118,7 @@ class Expression:
     def __repr__(self) -> str:
         if self.length > _LONGEST_REPR:
             return f"<Expression of depth {self.depth} and length {self.length:,}>"
-        return f"<Expression {self}>"
+        return f"<Expression {self.write(brief=True)}>"
 
     def __format__(self, specification: str) -> str:
         return format(str(self), specification)

@@ -1,15 +1,14 @@
 """The public questions about expressions and graphs."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial, reduce
 from itertools import chain
-from typing import Protocol, overload, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from fcakg.core import bits
-from fcakg.core.bits import Bits, Ids
+from fcakg.core.bits import Ids
 from fcakg.core.budget import Meter
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
@@ -17,11 +16,11 @@ from fcakg.el.expression import NO_NAMES, Expression, read, together
 from fcakg.el.language import Language
 from fcakg.el.mmsc.product import Product
 from fcakg.el.mmsc.specific import Specifics
-from fcakg.el.tree import BOTTOM, TOP, Tree
-from fcakg.errors import InputError, LimitError
-from fcakg.fca.enumeration import closed_extents
+from fcakg.el.tree import BOTTOM
+from fcakg.errors import InputError
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.index import Index
+from fcakg.graph.readers.lists import listed_entities
 from fcakg.graph.sources import GraphSource, index_of
 
 
@@ -40,7 +39,13 @@ Entities = Iterable[object] | Expression | str | os.PathLike[str] | HasMembers
 def parse(text: str, graph: GraphSource | None = None) -> Expression:
     """An expression from Manchester syntax or DL notation.
 
-    With a graph, a name is a label, a local name, a prefixed name or an IRI of that graph.
+    Args:
+        text: The expression. The two notations may be mixed.
+        graph: Where to look up labels, local names, prefixed names and IRIs. Without one, names
+            stand as written until the expression meets a graph.
+
+    Returns:
+        The expression, reduced.
 
     >>> print(parse("Female and sibling some (child some Thing)"))
     Female ⊓ ∃sibling.∃child.⊤
@@ -51,7 +56,18 @@ def parse(text: str, graph: GraphSource | None = None) -> Expression:
 
 
 def instances(graph: GraphSource, expression: Expression | str) -> frozenset[str]:
-    """The IRIs of the entities that satisfy an expression, under a closed world."""
+    """The IRIs of the entities that satisfy an expression, under a closed world.
+
+    Args:
+        graph: A `Graph`, or anything that `load` takes.
+        expression: An expression, or its text.
+
+    Returns:
+        A set of IRIs.
+
+    >>> len(instances("examples/family/family.ttl", "spouse some Female"))
+    22
+    """
     held = index_of(graph)
     return held.iris(entity_ids(held, read(expression, held.names)))
 
@@ -60,8 +76,6 @@ def selection(graph: Index, entities: Entities | None) -> Iterable[object] | Exp
     """One string names a class or else an entity of the graph, or else it is an expression."""
     names = graph.names
     if isinstance(entities, os.PathLike):
-        from fcakg.graph.readers.lists import listed_entities
-
         return listed_entities(entities, names)
     if isinstance(entities, HasMembers):
         members = entities.members
@@ -109,6 +123,12 @@ def listed_ids(graph: Index, entities: Entities) -> Ids:
 def lcs(*expressions: Expression | str | Iterable[Expression | str]) -> Expression:
     """The least common subsumer: the most specific expression that all of these imply.
 
+    Args:
+        expressions: Expressions, their texts, or collections of those.
+
+    Returns:
+        The expression. Beyond ⊓ and ∃ it is their union.
+
     >>> print(lcs("A and r some (B and C)", "A and D and r some B"))
     A ⊓ ∃r.B
     """
@@ -128,77 +148,28 @@ def mmsc(
     roles: Iterable[str] | None = None,
     values: bool = False,
     inverse: bool = False,
-    ranges: int = 0,
+    ranges: bool | int = False,
+    effort: float = 1,
 ) -> Expression:
-    """The most specific expression of at most this role depth that all the entities satisfy."""
+    """The most specific expression of at most this role depth that all the entities satisfy.
+
+    Args:
+        graph: A `Graph`, or anything that `load` takes.
+        entities: Their names, a file of names, a cluster, a class or an expression.
+        depth: The greatest role depth.
+        roles: The roles to use. By default, all.
+        values: Allow `∃r.{a}`.
+        inverse: Allow `∃r⁻.C`.
+        ranges: The thresholds to allow on each role with numbers or dates. True means 3.
+        effort: The work to allow, as a multiple of the usual.
+
+    Returns:
+        The expression, which may be very long.
+
+    >>> print(mmsc("examples/family/family.ttl", "Male", depth=0))
+    Male ⊓ Person
+    """
     held = index_of(graph)
     language = Language.of(held, depth, roles, values, inverse, ranges)
-    tree = Specifics(Evaluator(held), language).mmsc(listed_ids(held, entities), language.depth)
-    return Expression(tree, held.names)
-
-
-def attributes(
-    graph: GraphSource,
-    depth: int = 2,
-    objects: Entities | None = None,
-    *,
-    roles: Iterable[str] | None = None,
-) -> Sequence[Expression]:
-    """The attributes as the clustering paper defines them, each built when it is first read.
-
-    They are the classes of the objects, ⊥, ⊤, and `∃r.mmsc(S, depth − 1)` for every role r and
-    non-empty set S of the graph's entities.
-    """
-    from fcakg.el.attributes.levels import Allowance, attribute_level
-
-    held = index_of(graph)
-    language = Language.of(held, depth, roles)
-    classes = sorted_set(held.memberships(entity_ids(held, objects)).targets)
-    names = [*map(build.named, held.classes.take(classes)), BOTTOM, TOP]
-    evaluator, everything = Evaluator(held), np.arange(len(held.entities))
-    closed = np.zeros((0, 1), np.uint64)
-    if language.depth and language.roles:
-        most, meter = 10_000_000, Meter(10**10)
-        below = Language(language.depth - 1, language.roles)
-        try:
-            level = attribute_level(
-                evaluator, below, everything, Allowance(most, meter.left, exact=True)
-            )
-            closed = closed_extents(level.columns, len(everything), most, meter, exact=True).extents
-        except LimitError as error:
-            raise LimitError(
-                f"at depth {depth} there are too many attributes to list; lower the depth or "
-                "choose fewer roles. cluster() needs only a few of them, and always answers"
-            ) from error
-        sizes = bits.count(closed)
-        closed = closed[np.lexsort((*closed.T, -sizes))[: np.count_nonzero(sizes)]]
-    return _Attributes(evaluator, language, names, closed)
-
-
-class _Attributes(Sequence[Expression]):
-    def __init__(
-        self, evaluator: Evaluator, language: Language, names: list[Tree], closed: Bits
-    ) -> None:
-        self._specifics = Specifics(evaluator, language)
-        self._names, self._closed = names, closed
-
-    def __len__(self) -> int:
-        return len(self._names) + len(self._specifics.language.roles) * len(self._closed)
-
-    @overload
-    def __getitem__(self, index: int) -> Expression: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Expression]: ...
-    def __getitem__(self, index: int | slice) -> Expression | list[Expression]:
-        if isinstance(index, slice):
-            return [self[each] for each in range(len(self))[index]]
-        specifics, index = self._specifics, range(len(self))[index]
-        if index < len(self._names):
-            return Expression(self._names[index], specifics.graph.names)
-        role, closed = divmod(index - len(self._names), len(self._closed))
-        specifics.renew()
-        filler = specifics.mmsc(bits.ids(self._closed[closed]), specifics.language.depth - 1)
-        return Expression(build.some(specifics.language.roles[role], filler), specifics.graph.names)
-
-    def __repr__(self) -> str:
-        return f"<{len(self):,} attributes>"
+    specifics = Specifics(Evaluator(held), language, Meter.of("mmsc", effort))
+    return Expression(specifics.mmsc(listed_ids(held, entities), language.depth), held.names)

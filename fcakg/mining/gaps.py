@@ -16,7 +16,8 @@ from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.queries import entity_ids
 from fcakg.el.tree import TOP, Op, Role, Tree
-from fcakg.mining.inventory import Inventory, Rule
+from fcakg.mining.background import AttributeRule
+from fcakg.mining.inventory import Inventory
 
 #: In bits: what an axiom gains if it reaches all of its conclusion, and loses for each name.
 _DEFINING, _LENGTHENING = 3.0, 0.3
@@ -28,7 +29,7 @@ Gap = tuple[int, Tree]
 
 
 @dataclass(frozen=True)
-class Evidence:
+class GapEvidence:
     """All the weight behind a gap, and its weightiest part: a rule and an exception to it."""
 
     total: float
@@ -36,18 +37,18 @@ class Evidence:
     rule: int
     exception: int
 
-    def __add__(self, other: "Evidence") -> "Evidence":
+    def __add__(self, other: "GapEvidence") -> "GapEvidence":
         best = self if self.weight >= other.weight else other
-        return Evidence(self.total + other.total, best.weight, best.rule, best.exception)
+        return GapEvidence(self.total + other.total, best.weight, best.rule, best.exception)
 
 
-def gaps(inventory: Inventory, rules: Sequence[Rule]) -> list[tuple[Gap, Evidence]]:
+def gaps(inventory: Inventory, rules: Sequence[AttributeRule]) -> list[tuple[Gap, GapEvidence]]:
     """The gaps that the rules' exceptions point to, the likeliest first."""
     graph, evaluator = inventory.graph, Evaluator(inventory.graph)
     blamable = evaluator.mask_of(entity_ids(graph, None))
     direct = _direct(inventory, rules, bits.pack(blamable[: len(graph.entities)]))
     tracer = _Tracer(evaluator, direct, blamable)
-    traced: dict[Gap, Evidence] = {}
+    traced: dict[Gap, GapEvidence] = {}
     for gap, evidence in progress.track(direct.items(), "Tracing exceptions"):
         cause = tracer.cause(gap)
         traced[cause] = traced[cause] + evidence if cause in traced else evidence
@@ -55,17 +56,19 @@ def gaps(inventory: Inventory, rules: Sequence[Rule]) -> list[tuple[Gap, Evidenc
     return sorted(traced.items(), key=lambda item: (-item[1].total, item[0][0], item[0][1].order))
 
 
-def _weight(inventory: Inventory, rule: Rule) -> float:
+def _weight(inventory: Inventory, rule: AttributeRule) -> float:
     """The odds that the rule is right, raised if it is short and is nearly a definition."""
     reach = rule.support / inventory.supports[rule.conclusion[0]]
     bonus = _DEFINING * reach - _LENGTHENING * inventory.cost(rule.premise + rule.conclusion)
     return float((rule.support + 1) / (rule.misses + 1) * 2**bonus)
 
 
-def _direct(inventory: Inventory, rules: Sequence[Rule], blamable: Bits) -> dict[Gap, Evidence]:
+def _direct(
+    inventory: Inventory, rules: Sequence[AttributeRule], blamable: Bits
+) -> dict[Gap, GapEvidence]:
     """Each exception with its weightiest rule. Rules about one gap are too alike to add up."""
     weights = {index: _weight(inventory, rule) for index, rule in enumerate(rules) if rule.misses}
-    found: dict[Gap, Evidence] = {}
+    found: dict[Gap, GapEvidence] = {}
     unblamed: dict[Tree, Bits] = defaultdict(blamable.copy)
     for index in sorted(weights, key=lambda index: -weights[index]):
         rule, weight = rules[index], weights[index]
@@ -73,14 +76,16 @@ def _direct(inventory: Inventory, rules: Sequence[Rule], blamable: Bits) -> dict
         fresh = inventory.exceptions(rule) & unblamed[lacking]
         unblamed[lacking] ^= fresh
         for entity in bits.ids(fresh).tolist():
-            found[entity, lacking] = Evidence(weight, weight, index, entity)
+            found[entity, lacking] = GapEvidence(weight, weight, index, entity)
     return found
 
 
 class _Tracer:
     """Follows gaps along roles. Many lead through the same entities, so each step is remembered."""
 
-    def __init__(self, evaluator: Evaluator, direct: dict[Gap, Evidence], blamable: Mask) -> None:
+    def __init__(
+        self, evaluator: Evaluator, direct: dict[Gap, GapEvidence], blamable: Mask
+    ) -> None:
         self.evaluator, self.direct, self.blamable = evaluator, direct, blamable
         self._successors, self._lack = cache(self._find_successors), cache(self._find_lack)
 
@@ -107,7 +112,7 @@ class _Tracer:
         return node, build.reduced_conjunction(unmet)
 
 
-def _narrow(inventory: Inventory, found: dict[Gap, Evidence]) -> None:
+def _narrow(inventory: Inventory, found: dict[Gap, GapEvidence]) -> None:
     """Where an entity lacks two attributes of which one implies the other, keep that one."""
     places = {tree: place for place, tree in enumerate(inventory.trees)}
     lacking = defaultdict(list)

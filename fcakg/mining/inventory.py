@@ -1,8 +1,8 @@
-"""The attributes that axioms are made of, and rules among them."""
+"""The attributes that axioms are made of."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,18 +10,14 @@ from numpy.typing import NDArray
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
 from fcakg.el import build
+from fcakg.el.attributes.generator import attribute_level
+from fcakg.el.attributes.supported import Supported
+from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
+from fcakg.el.language import Language
 from fcakg.el.tree import Tree
 from fcakg.graph.index import Index
-
-
-class Rule(NamedTuple):
-    """Attributes by position. `support` entities have both sides, `misses` only the first."""
-
-    premise: tuple[int, ...]
-    conclusion: tuple[int, ...]
-    support: int = 0
-    misses: int = 0
+from fcakg.mining.background import AttributeRule, background
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +30,29 @@ class Inventory:
     costs: NDArray[np.float64]
     widths: list[int]
     #: What the hierarchies say, and `∃r.F ⊑ ∃r.G` wherever F ⊑ G holds at a lower depth.
-    background: list[Rule]
+    background: list[AttributeRule]
     #: No attribute with this much support was left out.
     least_support: int
+
+    @classmethod
+    def of(cls, evaluator: Evaluator, language: Language, policy: Supported) -> Self:
+        """Those of lower depth first, and classes by falling support."""
+        graph = evaluator.graph
+        level = attribute_level(evaluator, language, np.arange(graph.node_count), policy)
+        columns = level.columns[:, : bits.words(len(graph.entities))]
+        wanted = bits.count(columns) >= policy.min_support
+        wanted[: policy.bottom] = True
+        trees = [*map(level.tree, np.flatnonzero(wanted).tolist())]
+        depths = np.array(policy.depths)[wanted]
+        return cls(
+            graph,
+            trees,
+            columns[wanted],
+            level.costs[wanted],
+            depths.searchsorted(range(max(policy.depths, default=0) + 1), "right").tolist(),
+            background(evaluator, trees, policy.fillers),
+            max(policy.least_support, policy.min_support),
+        )
 
     @cached_property
     def supports(self) -> Ids:
@@ -51,7 +67,7 @@ class Inventory:
         """The entities that have all of these attributes."""
         return bits.intersection(self.columns[list(attributes)], len(self.graph.entities))
 
-    def exceptions(self, rule: Rule) -> Bits:
+    def exceptions(self, rule: AttributeRule) -> Bits:
         return self.extent(rule.premise) & ~self.extent(rule.conclusion)
 
     def expression(self, attributes: tuple[int, ...]) -> Expression:
@@ -65,15 +81,3 @@ class Inventory:
     @cached_property
     def _costs(self) -> list[float]:
         return list(self.costs.tolist())
-
-
-def least_fitting(supports: Ids, room: int, least: int) -> int:
-    """The smallest threshold, from `least` up, that no more than `room` of the supports reach.
-
-    >>> least_fitting(np.array([9, 4, 4, 1]), room=2, least=1)
-    5
-    """
-    room = max(0, room)
-    if len(supports) <= room:
-        return least
-    return max(least, int(np.partition(supports, -room - 1)[-room - 1]) + 1)

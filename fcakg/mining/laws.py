@@ -17,20 +17,22 @@ from fcakg.el.tree import BOTTOM
 from fcakg.errors import LimitError
 from fcakg.fca.base.canonical import canonical_base
 from fcakg.graph.adjacency import Adjacency, offsets_of
-from fcakg.mining.inventory import Inventory, Rule
+from fcakg.mining.background import AttributeRule
+from fcakg.mining.inventory import Inventory
 
 _RULES_AT_ONCE = 1024
 
 
 @dataclass
 class Laws:
-    """The rules found so far, and the work that is left for more."""
+    """The rules found so far."""
 
     inventory: Inventory
-    work: int
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[AttributeRule] = field(default_factory=list)
 
-    def add(self, width: int, min_support: int, max_premise: int | None, room: int) -> None:
+    def add(
+        self, width: int, min_support: int, max_premise: int | None, room: int, meter: Meter
+    ) -> None:
         """Add a base of the first attributes, relative to what is known.
 
         Raises `LimitError`, and adds nothing, if the work runs out or the base outgrows the room.
@@ -39,7 +41,6 @@ class Laws:
         known = _within([*inventory.background, *self.rules], width)
         rows = _thinned(inventory, width, max(1, min_support))
         premises, conclusions = (_lists(side) for side in _sides(known))
-        meter = Meter(max(0, self.work))
         base = canonical_base(
             rows,
             width,
@@ -48,7 +49,6 @@ class Laws:
             min_support=min_support,
             max_premise=max_premise,
         )
-        self.work -= meter.spent
         if not base.complete:
             raise LimitError("the search needs more work than the budget allows")
         if len(base.premises) > room:
@@ -60,23 +60,23 @@ class Laws:
         held = [index for index in order if supports[index]]
         trimmed = _conclusions(inventory, width, known, [short[i] for i in held], closures[held])
         found = zip(held, trimmed, strict=True)
-        self.rules += [Rule(short[i], rest, supports[i]) for i, rest in found if rest]
+        self.rules += [AttributeRule(short[i], rest, supports[i]) for i, rest in found if rest]
         for index in order[len(held) :]:
-            self.rules.append(Rule(short[index], (inventory.trees.index(BOTTOM),)))
+            self.rules.append(AttributeRule(short[index], (inventory.trees.index(BOTTOM),)))
 
 
-def _within(rules: list[Rule], width: int) -> list[Rule]:
+def _within(rules: list[AttributeRule], width: int) -> list[AttributeRule]:
     """What the rules say about the first attributes."""
     return [
         rule
         if max(rule.conclusion) < width
-        else Rule(rule.premise, tuple(a for a in rule.conclusion if a < width))
+        else AttributeRule(rule.premise, tuple(a for a in rule.conclusion if a < width))
         for rule in rules
         if max(rule.premise, default=-1) < width
     ]
 
 
-def _sides(rules: list[Rule]) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
+def _sides(rules: list[AttributeRule]) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
     return [rule.premise for rule in rules], [rule.conclusion for rule in rules]
 
 
@@ -103,7 +103,7 @@ def _thinned(inventory: Inventory, width: int, copies: int) -> Bits:
 
 def _generators(inventory: Inventory, rows: Bits, width: int, sets: Bits) -> list[tuple[int, ...]]:
     """For each set, a few of its attributes with the same extent. The rarest comes last."""
-    from fcakg.mining.reduction_kernel import drop_needless
+    from fcakg.mining.laws_kernel import drop_needless
 
     worth = inventory.information[:width] / (inventory.costs[:width] + 1) ** 2
     order = np.lexsort((-np.arange(width), worth))
@@ -122,12 +122,12 @@ def _generators(inventory: Inventory, rows: Bits, width: int, sets: Bits) -> lis
 def _conclusions(
     inventory: Inventory,
     width: int,
-    known: list[Rule],
+    known: list[AttributeRule],
     premises: list[tuple[int, ...]],
     closures: Bits,
 ) -> list[tuple[int, ...]]:
     """For each premise, what its closure adds to the known rules and to those before it."""
-    from fcakg.mining.reduction_kernel import NONE, Scratch, Theory, trim_conclusions
+    from fcakg.mining.laws_kernel import NONE, Marks, Theory, trim_conclusions
 
     known_premises, known_conclusions = _sides(known)
     left, right = (
@@ -138,7 +138,7 @@ def _conclusions(
     items[: len(right.targets)] = right.targets
     first, following = np.full(width + 1, NONE), np.full(len(left), NONE)
     theory = Theory(left.offsets, left.targets, right.offsets, items, first, following)
-    scratch = Scratch(*np.zeros((3, width), bool), *np.zeros((2, len(left) + 1), np.int64))
+    scratch = Marks(*np.zeros((3, width), bool), *np.zeros((2, len(left) + 1), np.int64))
     order = np.lexsort((inventory.costs[:width], inventory.supports[:width]))
     for start in progress.track(range(0, len(left), _RULES_AT_ONCE), "Shortening conclusions"):
         end = min(start + _RULES_AT_ONCE, len(left))

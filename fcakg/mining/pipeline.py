@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from fractions import Fraction
 from numbers import Real
 
+from fcakg.core.budget import checked_effort
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
 from fcakg.errors import InputError, LimitError, optional_number, whole_number
 from fcakg.graph.sources import GraphSource, index_of
-from fcakg.mining.inventory import Inventory, Rule
+from fcakg.mining.background import AttributeRule
+from fcakg.mining.inventory import Inventory
 from fcakg.mining.result import Axioms
-from fcakg.mining.search import MAX_AXIOMS, MAX_PREMISE, Limits, mine
+from fcakg.mining.search import MAX_AXIOMS, MAX_PREMISE, AxiomRequest, mine
 
 
 def axioms(
@@ -24,24 +26,33 @@ def axioms(
     roles: Iterable[str] | None = None,
     values: bool = False,
     inverse: bool = False,
-    ranges: int = 0,
+    ranges: bool | int = False,
     max_axioms: int | None = None,
     exact: bool = False,
+    effort: float = 1,
 ) -> Axioms:
     """Inclusions between ℰℒ⊥ expressions from which all that hold in the graph follow.
 
     What the graph's own hierarchies say is left out. If such a base does not fit the budget, the
     result has the best supported short axioms, and is not `complete`.
 
-    graph: a `Graph`, or anything that `load` takes.
-    depth: the greatest role depth.
-    min_support: leave out the axioms that fewer entities bear out.
-    min_confidence: below 1, also find axioms that hold for this share of the premise's instances.
-    disjoint: also say which expressions have no instances. So does `min_support=0`.
-    max_premise: find short axioms only, with at most so many conjuncts in the premise.
-    roles, values, inverse, ranges: the language, as for `cluster`.
-    max_axioms: the most axioms to return.
-    exact: raise `LimitError` rather than return less than was asked for.
+    Args:
+        graph: A `Graph`, or anything that `load` takes.
+        depth: The greatest role depth, on either side.
+        min_support: Leave out the axioms that fewer entities bear out. 0 means `disjoint=True`.
+        min_confidence: Below 1, also find axioms that hold for this share of their premise.
+        disjoint: Also say which expressions have no instances, with support 0.
+        max_premise: Find short axioms only, with at most so many conjuncts (up to 20) as premise.
+        roles: The roles to use. By default, all.
+        values: Allow `∃r.{a}`.
+        inverse: Allow `∃r⁻.C`.
+        ranges: The thresholds to allow on each role with numbers or dates. True means 3.
+        max_axioms: The most class axioms to return, 50,000 by default. More also allows more work.
+        exact: Allow 20 times the work, and raise `LimitError` rather than leave anything out.
+        effort: The work to allow, as a multiple of the usual.
+
+    Returns:
+        The axioms, the best supported first.
 
     >>> from fcakg import Graph
     >>> from fcakg.graph.iris import TYPE
@@ -50,16 +61,17 @@ def axioms(
     ['Mother ⊑ ∃child.⊤', '∃child.⊤ ⊑ Mother']
     """
     min_support = whole_number("min_support", min_support)
-    limits = Limits(
+    limits = AxiomRequest(
         max(1, min_support),
         _share(min_confidence),
         bool(disjoint) or min_support == 0,
         optional_number("max_premise", max_premise, 1),
         MAX_AXIOMS if max_axioms is None else whole_number("max_axioms", max_axioms, 1),
         bool(exact),
+        checked_effort(effort),
     )
     if (limits.max_premise or 0) > MAX_PREMISE:
-        raise LimitError(f"max_premise is limited to {MAX_PREMISE}; leave it out for any size")
+        raise LimitError(f"`max_premise` is limited to {MAX_PREMISE}; leave it out for any size")
     held = index_of(graph)
     language = Language.of(held, depth, roles, values, inverse, ranges)
     mined = mine(Evaluator(held), language, limits)
@@ -71,13 +83,13 @@ def _share(confidence: object) -> Fraction:
     """As the fraction that was meant, so that 19 of 20 reaches 0.95."""
     share = float(confidence) if isinstance(confidence, Real) else 0
     if isinstance(confidence, bool) or not 0 < share <= 1:
-        raise InputError(f"min_confidence must be above 0 and at most 1, not {confidence!r}")
+        raise InputError(f"`min_confidence` must be above 0 and at most 1, not {confidence!r}")
     return Fraction(share).limit_denominator(10**9)
 
 
-def _ordered(inventory: Inventory, rules: list[Rule]) -> list[Rule]:
+def _ordered(inventory: Inventory, rules: list[AttributeRule]) -> list[AttributeRule]:
     """The best supported first, and those with one premise and no exceptions as one."""
-    merged: dict[object, Rule] = {}
+    merged: dict[object, AttributeRule] = {}
     for rule in rules:
         key = rule if rule.misses else rule.premise
         before = merged[key].conclusion if key in merged else ()

@@ -9,16 +9,21 @@ import numpy as np
 
 from fcakg.core import bits, progress
 from fcakg.core.bits import Ids
-from fcakg.mining.counting_kernel import (
+from fcakg.core.budget import Meter
+from fcakg.el.attributes.candidates import least_fitting
+from fcakg.mining.background import AttributeRule
+from fcakg.mining.inventory import Inventory
+from fcakg.mining.premises_kernel import (
     NONE,
-    Found,
-    Table,
+    AttributeTable,
+    NearRules,
     Tally,
     count_extensions,
     find_near,
 )
-from fcakg.mining.inventory import Inventory, Rule, least_fitting
 
+#: The share of the work for counting the premises of one size, and for what they nearly imply.
+COUNTING_SHARE = 1 / 15
 _CELLS_AT_ONCE = 1 << 20
 _PREMISES_AT_ONCE = 512
 
@@ -34,7 +39,7 @@ class Premises(NamedTuple):
     least: int
 
 
-class Counter:
+class PremiseCounter:
     """Counts on an inventory, with its attributes renumbered by falling support."""
 
     def __init__(self, inventory: Inventory) -> None:
@@ -46,12 +51,12 @@ class Counter:
         everyone = bits.full(self.entities)
         spare = np.zeros_like(everyone), np.zeros(len(everyone), np.int64)
         supports = inventory.supports[self.order]
-        self.table = Table(columns, columns.T.copy(), supports, everyone, *spare)
+        self.table = AttributeTable(columns, columns.T.copy(), supports, everyone, *spare)
 
-    def by_size(self, least: int, room: int, work: int) -> Iterator[Premises]:
+    def by_size(self, least: int, room: int, meter: Meter) -> Iterator[Premises]:
         """Premises of no conjunct, of one, of two and so on, while there are any.
 
-        Each size gets as low a threshold as `room` premises and this much work allow.
+        Each size gets as low a threshold as `room` premises and a share of the work allow.
         """
         yield Premises(np.zeros((1, 0), np.int64), np.array([self.entities]), least)
         supports = self.table.supports
@@ -61,19 +66,19 @@ class Counter:
             yield premises
             if not len(premises.supports):
                 return
-            premises = self._extended(premises, room, work)
+            premises = self._extended(premises, room, meter.part(COUNTING_SHARE))
 
-    def _extended(self, premises: Premises, room: int, work: int) -> Premises:
+    def _extended(self, premises: Premises, room: int, meter: Meter) -> Premises:
         width, least = len(self.order), premises.least
         conjuncts = [np.zeros((0, premises.conjuncts.shape[1] + 1), np.int64)]
         supports, step = np.zeros(0, np.int64), max(1, _CELLS_AT_ONCE // width)
         for start in progress.track(range(0, len(premises.supports), step), "Counting premises"):
             part, own = premises.conjuncts[start : start + step], premises.supports[start:][:step]
-            if work < 0 or own[0] <= least:
+            if meter.is_over or own[0] <= least:
                 least = max(least, int(own[0]))
                 break
             counts = np.zeros((len(part), width), np.int64)
-            work -= count_extensions(self.table, part, counts)
+            meter.spend(count_extensions(self.table, part, counts))
             rows, added = np.nonzero((counts >= least) & (counts < own[:, None]))
             conjuncts.append(np.column_stack([added, part[rows]]))
             supports = np.append(supports, counts[rows, added])
@@ -90,7 +95,7 @@ class NearSearch:
     same exceptions, which imply each other under the premise, the shortest stands for all.
     """
 
-    counter: Counter
+    counter: PremiseCounter
     min_support: int
     min_confidence: Fraction
     longest: int
@@ -107,7 +112,7 @@ class NearSearch:
             np.zeros(width, bool),
             bits.from_ids([], width),
         )
-        self._found = Found(
+        self._found = NearRules(
             np.zeros((min(self.capacity, _PREMISES_AT_ONCE * width) + width + 1, 4), np.int64),
             np.full((0, self.longest), NONE),
             np.zeros((0, bits.words(width)), np.uint64),
@@ -116,7 +121,7 @@ class NearSearch:
             np.zeros(2, np.int64),
         )
 
-    def search(self, premises: Premises, work: int) -> tuple[list[Rule], int]:
+    def search(self, premises: Premises, meter: Meter) -> tuple[list[AttributeRule], int]:
         """The rules of these premises, and the support from which on they are all there."""
         share, supports = self.min_confidence, premises.supports
         most = np.minimum(
@@ -124,9 +129,9 @@ class NearSearch:
             supports - self.min_support,
         )
         wanted, done = np.count_nonzero(most > 0), 0
-        rules: list[Rule] = []
+        rules: list[AttributeRule] = []
         with progress.task("Looking for exceptions", int(wanted)) as task:
-            while done < wanted and work > 0 and self._room >= 0:
+            while done < wanted and meter.left and self._room >= 0:
                 part, found = slice(done, min(wanted, done + _PREMISES_AT_ONCE)), self._renewed()
                 room = min(self._room, len(found.rules))
                 given = self._ranks, premises.conjuncts[part], most[part], room
@@ -134,11 +139,11 @@ class NearSearch:
                 rules += [self._rule(*row) for row in found.rules[: found.counts[0]].tolist()]
                 self._room -= int(found.counts[0])
                 task.done = done = done + count
-                work -= spent
+                meter.spend(spent)
         # A rule has less support than its premise.
         return rules, max(premises.least, int(supports[done]) if done < wanted else 0)
 
-    def _renewed(self) -> Found:
+    def _renewed(self) -> NearRules:
         """The kernel's tables, without rules and with room for another batch of premises."""
         found = self._found
         found.counts[0] = 0
@@ -151,8 +156,8 @@ class NearSearch:
             )
         return self._found
 
-    def _rule(self, premise: int, conclusion: int, misses: int, support: int) -> Rule:
+    def _rule(self, premise: int, conclusion: int, misses: int, support: int) -> AttributeRule:
         order = self.counter.order
         conjuncts = self._found.premises[premise]
         attributes = tuple(order[conjuncts[conjuncts != NONE]].tolist())
-        return Rule(attributes, (int(order[conclusion]),), support, misses)
+        return AttributeRule(attributes, (int(order[conclusion]),), support, misses)

@@ -2,38 +2,42 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from fcakg.core import bits, files, progress
 from fcakg.core.files import FilePath
-from fcakg.core.text import counted
+from fcakg.core.result import SHOWN, Listing
+from fcakg.core.text import Excerpt, counted
 from fcakg.errors import whole_number
 from fcakg.mining.axiom import Axiom
+from fcakg.mining.background import AttributeRule
 from fcakg.mining.gaps import gaps
-from fcakg.mining.inventory import Inventory, Rule
-from fcakg.mining.listing import SHOWN, Listing, Table
-from fcakg.mining.search import Limits
+from fcakg.mining.inventory import Inventory
+from fcakg.mining.search import AxiomRequest
 from fcakg.mining.summary import most_telling
 from fcakg.mining.suspects import Suspects
-
-if TYPE_CHECKING:
-    from fcakg.output.ontology import Ontology
+from fcakg.output.ontology import Ontology
+from fcakg.output.owl import DEFAULT_BASE, OwlWriter, checked_base
+from fcakg.output.shacl import Inclusion, inclusion_shapes
 
 _CONJUNCTS_SHOWN = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Axioms(Listing[Axiom]):
-    """The axioms of a graph, the best supported first."""
+    """The axioms of a graph, the best supported first.
+
+    Attributes:
+        depth: The greatest role depth.
+        complete: Whether all inclusions that hold, with the support asked for, follow from these.
+        coverage: For each size of premise, the support from which on no short axiom is missing. In
+            a complete result this is about those with exceptions only.
+    """
 
     _inventory: Inventory
-    _rules: list[Rule]
-    _limits: Limits
+    _rules: list[AttributeRule]
+    _limits: AxiomRequest
     depth: int
-    #: Whether every inclusion that holds, with the support asked for, follows from these.
     complete: bool
-    #: For each size of premise, the support from which on no short axiom is missing. In a
-    #: complete result this is about those with exceptions only.
     coverage: Mapping[int, int]
     #: The whole result, if this is a summary of it.
     _whole: "Axioms | None" = None
@@ -43,7 +47,7 @@ class Axioms(Listing[Axiom]):
     def __len__(self) -> int:
         return len(self._rules)
 
-    def _rule(self, position: int) -> Axiom:
+    def _item(self, position: int) -> Axiom:
         inventory, rule = self._inventory, self._rules[position]
         exceptions = bits.ids(inventory.exceptions(rule)) if rule.misses else ()
         premise, conclusion = map(inventory.expression, (rule.premise, rule.conclusion))
@@ -71,11 +75,19 @@ class Axioms(Listing[Axiom]):
         )
         return f"premises of {', and of '.join(limits)}"
 
-    def heading(self) -> str:
-        return self.status
-
     def summary(self, k: int = SHOWN) -> "Axioms":
-        """The k axioms that say most, about different things, in the same order."""
+        """The k axioms that say most, about different things, in the same order.
+
+        Args:
+            k: How many to keep.
+
+        Returns:
+            A result of its own, which claims no completeness.
+
+        >>> import fcakg
+        >>> len(fcakg.axioms("examples/family/family.ttl").summary(5))
+        5
+        """
         chosen = most_telling(self._inventory, self._rules, whole_number("k", k))
         if len(chosen) == len(self):
             return self
@@ -83,13 +95,31 @@ class Axioms(Listing[Axiom]):
         return replace(self, _rules=rules, _whole=self._whole or self, complete=False, coverage={})
 
     def suspects(self) -> Suspects:
-        """The exceptions as probable errors and gaps in the graph, the likeliest first."""
+        """The exceptions as probable errors and gaps in the graph, the likeliest first.
+
+        Returns:
+            The suspects. There are none unless `min_confidence` was below 1.
+
+        >>> import fcakg
+        >>> near = fcakg.axioms("examples/wikidata_eu/eu.ttl", min_confidence=0.9, max_premise=1)
+        >>> len(near.suspects()) > 0
+        True
+        """
         return Suspects(self, self._inventory.graph, gaps(self._inventory, self._rules))
 
-    def ontology(self, base: str | None = None) -> "Ontology":
-        """The axioms as an ontology that is yet to be written."""
-        from fcakg.output.owl import DEFAULT_BASE, OwlWriter
+    def ontology(self, base: str | None = None) -> Ontology:
+        """The axioms as an ontology that is yet to be written.
 
+        Args:
+            base: The namespace of the annotations.
+
+        Returns:
+            The ontology, which knows its profile.
+
+        >>> import fcakg
+        >>> fcakg.axioms("examples/family/family.ttl").ontology().profile
+        'The ontology is in the OWL 2 EL profile.'
+        """
         writer = OwlWriter(self._inventory.graph, f"{self.status}.", base or DEFAULT_BASE)
         for axiom in progress.track(self, "Writing axioms"):
             figures = {"support": axiom.support, "confidence": axiom.confidence}
@@ -99,14 +129,34 @@ class Axioms(Listing[Axiom]):
     def to_owl(
         self, path: FilePath | None = None, *, format: str | None = None, base: str | None = None
     ) -> str | None:
-        """Subclass axioms annotated with support and confidence: RDF/XML, or Turtle for `.ttl`."""
+        """The axioms as OWL, annotated with their support and confidence.
+
+        Args:
+            path: The file to write.
+            format: "xml" or "turtle". By default Turtle for `.ttl`, and otherwise RDF/XML.
+            base: The namespace of the annotations.
+
+        Returns:
+            The text, if there is no path.
+
+        >>> import fcakg
+        >>> fcakg.axioms("examples/family/family.ttl").to_owl("axioms.ttl")
+        """
         return self.ontology(base).deliver(path, format)
 
     def to_shacl(self, path: FilePath | None = None, *, base: str | None = None) -> str | None:
-        """A shape for each axiom, in Turtle. On the graph's source they report the exceptions."""
-        from fcakg.output.owl import DEFAULT_BASE, checked_base
-        from fcakg.output.shacl import Inclusion, inclusion_shapes
+        """A shape for each axiom, in Turtle. On the graph's source they report the exceptions.
 
+        Args:
+            path: The file to write.
+            base: The namespace of the shapes.
+
+        Returns:
+            The text, if there is no path.
+
+        >>> import fcakg
+        >>> fcakg.axioms("examples/family/family.ttl").to_shacl("shapes.ttl")
+        """
         graph, namespace = self._inventory.graph, checked_base(base or DEFAULT_BASE)
         inclusions = (
             Inclusion(
@@ -120,20 +170,19 @@ class Axioms(Listing[Axiom]):
         )
         return files.deliver(inclusion_shapes(inclusions, graph, f"{self.status}."), path)
 
-    def _values(self, axiom: Axiom) -> tuple[object, ...]:
+    def _row(self, axiom: Axiom) -> tuple[object, ...]:
         sides = str(axiom.premise), str(axiom.conclusion)
         return *sides, axiom.support, axiom.confidence, sorted(axiom.exceptions)
 
-    def table(self, k: int | None = SHOWN) -> Table:
-        """The summary as rows to read, with long conclusions cut short; for None, all in full."""
+    def _excerpt(self, k: int | None = SHOWN) -> Excerpt:
+        """The summary, with long conclusions cut short; for None, all in full."""
         shown = self if k is None else self.summary(k)
         near, write = self._limits.min_confidence < 1, str if k is None else _abridged
-        header = ["support", *["confidence", "exceptions"] * near, "axiom"]
-        rows: list[list[object]] = [
-            [axiom.support, *[axiom.confidence, len(axiom.exceptions)] * near, write(axiom)]
-            for axiom in shown
-        ]
-        return Table(shown.status, header, rows)
+        rows = [["support", *["confidence", "exceptions"] * near, "axiom"]] * bool(shown)
+        for axiom in shown:
+            figures = [f"{axiom.confidence:10.3f}", f"{len(axiom.exceptions):10,}"]
+            rows.append([f"{axiom.support:7,}", *figures * near, write(axiom)])
+        return Excerpt(rows, shown.status)
 
 
 def _from(support: int) -> str:
@@ -143,6 +192,7 @@ def _from(support: int) -> str:
 def _abridged(axiom: Axiom) -> str:
     parts = axiom.conclusion.conjuncts
     if len(parts) <= _CONJUNCTS_SHOWN + 1:
-        return str(axiom)
-    first = " ⊓ ".join(map(str, parts[:_CONJUNCTS_SHOWN]))
-    return f"{axiom.premise} ⊑ {first} ⊓ … ({len(parts) - _CONJUNCTS_SHOWN:,} more)"
+        return axiom._brief()
+    first = " ⊓ ".join(part.write(brief=True) for part in parts[:_CONJUNCTS_SHOWN])
+    more = f"({len(parts) - _CONJUNCTS_SHOWN:,} more)"
+    return f"{axiom.premise.write(brief=True)} ⊑ {first} ⊓ … {more}"

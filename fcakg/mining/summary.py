@@ -16,7 +16,8 @@ from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
 from fcakg.el.attributes.level import Level
 from fcakg.el.tree import TOP, Op
-from fcakg.mining.inventory import Inventory, Rule
+from fcakg.mining.background import AttributeRule
+from fcakg.mining.inventory import Inventory
 
 _MOST_JUDGED, _DISJOINT_SHARE = 3_000, 4
 #: What an entity counts for after an axiom about it; and for the same role or class concluded.
@@ -27,7 +28,7 @@ _LENGTHENING = 0.8
 _WITHIN_A_ROLE = 0.25
 
 
-def most_telling(inventory: Inventory, rules: Sequence[Rule], count: int) -> list[int]:
+def most_telling(inventory: Inventory, rules: Sequence[AttributeRule], count: int) -> list[int]:
     """The positions of so many rules, ascending. Those of support 0 come last, and get a share."""
     held = sum(rule.support > 0 for rule in rules)
     apart = min(len(rules) - held, max(count // _DISJOINT_SHARE, count - held))
@@ -35,7 +36,7 @@ def most_telling(inventory: Inventory, rules: Sequence[Rule], count: int) -> lis
     return _greedy(inventory, rules[:held], count - apart) + [held + index for index in last]
 
 
-def _greedy(inventory: Inventory, rules: Sequence[Rule], count: int) -> list[int]:
+def _greedy(inventory: Inventory, rules: Sequence[AttributeRule], count: int) -> list[int]:
     if len(rules) <= count:
         return list(range(len(rules)))
     judge, weights = _Judge(inventory), np.ones(len(inventory.graph.entities))
@@ -69,20 +70,20 @@ class _Judge:
         self._is_class = np.array([tree.op is Op.CLASS for tree in inventory.trees])
         self._information = inventory.information.tolist()
 
-    def members(self, rule: Rule) -> Ids:
+    def members(self, rule: AttributeRule) -> Ids:
         """The entities that a rule is about."""
         if rule.support:
             return bits.ids(self.inventory.extent(rule.premise))
         return bits.ids(self.inventory.extent(rule.premise[-1:]))
 
-    def hope(self, rule: Rule) -> float:
+    def hope(self, rule: AttributeRule) -> float:
         """The most that a rule can be worth."""
         if not rule.support:
             return self.worth(rule)
         surprise = max([self._information[attribute] for attribute in rule.conclusion])
         return float(rule.support * surprise * self._brevity(rule))
 
-    def worth(self, rule: Rule) -> float:
+    def worth(self, rule: AttributeRule) -> float:
         inventory = self.inventory
         if not rule.support:
             # The entities that would have all conjuncts, were these independent.
@@ -103,14 +104,14 @@ class _Judge:
         shares = (both / supports[general])[~above & (both < supports[general])]
         return float(shares.max(initial=supports[attribute] / (self.entities + 1)))
 
-    def _brevity(self, rule: Rule) -> float:
+    def _brevity(self, rule: AttributeRule) -> float:
         trees = self.inventory.trees
         qualified = {trees[a].name for a in rule.premise if trees[a].parts not in ((), (TOP,))}
         within = all(trees[attribute].name in qualified for attribute in rule.conclusion)
         return float(_LENGTHENING ** self.inventory.cost(rule.premise) * _WITHIN_A_ROLE**within)
 
 
-def _saving(rule: Rule, expected: float) -> float:
+def _saving(rule: AttributeRule, expected: float) -> float:
     """The bits saved by coding with the rule's confidence, and not with the expected share."""
     confidence = rule.support / (rule.support + rule.misses)
     if confidence <= expected:

@@ -4,21 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import log2
 
-from fcakg.core.text import counted
+from fcakg.core.result import SHOWN, Listing
+from fcakg.core.text import Excerpt, counted
 from fcakg.el.expression import Expression
 from fcakg.errors import optional_number
 from fcakg.graph.index import Index
 from fcakg.mining.axiom import Axiom
-from fcakg.mining.gaps import Evidence, Gap
-from fcakg.mining.listing import SHOWN, Listing, Table
+from fcakg.mining.gaps import Gap, GapEvidence
 
 
 @dataclass(frozen=True)
 class Suspect:
     """An entity that should satisfy `missing`, unless what the graph says of it is wrong.
 
-    The strongest sign is that `exception`, the entity or one that links to it, breaks `axiom`.
-    `score` only ranks: one more means twice the evidence.
+    Attributes:
+        entity: Its IRI.
+        missing: What it lacks.
+        score: For ranking only. One more means twice the evidence.
+        axiom: The axiom that is the strongest sign.
+        exception: The entity that breaks the axiom: this one, or one that links to it.
     """
 
     entity: str
@@ -28,7 +32,7 @@ class Suspect:
     exception: str
 
     def __str__(self) -> str:
-        return f"{self.missing.names.show(self.entity)} lacks {self.missing}"
+        return f"{self.missing.names.show(self.entity)} lacks {self.missing.write(brief=True)}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,7 +41,7 @@ class Suspects(Listing[Suspect]):
 
     _axioms: Sequence[Axiom]
     _graph: Index
-    _gaps: list[tuple[Gap, Evidence]]
+    _gaps: list[tuple[Gap, GapEvidence]]
     #: An axiom holds all its exceptions, so its suspects share it.
     _signs: dict[int, Axiom] = field(default_factory=dict)
 
@@ -46,7 +50,7 @@ class Suspects(Listing[Suspect]):
     def __len__(self) -> int:
         return len(self._gaps)
 
-    def _rule(self, position: int) -> Suspect:
+    def _item(self, position: int) -> Suspect:
         (entity, missing), evidence = self._gaps[position]
         if evidence.rule not in self._signs:
             self._signs[evidence.rule] = self._axioms[evidence.rule]
@@ -54,24 +58,24 @@ class Suspects(Listing[Suspect]):
         lacking, score = Expression(missing, graph.names), round(log2(evidence.total), 3)
         return Suspect(graph.term(entity), lacking, score, axiom, graph.term(evidence.exception))
 
-    def heading(self) -> str:
+    @property
+    def status(self) -> str:
+        """How many suspects there are."""
         return counted(len(self), "suspect")
 
-    def _values(self, suspect: Suspect) -> tuple[object, ...]:
+    def _row(self, suspect: Suspect) -> tuple[object, ...]:
         name, axiom = self._graph.names.show(suspect.entity), suspect.axiom
         sign = str(axiom), axiom.support, axiom.confidence, suspect.exception
         return suspect.entity, name, str(suspect.missing), suspect.score, *sign
 
-    def table(self, k: int | None = SHOWN) -> Table:
-        """The likeliest, as rows to read."""
+    def _excerpt(self, k: int | None = SHOWN) -> Excerpt:
         show, first = self._graph.names.show, self[: optional_number("k", k)]
-        rows: list[list[object]] = []
+        rows = [["entity", "lacks", "because"]] * bool(first)
         for suspect in first:
             axiom = suspect.axiom
             where = f"; not for {show(suspect.exception)}" * (suspect.exception != suspect.entity)
-            reason = (
-                f"{axiom} ({axiom.support:,} of {axiom.support + len(axiom.exceptions):,}{where})"
-            )
-            rows.append([show(suspect.entity), str(suspect.missing), reason])
-        title = f"{len(first):,} of " * (len(first) < len(self)) + self.heading()
-        return Table(f"{title}, the likeliest first", ["entity", "lacks", "because"], rows)
+            share = f"{axiom.support:,} of {axiom.support + len(axiom.exceptions):,}"
+            lacking = suspect.missing.write(brief=True)
+            rows.append([show(suspect.entity), lacking, f"{axiom._brief()} ({share}{where})"])
+        title = f"{len(first):,} of " * (len(first) < len(self)) + self.status
+        return Excerpt(rows, f"{title}, the likeliest first")

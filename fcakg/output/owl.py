@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import count
+from urllib.parse import quote
+from zlib import crc32
 
 from pyoxigraph import BlankNode, NamedNode, Triple
 from pyoxigraph import Literal as RdfLiteral
@@ -27,6 +29,7 @@ from fcakg.graph.iris import (
     as_iri,
 )
 from fcakg.graph.literals import Literal, is_ill_typed, is_literal
+from fcakg.graph.names import local_name
 from fcakg.output.intervals import FACETS, XsdInterval, intervals
 from fcakg.output.ontology import NOT_IN_XML, Ontology
 
@@ -173,6 +176,10 @@ class OwlWriter:
             for below in self.graph.subroles(ANY_ROLE):
                 self._add(self._declare(below, OWL + kind), SUBPROPERTY, above)
         link: Node = self._declare(role.iri, OWL + kind)
+        if role.transitive and role.iri not in self.graph.names.data_roles:
+            if is_data:
+                raise InputError(f"OWL has no path of {role.iri} that ends in a literal")
+            link = self._transitive(role.iri)
         if role.inverse:
             self.beyond_el.add("inverse roles")
             link = self._blank(None, inverseOf=link)
@@ -189,6 +196,17 @@ class OwlWriter:
                 parts = {f"{side}QualifiedCardinality": number}
                 parts["onDataRange" if is_data else "onClass"] = inner
         return self._blank(OWL + "Restriction", onProperty=link, **parts)
+
+    def _transitive(self, role: str) -> NamedNode:
+        """A new transitive property above a role. A reasoner then finds the paths of the role."""
+        name = f"{self.base}{quote(local_name(role))}-transitive-{crc32(as_iri(role).encode()):08x}"
+        is_new = (name, OWL + "ObjectProperty") not in self._declared
+        own = self._declare(name, OWL + "ObjectProperty")
+        if is_new:
+            self._add(own, TYPE, NamedNode(OWL + "TransitiveProperty"))
+            self._annotate(own, {"label": f"{self.graph.names.plain(role)} (transitive)"})
+            self._add(self._declare(role, OWL + "ObjectProperty"), RDFS + "subPropertyOf", own)
+        return own
 
     def _data(self, tree: Tree, role: str) -> Node:
         kind = RDFS + "Datatype"

@@ -312,7 +312,8 @@ class _Writer:
 
     def _role_path(self, role: Role) -> str:
         steps = [self._term(iri) for iri in self.graph.subroles(role.iri)]
-        return _alternatives([*map(_backwards, steps)] if role.inverse else steps)
+        path = _alternatives([*map(_backwards, steps)] if role.inverse else steps)
+        return _node([f"sh:oneOrMorePath {path}"]) if role.transitive else path
 
     @staticmethod
     def _described(subject: str, constraints: Constraints) -> str:

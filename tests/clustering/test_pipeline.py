@@ -72,8 +72,8 @@ def test_a_budget_gives_the_smallest_tolerance_that_fits(world, depth, most):
 def test_answers_stay_exact_when_the_attributes_are_not(world, depth, completes):
     whole = oracle.clusters(world, world.entities, depth)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("fcakg.el.attributes.levels.KEPT_ATTRIBUTES", 2)
-        patch.setattr("fcakg.el.attributes.levels._Builder._exact", _refuse)
+        patch.setattr("fcakg.el.attributes.distinct.KEPT_ATTRIBUTES", 2)
+        patch.setattr("fcakg.el.attributes.distinct.Distinct._exact", _refuse)
         patch.setattr(completion, "_MOST_OBJECTS", 64 * completes)
         result = fcakg.cluster(world.graph(), depth, **world.options)
     assert result.exact == completes

@@ -52,6 +52,7 @@ def _compound(below):
     role, few = st.sampled_from(ROLES), st.lists(below, min_size=2, max_size=3)
     return st.one_of(
         st.builds(build.some, role, below),
+        st.builds(build.some, role.map(lambda one: one._replace(transitive=True)), below),
         st.builds(build.conjunction, few),
         st.builds(build.union, few),
         st.builds(build.negation, below),
@@ -229,3 +230,13 @@ def test_only_our_errors_come_out_of_the_parser(graph, text):
     with contextlib.suppress(FcakgError):
         expression = parse(text, graph)
         assert parse(str(expression), graph) is expression
+
+
+def test_a_huge_literal_is_cut_short_in_print_and_whole_where_it_reads_back():
+    text = '"' + "word " * 20_000 + '"'
+    graph = fcakg.Graph.from_triples([(x, "note", text) for x in "ab"] + [("c", "size", '"1"')])
+    expression, axioms = fcakg.mmsc(graph, ["a"], values=True), fcakg.axioms(graph, values=True)
+    for printed in (repr(expression), expression.english(), str(axioms), axioms._repr_html_()):
+        assert "word" in printed and len(printed) < 2_000
+    assert parse(str(expression), graph) == parse(expression.manchester(), graph) == expression
+    assert text in axioms.to_json().replace("\\", "")

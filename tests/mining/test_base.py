@@ -185,7 +185,7 @@ def test_a_small_budget_says_what_it_covers(budget):
     theory = oracle.pairs([*result, *rare]) + oracle.hierarchy(graph)
     for size, least in result.coverage.items():
         assert oracle.unentailed(theory, oracle.short_inclusions(graph, size, least)) == []
-    with pytest.raises(fcakg.LimitError, match="Raise min_support or max_axioms"):
+    with pytest.raises(fcakg.LimitError, match="Raise `min_support`, `max_axioms`"):
         fcakg.axioms(graph, max_axioms=budget, exact=True)
 
 

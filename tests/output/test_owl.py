@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 import rdflib
 from rdflib.compare import isomorphic
@@ -6,6 +8,7 @@ import fcakg
 from fcakg import InputError
 from fcakg.graph.iris import TYPE, XSD
 from fcakg.output.intervals import intervals
+from fcakg.output.owl import OwlWriter
 from tests.graphs import index_from
 
 
@@ -42,3 +45,21 @@ def test_a_range_of_dates_has_an_interval_for_each_datatype():
         (XSD + "gYear", [(">=", "2005"), ("<", "2020")]),
     ]
     assert "gYear" in fcakg.cluster(graph, ranges=1).to_owl()
+
+
+@pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
+def test_hermit_follows_a_transitive_role():
+    import owlready2
+
+    chain = [(f"urn:x:{a}", "urn:x:in", f"urn:x:{b}") for a, b in ["ab", "bc", "cd", "ed"]]
+    graph = index_from(chain)
+    writer, expression = OwlWriter(graph), fcakg.parse("in+ value c", graph)
+    writer.define("Inside", expression.tree)
+    for subject, _, target in chain:
+        writer.include(
+            *(fcakg.parse(t, graph).tree for t in (f"{{{subject}}}", f"in value {target}"))
+        )
+    assert "is in the OWL 2 EL" in writer.ontology().profile
+    loaded = writer.ontology().to_owlready()
+    owlready2.sync_reasoner_hermit(loaded.world, debug=0)
+    assert {x.iri for x in loaded["Inside"].instances()} == fcakg.instances(graph, expression)

@@ -38,6 +38,7 @@ EXPRESSIONS = [
     *("r only A", "r min 2 Thing", "r max 1 C", "r some (not C)", 'name value "B\\"b"'),
     *("sells some A", "∃n.[≥ 0.3]", "∃n.[> 0.3]", "∃n.[≥ 0.1, < 1]", "∃n.[≤ 7]", "{a}"),
     *("∃t.[≥ 2001-05-06]", "∃t.[< 2001-05-06T10:30:00Z]", "∃t.[≥ 2001-05-06T10:00:00Z]"),
+    *("r+ some C", "r+ value c", "inverse r+ value a", "r+ only A", 'r+ value "text"'),
     *("∃t.[> -0100-01-01]", "(A or B) and (C or r some C)"),
     *('leaf value "lobed"', "leaf value 1", 'leaf some ({1} or {"1"})'),
     *("name some (inverse name some Thing)", "name some (inverse name only Nothing)"),

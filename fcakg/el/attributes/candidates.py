@@ -1,4 +1,4 @@
-"""Candidate attributes of a level, and the choice among them when not all fit."""
+"""Candidate attributes of a level, and how many of them fit."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from fcakg.core.bits import Bits, Ids, Mask
 from fcakg.el.attributes.level import Costs, Recipe
 from fcakg.graph.adjacency import Adjacency
 
-_CELLS_AT_ONCE = 1 << 24
+_CELLS_AT_ONCE, _KEPT_CELLS, _FEWEST_ATTRIBUTES = 1 << 24, 1 << 30, 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,6 @@ class Candidates:
         positions: Ids,
         width: int,
         costs: Costs,
-        needed: Mask,
         recipes: Sequence[Recipe],
     ) -> Self:
         """From columns over some of the positions."""
@@ -70,7 +69,7 @@ class Candidates:
                 spread[first : first + step] = bits.pack(cells)
             return spread
 
-        keys = np.arange(len(local))
+        keys, needed = np.arange(len(local)), np.ones(len(local), bool)
         return cls(keys, bits.count(local), costs, needed, columns, recipes.__getitem__)
 
     def take(self, kept: Ids | Mask) -> Self:
@@ -83,40 +82,21 @@ class Candidates:
         )
 
 
-def merits(sizes: Ids, costs: Costs) -> Costs:
-    """How much each of one kind of attribute is worth keeping.
+def fitting_count(count: int, width: int) -> int:
+    """So many attributes, or fewer where their columns would take too much memory."""
+    return min(count, max(_FEWEST_ATTRIBUTES, _KEPT_CELLS // max(1, width)))
 
-    Large and short is good. Among those of one cost, each is worth less than the one before it,
-    or the near-copies under one role would crowd out the small groups under all others.
+
+def least_fitting(supports: Ids, room: int, least: int) -> int:
+    """The smallest threshold, from `least` up, that no more than `room` of the supports reach.
+
+    >>> least_fitting(np.array([9, 4, 4, 1]), room=2, least=1)
+    5
     """
-    tiers = np.round(costs)
-    order = np.lexsort((-sizes, tiers))
-    ranks = np.empty(len(sizes))
-    ranks[order] = np.arange(len(sizes)) - tiers[order].searchsorted(tiers[order])
-    return np.asarray(sizes / np.sqrt(ranks + 1) / costs**3)
-
-
-def best(merit: Costs, count: int, needed: Mask | None = None) -> Mask:
-    """The `count` of greatest merit, and the needed ones too."""
-    kept = np.zeros(len(merit), bool) if needed is None else needed.copy()
-    kept[np.argsort(-merit, kind="stable")[:count]] = True
-    return kept & (merit > 0)
-
-
-def choose(
-    kinds: Sequence[Candidates], count: int, exact: bool
-) -> tuple[Bits, Costs, list[Recipe]]:
-    """The best candidates and, if exact, all needed ones; of equal columns the cheapest."""
-    merit = np.concatenate([merits(kind.sizes, kind.costs) for kind in kinds])
-    kept = best(merit, count, np.concatenate([kind.needed for kind in kinds]) if exact else None)
-    ends = np.cumsum([len(kind.keys) for kind in kinds])
-    kinds = [kind.take(own) for kind, own in zip(kinds, np.split(kept, ends[:-1]), strict=True)]
-    kinds = [kind for kind in kinds if len(kind.keys)] or kinds[:1]
-    columns = np.concatenate([kind.columns(kind.keys) for kind in kinds])
-    costs = np.concatenate([kind.costs for kind in kinds])
-    sources = [(kind, key) for kind in kinds for key in kind.keys.tolist()]
-    first = cheapest_distinct(columns, costs)
-    return columns[first], costs[first], [sources[i][0].recipe(sources[i][1]) for i in first]
+    room = max(0, room)
+    if len(supports) <= room:
+        return least
+    return max(least, int(np.partition(supports, -room - 1)[-room - 1]) + 1)
 
 
 def cheapest_distinct(columns: Bits, costs: Costs) -> Ids:

@@ -39,7 +39,7 @@ Recipe = Tree | OneFiller | ClosedFiller
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    """Distinct columns over `nodes`, the cheapest first. Each is the extension of a tree.
+    """Columns over `nodes`. Each is the extension of a tree.
 
     If the level is exact, the intersections of its columns are all the sets that a tree of its
     depth picks out of the nodes.

@@ -3,7 +3,7 @@
 from fcakg.el.structure import position
 from fcakg.el.syntax.grammar import Form, plural, plural_verb, reading, verb_and_noun, with_article
 from fcakg.el.syntax.notation import check_printable, is_interval
-from fcakg.el.syntax.spelling import visible
+from fcakg.el.syntax.spelling import cut_short, visible
 from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Tree
 from fcakg.graph.iris import ANY_ROLE
 from fcakg.graph.literals import DATE, STRING, Literal, is_literal
@@ -54,9 +54,9 @@ class English:
             return self.names.show(tree.name)
         literal = Literal.from_term(tree.name)
         if literal.language or literal.datatype == STRING:
-            return f'"{visible(literal.text)}"'
+            return f'"{visible(cut_short(literal.text))}"'
         # Wikidata signs every number, and gives every day a time.
-        return visible(literal.text).removeprefix("+").removesuffix("T00:00:00Z")
+        return visible(cut_short(literal.text)).removeprefix("+").removesuffix("T00:00:00Z")
 
     def _interval(self, tree: Tree) -> str:
         words = _DATE_BOUNDS if position(tree.conjuncts[0].name)[0] == DATE else _NUMBER_BOUNDS

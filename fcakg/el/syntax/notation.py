@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fcakg.el.syntax.spelling import TRANSITIVE_SIGNS, quote, write_literal, write_name
+from fcakg.el.syntax.spelling import TRANSITIVE_SIGNS, cut_short, quote, write_literal, write_name
 from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Tree
 from fcakg.errors import LimitError
 from fcakg.graph.literals import Literal, is_literal
@@ -36,8 +36,8 @@ class _Notation:
     #: Whether names with spaces, and literals without their datatype, may stand bare.
     relaxed: bool
 
-    def __init__(self, names: Names) -> None:
-        self.names = names
+    def __init__(self, names: Names, brief: bool = False) -> None:
+        self.names, self._cut = names, cut_short if brief else str
         self._written: dict[Tree, str] = {}
 
     def write(self, tree: Tree) -> str:
@@ -66,7 +66,7 @@ class _Notation:
         return tree.op in self.junctions and tree is not TOP and not is_interval(tree)
 
     def name(self, term: str, kind: Kind) -> str:
-        return write_name(self.names.show(term, kind), spaces=self.relaxed)
+        return write_name(self._cut(self.names.show(term, kind)), spaces=self.relaxed)
 
     def role_name(self, tree: Tree) -> str:
         name = self.name(tree.name, "role")
@@ -75,6 +75,8 @@ class _Notation:
 
     def value(self, term: str) -> str:
         if is_literal(term):
+            literal = Literal.from_term(term)
+            term = literal._replace(text=self._cut(literal.text)).term
             return write_literal(term, self.names, bare=self.relaxed)
         return self.name(term, "entity")
 

@@ -129,7 +129,8 @@ class Sparql:
     def _edge(self, x: str, role: Role, y: str) -> Lines:
         subject, value = (y, x) if role.inverse else (x, y)
         variables = [end for end in (subject, value) if end.startswith("?")]
-        lines = [f"{subject} {self._path(self._subroles(role.iri))} {value} ."]
+        path = self._path(self._subroles(role.iri)) + "+" * role.transitive
+        lines = [f"{subject} {path} {value} ."]
         if role.inverse and self._leads_to_literals(role.iri):
             lines.append(f"FILTER(!isLiteral({x}))")
         return lines + self._not_structural(*variables)

@@ -16,6 +16,7 @@ SYMBOLS = "⊓⊔¬∃∀≥≤⊤⊥⁻(){}[],<>\"'\\"
 #: After a role: one step or more.
 TRANSITIVE_SIGNS = ("⁺", "+")
 
+_LONGEST_SHOWN = 200
 _BARE_FORMS = {
     "integer": r"[+-]?\d+",
     "decimal": r"[+-]?\d*\.\d+",
@@ -44,6 +45,11 @@ def quote(text: str, mark: str) -> str:
 def visible(text: str) -> str:
     """Text with its control characters as `\\u` escapes."""
     return CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04X}", text)
+
+
+def cut_short(text: str) -> str:
+    """Text that fits a line or two of print."""
+    return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 1] + "…"
 
 
 def unquote(quoted: str) -> str:

@@ -24,7 +24,7 @@ class Theory(NamedTuple):
     following: Ids
 
 
-class Scratch(NamedTuple):
+class Marks(NamedTuple):
     """Sets of attributes, and lists of the implications that may yet fire."""
 
     closure: Mask
@@ -93,7 +93,7 @@ def _saturate(theory: Theory, held: Mask, rules: Ids, count: int) -> int:
 
 
 @step
-def _restart(scratch: Scratch, count: int) -> None:
+def _restart(scratch: Marks, count: int) -> None:
     for attribute in range(len(scratch.held)):
         scratch.held[attribute] = scratch.given[attribute]
     for position in range(count):
@@ -101,7 +101,7 @@ def _restart(scratch: Scratch, count: int) -> None:
 
 
 @step
-def _relevant(theory: Theory, scratch: Scratch) -> int:
+def _relevant(theory: Theory, scratch: Marks) -> int:
     """List the implications whose premise lies in the closure. No other can ever fire."""
     count, width = 0, len(scratch.closure)
     for key in range(width + 1):
@@ -114,7 +114,7 @@ def _relevant(theory: Theory, scratch: Scratch) -> int:
 
 
 @step
-def _conclude(theory: Theory, scratch: Scratch, rule: int, order: Ids) -> int:
+def _conclude(theory: Theory, scratch: Marks, rule: int, order: Ids) -> int:
     """Write few attributes that, with the listed implications, give a rule's closure."""
     count = _saturate(theory, scratch.given, scratch.relevant, _relevant(theory, scratch))
     items, start = theory.conclusion_items, theory.conclusion_starts[rule]
@@ -139,7 +139,7 @@ def _conclude(theory: Theory, scratch: Scratch, rule: int, order: Ids) -> int:
 
 @bare_kernel
 def trim_conclusions(
-    theory: Theory, scratch: Scratch, closures: Bits, order: Ids, start: int, end: int
+    theory: Theory, scratch: Marks, closures: Bits, order: Ids, start: int, end: int
 ) -> None:
     """List some rules, each with the part of its closure that the rules before it do not give.
 

@@ -15,7 +15,7 @@ NONE = -1
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-class Table(NamedTuple):
+class AttributeTable(NamedTuple):
     """The columns both ways round, and one extent: its words that are not 0, and their places."""
 
     columns: Bits
@@ -36,7 +36,7 @@ class Tally(NamedTuple):
     covered: Bits
 
 
-class Found(NamedTuple):
+class NearRules(NamedTuple):
     """Rules as (premise, conclusion, misses, support), and for each premise of one, all it nearly
     implies. Such a premise is listed under its last attribute, or under the number of them."""
 
@@ -49,7 +49,7 @@ class Found(NamedTuple):
 
 
 @step
-def _select(table: Table, premises: Ids, row: int) -> tuple[int, int]:
+def _select(table: AttributeTable, premises: Ids, row: int) -> tuple[int, int]:
     """Load a premise's extent. Gives the number of its words, and of its entities."""
     size = support = 0
     for place in range(len(table.everyone)):
@@ -63,7 +63,7 @@ def _select(table: Table, premises: Ids, row: int) -> tuple[int, int]:
 
 
 @bare_kernel
-def count_extensions(table: Table, premises: Ids, counts: Ids) -> int:
+def count_extensions(table: AttributeTable, premises: Ids, counts: Ids) -> int:
     """Count each premise's entities in every attribute before its first. Gives the work done."""
     work = 0
     for row in range(len(premises)):
@@ -78,7 +78,9 @@ def count_extensions(table: Table, premises: Ids, counts: Ids) -> int:
 
 
 @step
-def _tally(table: Table, tally: Tally, size: int, support: int, allowed: int) -> tuple[int, int]:
+def _tally(
+    table: AttributeTable, tally: Tally, size: int, support: int, allowed: int
+) -> tuple[int, int]:
     """Find the attributes that at most so many entities miss. Gives their number, and the work."""
     count = 0
     while count < len(table.supports) and table.supports[count] >= support - allowed:
@@ -98,7 +100,7 @@ def _tally(table: Table, tally: Tally, size: int, support: int, allowed: int) ->
 
 
 @step
-def _cover(tally: Tally, found: Found, count: int) -> int:
+def _cover(tally: Tally, found: NearRules, count: int) -> int:
     """Gather what the more general premises nearly imply. Gives the work done."""
     work, width = 0, len(tally.implied)
     for word in range(len(tally.covered)):
@@ -129,7 +131,7 @@ def _is_covered(tally: Tally, at: int) -> bool:
 
 
 @step
-def _digest(table: Table, tally: Tally, size: int, count: int) -> None:
+def _digest(table: AttributeTable, tally: Tally, size: int, count: int) -> None:
     """Hash the exceptions to each attribute."""
     for at in range(count):
         digest = np.uint64(0)
@@ -153,7 +155,7 @@ def _stands_out(tally: Tally, ranks: Ids, at: int, count: int) -> bool:
 
 
 @step
-def _remember(tally: Tally, found: Found, premises: Ids, row: int, count: int) -> None:
+def _remember(tally: Tally, found: NearRules, premises: Ids, row: int, count: int) -> None:
     new, key = found.counts[1], len(tally.implied)
     for position in range(premises.shape[1]):
         key = found.premises[new, position] = premises[row, position]
@@ -166,7 +168,13 @@ def _remember(tally: Tally, found: Found, premises: Ids, row: int, count: int) -
 
 @bare_kernel
 def find_near(
-    table: Table, tally: Tally, found: Found, ranks: Ids, premises: Ids, allowed: Ids, room: int
+    table: AttributeTable,
+    tally: Tally,
+    found: NearRules,
+    ranks: Ids,
+    premises: Ids,
+    allowed: Ids,
+    room: int,
 ) -> tuple[int, int]:
     """Add the rules with at most `allowed` exceptions that follow from none found before.
 
