@@ -24,7 +24,7 @@ FACTS = """
 :a :t "2001-05-06"^^xsd:date . :b :t "2001-05-06T12:00:00+02:00"^^xsd:dateTime .
 :c :t "2001"^^xsd:gYear . :d :t "-0044-03-15"^^xsd:date .
 :a :leaf "lobed"^^xsd:string , 1 . :b :leaf "lobed" , "1"^^xsd:boolean . :c :leaf "1" , true .
-:e :t "2001-05-06T11:00:00"^^xsd:dateTime .
+:e :t "2001-05-06T11:00:00"^^xsd:dateTime . :a :u :b . :b :u :c . :c :u :d , "end" .
 """
 SOURCES = {
     "plain": ":a a :A . :b a :B . :c a :C . :B rdfs:subClassOf :A .",
@@ -38,7 +38,7 @@ EXPRESSIONS = [
     *("r only A", "r min 2 Thing", "r max 1 C", "r some (not C)", 'name value "B\\"b"'),
     *("sells some A", "∃n.[≥ 0.3]", "∃n.[> 0.3]", "∃n.[≥ 0.1, < 1]", "∃n.[≤ 7]", "{a}"),
     *("∃t.[≥ 2001-05-06]", "∃t.[< 2001-05-06T10:30:00Z]", "∃t.[≥ 2001-05-06T10:00:00Z]"),
-    *("r+ some C", "r+ value c", "inverse r+ value a", "r+ only A", 'r+ value "text"'),
+    *("u+ value d", "inverse u+ value a", "u+ only A", 'u+ value "end"'),
     *("∃t.[> -0100-01-01]", "(A or B) and (C or r some C)"),
     *('leaf value "lobed"', "leaf value 1", 'leaf some ({1} or {"1"})'),
     *("name some (inverse name some Thing)", "name some (inverse name only Nothing)"),
