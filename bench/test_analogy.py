@@ -124,7 +124,7 @@ def test_classification(benchmark, lexical, fragment, background, grouping):
     if grouping == "halves":
         rows = [replace(row, group=str(number % 100)) for number, row in enumerate(rows)]
     options = {"word_vectors": glove_file(), "graph": fragment if background else None}
-    benchmark.extra_info |= benchmark.pedantic(analogy.evaluate, [rows], options).to_dict()
+    benchmark.extra_info["scores"] = benchmark.pedantic(analogy.evaluate, [rows], options).records()
 
 
 @pytest.mark.parametrize("name", ["coarse", "fine"])

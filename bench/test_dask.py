@@ -62,7 +62,7 @@ def test_concepts_on_two_workers(benchmark, table, tmp_path):
 
 
 def test_features_on_two_workers(benchmark, isa):
-    some = isa.terms.take(isa.ids(None)[::60])
+    some = isa.terms.take(isa._index.ids(None)[::60])
     first, second = one_and_two_workers(benchmark, partial(isa.topology, some), isa.topology)
     assert (first == second).all()
 
@@ -110,8 +110,8 @@ def test_concepts_on_64_simulated_workers(benchmark, table, tmp_path, monkeypatc
 
 def test_features_on_64_simulated_workers(benchmark, isa):
     """The planning counts as a first unit, which leaves all the others."""
-    isa.topology(isa.terms.take(isa.ids(None)[:1]))
-    plan = partial(topology.plan, isa.up, isa.down, isa.ids(None), 64)
+    isa.topology(isa.terms.take(isa._index.ids(None)[:1]))
+    plan = partial(topology.plan, isa._index.up, isa._index.down, isa._index.ids(None), 64)
     shared, units = plan()
 
     def timed():

@@ -70,7 +70,7 @@ def test_features(benchmark, isa, pairs):
     expected = [oracle.topology(graph, term) for term in terms]
     seconds = (time.process_time() - start) * len(isa) / len(terms)
     benchmark.extra_info["NetworkX, scaled up from 200 terms"] = seconds
-    assert found[isa.ids(terms)].tolist() == expected
+    assert found[isa._index.ids(terms)].tolist() == expected
 
 
 @pytest.mark.large
@@ -91,7 +91,7 @@ def test_the_papers_size(benchmark, tmp_path, scale):
 
 
 def test_senses(benchmark, isa):
-    busiest = isa.terms.take(np.argsort(-isa.up.degrees(isa.ids(None)))[:200])
+    busiest = isa.terms.take(np.argsort(-isa._index.up.degrees(isa._index.ids(None)))[:200])
     benchmark.pedantic(lambda: [isa.senses(term) for term in busiest], warmup_rounds=1)
 
 
@@ -127,7 +127,7 @@ def test_senses_against_homonyms(benchmark, isa, lexical):
 
     rows = tables.read_table(lexical / "wordnet-homonyms/noun_homonyms.tsv.gz").rows[1:]
     groups = {term: int(count) for term, count in rows if lot(term) % 2 and term in isa.terms}
-    degree = dict(zip(groups, isa.up.degrees(isa.ids(groups)).tolist(), strict=True))
+    degree = dict(zip(groups, isa._index.up.degrees(isa._index.ids(groups)).tolist(), strict=True))
     terms = [term for term in groups if degree[term] >= 2]
     homonyms = [term for term in terms if groups[term] > 1]
     others, matched = sorted((term for term in terms if groups[term] == 1), key=lot), []

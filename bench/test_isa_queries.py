@@ -67,7 +67,9 @@ def case(request, data_folder, tmp_path_factory):
     else:
         write_pairs(pairs := folder / "given.tsv", 0.0045 if request.param == "usual" else 0.045)
     isa = hypernymy.build(pairs, store=(store := folder / "isa.fcakg"))
-    above, below = (links.degrees(isa.ids(None)) for links in (isa.up, isa.down))
+    above, below = (
+        links.degrees(isa._index.ids(None)) for links in (isa._index.up, isa._index.down)
+    )
     leaves = np.flatnonzero((above >= 3) & (below == 0))
     chosen = np.array([below.argmax(), above.argmax(), leaves[len(leaves) // 2]])
     hub, vague, leaf = isa.terms.take(chosen)

@@ -8,17 +8,46 @@ from collections.abc import Sequence
 import pytest
 
 import fcakg
+from fcakg import analogy, hypernymy
 from fcakg.core.result import Result
+from fcakg.hypernymy import polysemy
 from tests.conftest import ROOT
 
 FAMILY = ROOT / "examples" / "family" / "family.ttl"
 VEHICLES = fcakg.Context.read(ROOT / "examples" / "tables" / "vehicles.csv")
+CULTURE, VECTORS = ROOT / "examples/analogy/culture.ttl", ROOT / "examples/vectors.txt"
+
+
+def isa():
+    return hypernymy.load(ROOT / "examples/hypernymy/pairs.tsv")
+
+
+def truth():
+    return polysemy.ground_truth(isa(), ROOT / "examples/hypernymy/polysemous.txt")
+
+
+def quadruples():
+    return analogy.dataset(CULTURE, 40)
+
 
 #: For each type of result, how to make one that is not empty.
 EXAMPLES = {
+    "Analogies": lambda: analogy.generate(CULTURE),
     "Associations": VEHICLES.associations,
     "AttributeList": lambda: fcakg.attributes(FAMILY, 1),
     "Axioms": lambda: fcakg.axioms(FAMILY),
+    "Audit": lambda: analogy.audit(CULTURE),
+    "ClassifierScores": lambda: polysemy.cross_validate(isa(), truth(), VECTORS),
+    "Dataset": quadruples,
+    "Evaluation": lambda: analogy.evaluate(quadruples(), VECTORS, folds=2, repeats=1),
+    "FeatureEffects": lambda: polysemy.associations(isa(), truth(), VECTORS),
+    "GroundTruth": truth,
+    "MetricsTable": lambda: analogy.metrics(CULTURE),
+    "Predictions": lambda: analogy.train(quadruples(), VECTORS).probabilities(quadruples()),
+    "ProbeScores": lambda: analogy.probes.compounds(CULTURE.with_name("compounds.csv"), VECTORS),
+    "Senses": lambda: isa().senses("python"),
+    "Solutions": lambda: analogy.solve(CULTURE, "France", "Paris", "Japan"),
+    "Textual": lambda: isa().textual(None, VECTORS),
     "Clustering": lambda: fcakg.cluster(FAMILY, depth=1).summary(5),
     "Commonality": lambda: fcakg.describe(FAMILY, "Female", depth=1),
     "Explanation": lambda: fcakg.learn(FAMILY, "Female", "Male").explain("Alpha1"),

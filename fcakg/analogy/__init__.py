@@ -7,30 +7,40 @@ Ilievski, Pujara and Shenoy, Does Wikidata Support Analogical Reasoning? (2022).
 """
 
 from fcakg.analogy import probes
-from fcakg.analogy.classification.classifier import Classifier, train
-from fcakg.analogy.classification.evaluation import Evaluation, evaluate
+from fcakg.analogy.classification.classifier import Predictions, QuadrupleClassifier, train
+from fcakg.analogy.classification.evaluation import Evaluation, ModelScore, evaluate
 from fcakg.analogy.classification.quadruples import Item, Quadruple, read_quadruples
 from fcakg.analogy.classification.sampling import Dataset, dataset
-from fcakg.analogy.generation.explanation import Analogy
-from fcakg.analogy.generation.proportions import Solution, solve
+from fcakg.analogy.generation.explanation import Analogies, Analogy
+from fcakg.analogy.generation.proportions import Solution, Solutions, solve
 from fcakg.analogy.generation.search import generate
 from fcakg.analogy.hierarchy.metrics import Filters, Metrics, MetricsTable, metrics
-from fcakg.analogy.modelling.compounds import Audit, audit, category
+from fcakg.analogy.modelling.categories import Category
+from fcakg.analogy.modelling.compounds import Audit, Compound, audit, category
 from fcakg.analogy.modelling.cues import CATEGORIES
+from fcakg.analogy.probes import ProbeScore, ProbeScores
 
 __all__ = [
     "CATEGORIES",
+    "Analogies",
     "Analogy",
     "Audit",
-    "Classifier",
+    "Category",
+    "Compound",
     "Dataset",
     "Evaluation",
     "Filters",
     "Item",
     "Metrics",
     "MetricsTable",
+    "ModelScore",
+    "Predictions",
+    "ProbeScore",
+    "ProbeScores",
     "Quadruple",
+    "QuadrupleClassifier",
     "Solution",
+    "Solutions",
     "audit",
     "category",
     "dataset",

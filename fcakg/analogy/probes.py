@@ -1,6 +1,7 @@
 """Two tests of the relation itself, in which similar parents give nothing away."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
@@ -8,25 +9,32 @@ import numpy as np
 
 from fcakg.analogy.classification import learners
 from fcakg.analogy.classification.classifier import train
-from fcakg.analogy.classification.features import Features, Matrix, offsets
+from fcakg.analogy.classification.features import Matrix, Similarities, offsets
 from fcakg.analogy.classification.folds import truth
 from fcakg.analogy.classification.quadruples import Item, Quadruple, records
-from fcakg.analogy.listing import Listing
 from fcakg.analogy.modelling.differences import modifier
 from fcakg.core.files import FilePath
+from fcakg.core.result import Rows
 from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, cosine, load, units
 from fcakg.errors import InputError, require, whole_number
 
 _TRIES = 20
 
 
-class Result(NamedTuple):
-    """The accuracy over the `scored` cases that the model has vectors for; None if it has none."""
+class ProbeScore(NamedTuple):
+    """A `model`'s `accuracy` on the `scored` cases, of the `total`, that it has vectors for."""
 
     model: str
     accuracy: float | None
     scored: int
     total: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ProbeScores(Rows[ProbeScore]):
+    """How well each model passes a probe, beginning with chance."""
+
+    _noun, _columns = "model", ProbeScore._fields
 
 
 class _Compound(NamedTuple):
@@ -37,11 +45,21 @@ class _Compound(NamedTuple):
 
 def compounds(
     path: FilePath, embeddings: Source = DEFAULT_MODEL, *, size: int = 2000, seed: int = 0
-) -> Listing[Result]:
-    """Do two noun compounds have the same relation? Learnt on the split "train", tried on "test".
+) -> ProbeScores:
+    """Do two noun compounds without a common word have the same relation?
 
-    The table has the columns modifier, head, relation and split. Each split gives up to `size`
-    quadruples, half of them analogous. The two compounds of a quadruple share no word.
+    Args:
+        path: A table with the columns modifier, head, relation and split. Models learn on the
+            split "train", and are scored on "test".
+        embeddings: The source of vectors.
+        size: The most quadruples from each split, half of them analogous.
+        seed: The seed of all random choices.
+
+    Returns:
+        The accuracy of each model.
+
+    >>> compounds("examples/analogy/compounds.csv", "examples/vectors.txt")[0].model
+    'chance'
     """
     size, random = whole_number("size", size, 2), Random(whole_number("seed", seed))
     splits = defaultdict(list)
@@ -65,17 +83,26 @@ def compounds(
     scores["fcakg, taught the relations"] = _same_relation(splits["train"], new, model) - 1
     hits = {name: ((s > 0) == truth(new))[~np.isnan(s)] for name, s in scores.items()}
     results = [_result(name, right, len(new)) for name, right in hits.items()]
-    return Listing(
-        [Result("chance", 0.5, len(new), len(new)), *results], _unknown_words(new, model)
+    return ProbeScores(
+        [ProbeScore("chance", 0.5, len(new), len(new)), *results], _unknown_words(new, model)
     )
 
 
 def questions(
     path: FilePath, embeddings: Source = DEFAULT_MODEL, *, training: FilePath | None = None
-) -> Listing[Result]:
-    """Which choice is analogous to the stem? Our model takes part if there is a training file.
+) -> ProbeScores:
+    """Which of some pairs is analogous to the stem?
 
-    Each line is a JSON object with `stem` (two words), `choice` (pairs) and `answer` (from 0).
+    Args:
+        path: JSON Lines with `stem` (two words), `choice` (pairs) and `answer` (from 0).
+        embeddings: The source of vectors.
+        training: Other questions, from which fcakg's model then learns.
+
+    Returns:
+        The accuracy of each model.
+
+    >>> questions("examples/analogy/questions.jsonl", "examples/vectors.txt")[0].accuracy
+    0.5
     """
     asked, model = _questions(path), load(embeddings)
     rows = [row for choices in asked for row in choices]
@@ -84,18 +111,18 @@ def questions(
         known = [row for choices in _questions(training) for row in choices]
         scores["fcakg"] = np.array(train(known, model).probabilities(rows), float)
     chance = float(np.mean([1 / len(choices) for choices in asked]))
-    results = [Result("chance", chance, len(asked), len(asked))]
+    results = [ProbeScore("chance", chance, len(asked), len(asked))]
     ends = np.cumsum([len(choices) for choices in asked])[:-1]
     for name, values in scores.items():
         by_question = zip(np.split(values, ends), np.split(truth(rows), ends), strict=True)
         # A tie earns its share, so that the order of the choices does not count.
         hits = [right[s == s.max()].mean() for s, right in by_question if not np.isnan(s).any()]
         results.append(_result(name, np.array(hits), len(asked)))
-    return Listing(results, _unknown_words(rows, model))
+    return ProbeScores(results, _unknown_words(rows, model))
 
 
-def _result(name: str, hits: Matrix, total: int) -> Result:
-    return Result(name, float(hits.mean()) if len(hits) else None, len(hits), total)
+def _result(name: str, hits: Matrix, total: int) -> ProbeScore:
+    return ProbeScore(name, float(hits.mean()) if len(hits) else None, len(hits), total)
 
 
 def _same_relation(known: list[_Compound], rows: list[Quadruple], model: Embedder) -> Matrix:
@@ -119,13 +146,13 @@ def _same_relation(known: list[_Compound], rows: list[Quadruple], model: Embedde
     return np.asarray((chances[::2] * chances[1::2] / priors).sum(axis=1))
 
 
-def _unknown_words(rows: list[Quadruple], model: Embedder) -> list[str]:
+def _unknown_words(rows: list[Quadruple], model: Embedder) -> tuple[str, ...]:
     note = model.embed({item.label: None for row in rows for item in row.items}).note
-    return [note] if note else []
+    return (note,) if note else ()
 
 
 def _baselines(rows: list[Quadruple], model: Embedder) -> dict[str, Matrix]:
-    vectors = Features(rows, model).labels
+    vectors = Similarities(rows, model).labels
     found = {"offsets": offsets(vectors), "control: parents alone": cosine(vectors[1], vectors[3])}
     return {name: values.astype(float) for name, values in found.items()}
 

@@ -8,6 +8,7 @@ import typer
 from fcakg.cli import analogy_models
 from fcakg.cli.common import (
     Csv,
+    Effort,
     Json,
     Limit,
     Seed,
@@ -66,24 +67,29 @@ def _generate(
     max_reduction: _MaxReduction = None,
     max_overlap: _MaxOverlap = None,
     min_entropy: _MinEntropy = None,
+    effort: Effort = 1,
     csv: Csv = None,
     json: Json = False,
 ) -> None:
     """Find analogies, each with its reason."""
     from fcakg import analogy
-    from fcakg.analogy.generation.explanation import COLUMNS
-    from fcakg.core import files
 
     filters = _filters(filtered, min_instances, max_reduction, max_overlap, min_entropy)
     found = analogy.generate(
-        graph, top, filters=filters, level=level, kind=kind, within=within, roles=role
+        graph,
+        top,
+        filters=filters,
+        level=level,
+        kind=kind,
+        within=within,
+        roles=role,
+        effort=effort,
     )
     remark(found.notes)
     if csv is not None:
-        rows = (list(each.to_dict().values()) for each in found)
-        files.write_csv(csv, COLUMNS, rows)
+        found.to_csv(csv)
     if json:
-        say_json([each.to_dict() for each in found])
+        say_json(found.records())
         return
     for number, each in enumerate(found, 1):
         say(f"{number}. {each.proportion}")
@@ -94,14 +100,22 @@ def _generate(
 
 @command.command("solve")
 @reads_graph_first
-def _solve(graph: "Graph", a: _Term, b: _Term, c: _Term, top: Top = 5, json: Json = False) -> None:
+def _solve(
+    graph: "Graph",
+    a: _Term,
+    b: _Term,
+    c: _Term,
+    top: Top = 5,
+    effort: Effort = 1,
+    json: Json = False,
+) -> None:
     """Answer "A is to B as C is to what?" from the graph."""
     from fcakg import analogy
 
-    found = analogy.solve(graph, a, b, c, top)
+    found = analogy.solve(graph, a, b, c, top, effort=effort)
     remark(found.notes)
     if json:
-        say_json([vars(solution) for solution in found])
+        say_json(found.records())
     elif found:
         say_table(["answer", "score", "reason"], [(s.name, s.score, s.sentence) for s in found])
 
@@ -154,15 +168,14 @@ def _metrics(
 @reads_graph
 def _audit(graph: "Graph", top: Limit = 10, csv: Csv = None, json: Json = False) -> None:
     """Show what the graph says about subclasses named after their parent, such as red wine."""
-    from fcakg.analogy.modelling.compounds import COLUMNS, audit
+    from fcakg.analogy.modelling.compounds import audit
 
     found = audit(graph)
-    rows, counts = found.table(top or None), found.counts
+    rows, counts = found.records(top or None), found.counts
     if csv is not None:
         found.to_csv(csv)
     if json:
-        listed = [dict(zip(COLUMNS, row, strict=True)) for row in rows]
-        say_json({"pairs": found.pairs, "compounds": len(found), **counts, "rows": listed})
+        say_json({"pairs": found.pairs, "compounds": len(found), **counts, "rows": rows})
         return
     say(f"{len(found):,} of {found.pairs:,} subclass pairs have the parent's label in the child's.")
     if len(found):
@@ -172,9 +185,9 @@ def _audit(graph: "Graph", top: Limit = 10, csv: Csv = None, json: Json = False)
             f"{counts['statements']:,} by a statement. For {counts['of_instances']:,}, "
             "all instances share a statement."
         )
-    for child, parent, category, *cells in rows:
-        say(f"\n{child} ⊑ {parent} ({category})")
-        for name, text in zip(COLUMNS[3:], cells, strict=True):
+    for row in rows:
+        say("\n{subject} ⊑ {object} ({category})".format_map(row))
+        for name, text in list(row.items())[3:]:
             if text:
                 say(f"  {name:<11} {text}")
 
@@ -202,7 +215,7 @@ def _dataset(
         rows.save(output)
         remark([f"wrote {len(rows):,} automatically labelled quadruples to {output}"])
     if json:
-        say_json([row.to_dict() for row in rows])
+        say_json(rows.records())
     elif output is None:
         header = ["quadruple", "kind", "automatic categories"]
         say_table(header, [(row, row.kind, f"{row.category1}, {row.category2}") for row in rows])

@@ -56,7 +56,7 @@ def evaluate(
     )
     remark(found.notes)
     if json:
-        say_json(found.to_dict())
+        say_json({"scores": found.records(), "notes": found.notes})
     else:
         header = ["model", "supervised", "rows", "accuracy", "spread", "tuned on all", "threshold"]
         rows = [
@@ -82,21 +82,19 @@ def classify(
 ) -> None:
     """Say how likely each quadruple is to be an analogy."""
     from fcakg import analogy
-    from fcakg.core import files
     from fcakg.embeddings import DEFAULT_MODEL
 
     quadruples = analogy.read_quadruples(file)
     classifier = analogy.train(train, embeddings or DEFAULT_MODEL, graph=graph or None)
     chances = classifier.probabilities(quadruples)
     remark([*(f"{train}: {n}" for n in classifier.notes), *(f"{file}: {n}" for n in chances.notes)])
-    header = ["quadruple", "probability"]
-    rows = list(zip(map(str, quadruples), chances, strict=True))
     if csv is not None:
-        files.write_csv(csv, header, rows)
+        chances.to_csv(csv)
     if json:
-        say_json([dict(zip(header, row, strict=True)) for row in rows])
+        say_json(chances.records())
     else:
-        say_table(header, [(text, _figure(chance)) for text, chance in rows])
+        rows = zip(quadruples, map(_figure, chances), strict=True)
+        say_table(["quadruple", "probability"], rows)
 
 
 def probe(
@@ -128,7 +126,7 @@ def probe(
         )
     remark(results.notes)
     if json:
-        say_json([result._asdict() for result in results])
+        say_json(results.records())
     else:
         rows = [(model, _figure(accuracy), *counts) for model, accuracy, *counts in results]
         say_table(["model", "accuracy", "scored", "of"], rows)

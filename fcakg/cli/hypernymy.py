@@ -1,6 +1,5 @@
 """`fcakg hypernymy`: from is-a pairs to a graph, senses and a taxonomy."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -103,18 +102,15 @@ def features(
     with parallel.connected(scheduler) as client:
         counts = isa.topology(wanted, client=client)
     header = ["term", *topology.NAMES]
-    spelled = isa.terms if wanted is None else isa.terms.take(isa.ids(wanted))
+    spelled = isa.terms if wanted is None else isa.terms.take(isa._index.ids(wanted))
     rows = ([term, *own.tolist()] for term, own in zip(spelled, counts, strict=True))
     if embeddings:
         found = isa.textual(wanted, embeddings)
-        remark([found.embedded.note])
+        remark(found.notes)
         matrix = found.matrix if vectors else found.measures
         header += textual.names(matrix.shape[1])
-        undefined = None if json or csv else "-"
-        rows = (
-            row + [x if x == x else undefined for x in own.astype(float).round(6).tolist()]
-            for row, own in zip(rows, matrix, strict=True)
-        )
+        cells = textual.cells(matrix, None if json or csv else "-")
+        rows = (row + own for row, own in zip(rows, cells, strict=True))
     report(header, rows, json, csv)
 
 
@@ -128,7 +124,7 @@ def senses(
     isa = opened(store)
     found = {term: isa.senses(term) for term in wanted}
     if json:
-        say_json({term: list(map(asdict, own)) for term, own in found.items()})
+        say_json({term: own.records() for term, own in found.items()})
         return
     for term, own in found.items():
         say(term if own else f"{term} has no hypernyms")

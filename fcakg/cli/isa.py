@@ -25,7 +25,7 @@ def opened(store: Store) -> "IsAGraph":
     from fcakg import hypernymy
 
     isa = hypernymy.load(store)
-    remark(isa.fresh_notes)
+    remark(isa._index.graph.notes)
     return isa
 
 

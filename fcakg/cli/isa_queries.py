@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fcakg.cli.common import Json, Limit, note, option, say, say_json
+from fcakg.cli.common import Effort, Json, Limit, note, option, say, say_json
 from fcakg.cli.isa import Store, Term, opened, report
 from fcakg.cli.protection import WRITES
 from fcakg.cli.splicing import takes
@@ -110,10 +110,11 @@ def paths(
     hypernym: Annotated[str, typer.Argument(metavar="HYPERNYM")],
     max_length: MaxLength = 6,
     top: Limit = 10,
+    effort: Effort = 1,
     json: Json = False,
 ) -> None:
     """List the ways up from one term to another, shortest first."""
-    _say_paths(opened(store).paths(hyponym, hypernym, top or None, max_length), json)
+    _say_paths(opened(store).paths(hyponym, hypernym, top or None, max_length, effort=effort), json)
 
 
 @queries.command()
@@ -122,10 +123,11 @@ def cycles(
     term: Annotated[str | None, typer.Argument(metavar="[TERM]", show_default=False)] = None,
     max_length: MaxLength = 6,
     top: Limit = 10,
+    effort: Effort = 1,
     json: Json = False,
 ) -> None:
     """List the cycles, or those through a term, shortest first."""
-    _say_paths(opened(store).cycles(term, top or None, max_length), json)
+    _say_paths(opened(store).cycles(term, top or None, max_length, effort=effort), json)
 
 
 def _say_paths(found: Sequence["answers.Path"], json: bool) -> None:

@@ -1,8 +1,8 @@
 """`fcakg hypernymy polysemy`: the paper's tables, and a model that scores terms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import mean
 from typing import TYPE_CHECKING, Annotated, Any
@@ -31,7 +31,7 @@ from fcakg.errors import InputError
 if TYPE_CHECKING:
     from fcakg.embeddings import Embedder
     from fcakg.hypernymy import IsAGraph
-    from fcakg.hypernymy.polysemy import Association, GroundTruth, Score
+    from fcakg.hypernymy.polysemy import ClassifierScores, FeatureEffects, GroundTruth
 
 polysemy = typer.Typer(help="Tell terms with one sense from those with more.", no_args_is_help=True)
 
@@ -58,10 +58,22 @@ class _Study:
     def isa(self) -> "IsAGraph":
         return opened(self.store)
 
-    def truths(self, sources: list["Embedder"]) -> Iterator[tuple[str, "GroundTruth"]]:
-        """The ground truth of each file of labels and then, as in the paper, of their union."""
-        apart = [[file] for file in self.labels if len(self.labels) > 1]
-        return (self.truth(files, sources) for files in [*apart, self.labels])
+    def report(
+        self, job: Callable[..., Any], show: Callable[[Any], None], names: Any, json: bool
+    ) -> None:
+        """Print a table for each file of labels and then, as in the paper, for their union."""
+        sources, rows = _sources(names), []
+        for files in [*([file] for file in self.labels if len(self.labels) > 1), self.labels]:
+            name, truth = self.truth(files, sources)
+            table = job(
+                self.isa, truth, sources if len(sources) > 1 else sources[0], seed=self.seed
+            )
+            rows += [{"labels": name, **asdict(row)} for row in table]
+            if not json:
+                say(name)
+                show(table)
+        if json:
+            say_json(rows)
 
     def truth(self, files: list[Path], sources: list["Embedder"]) -> tuple[str, "GroundTruth"]:
         from fcakg.hypernymy.polysemy import ground_truth
@@ -89,12 +101,7 @@ def compare(study: _Study, embeddings: Embeddings = None, json: Json = False) ->
     """Print the paper's Table 2: four classifiers on three feature sets."""
     from fcakg.hypernymy.polysemy import compare
 
-    sources = _sources(embeddings)
-    scores = {
-        name: compare(study.isa, truth, sources[0], seed=study.seed)
-        for name, truth in study.truths(sources)
-    }
-    _say_scores(scores, json)
+    study.report(compare, _say_scores, embeddings, json)
 
 
 @polysemy.command()
@@ -103,17 +110,7 @@ def importance(study: _Study, embeddings: Embeddings = None, json: Json = False)
     """Print the paper's Table 3: how each feature bears on polysemy."""
     from fcakg.hypernymy.polysemy import associations
 
-    sources = _sources(embeddings)
-    tables = {
-        name: associations(study.isa, truth, sources[0], seed=study.seed)
-        for name, truth in study.truths(sources)
-    }
-    if json:
-        _say_as_json(tables)
-        return
-    for name, table in tables.items():
-        say(name)
-        say_table(["feature", "dCor", "Pearson", "importance", "±"], _importance_rows(table))
+    study.report(associations, _say_effects, embeddings, json)
 
 
 @polysemy.command()
@@ -127,12 +124,7 @@ def evaluate(
     """Cross-validate fcakg's model, beside frequency alone."""
     from fcakg.hypernymy.polysemy import cross_validate
 
-    sources = _sources(embeddings)
-    scores = {
-        name: cross_validate(study.isa, truth, sources, folds=folds, seed=study.seed)
-        for name, truth in study.truths(sources)
-    }
-    _say_scores(scores, json)
+    study.report(partial(cross_validate, folds=folds), _say_scores, embeddings, json)
 
 
 @polysemy.command()
@@ -173,7 +165,7 @@ def score(
         wanted = list(isa.terms)
     else:
         remark(source.embed(wanted).note for source in trained.sources)
-        if (absent := isa.find_all(wanted) < 0).any():
+        if (absent := isa._index.find_all(wanted) < 0).any():
             examples = f"{absent.sum():,}, such as {wanted[absent.argmax()]!r}"
             note(f"not in the graph, so judged by their text: {examples}")
     scores = trained.score(isa, wanted).astype(float).round(4).tolist()
@@ -187,36 +179,18 @@ def _sources(names: list[str] | str | None) -> list["Embedder"]:
     return model.opened(names or DEFAULT_MODEL)
 
 
-def _say_scores(tables: dict[str, list["Score"]], json: bool) -> None:
-    if json:
-        _say_as_json(tables)
-        return
-    for name, table in tables.items():
-        say(name)
-        rows = [(s.classifier, s.features, s.precision, s.recall, s.f1) for s in table]
-        say_table(["classifier", "features", "precision", "recall", "F1"], rows)
+def _say_scores(table: "ClassifierScores") -> None:
+    rows = [(s.classifier, s.features, s.precision, s.recall, s.f1) for s in table]
+    say_table(["classifier", "features", "precision", "recall", "F1"], rows)
 
 
-def _say_as_json(tables: dict[str, Any]) -> None:
-    say_json([{"labels": name, **asdict(row)} for name, rows in tables.items() for row in rows])
-
-
-def _importance_rows(table: list["Association"]) -> list[Sequence[object]]:
+def _say_effects(table: "FeatureEffects") -> None:
     """The vector's coordinates are summed up in three rows, as in the paper."""
-    rows = [
-        (
-            one.feature,
-            one.distance_correlation,
-            one.pearson,
-            one.importance.mean,
-            one.importance.deviation,
-        )
-        for one in table
-    ]
+    rows = [tuple(record.values()) for record in table.records()]
     vector = [row[1:] for row in rows if row[0].startswith("W")]
-    return [
-        *rows[: -len(vector)],
+    rows[-len(vector) :] = [
         ("W, mean", *map(mean, zip(*vector, strict=True))),
         ("W, least important", *min(vector, key=lambda row: row[2])),
         ("W, most important", *max(vector, key=lambda row: row[2])),
     ]
+    say_table(["feature", "dCor", "Pearson", "importance", "±"], rows)

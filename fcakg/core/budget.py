@@ -18,6 +18,7 @@ _MOST_WORK = 10**18
 
 #: The work that each job may do at `effort=1`, in seconds.
 ALLOWANCES: dict[str, float] = {
+    "analogies": 2,
     "attributes": 20,
     "axioms": 30,
     "clustering": 0.8,
@@ -25,6 +26,8 @@ ALLOWANCES: dict[str, float] = {
     "lattice": 30,
     "learning": 4,
     "mmsc": 10,
+    "paths": 1,
+    "proportions": 0.4,
 }
 
 

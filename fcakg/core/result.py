@@ -6,13 +6,14 @@ A result is a frozen dataclass, declared with `eq=False, repr=False`.
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from html import escape
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, TypeVar, overload
 
 from fcakg.core import files, progress
 from fcakg.core.files import FilePath
-from fcakg.core.text import Excerpt
+from fcakg.core.text import Excerpt, counted
 from fcakg.errors import optional_number, require
 
 if TYPE_CHECKING:
@@ -166,6 +167,39 @@ class Listing(Result, Sequence[Item]):
         except IndexError:
             raise IndexError(f"no item {position} among {len(self):,}") from None
         return self._item(found)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rows(Listing[Item]):
+    """A listing whose items are all at hand, and that equals a list of the same items.
+
+    Unless `_row` says otherwise, `_columns` names attributes of an item.
+    """
+
+    _held: Sequence[Item]
+    notes: tuple[str, ...] = ()
+
+    #: What one item is called.
+    _noun: ClassVar[str]
+
+    @property
+    def status(self) -> str:
+        """How many items there are, or why there are none."""
+        if not self and self.notes:
+            return f"nothing: {'; '.join(self.notes)}"
+        return counted(len(self), self._noun)
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | Rows) and list(self) == list(other)
+
+    def _item(self, position: int) -> Item:
+        return self._held[position]
+
+    def _row(self, item: Item) -> Sequence[object]:
+        return [getattr(item, name) for name in self._columns]
 
 
 def _joined(value: object, separator: str) -> object:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 
 class Related(NamedTuple):
-    """A term in an answer, and what it is ranked by."""
+    """A `term` in an answer, and the `frequency` that it is ranked by."""
 
     term: str
     frequency: int
 
 
 class Ancestor(NamedTuple):
-    """`frequency` is that of the weakest edge on the strongest path of length `depth`."""
+    """A `term` at `depth` steps, and the `frequency` of the strongest path of that length."""
 
     term: str
     depth: int
@@ -20,14 +20,14 @@ class Ancestor(NamedTuple):
 
 
 class Sibling(NamedTuple):
-    """`shared` counts the hypernyms in common."""
+    """A `term`, and the number of `shared` hypernyms."""
 
     term: str
     shared: int
 
 
 class Path(NamedTuple):
-    """Each term is a hyponym of the next. `frequency` is that of the weakest edge."""
+    """`terms`, each a hyponym of the next, and the `frequency` of the weakest pair."""
 
     terms: tuple[str, ...]
     frequency: int
@@ -35,7 +35,15 @@ class Path(NamedTuple):
 
 @dataclass(frozen=True)
 class Stats:
-    """Table 1 of the paper. Components are weakly connected."""
+    """Table 1 of the paper.
+
+    Attributes:
+        nodes: The terms.
+        edges: The pairs.
+        components: The weakly connected components.
+        largest_component: The terms of the largest.
+        mean_degree: The pairs that a term is in, on average.
+    """
 
     nodes: int
     edges: int

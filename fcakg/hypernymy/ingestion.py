@@ -16,8 +16,8 @@ from fcakg.graph.assembly import Pairs
 from fcakg.graph.index import Index
 from fcakg.graph.terms import Terms
 from fcakg.hypernymy import rows
-from fcakg.hypernymy.backend import isa_graph
 from fcakg.hypernymy.database import Database, connected
+from fcakg.hypernymy.index import isa_graph
 from fcakg.hypernymy.layout import Layout
 from fcakg.hypernymy.sources import Sources
 

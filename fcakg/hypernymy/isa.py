@@ -1,156 +1,227 @@
 """The is-a graph and the questions that it answers."""
 
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.core.bits import Ids
+from fcakg.core import progress
+from fcakg.core.budget import Meter
 from fcakg.core.files import FilePath
-from fcakg.errors import InputError, optional_number, unknown, whole_number
-from fcakg.graph.adjacency import sorted_set
+from fcakg.embeddings import Source, load
+from fcakg.errors import InputError, optional_number, whole_number
 from fcakg.graph.index import Index
 from fcakg.graph.model import Graph, graph_of
-from fcakg.hypernymy import backend
+from fcakg.hypernymy import senses
 from fcakg.hypernymy.answers import Ancestor, Path, Related, Sibling, Stats
-from fcakg.hypernymy.links import Links, Reached
+from fcakg.hypernymy.index import IsAIndex
+from fcakg.hypernymy.links import Reached
+from fcakg.hypernymy.neighbourhood import Neighbourhood
+from fcakg.hypernymy.senses import Senses
+from fcakg.hypernymy.textual import Textual, textual
+from fcakg.hypernymy.topology import topology
+from fcakg.output import neo4j, skos
 
 if TYPE_CHECKING:
-    from fcakg import embeddings
     from fcakg.fca.context import Context
-    from fcakg.hypernymy.neighbourhood import Neighbourhood
-    from fcakg.hypernymy.senses import Sense
-    from fcakg.hypernymy.taxonomy import Taxonomy
-    from fcakg.hypernymy.textual import Textual
-
-_SUGGESTION_WINDOW = 500
 
 
 class IsAGraph:
-    """Terms, joined by counted is-a pairs. `k` limits an answer; ties go by the alphabet.
+    """Terms, joined by counted is-a pairs. In every answer, ties go by the alphabet.
 
-    >>> from fcakg import hypernymy
-    >>> isa = hypernymy.build([("cat", "pet", 9), ("cat", "mammal", 4), ("pet", "animal", 5)])
-    >>> isa.hypernyms("cat", k=1)
-    [Related(term='pet', frequency=9)]
-    >>> isa.paths("cat", "animal")
-    [Path(terms=('cat', 'pet', 'animal'), frequency=5)]
+    Attributes:
+        terms: The sequence of all terms, in alphabetical order.
     """
 
     def __init__(self, graph: Index) -> None:
-        backend.check(graph)
-        self._graph = graph
+        self._index = IsAIndex(graph)
         self.terms = graph.entities
-        self.up = Links(graph.forward, len(self.terms), graph.verify)
-        self.down = Links(graph.backward, len(self.terms), graph.verify)
 
     def __repr__(self) -> str:
-        pairs = len(self.up.edges.targets)
+        pairs = len(self._index.up.edges.targets)
         return f"<{type(self).__name__}: {len(self):,} terms, {pairs:,} pairs>"
 
     def __len__(self) -> int:
         return len(self.terms)
 
     def __contains__(self, term: str) -> bool:
-        return self.find(term) is not None
+        return self._index.find(term) is not None
 
     @property
     def graph(self) -> Graph:
         """The same graph as the rest of fcakg sees it."""
-        self._graph.verify()
-        return graph_of(self._graph)
+        self._index.graph.verify()
+        return graph_of(self._index.graph)
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What the build dropped or assumed."""
-        return self._graph.stored_notes + self._graph.notes
-
-    @property
-    def fresh_notes(self) -> tuple[str, ...]:
-        """The notes, unless they were made earlier and came from a store."""
-        return self._graph.notes
-
-    def find(self, term: str) -> int | None:
-        """The id of a term: as written, else with `_` and spaces swapped, else in lower case."""
-        return _found(term, self.terms.find)
-
-    def find_all(self, terms: Sequence[str]) -> Ids:
-        """The id of each term, or -1 if it is not here."""
-        look_up = self.graph.entities.finder(len(terms))
-        ids = (_found(term, look_up) for term in terms)
-        return np.fromiter((-1 if found is None else found for found in ids), np.int64)
-
-    def id(self, term: str) -> int:
-        """The id of a term that must be here."""
-        if (found := self.find(term)) is None:
-            raise self._unknown(term)
-        return found
-
-    def ids(self, terms: Iterable[str] | str | None) -> Ids:
-        """The ids of these terms, or of all."""
-        if terms is None:
-            return np.arange(len(self))
-        names = [terms] if isinstance(terms, str) else list(terms)
-        if ((ids := self.find_all(names)) < 0).any():
-            raise self._unknown(names[ids.argmin()])
-        return ids
+        return self._index.graph.stored_notes + self._index.graph.notes
 
     def pairs(self) -> Iterator[tuple[str, str, int]]:
-        """Each hyponym, hypernym and frequency, in alphabetical order."""
-        for lower, upper, frequencies in self.up.batches():
+        """All pairs, in alphabetical order.
+
+        Returns:
+            Each hyponym, hypernym and frequency.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> next(isa.pairs())
+        ('amazon', ...)
+        """
+        for lower, upper, frequencies in self._index.up.batches():
             yield from zip(*map(self.terms.take, (lower, upper)), frequencies.tolist(), strict=True)
 
     def frequency(self, hyponym: str, hypernym: str) -> int:
-        """How often a pair was seen; 0 if it, or one of its terms, is not here."""
-        lower, upper = self.find(hyponym), self.find(hypernym)
-        if lower is None or upper is None:
-            return 0
-        ids, frequencies = self.up[lower]
-        return int(frequencies[ids == upper].sum())
+        """How often a pair was seen.
+
+        Args:
+            hyponym: The lower term.
+            hypernym: The upper term.
+
+        Returns:
+            The count; 0 if the pair, or one of its terms, is not here.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.frequency("cereal", "crop")
+        42
+        """
+        return self._index.frequency(hyponym, hypernym)
 
     def stats(self) -> Stats:
-        """The size and connectedness of the graph."""
-        sizes = np.bincount(self.up.components(strong=False))
-        edges = len(self.up.edges.targets)
-        degree = 2 * edges / len(self)
-        return Stats(len(self), edges, len(sizes), int(sizes.max()), degree)
+        """The size and connectedness of the graph.
+
+        Returns:
+            The figures of the paper's Table 1.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.stats().nodes
+        110
+        """
+        sizes = np.bincount(self._index.up.components(strong=False))
+        edges = len(self._index.up.edges.targets)
+        return Stats(len(self), edges, len(sizes), int(sizes.max()), 2 * edges / len(self))
 
     def hypernyms(self, term: str, k: int | None = None) -> list[Related]:
-        """What the term is, most frequent first."""
-        return list(map(Related._make, self._ranked(self.up[self.id(term)], k)))
+        """What a term is.
+
+        Args:
+            term: A term of the graph.
+            k: The most to give; None is all.
+
+        Returns:
+            The terms directly above, most frequent first.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.hypernyms("cereal", k=1)
+        [Related(term='crop', frequency=42)]
+        """
+        isa = self._index
+        return list(map(Related._make, isa.ranked(isa.up[isa.id(term)], k)))
 
     def hyponyms(self, term: str, k: int | None = None) -> list[Related]:
-        """What is of this kind, most frequent first."""
-        return list(map(Related._make, self._ranked(self.down[self.id(term)], k)))
+        """What is of this kind.
+
+        Args:
+            term: A term of the graph.
+            k: The most to give; None is all.
+
+        Returns:
+            The terms directly below, most frequent first.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.hyponyms("organism", k=1)
+        [Related(term='animal', frequency=52)]
+        """
+        isa = self._index
+        return list(map(Related._make, isa.ranked(isa.down[isa.id(term)], k)))
 
     def ancestors(self, term: str, depth: int | None = 2, k: int | None = None) -> list[Ancestor]:
-        """The terms up to `depth` steps above, nearest first; None sets no limit."""
-        return self._within(self.up, term, depth, k)
+        """What lies above a term.
+
+        Args:
+            term: A term of the graph.
+            depth: The most steps; None is any number.
+            k: The most to give; None is all.
+
+        Returns:
+            The terms by distance, and then by frequency.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.ancestors("snake", k=1)
+        [Ancestor(term='reptile', depth=1, frequency=46)]
+        """
+        return self._index.nearest(self._index.up, term, depth, k)
 
     def descendants(self, term: str, depth: int | None = 2, k: int | None = None) -> list[Ancestor]:
-        """The terms up to `depth` steps below, nearest first; None sets no limit."""
-        return self._within(self.down, term, depth, k)
+        """What lies below a term.
+
+        Args:
+            term: A term of the graph.
+            depth: The most steps; None is any number.
+            k: The most to give; None is all.
+
+        Returns:
+            The terms by distance, and then by frequency.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.descendants("tool", k=1)
+        [Ancestor(term='equipment', depth=1, frequency=9)]
+        """
+        return self._index.nearest(self._index.down, term, depth, k)
 
     def siblings(self, term: str, k: int | None = None) -> list[Sibling]:
-        """The terms that share a hypernym with this one, those that share most first."""
-        own = self.id(term)
-        _, found, _ = self.down.gather(self.up[own].ids)
+        """The terms that share a hypernym with this one.
+
+        Args:
+            term: A term of the graph.
+            k: The most to give; None is all.
+
+        Returns:
+            Those that share most first.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.siblings("cobra", k=1)
+        [Sibling(term='boa', shared=3)]
+        """
+        isa, own = self._index, self._index.id(term)
+        _, found, _ = isa.down.gather(isa.up[own].ids)
         counted = np.unique(found[found != own], return_counts=True)
-        return list(map(Sibling._make, self._ranked(Reached(*counted), k)))
+        return list(map(Sibling._make, isa.ranked(Reached(*counted), k)))
 
     def common_hypernyms(
         self, *terms: str, depth: int | None = 1, k: int | None = None
     ) -> list[Ancestor]:
-        """What lies within `depth` steps above all the terms, by its worst depth and frequency."""
+        """What lies above all of some terms.
+
+        Args:
+            *terms: Terms of the graph.
+            depth: The most steps; None is any number.
+            k: The most to give; None is all.
+
+        Returns:
+            The terms by their greatest distance, and then by their least frequency.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.common_hypernyms("bird", "fish")
+        [Ancestor(term='animal', depth=1, frequency=63)]
+        """
         if not terms:
             raise InputError("give the terms whose common hypernyms you want")
-        steps = optional_number("depth", depth)
-        ids, depths, frequencies = self.up.within(self.id(terms[0]), steps)
+        isa, steps = self._index, optional_number("depth", depth)
+        ids, depths, frequencies = isa.up.within(isa.id(terms[0]), steps)
         for term in terms[1:]:
-            others, their_depths, their_frequencies = self.up.within(self.id(term), steps)
+            others, their_depths, their_frequencies = isa.up.within(isa.id(term), steps)
             ids, ours, theirs = np.intersect1d(ids, others, True, return_indices=True)
             depths = np.maximum(depths[ours], their_depths[theirs])
             frequencies = np.minimum(frequencies[ours], their_frequencies[theirs])
@@ -159,129 +230,268 @@ class IsAGraph:
         return list(map(Ancestor, *columns))
 
     def search(self, prefix: str, k: int | None = None) -> list[Related]:
-        """The terms that start so, by the total frequency of their pairs."""
-        matches = map(self.terms.starting_with, _spellings(prefix))
-        ids = sorted_set(np.concatenate([np.arange(found.start, found.stop) for found in matches]))
-        totals = self.up.totals(ids) + self.down.totals(ids)
-        return list(map(Related._make, self._ranked(Reached(ids, totals), k)))
+        """The terms that start with a prefix.
+
+        Args:
+            prefix: The start of a term.
+            k: The most to give; None is all.
+
+        Returns:
+            The terms by the total frequency of their pairs.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.search("orga", k=1)
+        [Related(term='organism', frequency=99)]
+        """
+        isa, ids = self._index, self._index.starting_with(prefix)
+        return list(map(Related._make, isa.ranked(Reached(ids, isa.totals(ids)), k)))
 
     def paths(
-        self, hyponym: str, hypernym: str, k: int | None = 10, max_length: int = 6
+        self,
+        hyponym: str,
+        hypernym: str,
+        k: int | None = 10,
+        max_length: int = 6,
+        *,
+        effort: float = 1,
     ) -> list[Path]:
-        """The ways up from one term to the other: shortest first, then strongest."""
-        longest = whole_number("max_length", max_length, 1)
-        return self._first(self.up.paths(self.id(hyponym), self.id(hypernym), longest), k)
+        """The ways up from one term to another that pass no term twice.
+
+        Args:
+            hyponym: Where they start.
+            hypernym: Where they end.
+            k: The most to give; None is all.
+            max_length: The most steps.
+            effort: The work to allow, as a multiple of the usual.
+
+        Returns:
+            The paths, shortest first and then strongest.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.paths("snake", "animal", k=1)
+        [Path(terms=('snake', 'reptile', 'animal'), frequency=46)]
+        """
+        isa, longest = self._index, whole_number("max_length", max_length, 1)
+        found = isa.up.paths(isa.id(hyponym), isa.id(hypernym), longest, Meter.of("paths", effort))
+        return isa.shortest(found, k)
 
     def cycles(
-        self, term: str | None = None, k: int | None = 10, max_length: int = 6
+        self, term: str | None = None, k: int | None = 10, max_length: int = 6, *, effort: float = 1
     ) -> list[Path]:
-        """The cycles through a term, or anywhere: shortest first, then strongest."""
+        """The ways up from a term back to itself.
+
+        Args:
+            term: A term that they pass through. By default, any.
+            k: The most to give; None is all.
+            max_length: The most steps.
+            effort: The work to allow, as a multiple of the usual.
+
+        Returns:
+            The cycles, shortest first and then strongest.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.cycles("cat", k=1)
+        [Path(terms=('cat', 'animal', 'cat'), frequency=3)]
+        """
         if term is not None:
-            return self.paths(term, term, k, max_length)
+            return self.paths(term, term, k, max_length, effort=effort)
         longest = whole_number("max_length", max_length, 1)
-        return self._first(self.up.cycles(longest), k)
+        return self._index.shortest(self._index.up.cycles(longest, Meter.of("paths", effort)), k)
 
-    def neighbourhood(self, term: str, k: int = 4) -> "Neighbourhood":
-        """The term with `k` hypernyms, `k` hyponyms and some of theirs, to be drawn."""
-        from fcakg.hypernymy.neighbourhood import Neighbourhood
+    def neighbourhood(self, term: str, k: int = 4) -> Neighbourhood:
+        """A term with its most frequent neighbours, and some of theirs.
 
-        return Neighbourhood(self, self.id(term), whole_number("k", k, 1))
+        Args:
+            term: A term of the graph.
+            k: How many hypernyms, and how many hyponyms.
+
+        Returns:
+            What can be drawn.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.neighbourhood("python")
+        <Neighbourhood of 'python'>
+        """
+        return Neighbourhood(self._index, self._index.id(term), whole_number("k", k, 1))
 
     def topology(
         self, terms: Iterable[str] | str | None = None, *, client: Any = None
     ) -> NDArray[np.int64]:
-        """Components, nodes and edges of G−+, then of G+−, for these terms or for `self.terms`.
+        """The paper's six topological features.
 
-        `client` is a Dask client, whose workers then do the work.
+        Args:
+            terms: Terms of the graph. By default, all.
+            client: A Dask client, whose workers then do the work.
+
+        Returns:
+            A row for each term: the components, nodes and edges of G−+, and then of G+−.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.topology(["apple"]).tolist()
+        [[2, 31, 71, 0, 0, 0]]
         """
-        from fcakg.hypernymy.topology import topology
+        return topology(self._index.up, self._index.down, self._index.ids(terms), client)
 
-        return topology(self.up, self.down, self.ids(terms), client)
+    def textual(self, terms: Iterable[str] | str | None, embeddings: Source) -> Textual:
+        """The paper's textual features.
 
-    def textual(
-        self, terms: Iterable[str] | str | None, embeddings: "embeddings.Source"
-    ) -> "Textual":
-        """The vector, Δin, Δout and Gini index of these terms, or of all."""
-        from fcakg.embeddings import load
-        from fcakg.hypernymy.textual import textual
+        Args:
+            terms: Terms of the graph; None is all.
+            embeddings: The source of vectors.
 
-        return textual(self.terms, self.up, self.down, self.ids(terms), load(embeddings))
+        Returns:
+            The vector, Δin, Δout and Gini index of each term.
 
-    def senses(self, term: str) -> "list[Sense]":
-        """The groups that the term's hypernyms fall into, most frequent first."""
-        from fcakg.hypernymy.senses import senses
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.textual(["apple", "pear"], "examples/vectors.txt").matrix.shape
+        (2, 11)
+        """
+        return textual(self._index, self._index.ids(terms), load(embeddings))
 
-        return senses(self, self.id(term))
+    def senses(self, term: str) -> Senses:
+        """The groups that a term's hypernyms fall into.
+
+        Args:
+            term: A term of the graph.
+
+        Returns:
+            The senses, most frequent first; none if the term has no hypernyms.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> [str(sense) for sense in isa.senses("mercury")]
+        ['metal, element', 'planet, celestial body']
+        """
+        return Senses(senses.senses(self._index, self._index.id(term)))
 
     def context(self, term: str) -> "Context":
-        """The formal context whose lattice holds the term's senses."""
-        from fcakg.hypernymy.senses import context
+        """The formal context whose lattice holds a term's senses.
 
-        return context(self, self.id(term))
+        Args:
+            term: A term of the graph.
+
+        Returns:
+            The term's hypernyms as attributes, and similar terms as objects.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> "planet" in isa.context("mercury").attributes
+        True
+        """
+        return senses.context(self._index, self._index.id(term))
 
     def taxonomy(
         self, max_parents: int | None = 3, *, min_share: float = 0.05, root: str | None = None
     ) -> "Taxonomy":
-        """The graph pruned until it has no cycles; with `root`, only what lies below that."""
+        """The graph pruned until it has no cycles.
+
+        Args:
+            max_parents: The most hypernyms that a term keeps; None is all.
+            min_share: The least frequency of a term's hypernym, as a share of that of its most
+                frequent hyponym.
+            root: Keep only what lies below this term.
+
+        Returns:
+            The pruned graph, whose `notes` say what each step removed.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.taxonomy(root="animal").cycles()
+        []
+        """
         from fcakg.hypernymy.taxonomy import prune
 
-        most = optional_number("max_parents", max_parents, 1)
+        isa, most = self._index, optional_number("max_parents", max_parents, 1)
         if not 0 <= min_share <= 1:
-            raise InputError(f"min_share must be from 0 to 1, not {min_share!r}")
-        return prune(self, most, min_share, None if root is None else self.id(root))
+            raise InputError(f"`min_share` must be from 0 to 1, not {min_share!r}")
+        return Taxonomy(prune(isa, most, min_share, None if root is None else isa.id(root)))
 
     def to_neo4j(self, folder: FilePath) -> None:
-        """Write the files for `neo4j-admin database import`, and the queries in Cypher."""
-        from fcakg.output.neo4j import write_import
+        """Write the files for `neo4j-admin database import`, and the queries in Cypher.
 
-        batches = (np.column_stack(batch).tolist() for batch in self.up.batches())
-        write_import(folder, self.graph.entities, chain.from_iterable(batches))
+        Args:
+            folder: Where to write them.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.to_neo4j("export")
+        """
+        self._index.graph.verify()
+        batches = (np.column_stack(batch).tolist() for batch in self._index.up.batches())
+        neo4j.write_import(folder, self.terms, chain.from_iterable(batches))
 
     def save(self, path: FilePath) -> None:
-        """Write a store, which `hypernymy.load` and `fcakg.load` open at once."""
+        """Write a store, which `hypernymy.load` and `fcakg.load` open at once.
+
+        Args:
+            path: The file to write.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.save("isa.fcakg")
+        """
         self.graph.save(path)
 
-    def _unknown(self, term: str) -> InputError:
-        # Capitals sort far from small letters, so look around the term in either case.
-        places = {self.terms.starting_with(spelling).start for spelling in _spellings(str(term))}
-        near = np.add.outer(sorted(places), np.arange(-_SUGGESTION_WINDOW, _SUGGESTION_WINDOW))
-        return unknown("term", term, self.terms.take(near.ravel().clip(0, len(self) - 1)))
 
-    def _ranked(self, reached: Reached, k: int | None) -> Iterator[tuple[str, int]]:
-        ids, frequencies = reached.strongest(optional_number("k", k))
-        return zip(self.terms.take(ids), frequencies.tolist(), strict=True)
+class Taxonomy(IsAGraph):
+    """An is-a graph without cycles. `notes` says what each step of the pruning removed."""
 
-    def _within(self, links: Links, term: str, depth: int | None, k: int | None) -> list[Ancestor]:
-        found: list[Ancestor] = []
-        for steps, ring in enumerate(
-            links.rings(self.id(term), optional_number("depth", depth)), 1
-        ):
-            ranked = self._ranked(ring, k and k - len(found))
-            found += [Ancestor(name, steps, frequency) for name, frequency in ranked]
-            if len(found) == k:
-                break
-        return found
+    def roots(self) -> list[str]:
+        """The terms without hypernyms.
 
-    def _first(self, by_length: Iterator[Reached], k: int | None) -> list[Path]:
-        found: list[Path] = []
-        for paths in by_length:
-            rows, frequencies = paths.strongest(optional_number("k", k and k - len(found)))
-            names = (tuple(self.terms.take(row)) for row in rows)
-            found += map(Path, names, frequencies.tolist())
-            if len(found) == k:
-                break
-        return found
+        Returns:
+            Those with the most hyponyms first.
 
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.taxonomy(root="animal").roots()
+        ['animal']
+        """
+        ids = np.flatnonzero(np.diff(self._index.up.adjacency.offsets) == 0)
+        return self.terms.take(ids[np.argsort(-self._index.down.degrees(ids), kind="stable")])
 
-def _found(term: str, look_up: Callable[[str], int | None]) -> int | None:
-    for spelling in _spellings(str(term).strip()):
-        if (found := look_up(spelling)) is not None:
-            return found
-    return None
+    def to_skos(
+        self, path: FilePath, base: str = skos.DEFAULT_BASE, language: str | None = None
+    ) -> None:
+        """Write a SKOS concept scheme.
 
+        Args:
+            path: The file to write: .ttl, .nt, .rdf or .jsonld.
+            base: What the terms' IRIs start with.
+            language: The language tag of the labels.
 
-def _spellings(term: str) -> Iterator[str]:
-    """The distinct ways in which the graph may spell a term, the surest first."""
-    composed = unicodedata.normalize("NFC", term).replace("\N{NO-BREAK SPACE}", " ")
-    for cased in dict.fromkeys([composed, composed.lower()]):
-        yield from dict.fromkeys([cased, cased.replace(" ", "_"), cased.replace("_", " ")])
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.taxonomy().to_skos("taxonomy.ttl")
+        """
+        skos.write(skos.skos(self._hierarchy(), skos.Naming(base, language)), path)
+
+    def to_rdfs(
+        self, path: FilePath, base: str = skos.DEFAULT_BASE, language: str | None = None
+    ) -> None:
+        """Write each term as a class, with `rdfs:subClassOf`.
+
+        Args:
+            path: The file to write: .ttl, .nt, .rdf or .jsonld.
+            base: What the terms' IRIs start with.
+            language: The language tag of the labels.
+
+        >>> from fcakg import hypernymy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> isa.taxonomy().to_rdfs("taxonomy.ttl")
+        """
+        skos.write(skos.rdfs(self._hierarchy(), skos.Naming(base, language)), path)
+
+    def _hierarchy(self) -> Iterator[tuple[str, list[str]]]:
+        parents = chain.from_iterable(
+            self.terms.take(ids) for _, ids, _ in self._index.up.batches()
+        )
+        degrees = np.diff(self._index.up.adjacency.offsets).tolist()
+        for term, degree in zip(progress.track(self.terms, "Writing terms"), degrees, strict=True):
+            yield term, list(islice(parents, degree))

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fcakg.core.bits import Ids, Mask
-from fcakg.errors import LimitError
+from fcakg.core.budget import Meter
 from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, paired, spans
 from fcakg.graph.assembly import NO_IDS
 
-MOST_PARTIAL_PATHS = 20_000_000
+#: The work of making a path one step longer.
+_STEP = 50
 _BATCH = 1 << 16
 _UNLIMITED = np.iinfo(np.int64).max
 
@@ -108,12 +109,12 @@ class Links:
         ids, frequencies = map(np.concatenate, zip(*rings, strict=True))
         return ids, np.repeat(np.arange(len(rings)), [len(ring.ids) for ring in rings]), frequencies
 
-    def paths(self, source: int, target: int, longest: int) -> Iterator[Reached]:
+    def paths(self, source: int, target: int, longest: int, meter: Meter) -> Iterator[Reached]:
         """The simple paths of each length in turn; cycles, if `source` is the `target`."""
         near, rings = np.array([source]), self.rings(source, None)
         for length in range(1, longest + 1):
             rank = self._ranks(near, target, length)
-            yield self._walks(np.array([source]), length, partial(_in_time, rank))
+            yield self._walks(np.array([source]), length, partial(_in_time, rank), meter)
             if length == longest:
                 return
             if (ring := next(rings, None)) is not None:
@@ -133,7 +134,7 @@ class Links:
             rank[found[rank[found] == 0]] = steps + 1
         return rank
 
-    def cycles(self, longest: int) -> Iterator[Reached]:
+    def cycles(self, longest: int, meter: Meter) -> Iterator[Reached]:
         """The simple cycles of each length in turn, each from its first term and back to it.
 
         A cycle is walked from its term with the most edges, so that no walk fans out at a hub on
@@ -150,7 +151,7 @@ class Links:
 
         for length in range(2, min(longest, int(sizes.max())) + 1):
             starts = np.flatnonzero(sizes[groups] >= length)
-            rows, weakest = self._walks(starts, length - 1, allowed)
+            rows, weakest = self._walks(starts, length - 1, allowed, meter)
             last = paired(rows[:, -1], rows[:, 0])
             places = keys.searchsorted(last).clip(max=len(keys) - 1)
             closed = keys[places] == last
@@ -160,12 +161,16 @@ class Links:
             order = np.lexsort(rows.T[::-1])
             yield Reached(rows[order], np.minimum(weakest[closed], weights)[order])
 
-    def _walks(self, starts: Ids, length: int, allowed: Callable[[Ids, Ids, int], Mask]) -> Reached:
+    def _walks(
+        self, starts: Ids, length: int, allowed: Callable[[Ids, Ids, int], Mask], meter: Meter
+    ) -> Reached:
         """The walks of this length, in lexicographic order. Only the two ends may be one term."""
         rows, weakest = starts[:, None].astype(np.int32), np.full(len(starts), _UNLIMITED)
         for remaining in reversed(range(length)):
-            if self.degrees(rows[:, -1]).sum() > max(MOST_PARTIAL_PATHS, len(self.edges.targets)):
-                raise LimitError("too many paths to follow; ask for fewer or for shorter ones")
+            # Each round has the whole allowance, or one pass over the graph: that bounds memory.
+            steps = self.degrees(rows[:, -1]).sum()
+            if steps > max(meter.allowance // _STEP, len(self.edges.targets)):
+                raise meter.refusal("following so many paths", "lower `k` or `max_length`")
             owners, terms, frequencies = self.gather(rows[:, -1])
             kept = np.flatnonzero(allowed(rows[owners, 0], terms, remaining))
             passed = rows if remaining else rows[:, 1:]

@@ -12,10 +12,19 @@ _ID_COLUMNS = ("patternid", "pid", "id", "pattern")
 
 
 def top_patterns(table: FilePath, count: int) -> list[str]:
-    """The `count` most precise patterns of a table of patterns and precisions.
+    """The most precise patterns of a table of patterns and precisions.
 
-    A header names a `precision` column, or else the table has just those two columns.
-    Of equally precise patterns, the earlier row wins.
+    Args:
+        table: A file whose header names a `precision` column, or that has just the two columns.
+        count: How many to keep. Of equally precise patterns, the earlier row wins.
+
+    Returns:
+        The patterns, most precise first.
+
+    >>> from pathlib import Path
+    >>> _ = Path("patterns.csv").write_text("id,precision\\np1,0.4\\np2,0.7")
+    >>> top_patterns("patterns.csv", 1)
+    ['p2']
     """
     read = tables.read_table(table)
     header = [tables.keyword(name) for row in read.rows[:1] for name in row]

@@ -7,17 +7,15 @@ by everything that the witnesses are, not only by what they share with the term.
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.core import bits
 from fcakg.core.bits import Ids, Mask
+from fcakg.core.result import Rows
 from fcakg.fca.context import Context
-
-if TYPE_CHECKING:
-    from fcakg.hypernymy.isa import IsAGraph
+from fcakg.hypernymy.index import IsAIndex
 
 Floats = NDArray[np.float64]
 
@@ -37,18 +35,29 @@ _EXAMPLES = 5
 
 @dataclass(frozen=True)
 class Sense:
-    """`share` is the part of the frequency of the term's main hypernyms that falls to these."""
+    """One meaning of a term.
 
-    #: The intent of the sense's concept, most frequent first.
+    Attributes:
+        core: The intent of the sense's concept, most frequent first.
+        hypernyms: The core, and the other hypernyms that fit this sense best.
+        examples: Other terms that have the whole core.
+        share: The part of the frequency of the term's main hypernyms that falls to these.
+    """
+
     core: tuple[str, ...]
-    #: The core, and the other hypernyms that fit this sense best, most frequent first.
     hypernyms: tuple[str, ...]
-    #: From the extent: other terms that have the whole core.
     examples: tuple[str, ...]
     share: float
 
     def __str__(self) -> str:
         return ", ".join(self.hypernyms[:3])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Senses(Rows[Sense]):
+    """The senses of one term, most frequent first."""
+
+    _noun, _columns = "sense", ("core", "hypernyms", "examples", "share")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +74,12 @@ class _Evidence:
     paired: Mask
 
 
-def context(isa: "IsAGraph", term: int) -> Context:
+def context(isa: IsAIndex, term: int) -> Context:
     """The witnesses of a term, and which of its hypernyms they have."""
     return _context(isa, _evidence(isa, term))
 
 
-def senses(isa: "IsAGraph", term: int) -> list[Sense]:
+def senses(isa: IsAIndex, term: int) -> list[Sense]:
     """The senses, most frequent first. A term without hypernyms has none."""
     found = _evidence(isa, term)
     if not len(found.hypernyms):
@@ -90,17 +99,11 @@ def senses(isa: "IsAGraph", term: int) -> list[Sense]:
     homes = np.where(fit.max(axis=1) >= _ALIKE, fit.argmax(axis=1), -1)
     result = []
     for sense, (extent, intent) in enumerate(zip(extents, intents, strict=True)):
-        typical = np.argsort(
-            -(found.incidence[extent] @ (shares * (homes == sense))), kind="stable"
-        )
-        result.append(
-            Sense(
-                tuple(isa.terms.take(found.hypernyms[intent])),
-                tuple(isa.terms.take(found.hypernyms[homes == sense])),
-                tuple(isa.terms.take(found.witnesses[extent][typical[:_EXAMPLES]])),
-                float(shares[homes == sense].sum()),
-            )
-        )
+        own = homes == sense
+        typical = np.argsort(-(found.incidence[extent] @ (shares * own)), kind="stable")[:_EXAMPLES]
+        ids = found.hypernyms[intent], found.hypernyms[own], found.witnesses[extent][typical]
+        core, hypernyms, examples = (tuple(isa.terms.take(some)) for some in ids)
+        result.append(Sense(core, hypernyms, examples, float(shares[own].sum())))
     return sorted(result, key=lambda sense: -sense.share)
 
 
@@ -129,12 +132,12 @@ def _cosines(left: Mask, right: Mask, likeness: Floats) -> Floats:
     return np.asarray(left_sums @ right.T / np.sqrt(squares).clip(1e-9))
 
 
-def _context(isa: "IsAGraph", found: _Evidence) -> Context:
+def _context(isa: IsAIndex, found: _Evidence) -> Context:
     names = isa.terms.take(found.witnesses), isa.terms.take(found.hypernyms)
     return Context(*names, bits.pack(found.incidence))
 
 
-def _evidence(isa: "IsAGraph", term: int) -> _Evidence:
+def _evidence(isa: IsAIndex, term: int) -> _Evidence:
     hypernyms, frequencies = isa.up[term].strongest(MOST_HYPERNYMS)
     below = [isa.down[hypernym].strongest(_CANDIDATES).ids for hypernym in hypernyms]
     others = np.setdiff1d(np.concatenate([hypernyms, *below]), [term, *hypernyms])
@@ -166,14 +169,14 @@ class _Profiles:
     strongest: Ids
 
     @classmethod
-    def of(cls, isa: "IsAGraph", terms: Ids) -> "_Profiles":
+    def of(cls, isa: IsAIndex, terms: Ids) -> "_Profiles":
         owners, above, counts = isa.up.gather(terms)
         strongest = np.zeros(len(terms), np.int64)
         np.maximum.at(strongest, owners, counts.clip(1))
         kept = counts.clip(1) >= _LEAST_SHARE * strongest[owners]
         owners, above, counts = owners[kept], above[kept], counts[kept]
         # A hypernym of very many terms, such as "thing", says little about any of them.
-        values = np.sqrt(counts.clip(1)) * np.log1p(len(isa) / isa.down.degrees(above))
+        values = np.sqrt(counts.clip(1)) * np.log1p(len(isa.terms) / isa.down.degrees(above))
         return cls(
             owners, above, values / np.sqrt(np.bincount(owners, values**2))[owners], strongest
         )

@@ -1,64 +1,32 @@
 """From a noisy is-a graph to a hierarchy without cycles."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
 
 import numpy as np
 
 from fcakg.core import progress
 from fcakg.core.bits import Ids, Mask
-from fcakg.core.files import FilePath
 from fcakg.errors import InputError
 from fcakg.graph.adjacency import Adjacency, Edges, paired
 from fcakg.graph.assembly import Pairs
-from fcakg.graph.sources import index_of
-from fcakg.hypernymy.backend import isa_graph
+from fcakg.graph.index import Index
 from fcakg.hypernymy.feedback_arcs import closing
-from fcakg.hypernymy.isa import IsAGraph
-from fcakg.output import skos
+from fcakg.hypernymy.index import IsAIndex, isa_graph
 
 
-class Taxonomy(IsAGraph):
-    """An is-a graph without cycles. `notes` says what each step of the pruning removed."""
-
-    def roots(self) -> list[str]:
-        """The terms without hypernyms, those with the most hyponyms first."""
-        ids = np.flatnonzero(np.diff(self.up.adjacency.offsets) == 0)
-        return self.terms.take(ids[np.argsort(-self.down.degrees(ids), kind="stable")])
-
-    def to_skos(
-        self, path: FilePath, base: str = skos.DEFAULT_BASE, language: str | None = None
-    ) -> None:
-        """Write a SKOS concept scheme. A term's IRI starts with `base`."""
-        skos.write(skos.skos(self._hierarchy(), skos.Naming(base, language)), path)
-
-    def to_rdfs(
-        self, path: FilePath, base: str = skos.DEFAULT_BASE, language: str | None = None
-    ) -> None:
-        """Write each term as a class, with `rdfs:subClassOf`."""
-        skos.write(skos.rdfs(self._hierarchy(), skos.Naming(base, language)), path)
-
-    def _hierarchy(self) -> Iterator[tuple[str, list[str]]]:
-        parents = chain.from_iterable(self.terms.take(ids) for _, ids, _ in self.up.batches())
-        degrees = np.diff(self.up.adjacency.offsets).tolist()
-        for term, degree in zip(progress.track(self.terms, "Writing terms"), degrees, strict=True):
-            yield term, list(islice(parents, degree))
-
-
-def prune(isa: IsAGraph, max_parents: int | None, min_share: float, root: int | None) -> Taxonomy:
+def prune(isa: IsAIndex, max_parents: int | None, min_share: float, root: int | None) -> Index:
     """Drop reversed pairs, stray ones above general terms, surplus parents, and then cycles.
 
     Of equally frequent pairs, the one whose hypernym has more hyponyms is the stronger.
     """
     with progress.task("Pruning the graph"):
-        edges = index_of(isa).forward
+        edges = isa.up.edges
         breadth = np.diff(isa.down.adjacency.offsets)[edges.targets]
         kept: Ids = np.lexsort((-breadth, -edges.weights))
         counts = [len(kept)]
         kept = kept[~_contradicted(edges, kept)]
         counts.append(len(kept))
-        as_hypernym = np.zeros(len(isa), np.int64)
+        as_hypernym = np.zeros(len(isa.terms), np.int64)
         np.maximum.at(as_hypernym, edges.targets, edges.weights)
         kept = kept[edges.weights[kept] >= min_share * as_hypernym[edges.sources[kept]]]
         counts.append(len(kept))
@@ -68,7 +36,7 @@ def prune(isa: IsAGraph, max_parents: int | None, min_share: float, root: int | 
         kept = kept[~closing(edges.sources[kept], edges.targets[kept])]
         counts.append(len(kept))
         if root is not None:
-            kept = kept[_below(root, edges.sources[kept], edges.targets[kept], len(isa))]
+            kept = kept[_below(root, edges.sources[kept], edges.targets[kept], len(isa.terms))]
             if not len(kept):
                 raise InputError(f"nothing lies below {isa.terms[root]!r} in the taxonomy")
         counts.append(len(kept))
@@ -84,7 +52,7 @@ def prune(isa: IsAGraph, max_parents: int | None, min_share: float, root: int | 
     ]
     dropped = zip(reasons, -np.diff(counts), strict=True)
     notes = tuple(f"dropped pairs {reason}: {count:,}" for reason, count in dropped if count)
-    return Taxonomy(replace(graph, notes=notes))
+    return replace(graph, notes=notes)
 
 
 def _contradicted(edges: Edges, order: Ids) -> Mask:

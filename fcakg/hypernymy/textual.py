@@ -7,25 +7,50 @@ import numpy as np
 
 from fcakg import embeddings
 from fcakg.core.bits import Ids
+from fcakg.core.result import Result
+from fcakg.core.text import counted
 from fcakg.embeddings import Embedded, Embedder, Vectors
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.terms import Terms
+from fcakg.hypernymy.index import IsAIndex
 from fcakg.hypernymy.links import Links
 
 NAMES = ("Δin", "Δout", "Gini")
 _EDGES_AT_ONCE = 1 << 16
 
 
-@dataclass(frozen=True, eq=False)
-class Textual:
-    """For each term. A value is NaN if the term, or all its neighbours, have no vector."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Textual(Result):
+    """The textual features of some terms. A value is NaN where there is no vector to compare.
 
-    #: The term's vector; its `note` tells of unknown words.
+    Attributes:
+        terms: The terms, as the graph spells them.
+        embedded: Their vectors.
+        delta_in: Each one's cosine with the mean vector of its hypernyms.
+        delta_out: The same for its hyponyms.
+        gini: The Gini index of the magnitudes in its vector.
+    """
+
+    terms: tuple[str, ...]
     embedded: Embedded
-    #: Its cosine with the mean vector of its hypernyms, and with that of its hyponyms.
     delta_in: Vectors
     delta_out: Vectors
     gini: Vectors
+
+    _columns = ("term", *NAMES)
+
+    @property
+    def status(self) -> str:
+        """How many terms there are."""
+        return f"textual features of {counted(len(self.terms), 'term')}"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Which words have no vector."""
+        return tuple(filter(None, [self.embedded.note]))
+
+    def _rows(self) -> Iterator[list[object]]:
+        return ([term, *own] for term, own in zip(self.terms, cells(self.measures), strict=True))
 
     @property
     def measures(self) -> Vectors:
@@ -38,19 +63,25 @@ class Textual:
         return np.column_stack([self.measures, self.embedded.vectors])
 
 
+def cells(matrix: Vectors, undefined: object = None) -> Iterator[list[object]]:
+    """Rows of plain values, without NaN and without the noise of single precision."""
+    for row in matrix:
+        yield [x if x == x else undefined for x in row.astype(float).round(6).tolist()]
+
+
 def names(columns: int) -> list[str]:
     """What the first columns of `Textual.matrix` are called."""
     return [*NAMES, *(f"W{index}" for index in range(columns - len(NAMES)))]
 
 
-def textual(spellings: Terms, up: Links, down: Links, terms: Ids, model: Embedder) -> Textual:
+def textual(isa: IsAIndex, terms: Ids, model: Embedder) -> Textual:
     """The paper draws its edges downwards, so what comes *in* to a term are its hypernyms."""
-    own = model.embed(spellings.take(terms))
+    own = model.embed(spelled := tuple(isa.terms.take(terms)))
     delta_in, delta_out = (
-        embeddings.cosine(own.vectors, _sums(spellings, links, terms, own, model))
-        for links in (up, down)
+        embeddings.cosine(own.vectors, _sums(isa.terms, links, terms, own, model))
+        for links in (isa.up, isa.down)
     )
-    return Textual(own, delta_in, delta_out, gini(own.vectors))
+    return Textual(spelled, own, delta_in, delta_out, gini(own.vectors))
 
 
 def gini(vectors: Vectors) -> Vectors:
@@ -85,8 +116,8 @@ def add_rows(sums: Vectors, owners: Ids, vectors: Vectors) -> None:
     from scipy.sparse import csr_array
 
     rows, which = np.unique(owners, return_inverse=True)
-    cells = np.ones(len(owners), np.float32), (which, np.arange(len(owners)))
-    sums[rows] += csr_array(cells, shape=(len(rows), len(owners))) @ vectors
+    ones = np.ones(len(owners), np.float32), (which, np.arange(len(owners)))
+    sums[rows] += csr_array(ones, shape=(len(rows), len(owners))) @ vectors
 
 
 def _sums(spellings: Terms, links: Links, terms: Ids, own: Embedded, model: Embedder) -> Vectors:
@@ -98,8 +129,8 @@ def _sums(spellings: Terms, links: Links, terms: Ids, own: Embedded, model: Embe
     rows = order.take(terms[order].searchsorted(neighbours), mode="clip")
     among = terms[rows] == neighbours
     known = among & own.known[rows]
-    cells = np.ones(known.sum(), np.float32), (owners[known], rows[known])
-    sums: Vectors = csr_array(cells, shape=(len(terms), len(terms))) @ own.vectors
+    ones = np.ones(known.sum(), np.float32), (owners[known], rows[known])
+    sums: Vectors = csr_array(ones, shape=(len(terms), len(terms))) @ own.vectors
     owners = owners[~among]
     for positions, vectors in neighbour_vectors(spellings, neighbours[~among], model):
         add_rows(sums, owners[positions], vectors)

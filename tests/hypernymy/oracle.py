@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from fcakg.graph.assembly import Pairs
 from fcakg.graph.terms import Terms
 from fcakg.hypernymy import IsAGraph
-from fcakg.hypernymy.backend import isa_graph
+from fcakg.hypernymy.index import isa_graph
 
 FIGURE_1 = {
     "machine": ["device", "group"],

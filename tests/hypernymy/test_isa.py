@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import fcakg
 from fcakg import InputError, LimitError, UnknownNameError, hypernymy
-from fcakg.hypernymy import links
 from tests.hypernymy import oracle
 
 limits = st.none() | st.integers(0, 4)
@@ -76,27 +75,26 @@ def test_the_top_of_a_long_list_breaks_ties_by_the_alphabet():
     assert isa.hyponyms("hub", 3) == [("t006", 6), ("t013", 6), ("t020", 6)]
 
 
-def test_too_many_paths_are_refused(monkeypatch):
-    monkeypatch.setattr(links, "MOST_PARTIAL_PATHS", 1000)
+def test_too_many_paths_are_refused():
     isa, _ = oracle.both({(a, b): 1 for a in "abcdefghi" for b in "abcdefghi" if a != b})
-    with pytest.raises(LimitError, match="too many paths"):
-        isa.paths("a", "b", k=None)
+    with pytest.raises(LimitError, match=r"so many paths .* raise `effort`"):
+        isa.paths("a", "b", k=None, effort=1e-4)
+    assert len(isa.paths("a", "b", k=None)) == 1 + 7 + 42 + 210 + 840 + 2520
 
 
-def test_cycles_do_not_fan_out_at_a_hub(monkeypatch):
-    monkeypatch.setattr(links, "MOST_PARTIAL_PATHS", 0)
+def test_cycles_do_not_fan_out_at_a_hub():
     leaves = [f"t{n:02}" for n in range(50)]
     isa, _ = oracle.both({pair: 1 for t in leaves for pair in [(t, "z"), ("z", t)]})
-    assert isa.cycles(k=None) == [((t, "z", t), 1) for t in leaves]
+    assert isa.cycles(k=None, effort=1e-9) == [((t, "z", t), 1) for t in leaves]
 
 
 @pytest.mark.parametrize("repeats", [1, 9])
 def test_many_terms_are_found_like_one(example, repeats):
     terms = ["Citrus_Fruit ", "zork", "apple"] * repeats
     expected = [example.terms.find("citrus fruit"), -1, example.terms.find("apple")]
-    assert example.find_all(terms).tolist() == expected * repeats
+    assert example._index.find_all(terms).tolist() == expected * repeats
     with pytest.raises(UnknownNameError, match="'zork'"):
-        example.ids(terms)
+        example._index.ids(terms)
 
 
 def test_a_misspelt_term_in_capitals_gets_a_suggestion():
@@ -127,7 +125,7 @@ def test_a_store_holds_the_same_graph(example, tmp_path):
 def test_a_large_store_is_verified_before_work_on_all_of_it(example, tmp_path, monkeypatch, job):
     monkeypatch.setattr(hypernymy, "_VERIFIED_BYTES", 0)
     example.save(store := tmp_path / "isa.fcakg")
-    targets = example.up.edges.targets
+    targets = example._index.up.edges.targets
     wild = np.full_like(targets, 2**30)
     store.write_bytes(store.read_bytes().replace(targets.tobytes(), wild.tobytes()))
     isa = hypernymy.load(store)

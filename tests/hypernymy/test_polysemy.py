@@ -42,7 +42,7 @@ def test_textual_features(tmp_path):
     whole = isa.textual(None, tmp_path / "v.txt").matrix
     for terms in (["wiener"], ["zork", "food", "hot dog", "food"], []):
         some = isa.textual(terms, tmp_path / "v.txt").matrix
-        np.testing.assert_allclose(some, whole[isa.ids(terms)], atol=1e-6)
+        np.testing.assert_allclose(some, whole[isa._index.ids(terms)], atol=1e-6)
 
 
 def lines(odd, even):

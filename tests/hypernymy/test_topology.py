@@ -32,7 +32,7 @@ def test_shared_stars_and_small_units_change_nothing(monkeypatch, visits, terms,
 
 
 def test_terms_come_in_any_order_and_number(example):
-    rows = example.topology()[example.ids(["pear", "animal", "pear"])]
+    rows = example.topology()[example._index.ids(["pear", "animal", "pear"])]
     assert np.array_equal(example.topology(["pear", "animal", "pear"]), rows)
     assert example.topology([]).shape == (0, 6)
     assert example.topology("pear").shape == (1, 6)

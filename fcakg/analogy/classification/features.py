@@ -25,7 +25,7 @@ _COVERAGE = 0.95
 _CLOSE_ENOUGH = 0.5
 
 
-class Features:
+class Similarities:
     """Similarities within some quadruples. What cannot be computed is NaN."""
 
     def __init__(
@@ -70,14 +70,8 @@ class Features:
         labelled = np.mean([bool(item.label) for item in items]) >= _COVERAGE
         described = np.mean([bool(item.description) for item in items]) >= _COVERAGE
         optional = {"descriptions": described, "labels": labelled, "hierarchy": self.placement}
-        return [
-            "sentences",
-            "words",
-            "topics",
-            "wording",
-            "categories",
-            *filter(optional.get, optional),
-        ]
+        always = ["sentences", "words", "topics", "wording", "categories"]
+        return [*always, *filter(optional.get, optional)]
 
     def block(self, name: str) -> Matrix:
         """Some columns, with a row for each quadruple."""

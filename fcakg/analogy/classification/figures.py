@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fcakg.analogy.classification import learners
-from fcakg.analogy.classification.features import Features, Matrix
+from fcakg.analogy.classification.features import Matrix, Similarities
 from fcakg.analogy.classification.folds import truth
 from fcakg.analogy.classification.quadruples import NEGATIVE, POSITIVE_KINDS
 from fcakg.analogy.modelling.categories import UNKNOWN, from_text
@@ -33,7 +33,7 @@ def check(format: str) -> None:
 
 
 def draw(
-    similarities: dict[str, Matrix], features: Features, folder: Path, format: str
+    similarities: dict[str, Matrix], features: Similarities, folder: Path, format: str
 ) -> list[Path]:
     """Write the three figures, and give their paths."""
     check(format)
@@ -55,7 +55,7 @@ def draw(
     return paths
 
 
-def _thresholds(figure: Any, similarities: dict[str, Matrix], features: Features) -> None:
+def _thresholds(figure: Any, similarities: dict[str, Matrix], features: Similarities) -> None:
     axes, analogous = figure.subplots(), truth(features.quadruples)
     for name, values in similarities.items():
         if (known := ~np.isnan(values)).any():
@@ -68,7 +68,7 @@ def _thresholds(figure: Any, similarities: dict[str, Matrix], features: Features
     figure.legend(loc="outside lower center")
 
 
-def _similarities(figure: Any, features: Features) -> None:
+def _similarities(figure: Any, features: Similarities) -> None:
     values = cosine(features.sentences[0], features.sentences[2])
     kinds = np.array(
         [row.kind or ("analogous" if row.analogous else NEGATIVE) for row in features.quadruples]
@@ -86,7 +86,7 @@ def _similarities(figure: Any, features: Features) -> None:
     panels[-1].set_xlabel('cosine of "label is description"')
 
 
-def _categories(figure: Any, features: Features) -> None:
+def _categories(figure: Any, features: Similarities) -> None:
     """Each distinct pair once. Where the data has no category at all, the text suggests one."""
     rows, vectors = features.quadruples, features.sentences
     stated = any(row.category1 or row.category2 for row in rows)

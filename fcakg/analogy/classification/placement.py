@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fcakg.analogy.classification.quadruples import Item
-from fcakg.analogy.hierarchy.metrics import NO_HIERARCHY, metrics, steps_up
+from fcakg.analogy.hierarchy.metrics import NO_HIERARCHY, instance_counts, metrics, steps_up
 from fcakg.embeddings import Embedder, Vectors, units
 from fcakg.errors import InputError
 from fcakg.graph.index import Index
@@ -31,9 +31,9 @@ class Placement:
     def __init__(self, graph: Index, model: Embedder) -> None:
         from scipy.sparse import csr_array
 
-        if not len(table := metrics(graph)):
+        if not len(metrics(graph)):
             raise InputError(NO_HIERARCHY)
-        largest = np.argsort(-table.instance_counts, kind="stable")[:_MOST_CLASSES]
+        largest = np.argsort(-instance_counts(graph), kind="stable")[:_MOST_CLASSES]
         labels, descriptions = dict(graph.labels.items()), dict(graph.descriptions.items())
         found = model.embed(
             Item(labels.get(term) or graph.names.plain(term), descriptions.get(term, "")).sentence

@@ -22,7 +22,7 @@ _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no"
 
 @dataclass(frozen=True)
 class Item:
-    """A class or a word. What is not known is empty."""
+    """A class or a word, with its `label`, `description` and `id`. What is not known is empty."""
 
     label: str = ""
     description: str = ""
@@ -36,18 +36,24 @@ class Item:
 
 @dataclass(frozen=True)
 class Quadruple:
-    """`child1 : parent1 :: child2 : parent2`. Strings stand for items with only a label."""
+    """`child1 : parent1 :: child2 : parent2`. Strings stand for items with only a label.
+
+    Attributes:
+        analogous: Whether it is an analogy, if that is known.
+        kind: "direct", "parent", "distant" or "negative".
+        category1: How the first child differs from its parent; likewise `category2`.
+        group: Rows of one group are never split between training and test.
+        labelled: Where the label comes from.
+    """
 
     child1: Item
     parent1: Item
     child2: Item
     parent2: Item
     analogous: bool | None = None
-    #: "direct", "parent", "distant" or "negative".
     kind: str = ""
     category1: str = ""
     category2: str = ""
-    #: Rows of one group are never split between training and test.
     group: str = ""
     labelled: str = ""
 
@@ -62,12 +68,19 @@ class Quadruple:
 
     @property
     def items(self) -> tuple[Item, Item, Item, Item]:
+        """The two children and their parents, in order."""
         return self.child1, self.parent1, self.child2, self.parent2
 
-    def to_dict(self) -> dict[str, Any]:
+    def _record(self) -> dict[str, Any]:
         """The row of a file."""
-        row = {name: value for name, value in vars(self).items() if name not in PLACES}
-        row["analogous"] = None if self.analogous is None else int(self.analogous)
+        row = {
+            "analogous": None if self.analogous is None else int(self.analogous),
+            "kind": self.kind,
+            "category1": self.category1,
+            "category2": self.category2,
+            "group": self.group,
+            "labelled": self.labelled,
+        }
         for part in ("id", "label", "description"):
             row |= {f"{place}_{part}": getattr(getattr(self, place), part) for place in PLACES}
         return row
@@ -76,25 +89,37 @@ class Quadruple:
         return "{} : {} :: {} : {}".format(*(item.label or item.id or "?" for item in self.items))
 
 
+COLUMNS = tuple(Quadruple(Item(), Item(), Item(), Item())._record())
 #: What every function that takes quadruples accepts.
 Quadruples = Iterable[Quadruple] | FilePath
 
 
 def write_quadruples(quadruples: Iterable[Quadruple], path: FilePath) -> None:
     """Write CSV, TSV or JSON Lines, as the suffix says."""
-    rows = [quadruple.to_dict() for quadruple in quadruples]
+    rows = [quadruple._record() for quadruple in quadruples]
     if (suffix := files.suffix(path)) in JSON_LINES:
         files.write(path, "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
     elif suffix in _SEPARATORS:
-        header = list(Quadruple(Item(), Item(), Item(), Item()).to_dict())
-        cells = [header, *(list(row.values()) for row in rows)]
+        cells = [COLUMNS, *(list(row.values()) for row in rows)]
         files.write(path, files.csv_text(cells, _SEPARATORS[suffix]))
     else:
         raise InputError("the name must end in .csv, .tsv or .jsonl", file=path)
 
 
 def read_quadruples(source: Quadruples) -> list[Quadruple]:
-    """The rows of a table or of JSON Lines. docs/analogies.md names the columns."""
+    """Read quadruples, as `Dataset.save` writes them or with fewer columns.
+
+    Args:
+        source: A table or JSON Lines; or quadruples, which are only checked.
+
+    Returns:
+        The quadruples.
+
+    >>> from fcakg import analogy
+    >>> analogy.dataset("examples/analogy/culture.ttl", 8).save("rows.csv")
+    >>> len(analogy.read_quadruples("rows.csv"))
+    8
+    """
     if isinstance(source, str | PathLike):
         return [_quadruple(row, source, line) for line, row in records(source)]
     rows = list(source) if isinstance(source, Iterable) else [source]

@@ -2,23 +2,25 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from random import Random
 from typing import NamedTuple
 
 from fcakg.analogy.classification.quadruples import (
+    COLUMNS,
     NEGATIVE,
     POSITIVE_KINDS,
     Item,
     Quadruple,
     write_quadruples,
 )
+from fcakg.analogy.facts import FactTable, opened
 from fcakg.analogy.hierarchy.metrics import steps_up
-from fcakg.analogy.listing import Listing
 from fcakg.analogy.modelling.categories import UNKNOWN, Categoriser
-from fcakg.analogy.statements import Facts, opened
 from fcakg.core.files import FilePath
 from fcakg.core.progress import track
+from fcakg.core.result import Rows
 from fcakg.errors import InputError, whole_number
 from fcakg.graph.sources import GraphSource
 
@@ -37,25 +39,49 @@ class _Pair(NamedTuple):
     category: str
 
 
-class Dataset(Listing[Quadruple]):
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset(Rows[Quadruple]):
     """Quadruples: the positives, and then a negative for each, with the same first pair."""
 
+    _noun, _columns = "quadruple", COLUMNS
+
+    def _row(self, item: Quadruple) -> list[object]:
+        return list(item._record().values())
+
     def save(self, path: FilePath) -> None:
-        """Write CSV, TSV or JSON Lines, as the suffix says."""
+        """Write the quadruples for `train` and `evaluate`.
+
+        Args:
+            path: The file to write: .csv, .tsv or .jsonl.
+
+        >>> from fcakg import analogy
+        >>> analogy.dataset("examples/analogy/culture.ttl", 8).save("rows.jsonl")
+        """
         write_quadruples(self, path)
 
 
 def dataset(
     graph: GraphSource, size: int = 200, *, seed: int = 0, matched: bool = False
 ) -> Dataset:
-    """Up to `size` quadruples, half of them analogous: both pairs have the same category.
+    """Draw labelled quadruples. Two pairs are analogous if they have the same category.
 
-    matched: the parents of a negative are as close as those of its positive, so that the parents
-        alone tell nothing. By default a negative's second pair is drawn at random, as in the paper.
+    Args:
+        graph: The graph.
+        size: The most quadruples, an even number.
+        seed: The seed of all random choices.
+        matched: Give a negative parents as close as its positive's, so that the parents alone tell
+            nothing. By default its second pair is drawn at random, as in the paper.
+
+    Returns:
+        The positives, and then as many negatives.
+
+    >>> from fcakg import analogy
+    >>> analogy.dataset("examples/analogy/culture.ttl", 40)
+    <40 quadruples>
     """
     if whole_number("size", size, 2) % 2:
-        raise InputError(f"size must be even, for as many negatives as positives, not {size}")
-    sampler = _Sampler(Facts(opened(graph)), Random(whole_number("seed", seed)))
+        raise InputError(f"`size` must be even, for as many negatives as positives, not {size}")
+    sampler = _Sampler(FactTable(opened(graph)), Random(whole_number("seed", seed)))
     sources = {kind: sampler.contrasts(kind, matched) for kind in POSITIVE_KINDS}
     drawn: list[tuple[str, _Pair, _Pair, _Pair]] = []
     spent: set[str] = set()
@@ -72,13 +98,13 @@ def dataset(
     if spent:
         short = ", ".join(kind for kind in POSITIVE_KINDS if kind in spent)
         notes.append(f"analogies ran out ({short}); there are {len(rows):,} rows of {size:,}")
-    return Dataset(rows, notes)
+    return Dataset(rows, tuple(notes))
 
 
 class _Sampler:
     """No quadruple is drawn twice, and no pair comes first twice while others have not."""
 
-    def __init__(self, facts: Facts, random: Random) -> None:
+    def __init__(self, facts: FactTable, random: Random) -> None:
         self._facts, self._graph, self._random = facts, facts.graph, random
         categorise = Categoriser(facts)
         differences = categorise.differences

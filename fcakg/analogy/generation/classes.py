@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fcakg.analogy.facts import FactTable, Statement
 from fcakg.analogy.generation.diversity import Theme, varied
 from fcakg.analogy.generation.explanation import (
     CLASS,
@@ -21,7 +22,6 @@ from fcakg.analogy.generation.explanation import (
 from fcakg.analogy.generation.frames import PARENT_CHILD, SIBLING, Frames
 from fcakg.analogy.hierarchy.metrics import NONE
 from fcakg.analogy.modelling.differences import Differences
-from fcakg.analogy.statements import Facts, Statement
 from fcakg.core.bits import Mask
 from fcakg.el import build
 from fcakg.graph.adjacency import sorted_set
@@ -59,10 +59,10 @@ class _Mark(NamedTuple):
 class ClassAnalogies:
     """The analogies among some classes, best first, from the `limit` largest subclass pairs."""
 
-    def __init__(self, facts: Facts, frames: Frames, eligible: Mask, limit: int) -> None:
+    def __init__(self, facts: FactTable, frames: Frames, eligible: Mask, limit: int) -> None:
         self._facts, self._frames, self._graph = facts, frames, facts.graph
         self._differences = Differences(facts)
-        columns = frames.table.columns
+        columns = frames.pairs
         rows = np.flatnonzero(eligible[columns.parent])[:limit]
         sizes = np.log2(2 + columns.instance_count[rows]).clip(max=7)
         # The largest classes of an ontology are its vaguest.

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
 
 import numpy as np
 
+from fcakg.analogy.facts import FactTable, Statement
 from fcakg.analogy.generation.frames import Frame
 from fcakg.analogy.hierarchy.metrics import NONE
-from fcakg.analogy.statements import Facts, Statement
 from fcakg.core.bits import Ids
+from fcakg.core.result import SHOWN, Rows
+from fcakg.core.text import Excerpt
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
@@ -39,8 +40,14 @@ _BARE_NOUN = re.compile(
 class Analogy:
     """`first : first_class :: second : second_class`, and why.
 
-    At the instance level, `first` and `second` are instances of the other two; at the class level
-    they are subclasses.
+    Attributes:
+        level: "instance" or "class": what `first` and `second` are of the other two.
+        kind: "sibling", "parent-child", "distant" or "same-class".
+        expression: What both sides satisfy.
+        first_expression: What `first` adds to it; likewise `second_expression`.
+        holds_of: "terms" if these hold of `first` and `second`, "instances" if of all of theirs.
+        sentence: The analogy in English.
+        score: Comparable within one level of one run.
     """
 
     level: str
@@ -49,11 +56,9 @@ class Analogy:
     first_class: str
     second: str
     second_class: str
-    #: What both sides satisfy, and what each adds to it.
     expression: Expression
     first_expression: Expression
     second_expression: Expression
-    #: "terms" if the expressions hold of `first` and `second`, "instances" if of all of theirs.
     holds_of: str = field(repr=False)
     sentence: str = field(repr=False)
     score: float = field(repr=False)
@@ -68,11 +73,6 @@ class Analogy:
             f"{a} : {show(self.first_class, 'class')} :: {c} : {show(self.second_class, 'class')}"
         )
 
-    def to_dict(self) -> dict[str, Any]:
-        """For JSON and CSV, with the expressions in DL notation."""
-        values = {name: getattr(self, name) for name in COLUMNS}
-        return {name: str(v) if isinstance(v, Expression) else v for name, v in values.items()}
-
     def __str__(self) -> str:
         return self.sentence
 
@@ -80,7 +80,18 @@ class Analogy:
         return f"<Analogy {self.proportion}>"
 
 
-COLUMNS = ("proportion", *(part.name for part in fields(Analogy)))
+@dataclass(frozen=True, eq=False, repr=False)
+class Analogies(Rows[Analogy]):
+    """Explained analogies, best first. Their records have the expressions in DL notation."""
+
+    _noun, _columns = "analogy", ("proportion", *(part.name for part in fields(Analogy)))
+
+    def _row(self, item: Analogy) -> list[object]:
+        return [str(v) if isinstance(v, Expression) else v for v in super()._row(item)]
+
+    def _excerpt(self, k: int | None = SHOWN) -> Excerpt:
+        rows = [[one.proportion, one.sentence] for one in self[:k]]
+        return Excerpt([["analogy", "reason"], *rows] if rows else [], self.status)
 
 
 def stopped(sentence: str) -> str:
@@ -105,7 +116,7 @@ def restriction(statement: Statement) -> Tree:
 class Explainer:
     """Finds what entities share, and puts it in words."""
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: FactTable) -> None:
         self._facts, self.graph = facts, facts.graph
         graph, nothing = facts.graph, np.zeros(0, np.int32)
         # The frame supplies the class. Without types, the mmsc is spared the classes of each value.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fcakg.analogy.hierarchy.metrics import NONE, Filters, metrics, steps_up
-from fcakg.analogy.statements import Facts
+from fcakg.analogy.facts import FactTable
+from fcakg.analogy.hierarchy.metrics import NONE, Filters, instance_counts, metrics, steps_up
 from fcakg.graph.adjacency import within
 
 KINDS = ("sibling", "parent-child", "distant", "same-class")
@@ -21,6 +21,8 @@ _FAILED_FILTER = 0.97
 _OVERLAP_COST = 3
 #: Siblings this far above an entity's own classes no longer say what it is.
 _MOST_STEPS = 2
+#: Classes more steps apart count as unrelated, so that the depth of a hierarchy costs nothing.
+_HORIZON = 40
 #: A class with more instances than this, and than this share of all, says next to nothing.
 _VAGUE_COUNT, _VAGUE_SHARE = 2_000, 0.03
 
@@ -43,13 +45,13 @@ class Frame(NamedTuple):
 class Frames:
     """Finds frames. With filters, only subclass pairs that pass them are used."""
 
-    def __init__(self, facts: Facts, filters: Filters | None) -> None:
+    def __init__(self, facts: FactTable, filters: Filters | None) -> None:
         self.graph, self.strict = facts.graph, filters is not None
         self._types, table = facts.types, metrics(self.graph)
         self._noisy = facts.is_a
-        self.counts = table.instance_counts
+        self.counts = instance_counts(self.graph)
         self.table = table if filters is None else table.passing(filters)
-        columns = self.table.columns
+        self.pairs = columns = self.table._pairs
         failed = sum((~passes for passes in columns.tests(filters or Filters()).values()), 0)
         #: For each row of the table.
         self.worth = _FAILED_FILTER ** (failed + np.zeros(len(self.table)))
@@ -57,7 +59,7 @@ class Frames:
         self._children = columns.child[self._by_child]
         self._readable = cache(lambda index: facts.is_readable(self.graph.classes[index]))
         self._parents = cache(self._admitted_parents)
-        self.above = cache(partial(steps_up, self.graph))
+        self.above = cache(partial(steps_up, self.graph, limit=_HORIZON))
         self._between = cache(self._best)
         self._overlap = cache(self._stated_overlap)
 
@@ -77,7 +79,7 @@ class Frames:
     def _admitted_parents(self, child: int) -> list[tuple[int, float]]:
         start, end = self._children.searchsorted(np.array([child, child + 1], np.int32))
         rows = self._by_child[start:end]
-        parents = self.table.columns.parent[rows].tolist()
+        parents = self.pairs.parent[rows].tolist()
         return list(zip(parents, self.worth[rows].tolist(), strict=True))
 
     def _best(self, first: tuple[int, ...], second: tuple[int, ...]) -> Frame | None:
@@ -108,18 +110,15 @@ class Frames:
         self, own: tuple[int, ...], other: tuple[int, ...]
     ) -> dict[int, list[tuple[float, int]]]:
         """For each class of both sides, its direct subclasses that only this side is in."""
-        theirs = self.above(other)
+        theirs, farthest = self.above(other), 0 if self._noisy else _MOST_STEPS
         found = defaultdict(list)
         typical = self.above((max(own, key=self._familiarity),)) if own else {}
         for child, steps in self.above(own).items():
-            if child not in theirs and (
-                self.strict or steps <= (0 if self._noisy else _MOST_STEPS)
-            ):
+            if child not in theirs and (self.strict or steps <= farthest):
+                closeness = 0.92 ** (steps + 2 * (child not in typical))
                 for parent, worth in self._parents(child):
                     if parent in theirs and (self.strict or not steps or not self._vague(parent)):
-                        found[parent].append(
-                            (worth * 0.92 ** (steps + 2 * (child not in typical)), child)
-                        )
+                        found[parent].append((worth * closeness, child))
         return found
 
     def _unrelated(self, first: tuple[int, ...], second: tuple[int, ...]) -> Frame:

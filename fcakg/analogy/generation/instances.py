@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakg.analogy.facts import FactTable, Statement
 from fcakg.analogy.generation.diversity import Theme, varied
 from fcakg.analogy.generation.explanation import Analogy, Explainer, restriction
 from fcakg.analogy.generation.frames import Frames
 from fcakg.analogy.hierarchy.metrics import NONE
-from fcakg.analogy.statements import Facts, Statement
 from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import paired, sorted_set, within
 
@@ -48,7 +48,7 @@ class _Pairs(NamedTuple):
 class InstanceAnalogies:
     """The analogies among some entities, best first. At most `limit` pairs are considered."""
 
-    def __init__(self, facts: Facts, frames: Frames, eligible: Mask, limit: int) -> None:
+    def __init__(self, facts: FactTable, frames: Frames, eligible: Mask, limit: int) -> None:
         self._facts, self._frames, self._graph = facts, frames, facts.graph
         self._main = _main_classes(facts)
         self._pairs = self._best_pairs(self._holders(eligible, limit), limit)
@@ -186,7 +186,7 @@ class InstanceAnalogies:
         return np.asarray(np.prod([np.where(has, factor, 1) for factor, has in flaws], axis=0))
 
 
-def _main_classes(facts: Facts) -> Ids:
+def _main_classes(facts: FactTable) -> Ids:
     """For each entity, the stated class with the most stated instances; 0 if it has none."""
     types = facts.types
     sizes = np.bincount(types.targets)
@@ -195,7 +195,7 @@ def _main_classes(facts: Facts) -> Ids:
     return main.astype(np.int32)
 
 
-def _affinity(one: Ids, other: Ids, value: Ids, facts: Facts) -> NDArray[np.float64]:
+def _affinity(one: Ids, other: Ids, value: Ids, facts: FactTable) -> NDArray[np.float64]:
     """For links through two roles, from 0 to 1: how many of the roles' values are such links."""
     roles = len(facts.graph.roles)
     pairs, position = np.unique(

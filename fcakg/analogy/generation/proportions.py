@@ -2,14 +2,16 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import partial
 from itertools import product
 
+from fcakg.analogy.facts import Statement, opened, shown
 from fcakg.analogy.generation.explanation import kind_of, restriction, stopped
-from fcakg.analogy.generation.walks import DOWN, UP, Step, Triple, Walk, Web
-from fcakg.analogy.listing import Listing
-from fcakg.analogy.statements import Statement, opened, shown
+from fcakg.analogy.generation.walks import DOWN, UP, Route, Router, Step, Triple
+from fcakg.core.budget import Meter
+from fcakg.core.result import SHOWN, Rows
+from fcakg.core.text import Excerpt
 from fcakg.el import build
 from fcakg.el.syntax.english import English, english
 from fcakg.errors import whole_number
@@ -22,15 +24,23 @@ from fcakg.graph.sources import GraphSource
 _MOST_WAYS = 40
 _MOST_ENDS = 300
 _MOST_READINGS = 8
+#: The work of following a way to one term.
+_BRANCH = 5_000
 _LONGER_WAY = 0.3
 _LABEL_BONUS = 30
 
 
 @dataclass(frozen=True)
 class Solution:
-    """An answer d, with the statements that lead from a to b and likewise from c to d.
+    """An answer d to `a : b :: c : ?`.
 
-    Types and subclasses are spelled `rdf:type` and `rdfs:subClassOf`.
+    Attributes:
+        answer: Its term.
+        name: Its label.
+        score: How surely the ways single it out, and how much it is like b.
+        given: The triples that lead from a to b, with `rdf:type` and `rdfs:subClassOf` for classes.
+        found: Those that lead likewise from c to d.
+        sentence: Both in English.
     """
 
     answer: str
@@ -44,23 +54,53 @@ class Solution:
         return self.sentence
 
 
-def solve(graph: GraphSource, a: str, b: str, c: str, k: int = 5) -> Listing[Solution]:
-    """The best `k` answers to "a is to b as c is to what?". Each term is an entity or a class.
+@dataclass(frozen=True, eq=False, repr=False)
+class Solutions(Rows[Solution]):
+    """The answers to `a : b :: c : ?`, best first."""
 
-    A way is one or two steps along roles, types or subclasses, in either direction. An answer
-    scores by how surely the ways single out b and itself, and by how much it is like b.
+    _noun, _columns = "answer", tuple(part.name for part in fields(Solution))
+
+    def _excerpt(self, k: int | None = SHOWN) -> Excerpt:
+        rows = [[one.name, f"{one.score:.3f}", one.sentence] for one in self[:k]]
+        return Excerpt([["answer", "score", "reason"], *rows] if rows else [], self.status)
+
+
+def solve(
+    graph: GraphSource, a: str, b: str, c: str, k: int = 5, *, effort: float = 1
+) -> Solutions:
+    """Answer "a is to b as c is to what?".
+
+    It finds the ways of one or two steps from a to b, along roles, types or subclasses in either
+    direction, and follows them from c.
+
+    Args:
+        graph: The graph.
+        a: An entity or a class.
+        b: What it leads to.
+        c: Where to start again.
+        k: The most answers to give.
+        effort: How many terms a way is followed to, as a multiple of the usual 2,000.
+
+    Returns:
+        The answers. If there is none, the `notes` say why.
+
+    >>> from fcakg import analogy
+    >>> analogy.solve("examples/analogy/culture.ttl", "France", "Paris", "Japan")[0].name
+    'Tokyo'
     """
     k, held = whole_number("k", k), opened(graph)
-    web, given = Web(held), (a, b, c)
+    branches = max(1, Meter.of("proportions", effort).allowance // (_MOST_WAYS * _BRANCH))
+    router, given = Router(held, branches), (a, b, c)
     readings = list(product(*(_readings(held, name) for name in given)))
-    attempts = {terms: _solutions(web, terms, max(1, k)) for terms in readings}
+    attempts = {terms: _solutions(router, terms, max(1, k)) for terms in readings}
     terms = max(attempts, key=lambda terms: max((s.score for s in attempts[terms]), default=0))
     choices = [
         f"{name!r} has several meanings and is read as {held.names.abbreviate(term)}"
         for name, term, others in zip(given, terms, zip(*readings, strict=True), strict=True)
         if len(set(others)) > 1
     ]
-    return Listing(attempts[terms][:k], [*choices, *attempts[terms].notes])
+    cut = [f"some ways were followed to only {branches:,} terms; raise `effort`"] * router.is_cut
+    return Solutions(attempts[terms][:k], (*choices, *attempts[terms].notes, *cut))
 
 
 def _readings(graph: Index, name: str) -> list[str]:
@@ -76,24 +116,24 @@ def _readings(graph: Index, name: str) -> list[str]:
     return [names.resolve(name, "class" if len(graph.classes) > len(graph.entities) else "entity")]
 
 
-def _solutions(web: Web, terms: tuple[str, ...], k: int) -> Listing[Solution]:
-    (a, b, c), show = terms, partial(shown, names=web.graph.names)
-    walks = sorted(web.walks(a, b), key=lambda walk: -_strength(walk))
+def _solutions(router: Router, terms: tuple[str, ...], k: int) -> Solutions:
+    (a, b, c), show = terms, partial(shown, names=router.graph.names)
+    walks = sorted(router.walks(a, b), key=lambda walk: -_strength(walk))
     if not walks:
-        return Listing(notes=[f"no one or two statements link {show(a)} to {show(b)}"])
-    ways: dict[tuple[Step, ...], Walk] = {}
+        return Solutions([], (f"no one or two statements link {show(a)} to {show(b)}",))
+    ways: dict[tuple[Step, ...], Route] = {}
     for walk in walks:
         for steps in [walk.steps, *_same_hierarchy(walk.steps)]:
             ways.setdefault(steps, walk)
-    support: dict[str, list[tuple[float, Walk, Walk]]] = defaultdict(list)
+    support: dict[str, list[tuple[float, Route, Route]]] = defaultdict(list)
     for steps, given in list(ways.items())[:_MOST_WAYS]:
         strength = _strength(given) * (1 if len(steps) <= len(given.steps) else _LONGER_WAY)
-        for end, found in web.follow(c, steps).items():
+        for end, found in router.follow(c, steps).items():
             # A long way back to b shows only that a and c are near each other.
             if end != c and (end not in (a, b) or len(steps) == 1):
                 support[end].append((strength * found.chance**0.5, given, found))
     if not support:
-        return Listing(notes=[f"{_told(walks[0], web)}, but {show(c)} has no such link"])
+        return Solutions([], (f"{_told(walks[0], router)}, but {show(c)} has no such link",))
 
     votes = {}
     for end, own in support.items():
@@ -102,15 +142,15 @@ def _solutions(web: Web, terms: tuple[str, ...], k: int) -> Listing[Solution]:
         votes[end] = sum(vote / 2**rank for rank, (vote, _, _) in enumerate(own))
         votes[end] *= 1 + _LABEL_BONUS * _label_fit(*map(show, (a, b, c, end))) ** 2
     finalists = sorted(votes, key=lambda end: (-votes[end], end))[: max(k, _MOST_ENDS)]
-    scores = {end: votes[end] * (0.1 + web.likeness(b, end)) for end in finalists}
-    solutions = Listing[Solution]()
+    scores = {end: votes[end] * (0.1 + router.likeness(b, end)) for end in finalists}
+    solutions = []
     for end in sorted(scores, key=lambda end: -scores[end])[:k]:
         _, given, found = support[end][0]
-        sentence = stopped(f"{_told(given, web)}, as {_told(found, web)}")
+        sentence = stopped(f"{_told(given, router)}, as {_told(found, router)}")
         solutions.append(
             Solution(end, show(end), scores[end], given.triples, found.triples, sentence)
         )
-    return solutions
+    return Solutions(solutions)
 
 
 def _same_hierarchy(steps: tuple[Step, ...]) -> list[tuple[Step, ...]]:
@@ -127,14 +167,14 @@ def _label_fit(*labels: str) -> float:
     return len(expected & d) / max(1, len(expected | d)) if a & b else 0
 
 
-def _strength(walk: Walk) -> float:
+def _strength(walk: Route) -> float:
     return float(walk.chance**0.5 * _LONGER_WAY ** (len(walk.steps) - 1))
 
 
-def _told(walk: Walk, web: Web) -> str:
-    clauses, prose = [], Names(labels=web.graph.labels)
+def _told(walk: Route, router: Router) -> str:
+    clauses, prose = [], Names(labels=router.graph.labels)
     for subject, predicate, value in walk.triples:
-        if web.is_a:
+        if router.is_a:
             verb = f"is {kind_of(prose.show(value))}"
         elif predicate == SUBCLASS:
             verb = f"is a kind of {prose.show(value)}"

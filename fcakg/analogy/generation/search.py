@@ -5,21 +5,28 @@ from itertools import chain, count, islice
 
 import numpy as np
 
+from fcakg.analogy.facts import FactTable, opened
 from fcakg.analogy.generation.classes import ClassAnalogies
-from fcakg.analogy.generation.explanation import CLASS, INSTANCE, LEVELS, Analogy, Explainer
+from fcakg.analogy.generation.explanation import (
+    CLASS,
+    INSTANCE,
+    LEVELS,
+    Analogies,
+    Analogy,
+    Explainer,
+)
 from fcakg.analogy.generation.frames import KINDS, Frames
 from fcakg.analogy.generation.instances import InstanceAnalogies
 from fcakg.analogy.hierarchy.metrics import NO_HIERARCHY, Filters
-from fcakg.analogy.listing import Listing
-from fcakg.analogy.statements import Facts, opened
 from fcakg.core.bits import Mask
+from fcakg.core.budget import Meter
 from fcakg.core.progress import track
 from fcakg.errors import one_of, whole_number
 from fcakg.graph.sources import GraphSource
 
-#: Up to this many analogies, the candidates are the same, so a short list starts a longer one.
-_USUAL_MOST = 2_000
-_CANDIDATES_OF_AN_ANALOGY = 20
+#: The work of a candidate. While the allowance covers 20 for each analogy, the candidates are the
+#: same for any `k`, so a short list starts a longer one.
+_CANDIDATE, _CANDIDATES_OF_AN_ANALOGY = 50_000, 20
 _CLASS_ANALOGY_EVERY = 10
 _WEAK = 0.25
 
@@ -33,25 +40,39 @@ def generate(
     kind: str | None = None,
     within: str | None = None,
     roles: Iterable[str] | str | None = None,
-) -> Listing[Analogy]:
-    """Up to `k` explained analogies, specific and varied ones first.
+    effort: float = 1,
+) -> Analogies:
+    """Find the analogies in a graph, each with its reason.
 
-    filters: only subclass pairs that pass these are used. Without them, the paper's filters rank
-        the pairs and remove none, since few graphs have many classes of 1,000 instances.
-    level: "instance" or "class". By default both are mixed.
-    kind: "sibling", "parent-child", "distant" or "same-class".
-    within: a class that both sides belong to.
-    roles: the roles through which values may be shared.
+    Args:
+        graph: The graph.
+        k: The most to give.
+        filters: Use only the subclass pairs that pass these. Without them, the paper's bounds rank
+            the pairs and remove none.
+        level: "instance" or "class". By default both are mixed.
+        kind: "sibling", "parent-child", "distant" or "same-class".
+        within: A class that both sides belong to.
+        roles: The roles through which values may be shared.
+        effort: How many candidates to weigh, as a multiple of the usual 40,000.
+
+    Returns:
+        The analogies, specific and varied ones first.
+
+    >>> from fcakg import analogy
+    >>> analogy.generate("examples/analogy/culture.ttl")[0]
+    <Analogy Fallingwater : residential building :: Unity Temple : religious building>
     """
     k = whole_number("k", k)
+    limit = max(
+        Meter.of("analogies", effort).allowance // _CANDIDATE, _CANDIDATES_OF_AN_ANALOGY * k
+    )
     levels = LEVELS if level is None else (one_of("level", level, LEVELS),)
     kinds = frozenset(KINDS if kind is None else [one_of("kind", kind, KINDS)])
-    facts = Facts(opened(graph), roles)
+    facts = FactTable(opened(graph), roles)
     if not len(facts.graph.classes):
-        return Listing(notes=["the graph has no classes; name the predicate that states types"])
+        return Analogies([], ("the graph has no classes; name its `type_predicates`",))
     frames, explainer = Frames(facts, filters), Explainer(facts)
     classes, entities = _eligible(frames, within)
-    limit = _CANDIDATES_OF_AN_ANALOGY * max(k, _USUAL_MOST)
     notes = list(frames.table.notes) if frames.strict else []
 
     def found(wanted: str) -> Iterator[Analogy]:
@@ -69,7 +90,7 @@ def generate(
             yield from chain([first], analogies)
 
     chosen = list(track(islice(_mixed(found(INSTANCE), found(CLASS)), k), "Explaining analogies"))
-    return Listing(chosen, notes)
+    return Analogies(chosen, tuple(notes))
 
 
 def _eligible(frames: Frames, within: str | None) -> tuple[Mask, Mask]:
@@ -78,7 +99,7 @@ def _eligible(frames: Frames, within: str | None) -> tuple[Mask, Mask]:
     classes = np.ones(len(graph.classes), bool)
     entities = np.diff(graph.types.offsets) > 0
     scopes = [] if within is None else [graph.names.ids([within], "class")]
-    for tops in scopes + [frames.table.columns.parent] * frames.strict:
+    for tops in scopes + [frames.pairs.parent] * frames.strict:
         below = np.isin(np.arange(len(classes)), graph.subclasses.reach(tops))
         members = graph.types.sources[below[graph.types.targets]]
         classes &= below
@@ -99,7 +120,7 @@ def _mixed(instances: Iterator[Analogy], classes: Iterator[Analogy]) -> Iterator
         yield analogy
 
 
-def _obstacle(level: str, candidates: int, facts: Facts, frames: Frames) -> str:
+def _obstacle(level: str, candidates: int, facts: FactTable, frames: Frames) -> str:
     """Why a level gave nothing."""
     if level == INSTANCE and not len(facts.value):
         return "the graph has no statements besides types and subclasses"

@@ -6,7 +6,7 @@ from functools import cache
 from math import log2
 from typing import NamedTuple
 
-from fcakg.analogy.statements import HOUSEKEEPING, is_a
+from fcakg.analogy.facts import HOUSEKEEPING, is_a
 from fcakg.core.bits import Ids
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.assembly import NO_IDS
@@ -15,8 +15,7 @@ from fcakg.graph.iris import SUBCLASS, TYPE, WITNESS
 
 Triple = tuple[str, str, str]
 
-#: A step may lead to this many terms, and a term is compared by this many values of each role.
-_MOST_BRANCHES = 2_000
+#: A term is compared by this many values of each role.
 _MOST_VALUES = 300
 
 
@@ -33,7 +32,7 @@ _CLASSES, _INSTANCES = Step(TYPE, False, True), Step(TYPE, True, True)
 UP, DOWN = Step(SUBCLASS, False, True), Step(SUBCLASS, True, True)
 
 
-class Walk(NamedTuple):
+class Route(NamedTuple):
     """Steps, and the terms before, between and after them."""
 
     steps: tuple[Step, ...]
@@ -47,18 +46,20 @@ class Walk(NamedTuple):
         return tuple((y, s.iri, x) if s.inverse else (x, s.iri, y) for x, s, y in links)
 
 
-class Web:
+class Router:
     """The graph by terms, in which an IRI is one thing whether it is a class or an entity."""
 
-    def __init__(self, graph: Index) -> None:
+    def __init__(self, graph: Index, branches: int) -> None:
         self.graph, self.is_a = graph, is_a(graph)
+        #: A step may lead to this many terms. `is_cut` tells whether one would have led to more.
+        self._branches, self.is_cut = branches, False
         #: What inference added stands for something unknown, so no walk goes there.
         self._added = graph.entities.starting_with(WITNESS)
         self._steps = cache(self._find_steps)
         self._shares = cache(self._find_shares)
         self._profile = cache(self._find_profile)
 
-    def walks(self, start: str, end: str) -> Iterator[Walk]:
+    def walks(self, start: str, end: str) -> Iterator[Route]:
         """All walks of one or two steps between two terms."""
         arriving = defaultdict(list)
         for step, terms in self._neighbours(end):
@@ -66,25 +67,27 @@ class Web:
             for term in terms:
                 arriving[term].append(back)
         for step in arriving.get(start, ()):
-            yield Walk((step,), (start, end), self._chance(start, step, end))
+            yield Route((step,), (start, end), self._chance(start, step, end))
         for step, terms in self._neighbours(start):
-            for middle in terms if len(terms) <= _MOST_BRANCHES else ():
+            self.is_cut |= len(terms) > self._branches
+            for middle in terms if len(terms) <= self._branches else ():
                 for second in arriving.get(middle, ()) if middle not in (start, end) else ():
                     chance = self._chance(start, step, middle) * self._chance(middle, second, end)
-                    yield Walk((step, second), (start, middle, end), chance)
+                    yield Route((step, second), (start, middle, end), chance)
 
-    def follow(self, start: str, steps: tuple[Step, ...]) -> dict[str, Walk]:
+    def follow(self, start: str, steps: tuple[Step, ...]) -> dict[str, Route]:
         """The likeliest walk along these steps to each term that they lead to."""
-        walks = [Walk((), (start,), 1)]
+        walks = [Route((), (start,), 1)]
         for step in steps:
-            longer: list[Walk] = []
+            longer: list[Route] = []
             for walk in walks:
                 ids = self._steps(walk.terms[-1]).get(step, NO_IDS)
-                ends = self._terms(step, ids[: _MOST_BRANCHES - len(longer)])
+                ends = self._terms(step, ids[: self._branches - len(longer)])
                 for end in ends:
                     chance = walk.chance * self._chance(walk.terms[-1], step, end)
-                    longer.append(Walk((*walk.steps, step), (*walk.terms, end), chance))
-                if len(longer) == _MOST_BRANCHES:
+                    longer.append(Route((*walk.steps, step), (*walk.terms, end), chance))
+                if len(longer) == self._branches:
+                    self.is_cut = True
                     break
             walks = longer
         return {walk.terms[-1]: walk for walk in sorted(walks, key=lambda walk: walk.chance)}

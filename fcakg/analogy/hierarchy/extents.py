@@ -4,6 +4,7 @@ Instances are bits, 64 to a word, and flow up the hierarchy once its cycles are 
 """
 
 from functools import reduce
+from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 import numpy as np
@@ -87,11 +88,16 @@ def _contracted(superclasses: Adjacency) -> tuple[NDArray[np.int32], int]:
 
     if not len(superclasses):
         return np.zeros(0, np.int32), 0
-    # Pearce's search numbers a component after all that it reaches. The oracle test pins this.
-    count, labels = connected_components(
-        superclasses.matrix(len(superclasses)), connection="strong"
-    )
-    return (count - 1 - labels).astype(np.int32), int(count)
+    matrix = superclasses.matrix(len(superclasses))
+    count, labels = connected_components(matrix, connection="strong")
+    node = (count - 1 - labels).astype(np.int32)
+    # SciPy happens to number a component after all that it reaches, but does not promise to.
+    lower, upper = node[superclasses.sources], node[superclasses.targets]
+    if (lower > upper).any():
+        below = Adjacency.of(upper[lower != upper], lower[lower != upper], count)
+        order = TopologicalSorter({one: below[one].tolist() for one in range(count)}).static_order()
+        node = np.argsort(list(order)).astype(np.int32)[node]
+    return node, int(count)
 
 
 def _seeds(types: Adjacency, node: NDArray[np.int32], count: int) -> Seeds:

@@ -3,28 +3,26 @@
 Ilievski, Pujara and Shenoy, Does Wikidata Support Analogical Reasoning? (2022), section 4.2.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
-from functools import cache
-from math import inf, isnan
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from math import isnan
 from numbers import Real
-from typing import TYPE_CHECKING, Any, overload
+from typing import overload
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakg.analogy.facts import opened
 from fcakg.analogy.hierarchy.extents import Extents
-from fcakg.analogy.statements import opened
-from fcakg.core import files
 from fcakg.core.bits import Ids, Mask
 from fcakg.core.progress import task
-from fcakg.errors import InputError, require
+from fcakg.core.result import Listing
+from fcakg.core.text import counted
+from fcakg.errors import InputError
 from fcakg.graph.index import Index
 from fcakg.graph.sources import GraphSource
-
-if TYPE_CHECKING:
-    import pandas
 
 NONE = -1
 NO_HIERARCHY = "the graph states no subclass (rdfs:subClassOf or wdt:P279)"
@@ -32,25 +30,37 @@ NO_HIERARCHY = "the graph states no subclass (rdfs:subClassOf or wdt:P279)"
 
 @dataclass(frozen=True)
 class Metrics:
-    """The metrics of a class under one of its direct parents."""
+    """The metrics of a class under one of its direct parents.
+
+    Attributes:
+        child: The class.
+        parent: The parent.
+        instance_count: The distinct instances of the child, those of its subclasses included.
+        reduction_ratio: The share of the parent's instances that the child lacks.
+        class_overlap: The Jaccard index of the child and `sibling`.
+        entropy: Of the parent over its direct subclasses, in bits.
+        sibling: The largest other direct subclass of the parent; of equals, the first by IRI.
+    """
 
     child: str
     parent: str
-    #: The distinct instances of the child, those of its subclasses included.
     instance_count: int
-    #: The share of the parent's instances that the child lacks.
     reduction_ratio: float
-    #: The Jaccard index of the child and `sibling`.
     class_overlap: float
-    #: Of the parent over its direct subclasses, in bits.
     entropy: float
-    #: The largest other direct subclass of the parent; of equals, the first by IRI.
     sibling: str | None
 
 
 @dataclass(frozen=True)
 class Filters:
-    """Strict bounds on the metrics, by default the paper's. None lifts a bound."""
+    """Strict bounds on the metrics, by default the paper's. None lifts a bound.
+
+    Attributes:
+        min_instances: On `instance_count`.
+        max_reduction: On `reduction_ratio`.
+        max_overlap: On `class_overlap`.
+        min_entropy: On `entropy`.
+    """
 
     min_instances: float | None = 1000
     max_reduction: float | None = 0.85
@@ -60,11 +70,11 @@ class Filters:
     def __post_init__(self) -> None:
         for name, bound in vars(self).items():
             if bound is not None and (not isinstance(bound, Real) or isnan(bound)):
-                raise InputError(f"{name} must be a number or None, not {bound!r}")
+                raise InputError(f"`{name}` must be a number or None, not {bound!r}")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Columns:
+class MetricColumns:
     """One row for each child and direct parent: class ids, and the metrics as arrays."""
 
     child: Ids
@@ -75,8 +85,8 @@ class Columns:
     entropy: NDArray[np.float64]
     sibling: Ids
 
-    def take(self, rows: Ids | Mask | slice) -> "Columns":
-        return Columns(*(column[rows] for column in vars(self).values()))
+    def take(self, rows: Ids | Mask | slice) -> "MetricColumns":
+        return MetricColumns(*(column[rows] for column in vars(self).values()))
 
     def tests(self, filters: Filters) -> dict[str, Mask]:
         """Each bound in words, and the rows that keep it."""
@@ -95,68 +105,70 @@ class Columns:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MetricsTable(Sequence[Metrics]):
-    """The metrics of many pairs, those with the most instances first."""
+class MetricsTable(Listing[Metrics]):
+    """The metrics of many pairs, those with the most instances first.
 
-    graph: Index
-    columns: Columns
-    #: The instance count of every class, in the order of `graph.classes`.
-    instance_counts: Ids
-    #: What the filters removed, in sentences for the user.
+    Attributes:
+        notes: What the filters removed.
+    """
+
+    _graph: Index
+    _pairs: MetricColumns
     notes: tuple[str, ...] = ()
 
+    _columns = (*Metrics.__annotations__, "child_label", "parent_label", "sibling_label")
+
+    @property
+    def status(self) -> str:
+        """How many pairs there are."""
+        return f"MetricsTable: {counted(len(self), 'subclass pair')}"
+
     def __len__(self) -> int:
-        return len(self.columns.child)
+        return len(self._pairs.child)
 
-    @overload
-    def __getitem__(self, index: int) -> Metrics: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Metrics]: ...
-    def __getitem__(self, index: int | slice) -> Metrics | list[Metrics]:
-        if isinstance(index, slice):
-            return [self[row] for row in range(len(self))[index]]
-        child, parent, *values, sibling = (c[index].item() for c in vars(self.columns).values())
-        classes = self.graph.classes
-        values.append(None if sibling == NONE else classes[sibling])
-        return Metrics(classes[child], classes[parent], *values)
+    def _item(self, position: int) -> Metrics:
+        return next(self._items(range(position, position + 1)))
 
-    def __repr__(self) -> str:
-        return f"<MetricsTable: {len(self):,} subclass pairs>"
+    def _items(self, positions: range) -> Iterator[Metrics]:
+        term = cache(lambda index: None if index == NONE else self._graph.classes[index])
+        chosen = self._pairs.take(np.arange(positions.start, positions.stop, positions.step))
+        child, parent, *values, sibling = (column.tolist() for column in vars(chosen).values())
+        return map(Metrics, map(term, child), map(term, parent), *values, map(term, sibling))
+
+    def _row(self, item: Metrics) -> list[object]:
+        return [*vars(item).values(), *map(self._label, (item.child, item.parent, item.sibling))]
+
+    @cached_property
+    def _label(self) -> Callable[[str | None], str | None]:
+        labels = self._graph.labels
+        return cache(lambda term: term and labels.get(term))
 
     def passing(self, filters: Filters | None = None) -> "MetricsTable":
-        """The pairs within all bounds. `notes` says what each bound removed."""
+        """The pairs within all bounds.
+
+        Args:
+            filters: The bounds. By default, the paper's.
+
+        Returns:
+            A table whose `notes` say what each bound removed.
+
+        >>> from fcakg import analogy
+        >>> analogy.metrics("examples/analogy/culture.ttl").passing(analogy.Filters(5))
+        <MetricsTable: 3 subclass pairs>
+        """
         if not isinstance(filters, Filters | None):
-            raise InputError(f"filters must be fcakg.analogy.Filters(...), not {filters!r}")
+            raise InputError(f"`filters` must be fcakg.analogy.Filters(...), not {filters!r}")
         if not len(self):
             return self
         kept, steps = np.ones(len(self), bool), list[str]()
-        for bound, passes in self.columns.tests(filters or Filters()).items():
+        for bound, passes in self._pairs.tests(filters or Filters()).items():
             removed, failing = (kept & ~passes).sum(), (~passes).sum()
             alone = f" more ({failing:,} fail it)" if failing > removed else ""
             steps.append(f"{bound} removed {removed:,}{alone}")
             kept &= passes
         outcome = f"{kept.sum():,} of {len(self):,} subclass pairs pass the filters"
         notes = (f"{outcome}: {'; '.join(steps)}",) if steps else ()
-        return replace(self, columns=self.columns.take(kept), notes=self.notes + notes)
-
-    def to_csv(self, path: files.FilePath) -> None:
-        """Write the rows, with labels beside the IRIs."""
-        table = self._by_name()
-        files.write_csv(path, list(table), zip(*table.values(), strict=True))
-
-    def to_dataframe(self) -> "pandas.DataFrame":
-        """The rows, with labels beside the IRIs."""
-        frame: pandas.DataFrame = require("pandas", "pandas").DataFrame(self._by_name())
-        return frame
-
-    def _by_name(self) -> dict[str, list[Any]]:
-        table = {part.name: getattr(self.columns, part.name).tolist() for part in fields(Metrics)}
-        term = cache(lambda index: None if index == NONE else self.graph.classes[index])
-        label = cache(lambda term: term and self.graph.labels.get(term))
-        for name in ("child", "parent", "sibling"):
-            table[name] = list(map(term, table[name]))
-            table[f"{name}_label"] = list(map(label, table[name]))
-        return table
+        return replace(self, _pairs=self._pairs.take(kept), notes=self.notes + notes)
 
 
 @overload
@@ -166,19 +178,35 @@ def metrics(graph: GraphSource, child: str, parent: str) -> Metrics: ...
 def metrics(
     graph: GraphSource, child: str | None = None, parent: str | None = None
 ) -> Metrics | MetricsTable:
-    """The metrics of a class under a direct parent or, without them, of all such pairs."""
+    """The paper's four metrics of a class under a direct parent.
+
+    Args:
+        graph: The graph.
+        child: The class. Without it, all subclass pairs are measured.
+        parent: One of its direct parents.
+
+    Returns:
+        The metrics of the one pair, or a table of all.
+
+    >>> from fcakg import analogy
+    >>> analogy.metrics("examples/analogy/culture.ttl", "film", "artwork").reduction_ratio
+    0.7
+    """
     if child is None and parent is None:
         return _table(opened(graph))
     return pair_table(graph, child, parent)[0]
 
 
-def pair_table(source: Any, child: str | None, parent: str | None) -> MetricsTable:
+def pair_table(source: GraphSource, child: str | None, parent: str | None) -> MetricsTable:
     """The table of one pair."""
-    graph = opened(source)
-    lower, upper = pair_ids(graph, child, parent)
-    table = _table(graph)
-    found = (table.columns.child == lower) & (table.columns.parent == upper)
-    return replace(table, columns=table.columns.take(found))
+    lower, upper = pair_ids(graph := opened(source), child, parent)
+    pairs, _ = _measured(graph)
+    return MetricsTable(graph, pairs.take((pairs.child == lower) & (pairs.parent == upper)))
+
+
+def instance_counts(graph: Index) -> Ids:
+    """For each class, its distinct instances and those of its subclasses."""
+    return _measured(graph)[1]
 
 
 def pair_ids(graph: Index, child: str | None, parent: str | None) -> tuple[int, int]:
@@ -204,7 +232,7 @@ def subclass_pairs(graph: Index) -> tuple[Ids, Ids]:
     return child[child != parent], parent[child != parent]
 
 
-def steps_up(graph: Index, classes: tuple[int, ...], limit: float = inf) -> dict[int, int]:
+def steps_up(graph: Index, classes: tuple[int, ...], limit: int) -> dict[int, int]:
     """These classes and those up to `limit` steps above them, with the fewest steps to each."""
     steps = dict.fromkeys(classes, 0)
     queue = list(classes)
@@ -216,18 +244,22 @@ def steps_up(graph: Index, classes: tuple[int, ...], limit: float = inf) -> dict
     return steps
 
 
-_measured: WeakKeyDictionary[Index, tuple[Columns, Ids]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Index, tuple[MetricColumns, Ids]] = WeakKeyDictionary()
+
+
+def _measured(graph: Index) -> tuple[MetricColumns, Ids]:
+    if graph not in _known:
+        with task("Measuring the hierarchy"):
+            _known[graph] = _measure(graph)
+    return _known[graph]
 
 
 def _table(graph: Index) -> MetricsTable:
-    if graph not in _measured:
-        with task("Measuring the hierarchy"):
-            _measured[graph] = _measure(graph)
-    columns, counts = _measured[graph]
-    return MetricsTable(graph, columns, counts, () if len(columns.child) else (NO_HIERARCHY,))
+    pairs, _ = _measured(graph)
+    return MetricsTable(graph, pairs, () if len(pairs.child) else (NO_HIERARCHY,))
 
 
-def _measure(graph: Index) -> tuple[Columns, Ids]:
+def _measure(graph: Index) -> tuple[MetricColumns, Ids]:
     child, parent = subclass_pairs(graph)
     extents, everyone = Extents(graph), np.arange(len(graph.classes))
     counts = extents.shared(everyone, everyone)
@@ -243,7 +275,7 @@ def _measure(graph: Index) -> tuple[Columns, Ids]:
     bits = share * np.log2(whole / np.maximum(1, counts[child]))
     entropy = np.bincount(parent, bits, len(counts))[parent].astype(float)
     reduction = (counts[parent] - counts[child]) / whole
-    columns = Columns(child, parent, counts[child], reduction, overlap, entropy, sibling)
+    columns = MetricColumns(child, parent, counts[child], reduction, overlap, entropy, sibling)
     return columns.take(np.argsort(-counts[child], kind="stable")), counts
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from fcakg.analogy.facts import FactTable, Statement
 from fcakg.analogy.modelling import cues
 from fcakg.analogy.modelling.differences import Difference, Differences, modifier
-from fcakg.analogy.statements import Facts, Statement
 from fcakg.graph.literals import DATE, Literal, is_literal, magnitude
 
 UNKNOWN = "unknown"
@@ -15,7 +15,7 @@ _WORD, _HUMP = re.compile(r"[^\W_]+(?:-owned)?"), re.compile(r"(?<=[a-z])(?=[A-Z
 
 
 class Category(NamedTuple):
-    """One of `CATEGORIES` or "unknown", and the statement or the words that say so."""
+    """The `name`, one of `CATEGORIES` or "unknown", and the `evidence` for it in words."""
 
     name: str
     evidence: str = ""
@@ -50,7 +50,7 @@ def from_text(child: str, parent: str, description: str = "") -> Category:
 class Categoriser:
     """Reads a difference: qualifiers first, then statements, then the label and description."""
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: FactTable) -> None:
         self._facts, self._graph = facts, facts.graph
         self.differences = Differences(facts)
         self._of_thing = cache(self._kind_of_thing)

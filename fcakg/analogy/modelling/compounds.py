@@ -1,28 +1,39 @@
 """Does the graph say what makes red wine more than wine? Section 2 of the paper."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property, partial
 from itertools import islice
 from weakref import WeakKeyDictionary
 
+from fcakg.analogy.facts import FactTable, Statement, opened, shown
 from fcakg.analogy.hierarchy.metrics import pair_ids
 from fcakg.analogy.modelling.categories import Categoriser, Category
 from fcakg.analogy.modelling.differences import Difference
-from fcakg.analogy.statements import Facts, Statement, opened, shown
-from fcakg.core import files
 from fcakg.core.progress import track
+from fcakg.core.result import Rows
+from fcakg.core.text import counted
 from fcakg.graph.index import Index
+from fcakg.graph.names import Names
 from fcakg.graph.sources import GraphSource
 
-COLUMNS = ("subject", "object", "category", "qualifiers", "statements", "instances", "siblings")
 _SHOWN = 4
 
 
 @dataclass(frozen=True)
 class Compound(Difference):
-    """A subclass whose label contains its parent's: a row of the paper's Table 1."""
+    """A subclass whose label contains its parent's: a row of the paper's Table 1.
+
+    Attributes:
+        child: The subclass.
+        parent: Its parent.
+        modifier: What the child's label adds: "red" for red wine.
+        qualifiers: The properties and values on the subclass statement itself.
+        statements: Those of the child that the parent lacks.
+        of_instances: Those of all the child's instances, two or more, and not all the parent's.
+        category: How the child differs.
+    """
 
     category: Category
     #: All direct subclasses of the parent. Compounds of one parent share this tuple.
@@ -39,26 +50,25 @@ class Compound(Difference):
         return bool(self.qualifiers or self.statements)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Audit:
-    """The compounds of a graph. Low identifiers come first, as a sign of being well known."""
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Audit(Rows[Compound]):
+    """The compounds of a graph. Low identifiers come first, as a sign of being well known.
 
-    graph: Index
-    compounds: tuple[Compound, ...]
-    #: All pairs of a class and a direct parent.
+    Its records are the paper's Table 1 in words, with long cells cut.
+
+    Attributes:
+        pairs: The number of all pairs of a class and a direct parent.
+    """
+
     pairs: int
+    _names: Names
 
-    def __len__(self) -> int:
-        return len(self.compounds)
+    _columns = "subject", "object", "category", "qualifiers", "statements", "instances", "siblings"
 
-    def __iter__(self) -> Iterator[Compound]:
-        return iter(self.compounds)
-
-    def __getitem__(self, index: int) -> Compound:
-        return self.compounds[index]
-
-    def __repr__(self) -> str:
-        return f"<Audit: {len(self):,} compounds, {self.explained:.0%} explained>"
+    @property
+    def status(self) -> str:
+        """How many compounds there are, and how many of them the graph explains."""
+        return f"Audit: {counted(len(self), 'compound')}, {self.explained:.0%} explained"
 
     @property
     def explained(self) -> float:
@@ -69,35 +79,39 @@ class Audit:
     def counts(self) -> dict[str, int]:
         """How many compounds have each kind of evidence."""
         kinds = ("explained", "qualifiers", "statements", "of_instances")
-        return {kind: sum(bool(getattr(row, kind)) for row in self) for kind in kinds}
+        return {kind: sum(bool(getattr(row, kind)) for row in self._held) for kind in kinds}
 
-    def table(self, k: int | None = None) -> list[list[str]]:
-        """The first rows of Table 1 in words, under `COLUMNS`. Long cells are cut."""
-        names = self.graph.names
-        show = cache(lambda term: shown(term, names))
+    @cached_property
+    def _show(self) -> Callable[[str], str]:
+        return cache(partial(shown, names=self._names))
 
+    def _row(self, item: Compound) -> list[str]:
         def said(statements: tuple[Statement, ...]) -> str:
-            return _cut((": ".join(map(show, terms)) for terms in statements), len(statements))
+            return _cut((": ".join(map(self._show, one)) for one in statements), len(statements))
 
         return [
-            [
-                *(names.show(term, "class") for term in (row.child, row.parent)),
-                row.category.name,
-                *map(said, (row.qualifiers, row.statements, row.of_instances)),
-                # A parent may have a million children, so `siblings` is not made for each.
-                _cut((show(t) for t in row._family if t != row.child), len(row._family) - 1),
-            ]
-            for row in self.compounds[:k]
+            *(self._names.show(term, "class") for term in (item.child, item.parent)),
+            item.category.name,
+            *map(said, (item.qualifiers, item.statements, item.of_instances)),
+            # A parent may have a million children, so `siblings` is not made for each.
+            _cut((self._show(t) for t in item._family if t != item.child), len(item._family) - 1),
         ]
-
-    def to_csv(self, path: files.FilePath) -> None:
-        """Write Table 1 for all compounds."""
-        files.write_csv(path, COLUMNS, self.table())
 
 
 def audit(graph: GraphSource) -> Audit:
-    """The subclass pairs whose label contains the parent's, and what the graph says of them."""
-    categorise = Categoriser(Facts(held := opened(graph)))
+    """What the graph says of subclasses that are named after their parent, as red wine is.
+
+    Args:
+        graph: The graph.
+
+    Returns:
+        The subclass pairs in which the child's label contains the parent's.
+
+    >>> from fcakg import analogy
+    >>> analogy.audit("examples/analogy/culture.ttl")
+    <Audit: 29 compounds, 34% explained>
+    """
+    categorise = Categoriser(FactTable(held := opened(graph)))
     differences = categorise.differences
 
     @cache
@@ -113,18 +127,31 @@ def audit(graph: GraphSource) -> Audit:
                 Compound(**vars(found), category=categorise(found), _family=family(parent))
             )
     compounds.sort(key=lambda row: _by_number(row.child))
-    return Audit(held, tuple(compounds), len(pairs))
+    return Audit(compounds, pairs=len(pairs), _names=held.names)
 
 
 _categorisers: WeakKeyDictionary[Index, Categoriser] = WeakKeyDictionary()
 
 
 def category(graph: GraphSource, child: str, parent: str) -> Category:
-    """How a class differs from a direct parent: one of `CATEGORIES` or "unknown", and why."""
+    """How a class differs from a direct parent.
+
+    Args:
+        graph: The graph.
+        child: The class.
+        parent: One of its direct parents.
+
+    Returns:
+        One of `CATEGORIES` or "unknown", and why.
+
+    >>> from fcakg import analogy
+    >>> analogy.category("examples/analogy/culture.ttl", "railway bridge", "bridge").name
+    'purpose'
+    """
     pair = pair_ids(held := opened(graph), child, parent)
     if held not in _categorisers:
         # It reads a copy, since an entry that refers to its own key is never dropped.
-        _categorisers[held] = Categoriser(Facts(replace(held)))
+        _categorisers[held] = Categoriser(FactTable(replace(held)))
     categorise = _categorisers[held]
     return categorise(categorise.differences.of(*pair))
 

@@ -7,26 +7,22 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from fcakg.analogy.hierarchy.metrics import metrics, subclass_pairs
-from fcakg.analogy.statements import HOUSEKEEPING, Facts, Statement
-from fcakg.graph.adjacency import paired
+from fcakg.analogy.facts import HOUSEKEEPING, FactTable, Statement
+from fcakg.analogy.hierarchy.metrics import NONE, instance_counts, subclass_pairs
+from fcakg.graph.adjacency import paired, within
 from fcakg.graph.index import Index
 from fcakg.graph.predicates import SUBCLASSES
 
 
 @dataclass(frozen=True)
 class Difference:
-    """A class, its parent, and what the one adds to the other."""
+    """A class, its parent, and what the one adds to the other, as `Compound` describes them."""
 
     child: str
     parent: str
-    #: What the child's label adds, if it contains the parent's: "red" for red wine.
     modifier: str
-    #: On the subclass statement itself.
     qualifiers: tuple[Statement, ...]
-    #: About the child, and not about the parent.
     statements: tuple[Statement, ...]
-    #: About each of the child's instances, which are two or more, and not all of the parent's.
     of_instances: tuple[Statement, ...]
 
 
@@ -52,11 +48,12 @@ def modifier(child: str, parent: str) -> str:
 class Differences:
     """Finds the difference of any child and parent, given as class ids."""
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: FactTable) -> None:
         self._facts = facts
         self.graph: Index = facts.graph
         self.term = cache(self.graph.classes.__getitem__)
-        self._holds_throughout = cache(self._holds_of_all)
+        #: For each statement, the classes of whose instances it is known to hold, or not to.
+        self._verdicts: dict[Statement, dict[int, bool]] = defaultdict(dict)
 
     def pairs(self) -> list[tuple[int, int]]:
         """Each class and each of its parents."""
@@ -108,7 +105,7 @@ class Differences:
     def _of_instances(self) -> dict[int, list[Statement]]:
         """What all instances of a class share, for the classes whose instances are all stated."""
         facts, graph = self._facts, self.graph
-        counts = metrics(graph).instance_counts
+        counts = instance_counts(graph)
         rows, classes = graph.types.gather(facts.subject)
         whole = (counts > 1) & (np.diff(graph.stated_instances.offsets) == counts)
         whole &= np.diff(graph.superclasses.offsets) > 0
@@ -120,11 +117,27 @@ class Differences:
             found[int(classes[index])].append(self._statement(rows[index]))
         return found
 
-    def _holds_of_all(self, statement: Statement, class_id: int) -> bool:
-        graph, holders = self.graph, self._facts.holders(statement)
-        if len(holders) < metrics(graph).instance_counts[class_id]:
-            return False
-        return bool(np.isin(graph.extent(class_id), holders).all())
+    def _holds_throughout(self, statement: Statement, class_id: int) -> bool:
+        """Verdicts are kept for all classes on the way down, so a deep chain is walked once."""
+        graph, known, counts = self.graph, self._verdicts[statement], instance_counts(self.graph)
+        if class_id in known:
+            return known[class_id]
+        holders = self._facts.holders(statement)
+        queue, ways = [class_id], {class_id: NONE}
+        for upper in queue:
+            if known.get(upper):
+                continue
+            stated = graph.stated_instances[upper]
+            if upper in known or counts[upper] > len(holders) or not within(stated, holders).all():
+                while upper != NONE:
+                    known[upper], upper = False, ways[upper]
+                return False
+            below = graph.subclasses[upper]
+            new = [lower for lower in below[counts[below] > 0].tolist() if lower not in ways]
+            ways |= dict.fromkeys(new, upper)
+            queue += new
+        known |= dict.fromkeys(queue, True)
+        return True
 
     def _statement(self, row: int) -> Statement:
         facts = self._facts

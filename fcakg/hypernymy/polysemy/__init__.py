@@ -1,20 +1,26 @@
 """Does a term have several senses? The paper's experiments, and a model that does better."""
 
 from fcakg.hypernymy.polysemy.experiments import (
-    Association,
-    Score,
+    ClassifierScore,
+    ClassifierScores,
+    FeatureEffect,
+    FeatureEffects,
+    Spread,
     associations,
     compare,
     cross_validate,
 )
-from fcakg.hypernymy.polysemy.model import Model, load, train
+from fcakg.hypernymy.polysemy.model import PolysemyModel, load, train
 from fcakg.hypernymy.polysemy.truth import GroundTruth, ground_truth
 
 __all__ = [
-    "Association",
+    "ClassifierScore",
+    "ClassifierScores",
+    "FeatureEffect",
+    "FeatureEffects",
     "GroundTruth",
-    "Model",
-    "Score",
+    "PolysemyModel",
+    "Spread",
     "associations",
     "compare",
     "cross_validate",

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from fcakg.core.bits import Ids
 from fcakg.embeddings import Embedder, Vectors, WordVectors, cosine, units
-from fcakg.hypernymy.isa import IsAGraph
+from fcakg.hypernymy.index import IsAIndex
 from fcakg.hypernymy.links import Links
 from fcakg.hypernymy.textual import add_rows, neighbour_vectors
+from fcakg.hypernymy.topology import topology
 
 _ENDING_BUCKETS = 256
 _RELATIVES = 8
@@ -29,7 +30,7 @@ def weights(sources: int) -> list[float]:
     return [2.0, 0.3, *[1.0, 0.4] * sources]
 
 
-def views(isa: IsAGraph, terms: Sequence[str], sources: Sequence[Embedder]) -> list[Vectors]:
+def views(isa: IsAIndex, terms: Sequence[str], sources: Sequence[Embedder]) -> list[Vectors]:
     """Matrices with a row for each term. NaN is what a source does not know.
 
     A term that the graph lacks has no neighbours.
@@ -56,9 +57,9 @@ def views(isa: IsAGraph, terms: Sequence[str], sources: Sequence[Embedder]) -> l
     return [np.column_stack(measures).astype(np.float32), _endings(texts), *vectors]
 
 
-def _structure(isa: IsAGraph, ids: Ids) -> Columns:
+def _structure(isa: IsAIndex, ids: Ids) -> Columns:
     """The six topological features, and how the frequency spreads over each side's edges."""
-    columns: Columns = [np.log1p(isa.topology(isa.terms.take(ids)))]
+    columns: Columns = [np.log1p(topology(isa.up, isa.down, ids))]
     for links in (isa.up, isa.down):
         owners, neighbours, frequencies = links.gather(ids)
         degrees, totals = links.degrees(ids), links.totals(ids)
@@ -69,10 +70,10 @@ def _structure(isa: IsAGraph, ids: Ids) -> Columns:
         breadth = np.bincount(owners, np.log1p(isa.down.degrees(neighbours)), len(ids))
         columns += [np.log1p(degrees), np.log1p(totals), entropy, largest]
         columns.append(breadth / np.maximum(degrees, 1))
-    return [*columns, np.log1p(isa.up.totals(ids) + isa.down.totals(ids))]
+    return [*columns, np.log1p(isa.totals(ids))]
 
 
-def _compounds(isa: IsAGraph, text: str) -> list[float]:
+def _compounds(isa: IsAIndex, text: str) -> list[float]:
     """How many terms of the graph go on from this one, and whether it is a kind of its head."""
     spellings = {text, text.replace(" ", "_")}
     longer, phrases = (
@@ -97,7 +98,7 @@ def _endings(texts: list[str]) -> Vectors:
 
 
 def _surroundings(
-    isa: IsAGraph, links: Links, ids: Ids, own: Vectors, source: Embedder
+    isa: IsAIndex, links: Links, ids: Ids, own: Vectors, source: Embedder
 ) -> tuple[Vectors, Vectors]:
     """The neighbours' mean direction; how far they agree, and how near they and the nearest are."""
     owners, neighbours, frequencies = links.gather(ids)
@@ -145,14 +146,8 @@ def _family(texts: list[str], own: Vectors, source: WordVectors) -> Columns:
     rarity = np.log(source.ranks(words[::_RELATIVES]))
     starts = [(text, text + "-", text[: max(3, len(text) - 2)]) for text in texts]
     sizes = np.log1p([list(map(source.count_starting_with, three)) for three in starts])
-    return [
-        sizes,
-        rarity,
-        count,
-        likeness[:, 0],
-        likeness.max(axis=1),
-        likeness.sum(1) / count.clip(1),
-    ]
+    mean = likeness.sum(axis=1) / count.clip(1)
+    return [sizes, rarity, count, likeness[:, 0], likeness.max(axis=1), mean]
 
 
 def _vicinity(own: Vectors, source: WordVectors) -> Columns:

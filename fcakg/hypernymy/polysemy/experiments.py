@@ -1,14 +1,15 @@
 """Tables 2 and 3 of Faralli, Finocchi, Ponzetto and Velardi (2019), and our model's evaluation."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fcakg.core import parallel, progress
 from fcakg.core.bits import Ids, Mask
+from fcakg.core.result import Rows
 from fcakg.embeddings import DEFAULT_MODEL, Source, Vectors
 from fcakg.errors import InputError, require, whole_number
 from fcakg.hypernymy import textual, topology
@@ -25,27 +26,27 @@ FEATURE_SETS = {
     "textual": slice(_TOPOLOGICAL, None),
     "all": slice(None),
 }
+_MEASURES = ("precision", "recall", "f1")
 _SHUFFLES = 5
 
 
 @dataclass(frozen=True)
 class Spread:
-    """A mean and its standard deviation."""
+    """A `mean` and its standard `deviation`."""
 
     mean: float
     deviation: float
-
-    @classmethod
-    def of(cls, values: Any) -> "Spread":
-        return cls(float(np.mean(values)), float(np.std(values)))
 
     def __str__(self) -> str:
         return f"{self.mean:.3f} ±{self.deviation:.3f}"
 
 
 @dataclass(frozen=True)
-class Score:
-    """Macro-averaged over the two classes, with the spread over the splits or folds."""
+class ClassifierScore:
+    """The `precision`, `recall` and `f1` of a `classifier` on some `features`.
+
+    Each is macro-averaged over the two classes, with its spread over the splits or folds.
+    """
 
     classifier: str
     features: str
@@ -55,13 +56,40 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Association:
-    """`importance` is the accuracy that the network loses when the feature is shuffled."""
+class FeatureEffect:
+    """A `feature`, its `distance_correlation` and `pearson` with polysemy, and its `importance`.
+
+    That is the accuracy that the network loses when the feature is shuffled.
+    """
 
     feature: str
     distance_correlation: float
     pearson: float
     importance: Spread
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ClassifierScores(Rows[ClassifierScore]):
+    """How well some classifiers tell polysemous terms."""
+
+    _noun = "score"
+    _columns = ("classifier", "features", *_MEASURES, *(f"{name}_deviation" for name in _MEASURES))
+
+    def _row(self, item: ClassifierScore) -> list[object]:
+        spreads = item.precision, item.recall, item.f1
+        means, deviations = zip(*map(astuple, spreads), strict=True)
+        return [item.classifier, item.features, *means, *deviations]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FeatureEffects(Rows[FeatureEffect]):
+    """How each feature bears on polysemy."""
+
+    _noun = "feature"
+    _columns = ("feature", "distance_correlation", "pearson", "importance", "importance_deviation")
+
+    def _row(self, item: FeatureEffect) -> list[object]:
+        return [item.feature, item.distance_correlation, item.pearson, *astuple(item.importance)]
 
 
 class _Split(NamedTuple):
@@ -78,8 +106,26 @@ def compare(
     *,
     splits: int = 5,
     seed: int = 0,
-) -> list[Score]:
-    """Table 2: four classifiers on three feature sets, over random 85/10/5 splits."""
+) -> ClassifierScores:
+    """The paper's Table 2: four classifiers on three feature sets.
+
+    Args:
+        isa: The graph.
+        truth: The labelled terms.
+        embeddings: The source of vectors.
+        splits: How often to split the terms 85/10/5 for training, validation and the test.
+        seed: The seed of all random choices.
+
+    Returns:
+        A score for each classifier and feature set.
+
+    >>> from fcakg import hypernymy
+    >>> from fcakg.hypernymy import polysemy
+    >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+    >>> truth = polysemy.ground_truth(isa, "examples/hypernymy/polysemous.txt")
+    >>> len(polysemy.compare(isa, truth, "examples/vectors.txt", splits=1))
+    12
+    """
     ensemble = require("sklearn.ensemble", "ml")
     # The trials fill the cores, so the libraries inside them get one thread each.
     libraries = require("threadpoolctl", "ml").ThreadpoolController()
@@ -110,16 +156,32 @@ def compare(
         results = parallel.each(trial, None, settings)
         for measures, setting in zip(results, progress.track(settings, "Training"), strict=True):
             found[setting[:2]].append(measures)
-    return [_score(*names, measures) for names, measures in found.items()]
+    return _scores(found)
 
 
 def associations(
     isa: IsAGraph, truth: GroundTruth, embeddings: Source = DEFAULT_MODEL, *, seed: int = 0
-) -> list[Association]:
-    """Table 3, with a row for each coordinate of the vector too, named W0, W1 and so on.
+) -> FeatureEffects:
+    """The paper's Table 3: how each feature bears on polysemy.
 
     A correlation is taken over the terms for which its feature is defined. Importance is
     measured on the 15% of the terms that the network was not fitted to.
+
+    Args:
+        isa: The graph.
+        truth: The labelled terms.
+        embeddings: The source of vectors.
+        seed: The seed of all random choices.
+
+    Returns:
+        A row for each feature, and for each coordinate of the vector: W0, W1 and so on.
+
+    >>> from fcakg import hypernymy
+    >>> from fcakg.hypernymy import polysemy
+    >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+    >>> truth = polysemy.ground_truth(isa, "examples/hypernymy/polysemous.txt")
+    >>> polysemy.associations(isa, truth, "examples/vectors.txt")[0].feature
+    'cc−+'
     """
     features, labels = _papers_features(isa, truth, embeddings), truth.polysemous
     (split,) = _splits(labels, 1, seed)
@@ -142,8 +204,8 @@ def associations(
         defined = ~np.isnan(features[:, column])
         pair = features[defined, column].astype(float), labels[defined]
         dependence = correlation.distance_correlation(*pair), correlation.pearson(*pair)
-        found.append(Association(name, *dependence, Spread.of(losses)))
-    return found
+        found.append(FeatureEffect(name, *dependence, _spread(losses)))
+    return FeatureEffects(found)
 
 
 def cross_validate(
@@ -153,19 +215,38 @@ def cross_validate(
     *,
     folds: int = 5,
     seed: int = 0,
-) -> list[Score]:
-    """Our model, then two controls: a term's rank in the first source, and its count of pairs."""
+) -> ClassifierScores:
+    """Score fcakg's model on terms that it has not learnt from.
+
+    Args:
+        isa: The graph.
+        truth: The labelled terms.
+        embeddings: One source of vectors or several.
+        folds: How many folds.
+        seed: The seed of all random choices.
+
+    Returns:
+        The model's score, and those of two controls: the term's rank in the first source, and
+        its frequency in the graph.
+
+    >>> from fcakg import hypernymy
+    >>> from fcakg.hypernymy import polysemy
+    >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+    >>> truth = polysemy.ground_truth(isa, "examples/hypernymy/polysemous.txt")
+    >>> [row.classifier for row in polysemy.cross_validate(isa, truth, "examples/vectors.txt")]
+    ['fcakg', 'control', 'control']
+    """
     if whole_number("folds", folds, 2) > len(truth) // 2:
         raise InputError(f"{len(truth)} terms make at most {len(truth) // 2} folds")
     check_size(len(truth) - len(truth) // folds)
     labels, sources = truth.polysemous, opened(embeddings)
     folding = require("sklearn.model_selection", "ml").StratifiedKFold
     logistic = require("sklearn.linear_model", "ml").LogisticRegression()
-    views, weights = evidence.views(isa, truth.terms, sources), evidence.weights(len(sources))
-    ids = isa.ids(truth.terms)
+    views = evidence.views(isa._index, truth.terms, sources)
+    weights, ids = evidence.weights(len(sources)), isa._index.ids(truth.terms)
     controls = {
         "word frequency": np.log(sources[0].ranks(truth.terms))[:, None],
-        "frequency in the graph": np.log1p(isa.up.totals(ids) + isa.down.totals(ids))[:, None],
+        "frequency in the graph": np.log1p(isa._index.totals(ids))[:, None],
     }
     found = defaultdict(list)
     drawn = folding(folds, shuffle=True, random_state=whole_number("seed", seed) % 2**32)
@@ -176,7 +257,7 @@ def cross_validate(
         for name, values in controls.items():
             guesses = logistic.fit(values[train], labels[train]).predict(values[test])
             found["control", name].append(_measures(labels[test], guesses))
-    return [_score(*names, measures) for names, measures in found.items()]
+    return _scores(found)
 
 
 def _papers_features(isa: IsAGraph, truth: GroundTruth, embeddings: Source) -> Vectors:
@@ -217,5 +298,10 @@ def _measures(labels: Mask, guesses: Mask) -> tuple[float, ...]:
     return tuple(measure(labels, guesses, average="macro", zero_division=0)[:3])
 
 
-def _score(classifier: str, features: str, measures: Sequence[tuple[float, ...]]) -> Score:
-    return Score(classifier, features, *map(Spread.of, zip(*measures, strict=True)))
+def _scores(found: Mapping[tuple[str, str], list[tuple[float, ...]]]) -> ClassifierScores:
+    columns = {names: map(_spread, zip(*rows, strict=True)) for names, rows in found.items()}
+    return ClassifierScores([ClassifierScore(*names, *own) for names, own in columns.items()])
+
+
+def _spread(values: Sequence[float]) -> Spread:
+    return Spread(float(np.mean(values)), float(np.std(values)))

@@ -29,38 +29,71 @@ Sources = Source | Sequence[Source]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model:
-    """Gives any term, in a graph or not, its probability of having several senses."""
+class PolysemyModel:
+    """Tells how likely any term is to have several senses. `train` makes one.
 
-    ridge: Ridge
+    Attributes:
+        sources: The embeddings that it reads terms with.
+    """
+
+    _ridge: Ridge
     sources: Sequence[Embedder]
     #: Some training terms, whose vectors show whether a source is still the same.
-    probes: Sequence[str]
+    _probes: Sequence[str]
 
     def __repr__(self) -> str:
-        return f"<Model: trained on {len(self.ridge.coefficients):,} terms>"
+        return f"<PolysemyModel: trained on {len(self._ridge.coefficients):,} terms>"
 
     def score(self, isa: IsAGraph, terms: Iterable[str] | str) -> Vectors:
-        """The probability of each term."""
+        """How likely each term is to have several senses.
+
+        Args:
+            isa: The graph.
+            terms: Any terms. One that the graph lacks is scored as one without neighbours.
+
+        Returns:
+            The probabilities, supposing that half of all terms are polysemous.
+
+        >>> from fcakg import hypernymy
+        >>> from fcakg.hypernymy import polysemy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> truth = polysemy.ground_truth(isa, "examples/hypernymy/polysemous.txt")
+        >>> model = polysemy.train(isa, truth, "examples/vectors.txt")
+        >>> bass, trout = model.score(isa, ["bass", "trout"])
+        >>> print(bass > trout)
+        True
+        """
         names = [terms] if isinstance(terms, str) else list(terms)
         scores = np.zeros(len(names), np.float32)
         for start in progress.track(range(0, len(names), _TERMS_AT_ONCE), "Scoring batches"):
             some = slice(start, start + _TERMS_AT_ONCE)
-            scores[some] = self.ridge.probabilities(evidence.views(isa, names[some], self.sources))
+            views = evidence.views(isa._index, names[some], self.sources)
+            scores[some] = self._ridge.probabilities(views)
         return scores
 
     def save(self, path: FilePath) -> None:
-        """Write the model. It names its embeddings, and does not hold them."""
+        """Write the model. It names its embeddings, and does not hold them.
+
+        Args:
+            path: The file to write.
+
+        >>> from fcakg import hypernymy
+        >>> from fcakg.hypernymy import polysemy
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> truth = polysemy.ground_truth(isa, "examples/hypernymy/polysemous.txt")
+        >>> model = polysemy.train(isa, truth, "examples/vectors.txt")
+        >>> model.save("model.npz")
+        """
         arrays = {
             "fcakg_polysemy": np.array(VERSION),
             "sources": np.array([source.name for source in self.sources]),
-            "probes": np.array(self.probes),
-            "probe_vectors": _probed(self.sources, self.probes),
-            "weights": np.array(self.ridge.weights),
-            "coefficients": self.ridge.coefficients,
-            "bias": np.array(self.ridge.bias),
+            "probes": np.array(self._probes),
+            "probe_vectors": _probed(self.sources, self._probes),
+            "weights": np.array(self._ridge.weights),
+            "coefficients": self._ridge.coefficients,
+            "bias": np.array(self._ridge.bias),
         }
-        for n, view in enumerate(self.ridge.views):
+        for n, view in enumerate(self._ridge.views):
             arrays[f"mean_{n}"], arrays[f"scale_{n}"] = view.mean, view.scale
             arrays[f"support_{n}"] = view.support
         with files.writing(path) as raw:
@@ -76,18 +109,50 @@ def opened(sources: Sources) -> list[Embedder]:
     return [vectors.load(source) for source in sources]
 
 
-def train(isa: IsAGraph, truth: GroundTruth, embeddings: Sources = DEFAULT_MODEL) -> Model:
-    """Learn from all of the ground truth. Word vectors and a sentence model do best together."""
+def train(isa: IsAGraph, truth: GroundTruth, embeddings: Sources = DEFAULT_MODEL) -> PolysemyModel:
+    """Learn from all of the ground truth.
+
+    Args:
+        isa: The graph.
+        truth: The labelled terms.
+        embeddings: One source or several. Word vectors and a sentence model do best together.
+
+    Returns:
+        The model.
+
+    >>> from fcakg import hypernymy
+    >>> from fcakg.hypernymy import polysemy
+    >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+    >>> truth = polysemy.ground_truth(isa, "examples/hypernymy/polysemous.txt")
+    >>> polysemy.train(isa, truth, "examples/vectors.txt")
+    <PolysemyModel: trained on 20 terms>
+    """
     check_size(len(truth))
     sources = opened(embeddings)
     with progress.task("Training the model"):
-        views = evidence.views(isa, truth.terms, sources)
+        views = evidence.views(isa._index, truth.terms, sources)
         ridge = Ridge.fit(views, evidence.weights(len(sources)), truth.senses)
-    return Model(ridge, sources, truth.terms[:: -(-len(truth) // _PROBES)])
+    return PolysemyModel(ridge, sources, truth.terms[:: -(-len(truth) // _PROBES)])
 
 
-def load(path: FilePath, embeddings: Sources | None = None) -> Model:
-    """A saved model. Give `embeddings` if they have moved, or if they must be downloaded."""
+def load(path: FilePath, embeddings: Sources | None = None) -> PolysemyModel:
+    """Open a saved model.
+
+    Args:
+        path: The model's file.
+        embeddings: Its sources, if they have moved or must be downloaded.
+
+    Returns:
+        The model.
+
+    >>> from fcakg import hypernymy
+    >>> from fcakg.hypernymy import polysemy
+    >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+    >>> truth = polysemy.ground_truth(isa, "examples/hypernymy/polysemous.txt")
+    >>> polysemy.train(isa, truth, "examples/vectors.txt").save("model.npz")
+    >>> polysemy.load("model.npz")
+    <PolysemyModel: trained on 20 terms>
+    """
     with files.reading(path) as raw:
         content = io.BytesIO(raw.read())
     try:
@@ -112,7 +177,7 @@ def load(path: FilePath, embeddings: Sources | None = None) -> Model:
     found = _probed(sources, probes)
     if found.shape != expected.shape or not np.allclose(found, expected, atol=1e-3, equal_nan=True):
         raise InputError(f"the model needs the embeddings {' and '.join(names)}", file=path)
-    return Model(ridge, sources, probes)
+    return PolysemyModel(ridge, sources, probes)
 
 
 def _local(name: str, model: FilePath) -> Source:

@@ -63,9 +63,12 @@ class Ridge:
         logistic = require("sklearn.linear_model", "ml").LogisticRegression()
         views = [View.of(view, columnwise=position == 0) for position, view in enumerate(rows)]
         blank = cls(views, weights, np.zeros(len(senses), np.float32), 0)
-        kernel = np.empty((len(senses), len(senses)), np.float32)
-        for some in _batches(len(senses)):
-            kernel[some] = blank._similarity(rows, some)
+        try:
+            kernel = np.empty((len(senses), len(senses)), np.float32)
+            for some in _batches(len(senses)):
+                kernel[some] = blank._similarity(rows, some)
+        except MemoryError:
+            raise LimitError(f"{len(senses):,} terms do not fit in memory; lower `size`") from None
         kernel[np.diag_indices_from(kernel)] += _PENALTY
 
         targets = (1 - 1 / senses).astype(np.float32)
@@ -92,7 +95,7 @@ class Ridge:
 def check_size(terms: int) -> None:
     """Refuse too many training terms, before any time goes into their features."""
     if terms > MOST_TERMS:
-        raise LimitError(f"the model learns from up to {MOST_TERMS:,} terms; set a size")
+        raise LimitError(f"the model learns from up to {MOST_TERMS:,} terms; lower `size`")
 
 
 def _batches(count: int) -> list[slice]:

@@ -14,6 +14,7 @@ from fcakg import tables
 from fcakg.core import files
 from fcakg.core.bits import Ids, Mask
 from fcakg.core.files import FilePath
+from fcakg.core.result import Result
 from fcakg.errors import InputError, whole_number
 from fcakg.hypernymy.isa import IsAGraph
 
@@ -31,22 +32,36 @@ _RESOURCE = re.compile(r"<?https?://[^/\s]+/(?:resource|wiki)/([^\s>]+)")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GroundTruth:
-    """Terms of a graph and their numbers of senses; 2 stands for any number that is not known."""
+class GroundTruth(Result):
+    """Terms that are known to have one sense or several.
+
+    Attributes:
+        terms: Terms of a graph.
+        senses: The number of senses of each; 2 also stands for several.
+        notes: What was assumed.
+    """
 
     terms: tuple[str, ...]
     senses: Ids
     notes: tuple[str, ...] = ()
 
+    _columns = ("term", "senses")
+
+    @property
+    def status(self) -> str:
+        """How many terms there are of each kind."""
+        return f"GroundTruth: {len(self):,} terms, {self.polysemous.sum():,} polysemous"
+
     @property
     def polysemous(self) -> Mask:
+        """Which terms have several senses."""
         return self.senses > 1
 
     def __len__(self) -> int:
         return len(self.terms)
 
-    def __repr__(self) -> str:
-        return f"<GroundTruth: {len(self):,} terms, {self.polysemous.sum():,} polysemous>"
+    def _rows(self) -> Iterator[tuple[str, int]]:
+        return zip(self.terms, self.senses.tolist(), strict=True)
 
 
 def ground_truth(
@@ -57,17 +72,33 @@ def ground_truth(
     single_words: bool = False,
     seed: int = 0,
 ) -> GroundTruth:
-    """As many polysemous as monosemous terms of the graph: `size` in all, or as many as there are.
+    """Draw as many polysemous as monosemous terms of a graph.
 
-    A term is polysemous if any of the labels say so. If they name no monosemous term, and nor
-    does `monosemous`, the graph's other terms are taken to be so.
+    Args:
+        isa: The graph.
+        *labels: Files, mappings from terms to labels, or lists of polysemous terms. A term is
+            polysemous if any of them says so.
+        monosemous: Terms with one sense. If nothing names any, unlisted terms stand in.
+        size: How many terms in all, at least 20. By default, as many as balance.
+        single_words: Leave out phrases.
+        seed: The seed of all random choices.
+
+    Returns:
+        The terms, with their numbers of senses.
+
+    >>> from fcakg import hypernymy
+    >>> from fcakg.hypernymy import polysemy
+    >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+    >>> truth = polysemy.ground_truth(isa, "examples/hypernymy/polysemous.txt")
+    >>> truth
+    <GroundTruth: 20 terms, 10 polysemous>
     """
     seed = whole_number("seed", seed)
     senses: dict[str, int] = {}
     stated = [entry for source in labels for entry in _entries(source)]
     stated += [(term, 1) for term, _ in _entries(() if monosemous is None else monosemous)]
     for found, (_, count) in zip(
-        isa.find_all([t for t, _ in stated]).tolist(), stated, strict=True
+        isa._index.find_all([t for t, _ in stated]).tolist(), stated, strict=True
     ):
         if found >= 0:
             spelled = isa.terms[found]

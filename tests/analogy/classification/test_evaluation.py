@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 from fcakg import InputError, embeddings
 from fcakg.analogy import Item, Quadruple, evaluate, probes, read_quadruples, train
 from fcakg.analogy.classification import folds, learners
-from fcakg.analogy.classification.features import Features
+from fcakg.analogy.classification.features import Similarities
 from fcakg.analogy.classification.placement import Placement, likeness
 from fcakg.graph.iris import SUBCLASS
 from tests.analogy.conftest import HEADS, MODIFIERS
@@ -72,7 +72,7 @@ def test_features_ignore_the_order_of_the_pairs_and_other_rows(quadruples, vecto
     model = embeddings.load(vectors)
     placement = Placement(hierarchy, model)
     swapped = [Quadruple(*row.items[2:], *row.items[:2]) for row in quadruples[:5]]
-    one, other = (Features(rows, model, placement) for rows in (quadruples, swapped))
+    one, other = (Similarities(rows, model, placement) for rows in (quadruples, swapped))
     for name in one.available():
         np.testing.assert_allclose(one.block(name)[:5], other.block(name), atol=1e-5)
 

@@ -41,9 +41,13 @@ def wines(tmp_path):
     return fcakg.load(*tmp_path.iterdir())
 
 
+def table(found):
+    return [list(record.values()) for record in found.records()]
+
+
 def test_table_one(wines):
     found = audit(wines)
-    assert found.table() == [
+    assert table(found) == [
         ["red wine", "wine", "property", "", "color: red", "", "Rioja; white wine"],
         ["Martian atmosphere", "atmosphere", "unknown", "of: Mars", "", "", ""],
         ["white wine", "wine", "property", "", "", "", "Rioja; red wine"],
@@ -103,13 +107,13 @@ def test_a_graph_without_compounds():
 def test_a_literal_is_shown_by_its_text():
     date = f'"1917-04-01"^^<{XSD}date>'
     graph = Graph.from_triples([("hot jazz", SUBCLASS, "jazz"), ("hot jazz", "began", date)])
-    assert audit(graph).table()[0][4] == "began: 1917-04-01"
+    assert table(audit(graph))[0][4] == "began: 1917-04-01"
     assert category(graph, "hot jazz", "jazz") == ("temporal", "statement, began: 1917-04-01")
 
 
 def test_a_large_family_is_cut():
     graph = Graph.from_triples([(f"gene {n}", SUBCLASS, "gene") for n in range(1, 8)])
-    assert audit(graph).table()[1][-1] == "gene 1; gene 3; gene 4; gene 5; 2 more"
+    assert table(audit(graph))[1][-1] == "gene 1; gene 3; gene 4; gene 5; 2 more"
 
 
 def test_asking_for_a_category_does_not_keep_the_graph_alive():

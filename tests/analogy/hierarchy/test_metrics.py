@@ -4,6 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from scipy.sparse.csgraph import connected_components
 
 import fcakg
 from fcakg import Graph, InputError
@@ -42,12 +43,24 @@ def test_metrics_equal_the_oracle_over_many_words(dense_words):
     assert_as_defined(triples, dense_words)
 
 
+@ENGINES
+@given(oracle.hierarchies)
+def test_components_may_be_numbered_in_any_order(dense_words, triples):
+    def shuffled(matrix, connection):
+        count, labels = connected_components(matrix, connection=connection)
+        return count, np.random.default_rng(0).permutation(count)[labels]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("scipy.sparse.csgraph.connected_components", shuffled)
+        assert_as_defined(triples, dense_words)
+
+
 def test_a_long_chain_is_counted(monkeypatch):
     monkeypatch.setattr(extents, "DENSE_WORDS", -1)
     order = np.random.default_rng(0).permutation(9000)
     triples = [(f"C{a}", SUBCLASS, f"C{b}") for a, b in pairwise(order)]
     table = metrics(Graph.from_triples(triples + [(f"e{c}", TYPE, f"C{c}") for c in order]))
-    assert table.columns.instance_count.tolist() == list(range(8999, 0, -1))
+    assert [row.instance_count for row in table] == list(range(8999, 0, -1))
 
 
 def test_one_pair_by_its_labels(culture):
@@ -83,7 +96,7 @@ def test_bounds_are_strict(culture):
 
 @pytest.mark.parametrize("bound", ["many", float("nan")])
 def test_a_bound_is_a_number(bound):
-    with pytest.raises(InputError, match="min_instances must be a number"):
+    with pytest.raises(InputError, match="`min_instances` must be a number"):
         Filters(bound)
 
 
@@ -99,5 +112,5 @@ def test_what_inference_adds_is_no_instance(inferred):
 
 def test_bounds_are_checked_and_spelled_out(culture):
     assert "> 2,000,000 removed" in metrics(culture).passing(Filters(2e6)).notes[0]
-    with pytest.raises(InputError, match="filters must be"):
+    with pytest.raises(InputError, match="`filters` must be"):
         metrics(culture).passing(5)

@@ -34,7 +34,7 @@ class Statement(NamedTuple):
     value: str
 
 
-class Facts:
+class FactTable:
     """The statements that may explain an analogy, as columns sorted by role and subject."""
 
     def __init__(self, graph: Index, roles: Iterable[str] | str | None = None) -> None:
