@@ -154,7 +154,7 @@ def two_children(name, evidence, under=""):
 @pytest.mark.parametrize(("poorer", "better"), [("statement", "instances"), ("label", "statement")])
 def test_firmer_evidence_makes_the_better_class_analogy(poorer, better):
     triples = two_children("a", poorer) + two_children("z", better) + members("M", 200)
-    found = generate(index_from(triples + uses("ra", 2, 1) + uses("rz", 2, 1)), level="class")
+    found = generate(index_from(triples), level="class")
     assert [each.first[0] for each in found] == ["z", "a"]
 
 
@@ -169,7 +169,7 @@ def test_a_qualifier_is_firmer_than_a_statement(tmp_path):
     assert [each.first[-2:] for each in found] == ["Q3", "Q1"]
 
 
-SIBLINGS = below("P", "AB") + members("A", 2) + members("B", 2)
+SIBLINGS = below("P", "AB") + members("A", 1) + members("B", 1)
 
 
 def test_variety_does_not_put_mere_siblings_before_a_shared_statement():
@@ -179,7 +179,10 @@ def test_variety_does_not_put_mere_siblings_before_a_shared_statement():
 
 
 def test_a_shared_word_says_more_than_a_shared_parent():
-    found = generate(index_from(SIBLINGS + two_children("z", "label")), level="class")
+    found = generate(
+        index_from(SIBLINGS + members("A", 2) + members("B", 2) + two_children("z", "label")),
+        level="class",
+    )
     assert [each.kind for each in found] == ["parent-child", "sibling"]
 
 
