@@ -1,12 +1,13 @@
 """What a tree means in a graph, read as one finite interpretation under a closed world."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from fcakg.core import bits
-from fcakg.core.bits import Ids, Mask
+from fcakg.core.bits import Bits, Ids, Mask
+from fcakg.el.hierarchy import class_columns, columns_pay
 from fcakg.el.structure import COMPARE, position
 from fcakg.el.tree import Op, Role, Tree
 from fcakg.graph.adjacency import Adjacency, ends, paired
@@ -33,11 +34,13 @@ class Evaluator:
 
     def __init__(self, graph: Index) -> None:
         self.graph = graph
-        remembered = max(1024, _CACHE_BYTES // (graph.node_count + 256))
+        fitting = _CACHE_BYTES // (graph.node_count + 256)
+        remembered = max(fitting, min(1024, 8 * fitting), 32)
         self.mask = lru_cache(maxsize=remembered)(self._evaluate)
         self.nodes = lru_cache(maxsize=remembered)(lambda tree: as_nodes(self.mask(tree)))
         self._role_id = lru_cache(maxsize=None)(graph.roles.find)
         self._any_role = lru_cache(maxsize=2)(self._all_edges)
+        self._members_listed = 0
         self._neighbours = lru_cache(maxsize=_TRANSITIVE_ROLES)(self._adjacency)
         self._closure = lru_cache(maxsize=_TRANSITIVE_ROLES)(self._close)
 
@@ -114,14 +117,27 @@ class Evaluator:
     def _leaf(self, tree: Tree) -> Mask:
         graph, mask = self.graph, self.mask_of(_NONE)
         if tree.op is Op.CLASS and (class_id := graph.classes.find(tree.name)) is not None:
-            mask[graph.extent(class_id)] = True
-        elif tree.op is Op.VALUE and (node := graph.node(tree.name)) is not None:
+            return self._class(class_id)
+        if tree.op is Op.VALUE and (node := graph.node(tree.name)) is not None:
             mask[node] = True
         elif tree.op is Op.RANGE:
             (scales, places), (scale, place) = graph.magnitudes, position(tree.name)
             fits = (scales == scale) & COMPARE[tree.comparison](places, place)
             mask[len(graph.entities) :] = fits
         return mask
+
+    def _class(self, class_id: int) -> Mask:
+        """Classes are listed one by one, until that has cost as much as all their columns."""
+        if columns_pay(self.graph, self.graph.node_count, self._members_listed):
+            rows, row_of = self._class_columns
+            return bits.unpack(rows[row_of[class_id]], self.graph.node_count)
+        members = self.graph.extent(class_id)
+        self._members_listed += len(members)
+        return self.mask_of(members)
+
+    @cached_property
+    def _class_columns(self) -> tuple[Bits, Ids]:
+        return class_columns(self.graph, np.arange(len(self.graph.entities)), self.graph.node_count)
 
     def _compound(self, tree: Tree) -> Mask:
         if tree.op in (Op.AND, Op.OR):

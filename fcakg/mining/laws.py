@@ -20,7 +20,7 @@ from fcakg.graph.adjacency import Adjacency, offsets_of
 from fcakg.mining.background import AttributeRule
 from fcakg.mining.inventory import Inventory
 
-_RULES_AT_ONCE = 1024
+_RULES_AT_ONCE, _FEW_PARENTS, _DEEP = 1024, 64, 256
 
 
 @dataclass
@@ -40,12 +40,15 @@ class Laws:
         inventory = self.inventory
         known = _within([*inventory.background, *self.rules], width)
         rows = _thinned(inventory, width, max(1, min_support))
-        premises, conclusions = (_lists(side) for side in _sides(known))
+        premises, conclusions = (_packed(_lists(side), width) for side in _sides(known))
+        _close_classes(known, conclusions, inventory.widths[0])
+        if (max_premise or 0) > 1:
+            meter.charge(_nested_work(inventory, known, conclusions, min_support), "the search")
         base = canonical_base(
             rows,
             width,
             meter,
-            background=(_packed(premises, width), _packed(conclusions, width)),
+            background=(premises, conclusions),
             min_support=min_support,
             max_premise=max_premise,
         )
@@ -74,6 +77,30 @@ def _within(rules: list[AttributeRule], width: int) -> list[AttributeRule]:
         for rule in rules
         if max(rule.premise, default=-1) < width
     ]
+
+
+def _close_classes(rules: list[AttributeRule], conclusions: Bits, classes: int) -> None:
+    """Let a class conclude all that is above it, which spares the search a pass for each level."""
+    row_of: dict[int, int] = {}
+    for row, (premise, conclusion, *_) in enumerate(rules):
+        if len(premise) == 1 and premise[0] < classes and len(conclusion) < _FEW_PARENTS:
+            for above in filter(row_of.__contains__, conclusion):
+                conclusions[row] |= conclusions[row_of[above]]
+            row_of.setdefault(premise[0], row)
+
+
+def _nested_work(
+    inventory: Inventory, rules: list[AttributeRule], conclusions: Bits, min_support: int
+) -> float:
+    """What pairs of nested attributes cost the search, which does not count it itself.
+
+    For an attribute and each one above it, it checks all that lie between, on the whole extent.
+    """
+    rows = [row for row, rule in enumerate(rules) if len(rule.premise) == 1]
+    supports = inventory.supports[[rules[row].premise[0] for row in rows]]
+    above = bits.count(conclusions[rows])
+    deep = (supports >= min_support) & (above > _DEEP)
+    return float((above[deep] ** 2 / 2 * supports[deep] / 64).sum())
 
 
 def _sides(rules: list[AttributeRule]) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:

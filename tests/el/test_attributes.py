@@ -6,6 +6,7 @@ from hypothesis import given
 
 import fcakg
 from fcakg.core import bits
+from fcakg.el import evaluation
 from fcakg.el.attributes import classes
 from fcakg.graph.iris import SUBCLASS, TYPE
 from tests.el.oracle import EX, worlds
@@ -19,10 +20,14 @@ def test_a_class_has_the_members_of_all_below_it(dense, world):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(classes, "_is_dense", lambda *_: dense)
         found = classes.class_candidates(graph, np.arange(graph.node_count))
+        patch.setattr(evaluation, "columns_pay", lambda *_: dense)
+        evaluator = evaluation.Evaluator(graph)
+        masks = {key: evaluator.mask(found.recipe(key)) for key in found.keys}
     for key, size, column in zip(found.keys, found.sizes, found.columns(found.keys), strict=True):
         name = found.recipe(key).name.removeprefix(EX)
         expected = {EX + x for x in world.entities if name in world.classes(x)}
         assert (graph.iris(bits.ids(column)), size) == (expected, len(expected))
+        assert (bits.pack(masks[key]) == column).all()
 
 
 def test_the_memberships_of_a_deep_chain_are_never_listed(monkeypatch):

@@ -240,3 +240,9 @@ def test_a_huge_literal_is_cut_short_in_print_and_whole_where_it_reads_back():
         assert "word" in printed and len(printed) < 2_000
     assert parse(str(expression), graph) == parse(expression.manchester(), graph) == expression
     assert text in axioms.to_json().replace("\\", "")
+
+
+def test_a_value_that_names_no_entity_may_be_a_string():
+    graph = fcakg.Graph.from_triples([("a", "colour", '"dark red"'), ("b", "colour", "blue")])
+    for text in ("colour value dark red", "∃colour.{dark red}", parse("∃colour.{dark red}")):
+        assert fcakg.instances(graph, text) == {"a"}

@@ -67,7 +67,7 @@ class Supported:
         if below is None:
             classes = offer.classes()
             kinds = [classes.take(np.argsort(-classes.sizes, kind="stable"))]
-            least = self._least(classes.sizes, room, self._wanted(offer))
+            least = self._least(classes.sizes, room + room // 2 * self.whole, self._wanted(offer))
             nothing = np.zeros((int(self.bottom), bits.words(len(offer.nodes))), np.uint64)
             below = Level(offer.nodes, nothing, np.ones(len(nothing)), [BOTTOM] * self.bottom)
             self.depths += [0] * self.bottom

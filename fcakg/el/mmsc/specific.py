@@ -13,6 +13,7 @@ import numpy as np
 from fcakg.core.bits import Ids
 from fcakg.core.budget import Meter
 from fcakg.el import build
+from fcakg.el.attributes.classes import class_candidates
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
 from fcakg.el.mmsc.product import Product
@@ -22,6 +23,7 @@ from fcakg.graph.iris import BLANK
 
 _STEPS_OF_AN_EDGE = 10
 _NODES_PER_STEP = 2_000
+_FEW_NODES = 256
 
 
 @dataclass
@@ -59,10 +61,14 @@ class Specifics:
     def _shared_classes(self, nodes: Ids) -> list[Tree]:
         if nodes.max() >= len(self.graph.entities):
             return []
-        tally = np.bincount(self.graph.memberships(nodes).targets)
-        return [
-            build.named(iri) for iri in self.graph.classes.take(np.where(tally == len(nodes))[0])
-        ]
+        if len(nodes) > _FEW_NODES:
+            classes = class_candidates(self.graph, np.sort(nodes))
+            shared = classes.keys[classes.sizes == len(nodes)]
+        else:
+            shared = np.flatnonzero(
+                np.bincount(self.graph.memberships(nodes).targets) == len(nodes)
+            )
+        return [*map(build.named, self.graph.classes.take(shared))]
 
     def shared_roles(self, nodes: Ids) -> list[Role]:
         """The roles that lead somewhere from all the nodes, those with the fewest edges first."""

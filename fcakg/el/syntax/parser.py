@@ -77,9 +77,16 @@ def resolved(tree: Tree, names: Names) -> Tree:
     for part in subtrees(tree):
         name, kind = part.name, _KINDS.get(part.op)
         if kind and not is_literal(name) and "://" not in name:
-            name = names.resolve(name, kind)
+            name = (kind == "entity" and _text_value(name, names)) or names.resolve(name, kind)
         trees[part] = build.rebuilt(part.op, name, part.detail, [trees[p] for p in part.parts])
     return trees[tree]
+
+
+def _text_value(name: str, names: Names) -> str | None:
+    """The graph's string of this text, where no entity has it as a name."""
+    term = Literal(name).term
+    is_text = term in names.terms.get("literal", ()) and not names.matches(name, "entity")
+    return term if is_text else None
 
 
 class _Parser:
@@ -173,7 +180,7 @@ class _Parser:
         if term is None or (
             term not in self.names.terms.get("literal", ()) and self.names.matches(name, "entity")
         ):
-            term = self.resolve(name, "entity")
+            term = _text_value(name, self.names) or self.resolve(name, "entity")
         return build.value(term)
 
     def literal(self) -> str | None:
