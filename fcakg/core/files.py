@@ -8,14 +8,16 @@ import lzma
 import os
 import secrets
 import shutil
+import stat
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, AnyStr
 
+from fcakg.core.scratch import temporary
 from fcakg.errors import InputError, OutputError, unknown
 
 FilePath = str | os.PathLike[str]
@@ -82,11 +84,12 @@ def replacing(path: FilePath) -> Iterator[Path]:
         if Path(path).is_char_device() or Path(path).is_fifo():
             yield Path(path)
             return
+        # A new file is as readable as it will stay. Else it is private until it is complete.
+        scratch.touch(0o600 if target.exists() else 0o666, exist_ok=False)
         yield scratch
         with scratch.open("r+b") as written:
             os.fsync(written.fileno())
-        if target.exists():
-            scratch.chmod(target.stat().st_mode)
+        _inherit_access(scratch, target)
         scratch.replace(target)
 
 
@@ -96,28 +99,39 @@ def new_folder(path: FilePath) -> Iterator[Path]:
     with _beside(path) as (target, scratch):
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise OutputError(f"{path}: exists already; name a new or an empty folder")
-        scratch.mkdir()
+        scratch.mkdir(0o700 if target.exists() else 0o777)
         yield scratch
+        _inherit_access(scratch, target)
         if target.exists():
             target.rmdir()
         scratch.rename(target)
+
+
+def _inherit_access(scratch: Path, target: Path) -> None:
+    if not target.exists():
+        return
+    old = target.stat()
+    mode = stat.S_IMODE(old.st_mode)
+    if old.st_gid != scratch.stat().st_gid:
+        try:
+            shutil.chown(scratch, group=old.st_gid)
+        except OSError:
+            # What one group was allowed must not pass to another.
+            mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3
+    scratch.chmod(mode)
 
 
 @contextmanager
 def _beside(path: FilePath) -> Iterator[tuple[Path, Path]]:
     """Where a path leads, and a hidden name next to that, under which nothing stays behind."""
     target = Path(os.path.realpath(path))
-    scratch = target.parent / f".{secrets.token_hex(6)}-{target.name[-100:]}"
     try:
-        yield target, scratch
+        with temporary(target.parent / f".{secrets.token_hex(6)}-{target.name[-50:]}") as scratch:
+            yield target, scratch
     except OutputError:
         raise
     except OSError as error:
         raise OutputError(f"{path}: cannot be written: {error.strerror or error}") from error
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
-        with suppress(OSError):
-            scratch.unlink()
 
 
 @contextmanager

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
 import numpy as np
 
 from fcakg.core import progress
+from fcakg.core.scratch import temporary_folder
 from fcakg.errors import FcakgError, InputError, OutputError
 from fcakg.graph.assembly import Pairs
 from fcakg.graph.index import Index
@@ -40,7 +40,7 @@ def ingest(given: Iterable[Any], options: Options) -> Index:
     """The graph of all pairs that pass the options."""
     origins: dict[str, object] = {}
     try:
-        with TemporaryDirectory(prefix="fcakg-") as folder:
+        with temporary_folder() as folder:
             sources = Sources(Path(folder), options.columns, options.header, origins)
             layouts = [layout for source in given for layout in sources.layouts(source)]
             terms, edges, notes = _read(layouts, Path(folder), options)

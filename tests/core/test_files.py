@@ -1,4 +1,8 @@
 import gzip
+import os
+import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -55,3 +59,40 @@ def test_the_same_content_compresses_to_the_same_bytes(tmp_path):
     for name in ("a.gz", "b.gz"):
         files.write(tmp_path / name, "text")
     assert (tmp_path / "a.gz").read_bytes() == (tmp_path / "b.gz").read_bytes()
+
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs modes and signals")
+
+
+@posix
+@pytest.mark.parametrize(
+    ("make", "block"), [("touch", files.replacing), ("mkdir", files.new_folder)]
+)
+def test_a_scratch_copy_is_no_more_readable_than_its_target(tmp_path, make, block):
+    target, usual = tmp_path / "target", tmp_path / "usual"
+    getattr(usual, make)()
+    with block(target):
+        pass
+    assert target.stat().st_mode == usual.stat().st_mode
+    target.chmod(0o750)
+    with block(target) as scratch:
+        assert scratch.stat().st_mode & 0o077 == 0
+    assert target.stat().st_mode & 0o777 == 0o750
+    assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+
+
+@posix
+def test_sigterm_leaves_the_old_file_and_nothing_else(tmp_path):
+    files.write(tmp_path / "a", "old")
+    script = """if True:
+        import signal, sys
+        from fcakg.core import files, scratch
+        a, b = (f"{sys.argv[1]}/{name}" for name in "ab")
+        with files.writing(a), files.new_folder(b) as folder, scratch.temporary_folder():
+            (folder / "part").touch()
+            signal.raise_signal(signal.SIGTERM)
+    """
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", script, tmp_path], env=environment)
+    assert done.returncode == -signal.SIGTERM
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

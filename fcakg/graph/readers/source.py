@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from fcakg.core.files import STANDARD_INPUT, FilePath, reading, writing
+from fcakg.core.scratch import temporary_folder
 from fcakg.errors import InputError, LimitError
 from fcakg.graph.options import Options
 
@@ -93,7 +93,7 @@ def opened(path: FilePath, options: Options) -> Iterator[Source]:
         yield Source(path, str(path), options)
         return
     name = "standard input" if path == STANDARD_INPUT else str(path)
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with temporary_folder() as folder:
         copy = Path(folder, "input")
         with reading(path) as raw, writing(copy) as written:
             shutil.copyfileobj(raw, written)
