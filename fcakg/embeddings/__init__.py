@@ -28,9 +28,21 @@ Source = Embedder | FilePath
 
 
 def load(source: Source = DEFAULT_MODEL, *, cache: bool = True) -> Embedder:
-    """A file of word vectors, a folder with an ONNX sentence model, or that model's hub name.
+    """Open a source of vectors. Only a hub name leads to a download, and only the first time.
 
-    Only a hub name leads to a download, and only the first time.
+    Args:
+        source: A file of word vectors, a folder with an ONNX sentence model, or its hub name.
+        cache: Whether to keep the vectors on disk between runs.
+
+    Returns:
+        `WordVectors` or a `SentenceModel`.
+
+    >>> from pathlib import Path
+    >>> from fcakg import embeddings
+    >>> _ = Path("words.txt").write_text("hot 1 0\\ndog 0 2\\ndoor 3 3")
+    >>> words = embeddings.load("words.txt")
+    >>> words.dimensions
+    2
     """
     if isinstance(source, Embedder):
         return source

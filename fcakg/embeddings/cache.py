@@ -29,11 +29,11 @@ def folder() -> Path:
 class VectorCache:
     """The vectors that came from some files. It stays in memory if it may not be written."""
 
-    def __init__(self, sources: Sequence[Path], on_disk: bool) -> None:
+    def __init__(self, sources: Sequence[Path], on_disk: bool, variant: str = "") -> None:
         self._place = ":memory:"
         if on_disk:
             with suppress(OSError, RuntimeError):
-                self._place = str(_writable_file(sources))
+                self._place = str(_writable_file(sources, variant))
         self._lock = threading.Lock()
         self._database = sqlite3.connect(
             self._place, timeout=_PATIENCE_SECONDS, check_same_thread=False
@@ -101,12 +101,12 @@ class VectorCache:
             ) from error
 
 
-def _writable_file(sources: Sequence[Path]) -> Path:
-    """A file whose name changes whenever one of the sources does."""
+def _writable_file(sources: Sequence[Path], variant: str) -> Path:
+    """A file whose name changes whenever one of the sources does, or the way of using them."""
     stamps = [
         (str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in sources
     ]
-    digest = hashlib.blake2b(repr(stamps).encode(), digest_size=12).hexdigest()
+    digest = hashlib.blake2b(f"{stamps!r}{variant}".encode(), digest_size=12).hexdigest()
     # It holds the user's texts, so only the user may read it.
     folder().mkdir(0o700, parents=True, exist_ok=True)
     file = folder() / f"vectors-{VERSION}-{digest}.sqlite"

@@ -4,7 +4,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -14,20 +14,22 @@ import numpy as np
 from fcakg.core.files import FilePath, read_text
 from fcakg.core.parallel import thread_count
 from fcakg.embeddings.cache import VectorCache
+from fcakg.embeddings.pooling import MODULES, SETTINGS, Pooling
 from fcakg.embeddings.vectors import Embedder, Vectors, units
 from fcakg.errors import FcakgError, InputError, require
 
 _TOKENIZER = "tokenizer.json"
 _NETWORK = "onnx/model.onnx"
-_POOLING = "1_Pooling/config.json"
 _MOST_TOKENS = 256
 _BATCH_TOKENS = 1024
 
 
 class SentenceModel(Embedder):
-    """A text's vector is the mean of the network's token vectors, scaled to length 1.
+    """A text's vector is pooled from the network's token vectors, and scaled to length 1.
 
-    The folder holds `tokenizer.json`, and `model.onnx` or `onnx/model.onnx`.
+    Args:
+        folder: It holds `tokenizer.json`, and `model.onnx` or `onnx/model.onnx`.
+        cache: Whether to keep the vectors on disk between runs.
     """
 
     def __init__(self, folder: FilePath, *, cache: bool = True) -> None:
@@ -37,7 +39,6 @@ class SentenceModel(Embedder):
         for needed in (root / _TOKENIZER, self._network):
             if not needed.is_file():
                 raise InputError(f"not a sentence model: {needed.name} is missing", file=folder)
-        pooling = [root / _POOLING] if (root / _POOLING).is_file() else []
         with self._explained():
             description = read_text(root / _TOKENIZER)
             self._tokenizer = require("tokenizers", "embeddings").Tokenizer.from_str(description)
@@ -45,32 +46,44 @@ class SentenceModel(Embedder):
             self._unknown = vocabulary.get("unk_id")
             if vocabulary.get("unk_token"):
                 self._unknown = self._tokenizer.token_to_id(vocabulary["unk_token"])
-            self._first_token_only = any(
-                json.loads(read_text(file)).get("pooling_mode_cls_token") for file in pooling
-            )
+            self._pooling = Pooling.of(root)
         self._tokenizer.no_padding()
         if self._tokenizer.truncation is None:
             self._tokenizer.enable_truncation(_MOST_TOKENS)
-        self._cache = VectorCache([root / _TOKENIZER, self._network, *pooling], cache)
+        sources = filter(Path.is_file, [root / _TOKENIZER, self._network, root / SETTINGS])
+        self._cache = VectorCache(list(sources), cache, self._pooling.variant)
         self.dimensions = self._cache.dimensions() or self._run([[0]]).shape[1]
 
     @classmethod
     def from_hub(cls, name: str, *, cache: bool = True, download: bool = True) -> Self:
-        """The model of this name, downloaded unless Hugging Face's cache already has it."""
+        """The model of this name, downloaded unless Hugging Face's cache already has it.
+
+        Args:
+            name: Its name on Hugging Face, as `owner/model`.
+            cache: Whether to keep the vectors on disk between runs.
+            download: False refuses a model that is not here yet.
+
+        Returns:
+            The model.
+
+        >>> SentenceModel.from_hub("Xenova/all-MiniLM-L6-v2").dimensions  # doctest: +SKIP
+        384
+        """
         hub = require("huggingface_hub", "embeddings")
         paths = [hub.try_to_load_from_cache(name, file) for file in (_TOKENIZER, _NETWORK)]
         if not all(isinstance(path, str) for path in paths):
             if not download:
                 raise InputError(f"{name} is not downloaded yet; name it as the embeddings")
             try:
+                # These come first, so that a download that breaks off never passes as whole.
+                for file in (SETTINGS, MODULES):
+                    _download_if_there(hub, name, file)
                 paths = [hub.hf_hub_download(name, file) for file in (_TOKENIZER, _NETWORK)]
             except Exception as error:  # The hub's errors have no common class.
                 raise InputError(
                     f"{name!r} is no file or folder, and Hugging Face gave no {_TOKENIZER} and "
                     f"{_NETWORK} under that name ({type(error).__name__})"
                 ) from error
-            with suppress(OSError, hub.errors.EntryNotFoundError):
-                hub.hf_hub_download(name, _POOLING)
         model = cls(Path(paths[0]).parent, cache=cache)
         model.name = name
         return model
@@ -126,7 +139,7 @@ class SentenceModel(Embedder):
             inputs = {wanted.name: offered[wanted.name] for wanted in self._session.get_inputs()}
             output = self._session.run(None, inputs)[0]
         if output.ndim == 3:
-            output = output[:, 0] if self._first_token_only else output.mean(axis=1)
+            output = self._pooling(output)
         return units(np.asarray(output, np.float32))
 
     @cached_property
@@ -150,3 +163,13 @@ class SentenceModel(Embedder):
             raise
         except Exception as error:
             raise InputError(f"not a usable sentence model: {error}", file=self.name) from error
+
+
+def _download_if_there(hub: Any, name: str, file: str) -> None:
+    try:
+        hub.hf_hub_download(name, file)
+    except hub.errors.EntryNotFoundError as error:
+        # The local kind means that the hub was not reached, unless a mirror said "not found".
+        status = getattr(getattr(error.__cause__, "response", None), "status_code", None)
+        if isinstance(error, hub.errors.LocalEntryNotFoundError) and status != 404:
+            raise

@@ -16,10 +16,14 @@ _TEXTS_AT_ONCE = 1 << 14
 
 @dataclass(frozen=True, eq=False)
 class Embedded:
-    """One row for each text. The row of a text without any known word is NaN, never zero."""
+    """One row for each text. The row of a text without any known word is NaN, never zero.
+
+    Attributes:
+        vectors: The rows, as float32.
+        unknown_words: The words that the source lacks, sorted. A text that has others does without.
+    """
 
     vectors: Vectors
-    #: The words that the source lacks, sorted. They are left out of a text that has others.
     unknown_words: tuple[str, ...]
 
     @property
@@ -39,14 +43,32 @@ class Embedded:
 
 
 class Embedder(ABC):
-    """Turns texts into vectors."""
+    """Turns texts into vectors.
 
-    #: What `embeddings.load` takes to open this source again.
+    Attributes:
+        name: What `embeddings.load` takes to open this source again.
+        dimensions: The length of a vector.
+    """
+
     name: str
     dimensions: int
 
     def embed(self, texts: Iterable[str] | str) -> Embedded:
-        """The vectors of some texts, in order. An underscore counts as a space."""
+        """The vectors of some texts. An underscore counts as a space.
+
+        Args:
+            texts: Words or phrases, or one.
+
+        Returns:
+            A row for each text, in order, and the unknown words.
+
+        >>> from pathlib import Path
+        >>> from fcakg import embeddings
+        >>> _ = Path("words.txt").write_text("hot 1 0\\ndog 0 2\\ndoor 3 3")
+        >>> words = embeddings.load("words.txt")
+        >>> words.embed(["hot dog"]).vectors.tolist()
+        [[0.5, 1.0]]
+        """
         distinct: dict[str, int] = {}
         rows = [
             distinct.setdefault(_tidy(text), len(distinct))
@@ -64,9 +86,20 @@ class Embedder(ABC):
         return Embedded(vectors[rows] if len(rows) > len(tidy) else vectors, tuple(sorted(unknown)))
 
     def ranks(self, texts: Iterable[str]) -> NDArray[np.int64]:
-        """Each text's place in the vocabulary, which lists frequent words first.
+        """How rare each text is, given that a vocabulary lists frequent words first.
 
-        A text that is not one entry of the vocabulary comes after all that are.
+        Args:
+            texts: Words or phrases.
+
+        Returns:
+            Their places in the vocabulary. A text that is not one entry comes after all that are.
+
+        >>> from pathlib import Path
+        >>> from fcakg import embeddings
+        >>> _ = Path("words.txt").write_text("hot 1 0\\ndog 0 2\\ndoor 3 3")
+        >>> words = embeddings.load("words.txt")
+        >>> words.ranks(["dog", "zork"]).tolist()
+        [2, 4]
         """
         return np.array(self._ranks([_tidy(text) for text in texts]), np.int64)
 
@@ -86,7 +119,13 @@ def _tidy(text: str) -> str:
 
 
 def units(vectors: Vectors) -> Vectors:
-    """Each row at length 1; a row of zeros stays so.
+    """Scale vectors to length 1.
+
+    Args:
+        vectors: One in each row.
+
+    Returns:
+        The scaled rows. A row of zeros stays so.
 
     >>> units(np.array([[3.0, 4], [0, 0]])).tolist()
     [[0.6, 0.8], [0.0, 0.0]]
@@ -95,7 +134,14 @@ def units(vectors: Vectors) -> Vectors:
 
 
 def cosine(left: Vectors, right: Vectors) -> Vectors:
-    """The cosine of each row with its counterpart; NaN where either is unknown or zero.
+    """The cosine of each row with its counterpart.
+
+    Args:
+        left: A vector in each row.
+        right: As many, or one for all.
+
+    Returns:
+        The cosines, with NaN where either vector is unknown or zero.
 
     >>> cosine(np.array([[2.0, 0], [0, 0]]), np.array([[3.0, 4], [1, 1]])).tolist()
     [0.6, nan]

@@ -24,6 +24,10 @@ class WordVectors(Embedder):
     """A text's vector is the mean of its words' vectors.
 
     A word is looked up as written, then in lower case, then in the parts between its punctuation.
+
+    Args:
+        path: GloVe, fastText or word2vec text, or binary word2vec named `.bin`.
+        cache: Whether to keep the parsed vectors on disk between runs.
     """
 
     def __init__(self, path: FilePath, *, cache: bool = True) -> None:
@@ -38,15 +42,58 @@ class WordVectors(Embedder):
             raise InputError("holds no word vectors", file=path)
 
     def starting_with(self, prefix: str, k: int) -> list[str]:
-        """The `k` words with this prefix that come first in the file."""
+        """The most frequent words with a prefix.
+
+        Args:
+            prefix: What they start with.
+            k: How many to give at most.
+
+        Returns:
+            The words, in the order of the file.
+
+        >>> from pathlib import Path
+        >>> from fcakg import embeddings
+        >>> _ = Path("words.txt").write_text("hot 1 0\\ndog 0 2\\ndoor 3 3")
+        >>> words = embeddings.load("words.txt")
+        >>> words.starting_with("do", 5)
+        ['dog', 'door']
+        """
         return self._table.starting_with(prefix.encode(errors="replace").decode(), k)
 
     def count_starting_with(self, prefix: str) -> int:
-        """How many words have this prefix."""
+        """Count the words with a prefix.
+
+        Args:
+            prefix: What they start with.
+
+        Returns:
+            Their number.
+
+        >>> from pathlib import Path
+        >>> from fcakg import embeddings
+        >>> _ = Path("words.txt").write_text("hot 1 0\\ndog 0 2\\ndoor 3 3")
+        >>> words = embeddings.load("words.txt")
+        >>> words.count_starting_with("do")
+        2
+        """
         return self._table.count_starting_with(prefix.encode(errors="replace").decode())
 
     def most_frequent(self, k: int) -> Vectors:
-        """The vectors of the first `k` words."""
+        """The vectors of the words that come first in the file.
+
+        Args:
+            k: How many to give at most.
+
+        Returns:
+            A row for each word.
+
+        >>> from pathlib import Path
+        >>> from fcakg import embeddings
+        >>> _ = Path("words.txt").write_text("hot 1 0\\ndog 0 2\\ndoor 3 3")
+        >>> words = embeddings.load("words.txt")
+        >>> words.most_frequent(1).tolist()
+        [[1.0, 0.0]]
+        """
         return self._table.first(k)
 
     def _ranks(self, texts: list[str]) -> list[int]:
