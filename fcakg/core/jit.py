@@ -2,6 +2,8 @@
 
 Numba's cache notices a change to a kernel's own file only. A kernel therefore calls kernels of
 its own file, and the word operations below.
+
+`_nrt`, the cache's class and `make_array` are private to Numba, whose version is bounded for that.
 """
 
 import sys
@@ -12,7 +14,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, event
+from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -31,11 +34,29 @@ def kernel(function: F) -> F:
     return _cached(function, error_model="numpy")
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's cache on disk, whose failures cost a compilation and no more."""
+
+    def load_overload(self, *key: Any) -> Any:
+        try:
+            return super().load_overload(*key)
+        except Exception:
+            # Numba unpickles an index before it checks its age, and one that an older version
+            # left may name classes that are gone.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *entry: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(*entry)
+
+
 def _cached(function: F, **options: Any) -> F:
     compiled = numba.njit(nogil=True, **options)(function)
     # Where no folder can be written, as in a read-only container, each run compiles afresh.
     with suppress(RuntimeError):
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     return cast(F, compiled)
 
 
@@ -74,7 +95,7 @@ def _lowest_bit(_: Any, word: Any) -> Any:
 
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        pointer, flag = cgutils.voidptr_t, cgutils.int32_t
+        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
         data = context.make_array(array)(context, builder, arguments[0]).data
         address = builder.bitcast(builder.gep(data, [arguments[1]]), pointer)
@@ -101,7 +122,8 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         module = compiling.data["dispatcher"].py_func.__module__ or ""
         if not self.said and module.startswith("fcakg."):
             self.said = True
-            print("fcakg: compiling kernels; later runs reuse them", file=sys.stderr, flush=True)
+            with suppress(OSError, AttributeError):  # Standard error may be closed.
+                sys.stderr.write("fcakg: compiling kernels; later runs reuse them\n")
 
     def on_end(self, compiling: Any) -> None:
         pass
