@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from fcakg.clustering.loading import load_clustering as load_clustering
     from fcakg.clustering.pipeline import cluster as cluster
     from fcakg.clustering.result import Clustering as Clustering
+    from fcakg.drawing.diagram import Diagram as Diagram
     from fcakg.el.attributes.paper import AttributeList as AttributeList
     from fcakg.el.attributes.paper import attributes as attributes
     from fcakg.el.expression import Expression as Expression
@@ -73,6 +74,7 @@ _HOMES = {
     "Commonality": "clustering.commonality",
     "Concept": "fca.concept",
     "Context": "fca.context",
+    "Diagram": "drawing.diagram",
     "Endpoint": "graph.readers.endpoint",
     "Explanation": "learning.explanation",
     "Exploration": "fca.exploration",

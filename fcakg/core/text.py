@@ -17,6 +17,15 @@ def abridged(names: Sequence[str], most: int, total: int | None = None) -> str:
     return f"{', '.join(names[:most])} and {total - most:,} more"
 
 
+def cut_short(text: str, most: int) -> str:
+    """At most so many characters, since a name or a value may be as long as a book.
+
+    >>> cut_short("abcdef", 4)
+    'abc…'
+    """
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def counted(number: int, noun: str) -> str:
     """A number with its noun, such as "1 object" or "8,124 objects"."""
     several = noun[:-1] + "ies" if noun.endswith("ty") else noun + "s"

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from fcakg.core import files
 from fcakg.core.files import FilePath
+from fcakg.drawing.looks import Node as Node
+from fcakg.drawing.scene import compose
+from fcakg.drawing.shapes import Scene
+from fcakg.drawing.svg import svg
+from fcakg.drawing.tikz import tikz
 from fcakg.errors import InputError, LimitError
-
-if TYPE_CHECKING:
-    from fcakg.drawing.shapes import Scene
 
 MOST_NODES = 1_000
 MOST_EDGES = 4_000
@@ -27,28 +29,16 @@ _FORMATS = {
 
 
 @dataclass(frozen=True)
-class Node:
-    """One element. A card shows its title, lines and footer from top to bottom. A dot has its
-    lines above it, its footer below and its title beside it.
-
-    `weight`, from 0 to 1, is drawn as a bar on a card and as the size of a dot. `tone` picks the
-    colour: 0 is plain, 1 and 2 shade two groups, and 3 singles a node out.
-    """
-
-    title: str
-    lines: tuple[str, ...] = ()
-    footer: str = ""
-    tooltip: str = ""
-    weight: float = 0
-    tone: int = 0
-
-
-@dataclass(frozen=True)
 class Diagram:
-    """Nodes and (upper, lower) pairs of their positions. `legend` names the tones in use.
+    """A picture, as a result's `diagram` gives it. It is laid out once for all formats.
 
-    >>> Diagram([Node("all"), Node("some")], [(0, 1)]).svg()[:4]
-    '<svg'
+    Attributes:
+        nodes: What is drawn, each with its `title`, `lines` and `footer`.
+        edges: Pairs of an upper and a lower node's positions.
+        caption: The text below the picture.
+        look: Whether nodes are cards of text, or the labelled dots of a line diagram.
+        arrows: Where the edges point.
+        legend: The tones in use, each with what it stands for.
     """
 
     nodes: Sequence[Node]
@@ -59,9 +49,7 @@ class Diagram:
     legend: Sequence[tuple[int, str]] = ()
 
     @cached_property
-    def _scene(self) -> "Scene":
-        from fcakg.drawing.scene import compose
-
+    def _scene(self) -> Scene:
         if len(self.nodes) > MOST_NODES or len(self.edges) > MOST_EDGES:
             raise LimitError(
                 f"a picture holds up to {MOST_NODES:,} nodes and {MOST_EDGES:,} edges, and this one"
@@ -70,37 +58,74 @@ class Diagram:
         return compose(self)
 
     def svg(self) -> str:
-        """An SVG document, with tooltips."""
-        from fcakg.drawing.svg import svg
+        """The picture as SVG.
 
+        Returns:
+            A document with tooltips, which can also stand inside a web page.
+
+        >>> Diagram([Node("all"), Node("some")], [(0, 1)]).svg()[:4]
+        '<svg'
+        """
         return svg(self._scene)
 
     def png(self) -> bytes:
-        """A PNG image, at twice the screen's resolution unless that would be huge."""
-        from fcakg.drawing.cairo import render
+        """The picture as PNG.
+
+        Returns:
+            An image with two pixels for each point, or fewer past 40 million pixels.
+
+        >>> Diagram([Node("all"), Node("some")], [(0, 1)]).png()[1:4]
+        b'PNG'
+        """
+        from fcakg.drawing.rendering import render
 
         return render(self._scene, "png")
 
     def pdf(self) -> bytes:
-        """A one-page PDF document with its fonts embedded."""
-        from fcakg.drawing.cairo import render
+        """The picture as PDF.
+
+        Returns:
+            One page, with its fonts embedded.
+
+        >>> Diagram([Node("all"), Node("some")], [(0, 1)]).pdf()[:4]
+        b'%PDF'
+        """
+        from fcakg.drawing.rendering import render
 
         return render(self._scene, "pdf")
 
     def tikz(self) -> str:
-        """A `tikzpicture` environment for LaTeX."""
-        from fcakg.drawing.tikz import tikz
+        """The picture for LaTeX.
 
+        Returns:
+            A `tikzpicture`, which needs only the package `tikz`.
+
+        >>> Diagram([Node("all"), Node("some")], [(0, 1)]).tikz().split()[-1]
+        '...end{tikzpicture}'
+        """
         return tikz(self._scene)
 
     def dot(self) -> str:
-        """Graphviz source, for those who want to lay the picture out themselves."""
+        """The picture for those who want to lay it out themselves.
+
+        Returns:
+            Graphviz source, without positions.
+
+        >>> Diagram([Node("all"), Node("some")], [(0, 1)]).dot()[:7]
+        'digraph'
+        """
         from fcakg.drawing.dot import dot
 
         return dot(self)
 
     def save(self, path: FilePath) -> None:
-        """Write the picture in the format that the suffix names."""
+        """Write the picture in the format that the suffix names.
+
+        Args:
+            path: A .svg, .png, .pdf, .tex or .dot file.
+
+        >>> Diagram([Node("all"), Node("some")], [(0, 1)]).save("picture.svg")
+        """
         files.write(path, getattr(self, format_of(path))())
 
     def _repr_svg_(self) -> str:

@@ -1,16 +1,20 @@
 """Diagrams as Graphviz source, with no positions."""
 
+from typing import TYPE_CHECKING
+
 import graphviz
 
 from fcakg.drawing import looks
-from fcakg.drawing.diagram import Diagram
 from fcakg.drawing.text import FONTS, printable
+
+if TYPE_CHECKING:
+    from fcakg.drawing.diagram import Diagram
 
 _DIRECTIONS = {"none": "none", "up": "back", "down": "forward"}
 
 
-def dot(diagram: Diagram) -> str:
-    """A box for each node with all of its text, and edges from upper to lower."""
+def dot(diagram: "Diagram") -> str:
+    """A box for each node with all of its lines, and edges from upper to lower."""
     font = {"fontname": FONTS[0], "fontsize": str(looks.LINE_SIZE)}
     graph = graphviz.Digraph(
         graph_attr={"label": _label(diagram.caption), **font},

@@ -7,13 +7,12 @@ one of its ends. Graphviz orders and aligns the rows. It sees only widths, never
 
 import json
 import math
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import fmean
-
-from fcakg.drawing.engine import run_graphviz
 
 Edge = tuple[int, int]
 
@@ -23,6 +22,8 @@ GAP = 14
 PAGE_WIDTH = 860
 #: Past this many links between rows, Graphviz takes from seconds to hours and ignores Ctrl-C.
 GRAPHVIZ_STEPS = 700
+#: Graphviz keeps global state.
+_graphviz = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Size:
 
 
 @dataclass(frozen=True)
-class Layout:
+class Arrangement:
     """Places are the nodes, then the waypoints. A path lists an edge's places from the top down.
 
     A band is the top, the line of origins and the bottom of a row.
@@ -55,10 +56,10 @@ class Layout:
         return self.x[place], self.bands[self.row[place]][1]
 
 
-def arrange(sizes: Sequence[Size], edges: Sequence[Edge], bundled: bool) -> Layout:
+def arrange(sizes: Sequence[Size], edges: Sequence[Edge], bundled: bool) -> Arrangement:
     """Lay out the nodes. Unless `bundled`, each edge of a small picture has its own waypoints."""
     if not sizes:
-        return Layout(0, [], [], [], [])
+        return Arrangement(0, [], [], [], [])
     area = sum((size.width + GAP) * (size.above + size.below + 2 * GAP) for size in sizes)
     room = max(PAGE_WIDTH, 1.4 * math.sqrt(area))
     row = rows(sizes, edges, room)
@@ -82,7 +83,7 @@ def arrange(sizes: Sequence[Size], edges: Sequence[Edge], bundled: bool) -> Layo
         top = bands[-1][2] + min(70, 22 + run / 12) if bands else 0
         middle = top + max(size.above for size in members)
         bands.append((top, middle, middle + max(size.below for size in members)))
-    return Layout(width, x, row, bands, paths)
+    return Arrangement(width, x, row, bands, paths)
 
 
 def _add_waypoints(row: list[int], edges: Sequence[Edge], bundled: bool) -> list[list[int]]:
@@ -121,6 +122,8 @@ def _steps(paths: list[list[int]], nodes: int) -> list[Edge]:
 
 def _aligned(widths: list[float], steps: list[Edge]) -> list[float]:
     """The x of each place, with few crossings and short edges."""
+    from pygraphviz import AGraph
+
     source = [
         f"digraph {{ nodesep={GAP / POINTS_PER_INCH:.3f} splines=none mclimit=2",
         'node [shape=box fixedsize=true label=""]',
@@ -128,7 +131,9 @@ def _aligned(widths: list[float], steps: list[Edge]) -> list[float]:
         *(f"{place} [width={width / POINTS_PER_INCH:.3f}]" for place, width in enumerate(widths)),
         "}",
     ]
-    placed = json.loads(run_graphviz("\n".join(source), "dot", "json0"))["objects"]
+    with _graphviz:
+        graph = AGraph(string="\n".join(source))
+        placed = json.loads(graph.draw(format="json0", prog="dot"))["objects"]
     x = {int(node["name"]): float(node["pos"].split(",")[0]) for node in placed}
     return [x[place] for place in range(len(widths))]
 

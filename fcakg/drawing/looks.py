@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 from fcakg.drawing import text
-from fcakg.drawing.diagram import Node
 from fcakg.drawing.layout import Size
 from fcakg.drawing.shapes import WHITE, Box, Shape, Text
 
@@ -31,6 +30,23 @@ PADDING = 7
 INDENT = 8
 BAR = 48
 MOST_LINES = 12
+
+
+@dataclass(frozen=True)
+class Node:
+    """One element. A card shows its title, lines and footer from top to bottom. A dot has its
+    lines above it, its footer below and its title beside it.
+
+    `weight`, from 0 to 1, is drawn as a bar on a card and as the size of a dot. `tone` picks the
+    colour: 0 is plain, 1 and 2 shade two groups, and 3 singles a node out.
+    """
+
+    title: str
+    lines: tuple[str, ...] = ()
+    footer: str = ""
+    tooltip: str = ""
+    weight: float = 0
+    tone: int = 0
 
 
 @dataclass(frozen=True)

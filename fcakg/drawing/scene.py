@@ -4,11 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from fcakg.drawing import looks, text
-from fcakg.drawing.diagram import Diagram
-from fcakg.drawing.layout import Layout, Size, arrange
+from fcakg.drawing.layout import Arrangement, Size, arrange
 from fcakg.drawing.shapes import Box, Curve, Group, Point, Scene, Shape, Text, straight
+
+if TYPE_CHECKING:
+    from fcakg.drawing.diagram import Diagram
 
 MARGIN = 12
 CAPTION_SIZE = 9.5
@@ -19,7 +22,7 @@ CLEARANCE = 10
 STUB = 3
 
 
-def compose(diagram: Diagram) -> Scene:
+def compose(diagram: "Diagram") -> Scene:
     """Lay the diagram out."""
     cards = diagram.look == "cards"
     figures = [(looks.card if cards else looks.dot)(node) for node in diagram.nodes]
@@ -48,7 +51,7 @@ def compose(diagram: Diagram) -> Scene:
     return Scene(math.ceil(width), math.ceil(layout.height + notes_height + 2 * MARGIN), groups)
 
 
-def _between_cards(layout: Layout, sizes: Sequence[Size]) -> list[tuple[Point, ...]]:
+def _between_cards(layout: Arrangement, sizes: Sequence[Size]) -> list[tuple[Point, ...]]:
     """Edges that run straight down through the rows, and sideways only in the gaps between."""
     neighbours: dict[tuple[int, bool], set[int]] = defaultdict(set)
     for path in layout.paths:
@@ -107,12 +110,12 @@ def _arrowhead(route: Sequence[Point]) -> Curve:
     return Curve(straight(tip, *barbs, tip), looks.MUTED, looks.MUTED)
 
 
-def _notes(diagram: Diagram, room: float) -> tuple[list[Shape], float, float]:
+def _notes(diagram: "Diagram", room: float) -> tuple[list[Shape], float, float]:
     """The legend and the caption, centred below the origin, with their width and height."""
     shapes: list[Shape] = []
     step = 1.45 * CAPTION_SIZE
     y = 8.0 if diagram.legend or diagram.caption else 0.0
-    names = [(tone, text.printable(name)) for tone, name in diagram.legend]
+    names = [(tone, text.printable(name, 100)) for tone, name in diagram.legend]
     width = max((16 + text.width(name, CAPTION_SIZE) for _, name in names), default=0)
     for tone, name in names:
         y += step

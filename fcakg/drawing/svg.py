@@ -2,8 +2,11 @@
 
 from html import escape
 
+from fcakg.core.text import cut_short
 from fcakg.drawing.shapes import WHITE, Box, Curve, Scene, Shape, number
 from fcakg.drawing.text import FONTS, printable
+
+_LONGEST_TOOLTIP = 6_000
 
 
 def svg(scene: Scene) -> str:
@@ -19,7 +22,8 @@ def svg(scene: Scene) -> str:
         place = f"translate({number(group.x)} {number(group.y)})"
         parts.append(f'<g class="{group.kind}" transform="{place}">')
         if group.tooltip:
-            tooltip = "\n".join(map(printable, group.tooltip.splitlines()))
+            lines = cut_short(group.tooltip, _LONGEST_TOOLTIP).splitlines()
+            tooltip = "\n".join(map(printable, lines))
             parts.append(f"<title>{escape(tooltip)}</title>")
         parts += [*map(_element, group.shapes), "</g>"]
     return "\n".join([*parts, "</svg>", ""])

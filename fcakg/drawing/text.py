@@ -3,9 +3,13 @@
 import re
 import unicodedata
 
+from fcakg.core.text import cut_short
+
 #: Widths are those of DejaVu Sans. Verdana has nearly the same, and other sans faces are narrower.
 FONTS = ("DejaVu Sans", "Verdana", "sans-serif")
 BOLD_WIDENING = 1.13
+#: Of one line of a node or of its tooltip, before it is wrapped.
+MOST_CHARACTERS = 2_000
 
 _BY_WIDTH = {
     0.28: "'ijl",
@@ -32,9 +36,9 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff\ufffe\
 _BREAKS = [re.compile(place) for place in (r"[,;] (?!…)|[∃∀][^.]*\.", " (?!…)", r"[./_:-](?=\D)")]
 
 
-def printable(text: str) -> str:
-    """The text on one line, without what XML or a renderer would refuse, or would reverse."""
-    return _UNPRINTABLE.sub(" ", text)
+def printable(text: str, most: int = MOST_CHARACTERS) -> str:
+    """One line, cut short, without what XML or a renderer would refuse, or would reverse."""
+    return _UNPRINTABLE.sub(" ", cut_short(text, most))
 
 
 def width(text: str, size: float) -> float:

@@ -3,11 +3,13 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
 import pygraphviz
 import pytest
+import typst
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -124,7 +126,7 @@ def test_every_process_draws_the_same_bytes_and_prints_nothing():
 
 
 def test_a_large_picture_is_laid_out_without_graphviz(monkeypatch):
-    monkeypatch.delattr(layout, "run_graphviz")
+    monkeypatch.delattr(layout, "_aligned")
     edges = [(low & ~(1 << bit), low) for low in range(256) for bit in range(8) if low >> bit & 1]
     placed = layout.arrange([layout.Size(10, 5, 5)] * 256, edges, bundled=False)
     assert (
@@ -133,17 +135,19 @@ def test_a_large_picture_is_laid_out_without_graphviz(monkeypatch):
     )
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="hides fonts through Fontconfig")
-def test_a_machine_without_fonts_gets_a_message(tmp_path):
-    (tmp_path / "fonts.conf").write_text(
-        f"<fontconfig><cachedir>{tmp_path}</cachedir></fontconfig>"
-    )
-    run = subprocess.run(
-        [sys.executable, "-c", "from fcakg.drawing.diagram import *; Diagram([], []).png()"],
-        env=os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")},
-        capture_output=True,
-    )
-    assert b"need a font" in run.stderr
+def test_a_machine_without_fonts_draws_letters_and_symbols(monkeypatch):
+    monkeypatch.setattr(typst, "compile", partial(typst.compile, ignore_system_fonts=True))
+    signs = "im∃∀⊓⊔⊑⊤⊥"
+    assert len({Diagram([Node("", (f"a {sign} b",))], []).png() for sign in signs}) == len(signs)
+
+
+@pytest.mark.parametrize("form", ["svg", "dot", "tikz"])
+@pytest.mark.parametrize(
+    "long", ["word " * 20_000, "\u200d" * 100_000, "a\n" * 50_000], ids=range(3)
+)
+def test_long_text_is_cut_short(form, long):
+    diagram = Diagram([Node(long, (long,), long, long)], [], long, legend=[(1, long)])
+    assert len(getattr(diagram, form)()) < 20_000
 
 
 def test_refusals(tmp_path):
@@ -183,7 +187,7 @@ def chain(length):
     return Diagram([Node(str(at)) for at in range(length)], edges)
 
 
-def test_an_edge_may_be_longer_than_any_string_that_graphviz_parses():
+def test_a_very_tall_picture():
     assert chain(400).pdf().startswith(b"%PDF")
 
 

@@ -18,6 +18,7 @@ from typing import Any
 
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
+from fcakg.core.text import cut_short
 from fcakg.drawing.text import printable
 
 _STYLES = ("page.css", "map.css", "panel.css")
@@ -26,6 +27,9 @@ _SCRIPTS = ("dom.js", "model.js", "layout.js", "camera.js", "map.js", "panel.js"
 _MAIN = "main.js"
 #: The columns are most of a large file, and higher levels take twice the time for a tenth less.
 _COMPRESSION = 4
+#: In characters. Descriptions are there to be copied, so only the most extreme are cut.
+LONGEST_NAME = 500
+LONGEST_DESCRIPTION = 20_000
 
 
 @dataclass(frozen=True)
@@ -111,25 +115,39 @@ class Page:
 
     def _data(self, kinds: Ids) -> dict[str, Any]:
         entities, attributes = self.entities, self.attributes
+        descriptions = {
+            notation: _short(texts, LONGEST_DESCRIPTION)
+            for notation, texts in self.clusters.descriptions.items()
+        }
         return {
             "wording": vars(self.wording),
             "exact": self.exact,
             "whole": self.whole,
-            "entities": {"total": entities.total, "names": entities.names, "iris": entities.iris},
+            "entities": {
+                "total": entities.total,
+                "names": _short(entities.names, LONGEST_NAME),
+                "iris": _short(entities.iris, LONGEST_DESCRIPTION),
+            },
             "attributes": {
-                "names": attributes.names,
+                "names": {
+                    key: _short(names, LONGEST_NAME) for key, names in attributes.names.items()
+                },
                 "columns": kinds.tolist(),
                 "sizes": bits.count(attributes.columns).tolist(),
                 "depths": attributes.depths,
                 "complete": attributes.complete,
             },
-            "clusters": vars(self.clusters),
+            "clusters": vars(self.clusters) | {"descriptions": descriptions},
         }
 
     def _named(self, columns: Bits) -> Bits:
         """The columns over the named entities only, in their order."""
         rows = bits.transpose(columns, self.entities.total)[self.entities.positions]
         return bits.transpose(rows, len(columns))
+
+
+def _short(texts: Sequence[str], most: int) -> list[str]:
+    return [text and cut_short(text, most) for text in texts]
 
 
 def _source(name: str) -> str:
