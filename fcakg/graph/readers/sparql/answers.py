@@ -21,7 +21,7 @@ _TRUTH = {'"1"': '"true"', '"0"': '"false"'}
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
-class Solutions(NamedTuple):
+class Bindings(NamedTuple):
     variables: list[str]
     rows: list[Row]
 
@@ -48,7 +48,7 @@ def is_blank(term: str) -> bool:
     return term[:1] == "_"
 
 
-def select(client: Client, query: str) -> Solutions:
+def select(client: Client, query: str) -> Bindings:
     """The answer to a SELECT, with its variables in alphabetical order."""
     body = client.ask(query, "application/sparql-results+json")
     try:
@@ -60,7 +60,7 @@ def select(client: Client, query: str) -> Solutions:
         "".join({term for row in rows for term in row}).encode()  # Only text, and whole characters.
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise _unreadable(client, getattr(error, "msg", "a part is missing or wrong")) from None
-    return Solutions(names, rows)
+    return Bindings(names, rows)
 
 
 def construct(client: Client, query: str) -> list[Row]:

@@ -13,7 +13,7 @@ from itertools import chain
 
 from fcakg.core.progress import task
 from fcakg.errors import InputError, LimitError
-from fcakg.graph.readers.sparql.answers import Row, Solutions, construct, is_blank, is_iri, select
+from fcakg.graph.readers.sparql.answers import Bindings, Row, construct, is_blank, is_iri, select
 from fcakg.graph.readers.sparql.protocol import Client, PartialAnswerError, QueryError
 from fcakg.graph.readers.sparql.query import Query, parse_query, variables_of
 
@@ -73,7 +73,7 @@ class Fetcher:
         number = re.fullmatch(r'"(\d{1,30})"\S*', " ".join(chain.from_iterable(answer.rows)))
         return _within_limit(int(number[1]), self.client) if number else None
 
-    def _solutions(self, query: Query, total: int | None) -> Solutions:
+    def _solutions(self, query: Query, total: int | None) -> Bindings:
         """One unsorted answer is the least work for a server, so that is tried first."""
         size = self.page_size or PAGE_SIZE
         limit = f"LIMIT {size}" if self.page_size else ""
@@ -90,7 +90,7 @@ class Fetcher:
         if total is not None and (given == total or given == (total := self._count(query))):
             return first
         pages = _Pages(self.client, query, first.variables, min(size, given or size))
-        return Solutions(first.variables, pages.all(total))
+        return Bindings(first.variables, pages.all(total))
 
     def _template(self, query: Query) -> list[Row]:
         """The template's triples, with an IRI for each variable. The server knows its prefixes."""
@@ -208,7 +208,7 @@ def _is_statement(row: Row) -> bool:
     return all(row) and row[0][0] != '"' and is_iri(row[1])
 
 
-def _selected(query: Query, solutions: Solutions) -> list[Row]:
+def _selected(query: Query, solutions: Bindings) -> list[Row]:
     """The statements of a SELECT, but for the rows with an unbound variable."""
     s, p, o = query.columns(solutions.variables)
     rows: list[Row] = [(row[s], row[p], row[o]) for row in solutions.rows if all(row)]
@@ -218,7 +218,7 @@ def _selected(query: Query, solutions: Solutions) -> list[Row]:
     return rows
 
 
-def _filled(template: list[Row], solutions: Solutions) -> Iterator[Row]:
+def _filled(template: list[Row], solutions: Bindings) -> Iterator[Row]:
     """The statements of a CONSTRUCT: those of its template that each solution makes valid."""
     terms = set(chain.from_iterable(template))
     fixed = {term: "" if term.startswith(f"<{_SLOT}") else term for term in terms}
