@@ -41,9 +41,14 @@ if TYPE_CHECKING:
     from fcakg.fca.implications import Implications as Implications
     from fcakg.fca.lattice import Lattice as Lattice
     from fcakg.fca.scaling import Scale as Scale
+    from fcakg.graph.literals import Literal as Literal
     from fcakg.graph.model import Graph as Graph
+    from fcakg.graph.qualifiers import Qualified as Qualified
+    from fcakg.graph.qualifiers import Qualifiers as Qualifiers
     from fcakg.graph.readers.endpoint import Endpoint as Endpoint
     from fcakg.graph.sources import load as load
+    from fcakg.graph.views import GraphNames as GraphNames
+    from fcakg.graph.views import Iris as Iris
     from fcakg.learning.explanation import Explanation as Explanation
     from fcakg.learning.hypothesis import Hypothesis as Hypothesis
     from fcakg.learning.learn import learn as learn
@@ -81,16 +86,21 @@ _HOMES = {
     "Expression": "el.expression",
     "Fold": "learning.validation",
     "Graph": "graph.model",
+    "GraphNames": "graph.views",
     "Hypothesis": "learning.hypothesis",
     "Implication": "fca.implications",
     "Implications": "fca.implications",
+    "Iris": "graph.views",
     "Lattice": "fca.lattice",
+    "Literal": "graph.literals",
     "Ontology": "output.ontology",
+    "Qualified": "graph.qualifiers",
+    "Qualifiers": "graph.qualifiers",
     "Scale": "fca.scaling",
     "Scores": "learning.scores",
-    "Validation": "learning.validation",
     "Suspect": "mining.suspects",
     "Suspects": "mining.suspects",
+    "Validation": "learning.validation",
     "attributes": "el.attributes.paper",
     "axioms": "mining.pipeline",
     "cluster": "clustering.pipeline",

@@ -105,5 +105,5 @@ def _entities(graph: "Graph", arguments: list[str]) -> list[str]:
             raise UnknownNameError(error.cause, file=argument) from None
         if not len(ids):
             raise InputError(f"there are no examples in {argument!r}")
-        found += graph.entities.take(ids)
+        found += index_of(graph).entities.take(ids)
     return found

@@ -67,12 +67,17 @@ class Evaluator:
         sources, targets = self.graph.edges(index, role.inverse)
         if not role.inverse:
             return sources, targets
+        if self.graph.shared_witnesses:
+            kept = self.graph.leads_back[sources]
+            return sources[kept], targets[kept]
         end = sources.searchsorted(np.int32(len(self.graph.entities)))
         return sources[:end], targets[:end]
 
     def _all_edges(self, inverse: bool) -> tuple[Ids, Ids]:
         edges = self.graph.backward if inverse else self.graph.forward
         kept = np.repeat(self.graph.object_roles, np.diff(edges.offsets))
+        if inverse:
+            kept &= self.graph.leads_back[edges.sources]
         merged = Adjacency.of(edges.sources[kept], edges.targets[kept], len(self.graph.entities))
         return merged.sources, merged.targets
 

@@ -1,15 +1,22 @@
 """Sparse relations between ids, as sorted arrays."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.core.bits import Ids, Mask
+from fcakg.errors import LimitError
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+#: The pairs that a hierarchy or inference may give.
+MOST_PAIRS = 50_000_000
+#: A relation is followed a level at a time this far, which needs no kernel.
+_MOST_LEVELS = 48
 
 
 def spans(starts: Ids, stops: Ids) -> Ids:
@@ -56,6 +63,24 @@ def offsets_of(keys: Ids, count: int) -> NDArray[np.int64]:
     return np.append(0, np.cumsum(np.bincount(keys, minlength=count))).astype(np.int64)
 
 
+def components(count: int, sources: Ids, targets: Ids) -> Ids:
+    """For each node, the least one connected to it. Links are given in both directions."""
+    roots = np.arange(count)
+    while (roots[sources] != roots[targets]).any():
+        np.minimum.at(roots, roots[sources], roots[targets])
+        while (roots[roots] != roots).any():
+            roots = roots[roots]
+    return roots
+
+
+def check_pairs(count: int, what: str = "the hierarchy", way_out: str = "use a part of it") -> None:
+    """Refuse a closure before it fills the memory."""
+    if count > MOST_PAIRS:
+        raise LimitError(
+            f"{what} gives more than {MOST_PAIRS:,} statements, which is the limit; {way_out}"
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Adjacency:
     """For each source, its distinct targets, ascending: `targets[offsets[i]:offsets[i + 1]]`.
@@ -98,29 +123,49 @@ class Adjacency:
     def reach(self, sources: Ids) -> Ids:
         """The sources and all that paths lead to from them. Cycles are fine."""
         seen = np.zeros(len(self), bool)
-        while len(sources):
+        for _ in range(_MOST_LEVELS * (not self._deep)):
+            if not len(sources):
+                return np.flatnonzero(seen)
             seen[sources] = True
             _, found = self.gather(sources)
             sources = sorted_set(found[~seen[found]])
+        self._deep.append(True)
+        seen[self.walked(np.zeros_like(sources), sources, None, len(self))] = True
         return np.flatnonzero(seen)
+
+    @cached_property
+    def _deep(self) -> list[bool]:
+        """Not empty, once the relation has proved deep."""
+        return []
 
     def extended(self, sources: Ids, targets: Ids, through: Mask | None = None) -> tuple[Ids, Ids]:
         """The pairs, and those that paths from their targets add: all, or those `through` a set."""
-        frontier = sorted_set(paired(sources, targets))
-        # Sorted runs, each over twice as long as the next: a deep hierarchy merges few times.
-        known = [frontier]
-        while len(frontier):
+        known = given = frontier = sorted_set(paired(sources, targets))
+        for _ in range(_MOST_LEVELS):
             if through is not None:
                 frontier = frontier[through[ends(frontier)[1]]]
             owners, reached = ends(frontier)
+            steps = int((self.offsets[reached + 1] - self.offsets[reached]).sum())
+            if not steps:
+                return ends(known)
+            if len(known) + steps > len(given) + MOST_PAIRS // 16:
+                break
             which, further = self.gather(reached)
             frontier = sorted_set(paired(owners[which], further))
-            for run in known:
-                frontier = frontier[~within(frontier, run)]
-            known.append(frontier)
-            while len(known) > 1 and len(known[-2]) <= 2 * len(known[-1]):
-                known[-2:] = [np.sort(np.concatenate(known[-2:]), kind="stable")]
-        return ends(np.concatenate(known))
+            frontier = frontier[~within(frontier, known)]
+            known = np.sort(np.concatenate([known, frontier]), kind="stable")
+        found = self.walked(*ends(given), through, len(given) + MOST_PAIRS + 1)
+        check_pairs(len(found) - len(given))
+        return ends(found)
+
+    def walked(self, sources: Ids, targets: Ids, through: Mask | None, most: int) -> Ids:
+        """`extended` for sorted sources, as the first `most` pairs, `paired`."""
+        from fcakg.graph.reach_kernel import walk
+
+        starts, passable = targets.astype(np.int32), np.ones(len(self), bool)
+        seen, found = np.full(len(self), -1), np.empty(most, np.int64)
+        owners, through = sources.astype(np.int64), passable if through is None else through
+        return found[: walk(self.offsets, self.targets, owners, starts, through, seen, found)]
 
     def matrix(self, count: int) -> "csr_array[Any]":
         """As a Boolean SciPy matrix with `count` columns."""

@@ -1,12 +1,12 @@
 """A graph from ids that are already interned."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from fcakg.core.bits import Ids
-from fcakg.graph.adjacency import Adjacency, Edges, paired, sorted_set
+from fcakg.graph.adjacency import Adjacency, Edges, check_pairs, paired, sorted_set, spans
 from fcakg.graph.index import Index
 from fcakg.graph.terms import Terms, Texts
 
@@ -45,13 +45,7 @@ def assemble(
     ([0, 1], [1, 7])
     """
     hierarchy = Adjacency.of(superroles.sources, superroles.targets, len(roles))
-    below = hierarchy.reversed(len(roles))
-    forward = [
-        _ordered(joined([edges[sub] for sub in below.reach(np.array([role]))]))
-        if len(below[role])
-        else _ordered(pairs)
-        for role, pairs in enumerate(edges)
-    ]
+    forward = list(map(_ordered, _inherited(edges, hierarchy) if len(hierarchy.targets) else edges))
     backward = [_ordered(Pairs(pairs.targets, pairs.sources, pairs.weights)) for pairs in forward]
     return Index(
         entities=entities,
@@ -66,6 +60,18 @@ def assemble(
         labels=Texts.of({}),
         descriptions=Texts.of({}),
     )
+
+
+def _inherited(edges: Sequence[Pairs], above: Adjacency) -> Iterator[Pairs]:
+    """Each role's edges, with those of all roles below it."""
+    sizes = np.array([len(pairs.sources) for pairs in edges])
+    used, starts = np.flatnonzero(sizes), np.cumsum(sizes) - sizes
+    lower, upper = above.extended(used, used)
+    check_pairs(int(sizes[lower].sum() - sizes.sum()), "the role hierarchy")
+    below, (sources, targets, weights) = Adjacency.of(upper, lower, len(edges)), joined(edges)
+    for role in range(len(edges)):
+        at = spans(starts[below[role]], starts[below[role]] + sizes[below[role]])
+        yield Pairs(sources[at], targets[at], None if weights is None else weights[at])
 
 
 def joined(parts: Sequence[Pairs]) -> Pairs:

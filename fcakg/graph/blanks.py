@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.core.bits import Ids
-from fcakg.graph.adjacency import sorted_rows
+from fcakg.graph.adjacency import components, sorted_rows
 
 Colours = NDArray[np.uint64]
 
@@ -36,8 +36,8 @@ def canonical_ranks(triples: Ids, blanks: slice) -> Ids:
             _break_ties(colours, tied, links)
             classes = 0
         else:
-            heard = _mix(colours[links[:, 2]], links[:, 1])
-            colours[tied] = _mix(colours[tied], 1)
+            heard = mix(colours[links[:, 2]], links[:, 1])
+            colours[tied] = mix(colours[tied], 1)
             np.add.at(colours, links[:, 0], heard)
     return np.argsort(np.argsort(colours, kind="stable"))
 
@@ -51,34 +51,24 @@ def _first_colours(triples: Ids, blanks: slice) -> tuple[Colours, Ids]:
     is_blank = (links >= 0) & (links < blanks.stop - blanks.start)
     named = links[is_blank[:, 0] & ~is_blank[:, 2]]
     colours = np.zeros(blanks.stop - blanks.start, np.uint64)
-    np.add.at(colours, named[:, 0], _mix(_mix(named[:, 2].astype(np.uint64), 0), named[:, 1]))
+    np.add.at(colours, named[:, 0], mix(mix(named[:, 2].astype(np.uint64), 0), named[:, 1]))
     return colours, links[is_blank[:, 0] & is_blank[:, 2]]
 
 
 def _break_ties(colours: Colours, tied: Ids, links: Ids) -> None:
     """Number the connected groups of tied nodes that look alike, and single out a node in each."""
     inner = links[np.isin(links[:, 2], tied, kind="table")]
-    roots = _components(len(tied), tied.searchsorted(inner[:, 0]), tied.searchsorted(inner[:, 2]))
+    roots = components(len(tied), tied.searchsorted(inner[:, 0]), tied.searchsorted(inner[:, 2]))
     by_colour = np.argsort(colours[tied], kind="stable")
     _, first, group, sizes = np.unique(roots[by_colour], True, True, True)
     nodes = tied[by_colour]
     ranks = np.argsort(np.lexsort([sizes, colours[nodes[first]]]))
     marks = 2 * ranks[group]
     marks[first] += 1
-    colours[nodes] = _mix(colours[nodes], marks)
+    colours[nodes] = mix(colours[nodes], marks)
 
 
-def _components(count: int, sources: Ids, targets: Ids) -> Ids:
-    """For each node, the least one connected to it. Links are given in both directions."""
-    roots = np.arange(count)
-    while (roots[sources] != roots[targets]).any():
-        np.minimum.at(roots, roots[sources], roots[targets])
-        while (roots[roots] != roots).any():
-            roots = roots[roots]
-    return roots
-
-
-def _mix(colours: Colours, salt: Ids | int) -> Colours:
+def mix(colours: Colours, salt: Ids | int) -> Colours:
     """A hash of each colour and its salt: one step of SplitMix64."""
     mixed: Colours = colours + np.array(salt + 1, np.uint64, ndmin=1) * 0x9E3779B97F4A7C15
     mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9

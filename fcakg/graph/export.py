@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fcakg.core.bits import Ids
+from fcakg.graph.adjacency import paired, sorted_set, spans, within
 from fcakg.graph.index import Index
 from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, OWL, SUBCLASS, SUBPROPERTY, TYPE, as_iri
 from fcakg.graph.literals import STRING, Literal, is_literal, literal_term
@@ -18,11 +19,12 @@ if TYPE_CHECKING:
 
 
 def numbered(
-    graph: Index, types: Sequence[str] = (TYPE,), subclasses: Sequence[str] = (SUBCLASS,)
+    graph: Index, types: Sequence[str], subclasses: Sequence[str], as_stated: bool = False
 ) -> tuple[list[str], list[Ids]]:
     """Terms, and blocks of triples of their positions, that give the same graph again.
 
-    Each type and subclass is stated with all the predicates given for it.
+    Each type and subclass is stated with all the predicates given for it. A value is spelled as
+    its role has it. `as_stated` gives all such spellings, and leaves out what subroles give.
     """
     terms: list[str] = []
     blocks: list[Ids] = []
@@ -39,8 +41,27 @@ def numbered(
     # Nodes come first, so that a node is its own position.
     listed([*graph.entities, *graph.literals])
     classes, roles = listed(graph.classes), listed(graph.roles)
+    below = graph.superroles.reversed(len(graph.roles))
+    aliased = filter(is_literal, graph.aliases.terms.take(sorted_set(graph.aliases.rows[:, 0])))
+    merged = np.array([node for node in map(graph.node, aliased) if node is not None], np.int32)
     for role, predicate in enumerate(graph.roles):
         sources, targets = graph.edges(role)
+        for subrole in below[role].tolist() if as_stated else []:
+            own = ~within(paired(sources, targets), paired(*graph.edges(subrole)))
+            sources, targets = sources[own], targets[own]
+        values = sorted_set(targets[within(targets, merged)]) if len(merged) else merged
+        if len(values):
+            spelled = [graph.spellings(terms[value], predicate) for value in values.tolist()]
+            counts = np.array([len(some) if as_stated else 1 for some in spelled])
+            first = listed(chain.from_iterable(it if as_stated else it[:1] for it in spelled))
+            stops, is_merged = first + np.cumsum(counts), within(targets, merged)
+            at = values.searchsorted(targets[is_merged])
+            state(
+                sources[is_merged].repeat(counts[at]),
+                predicate,
+                spans((stops - counts)[at], stops[at]),
+            )
+            sources, targets = sources[~is_merged], targets[~is_merged]
         state(sources, predicate, targets)
     for lower, predicates, upper, pairs in [
         (0, types, classes, graph.types),
@@ -54,7 +75,8 @@ def numbered(
         silent[stated] = False
     alone = np.flatnonzero(silent[: len(graph.entities)])
     state(alone, TYPE, np.full(len(alone), listed([INDIVIDUAL])))
-    for predicate, texts in [(LABEL, graph.labels), (COMMENT, graph.descriptions)]:
+    label = graph.vocabulary.labels[0] if as_stated and graph.vocabulary.labels else LABEL
+    for predicate, texts in [(label, graph.labels), (COMMENT, graph.descriptions)]:
         each = np.arange(len(texts.terms))
         state(listed(texts.terms) + each, predicate, listed(map(literal_term, texts.texts)) + each)
     return terms, blocks

@@ -13,12 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.core.bits import Ids
-from fcakg.graph.adjacency import Adjacency, Edges, sorted_set
-from fcakg.graph.iris import ANY_ROLE, WITNESS
+from fcakg.graph.adjacency import Adjacency, Edges, check_pairs, sorted_set
+from fcakg.graph.iris import ANY_ROLE, SHARED_WITNESS, WITNESS
 from fcakg.graph.literals import UNORDERED, Literal, is_literal, magnitude
 from fcakg.graph.names import Names
 from fcakg.graph.qualifiers import Qualifiers
+from fcakg.graph.rows import TermRows
 from fcakg.graph.terms import Terms, Texts
+
+#: The `inference` of a graph that does not have its source's axioms, as in a store of version 1.
+UNKNOWN = "unknown"
 
 
 class Magnitudes(NamedTuple):
@@ -30,7 +34,7 @@ class Magnitudes(NamedTuple):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """How the source spelled things, for output that has to match the source."""
+    """How the source spelled things and how it was read, for what has to match the source."""
 
     #: The predicates that stated types, subclasses and equivalent classes.
     types: tuple[str, ...] = ()
@@ -39,6 +43,20 @@ class Vocabulary:
     #: Types such as `owl:Ontology`, whose instances have role statements but are not entities.
     structural: tuple[str, ...] = ()
     prefixes: Mapping[str, str] = field(default_factory=dict)
+    #: The predicates that gave labels, and the IRIs of the ontology headers.
+    labels: tuple[str, ...] = ()
+    ontologies: tuple[str, ...] = ()
+    #: Whether the source has RDF 1.2 reifiers, whose statements are qualifiers and not edges.
+    reified: bool = False
+    #: The reifiers and instances of `structural` types that are entities all the same.
+    kept: tuple[str, ...] = ()
+    #: Whether terms without a scheme are relative IRIs of an RDF source.
+    relative: bool = False
+    #: The unit of each role's numbers, where the source gives one.
+    units: Mapping[str, str] = field(default_factory=dict)
+    #: The options of the load: `language`, and "hierarchies", "owl" or "classes".
+    language: tuple[str, ...] = ()
+    inference: str = UNKNOWN
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,7 +81,13 @@ class Index:
     notes: tuple[str, ...] = ()
     #: The notes of the loads that made the stores which this graph comes from.
     stored_notes: tuple[str, ...] = ()
-    qualifiers: Qualifiers = field(default_factory=Qualifiers.none)
+    #: Rows with the columns of `Qualified`.
+    qualifier_rows: TermRows = field(default_factory=lambda: TermRows.of([], 5))
+    #: Rows of a term, a role, and a spelling of the term that the source uses on that role. Only
+    #: merged terms have any. For the other names of an entity, the role is "".
+    aliases: TermRows = field(default_factory=lambda: TermRows.of([], 3))
+    #: Triples of the source that the arrays do not show, as `axioms_of` chooses them.
+    axioms: TermRows = field(default_factory=lambda: TermRows.of([], 3))
     #: What is left to check of a store that was opened with `verify=False`.
     checks: list[Callable[[], None]] = field(default_factory=list)
 
@@ -93,12 +117,17 @@ class Index:
             self.labels,
             self.vocabulary.prefixes,
             frozenset(self.roles.take(valued)),
+            {other: kept for kept, other in self.aliases.pairs("")},
         )
+
+    @property
+    def qualifiers(self) -> Qualifiers:
+        return Qualifiers(self.qualifier_rows)
 
     @cached_property
     def magnitudes(self) -> Magnitudes:
         """Where each literal lies among the numbers or the dates."""
-        typed = np.flatnonzero(self.literals.text[self.literals.offsets[1:] - 1] == ord(">"))
+        typed = self.literals.ending_with(">")
         found = (magnitude(Literal.from_term(term)) for term in self.literals.take(typed))
         pairs = np.tile([UNORDERED, np.nan], (len(self.literals), 1))
         pairs[typed] = np.fromiter(found, np.dtype((np.float64, 2)), len(typed))
@@ -109,11 +138,22 @@ class Index:
         return len(self.entities) + len(self.literals)
 
     def node(self, term: str) -> int | None:
-        """The node of an interned term, if the graph has it."""
+        """The node of an interned term in any of its spellings, if the graph has it."""
         if not is_literal(term):
-            return self.entities.find(term)
-        index = self.literals.find(term)
+            return self.entities.find(self.names.same.get(term, term) if self.aliases else term)
+        if (index := self.literals.find(term)) is None:
+            index = self.literals.find(self.names.value(term))
         return None if index is None else len(self.entities) + index
+
+    def spellings(self, term: str, role: str | None = None) -> list[str]:
+        """The terms that the source has for an entity or a value: all, or those on one role."""
+        node = self.node(term)
+        term = term if node is None else self.term(node)
+        rows = self.aliases.starting_with(term)
+        if not is_literal(term):
+            return [term, *(other for _, _, other in rows)]
+        roles = set(self.subroles(role)) if rows and role else None
+        return sorted({it for _, used, it in rows if roles is None or used in roles}) or [term]
 
     def term(self, node: int) -> str:
         """The IRI, blank node label or literal term of a node."""
@@ -130,7 +170,10 @@ class Index:
         return edges.targets[edges.span(role, node)]
 
     def statements(self, node: int, inverse: bool = False) -> tuple[Ids, Ids]:
-        """The roles and targets of all edges from one node, or to it, sorted by role."""
+        """The roles and targets of all edges from one node, or to it, sorted by role.
+
+        None leads back from a shared witness.
+        """
         edges = self.backward if inverse else self.forward
         positions = (self._arriving if inverse else self._leaving)[node]
         return edges.offsets.searchsorted(positions, "right") - 1, edges.targets[positions]
@@ -148,14 +191,26 @@ class Index:
 
     @cached_property
     def _leaving(self) -> Adjacency:
-        return self._by_source(self.forward)
+        sources = self.forward.sources
+        return Adjacency.of(sources, np.arange(len(sources)), self.node_count)
 
     @cached_property
     def _arriving(self) -> Adjacency:
-        return self._by_source(self.backward)
+        sources, shared = self.backward.sources, self.shared_witnesses
+        positions = np.flatnonzero((sources < shared.start) | (sources >= shared.stop))
+        return Adjacency.of(sources[positions], positions, self.node_count)
 
-    def _by_source(self, edges: Edges) -> Adjacency:
-        return Adjacency.of(edges.sources, np.arange(len(edges.sources)), self.node_count)
+    @cached_property
+    def shared_witnesses(self) -> range:
+        """The entities that each stand for the unnamed values of many others."""
+        return self.entities.starting_with(SHARED_WITNESS)
+
+    @cached_property
+    def leads_back(self) -> NDArray[np.bool_]:
+        """The nodes from which an inverse role leads on: no literal, and no shared witness."""
+        found = np.arange(self.node_count) < len(self.entities)
+        found[self.shared_witnesses.start : self.shared_witnesses.stop] = False
+        return found
 
     @cached_property
     def subclasses(self) -> Adjacency:
@@ -215,7 +270,11 @@ class Index:
         owners, stated = self.types.gather(entities)
         used = sorted_set(stated)
         ancestors = Adjacency.of(*self.superclasses.extended(np.arange(len(used)), used), len(used))
-        which, classes = ancestors.gather(used.searchsorted(stated))
+        stated = used.searchsorted(stated)
+        check_pairs(
+            int(np.diff(ancestors.offsets)[stated].sum()) - len(stated), "the class hierarchy"
+        )
+        which, classes = ancestors.gather(stated)
         return Adjacency.of(owners[which], classes, len(entities))
 
     def iris(self, entities: Iterable[int] | Ids) -> frozenset[str]:

@@ -1,21 +1,23 @@
 """From triples to a graph: which terms are entities, classes and roles."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from fcakg.core.bits import Ids, Mask
-from fcakg.graph.adjacency import Adjacency, offsets_of, sorted_rows
+from fcakg.core.text import abridged
+from fcakg.graph.adjacency import Adjacency, offsets_of, paired, sorted_set
 from fcakg.graph.assembly import Pairs, assemble
 from fcakg.graph.index import Index, Vocabulary
-from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, RDFS, SWRL, TYPE
+from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, SWRL, TYPE
 from fcakg.graph.names import local_name
-from fcakg.graph.predicates import LANGUAGES, Predicates
-from fcakg.graph.qualifiers import Qualifiers
+from fcakg.graph.predicates import CLASSES, LANGUAGES, PROPERTIES, Predicates
 from fcakg.graph.table import TripleTable
+from fcakg.graph.texts import DESCRIPTIONS, LABELS, best_texts
 
-#: The types of an ontology's own nodes, which are no entities whatever is said about them.
+#: The types of an ontology's own nodes, which are no entities unless the data takes them as such.
 STRUCTURAL = (
     *(OWL + name for name in ["Ontology", "Restriction", "Axiom", "Annotation", "AllDifferent"]),
     *(OWL + name for name in ["AllDisjointClasses", "AllDisjointProperties"]),
@@ -37,6 +39,8 @@ class Data:
     nodes: Mask
     #: The ontology's own nodes that had statements, which were left out.
     left_out: Mask
+    #: Those that are entities.
+    kept: Mask
 
 
 def data_of(table: TripleTable, predicates: Predicates) -> Data:
@@ -44,6 +48,8 @@ def data_of(table: TripleTable, predicates: Predicates) -> Data:
     unnamed, structural = _unnamed(table), table.declared(*STRUCTURAL)
     is_edge = predicates.roles[table.predicates]
     is_edge &= (table.predicates != table.find(TYPE)) | ~unnamed[table.objects]
+    kept = _taken_as_data(table, predicates, is_edge, structural)
+    structural &= ~kept
     is_data = ~structural[table.subjects] & ~structural[table.objects]
     edges, others = table.where(is_edge & is_data), table.where(is_edge & ~is_data)
 
@@ -55,26 +61,45 @@ def data_of(table: TripleTable, predicates: Predicates) -> Data:
     nodes = table.set_of(edges.subjects, edges.objects, types.sources, described)
     nodes |= table.declared(INDIVIDUAL, OWL + "Thing") & ~structural
     left_out = table.set_of(others.subjects, others.objects, typed[is_own & ~unnamed[classes]])
-    return Data(edges, stated, types, nodes, left_out & structural)
+    return Data(edges, stated, types, nodes, left_out & structural, kept)
 
 
-def interpret(table: TripleTable, predicates: Predicates, prefixes: dict[str, str]) -> Index:
+def _taken_as_data(
+    table: TripleTable, predicates: Predicates, is_edge: Mask, structural: Mask
+) -> Mask:
+    """The named headers and statements that are individuals, values, or of a class with others."""
+    found = table.declared(OWL + "Ontology", RDF + "Statement") & ~table.under(BLANK)
+    if not found.any():
+        return found
+    is_schema = structural | table.declared(*CLASSES, *PROPERTIES, RDF + "Property")
+    is_schema |= table.declared(OWL + "AnnotationProperty")
+    typed, classes = table.pairs(predicates.types)
+    is_shared = table.set_of(classes[~is_schema[typed]]) & ~_unnamed(table)
+    values = table.objects[is_edge & ~is_schema[table.subjects]]
+    return found & (table.declared(INDIVIDUAL) | table.set_of(values, typed[is_shared[classes]]))
+
+
+def interpret(table: TripleTable, predicates: Predicates, language: Sequence[str]) -> Index:
     """The graph that the triples describe."""
     data = data_of(table, predicates)
     vocabulary = Vocabulary(
         types=tuple(table.spelled(predicates.types & table.used_predicates)),
         subclasses=tuple(table.spelled(predicates.subclasses & table.used_predicates)),
         equivalences=tuple(table.spelled(predicates.equivalences & table.used_predicates)),
-        structural=tuple(it for it in STRUCTURAL if (table.declared(it) & data.left_out).any()),
-        prefixes=dict(sorted(prefixes.items())),
+        structural=tuple(
+            it for it in sorted(STRUCTURAL) if (table.declared(it) & data.left_out).any()
+        ),
+        labels=tuple(table.spelled(predicates.labelling & table.used_predicates)),
+        ontologies=tuple(table.spelled(table.declared(OWL + "Ontology") & ~table.under(BLANK))),
+        kept=tuple(table.spelled(data.kept)),
     )
     return replace(
         _assembled(table, predicates, data),
-        labels=predicates.labels,
-        descriptions=predicates.descriptions,
+        labels=best_texts(table, predicates.labelling, LABELS, language),
+        descriptions=best_texts(table, predicates.describing, DESCRIPTIONS, language),
         vocabulary=vocabulary,
         notes=tuple(_notes(table, predicates, data.nodes)),
-        qualifiers=_qualifiers(table, predicates.excluded),
+        qualifier_rows=table.term_rows(table.qualifiers),
     )
 
 
@@ -86,8 +111,8 @@ def _unnamed(table: TripleTable) -> Mask:
 def _assembled(table: TripleTable, predicates: Predicates, data: Data) -> Index:
     named, above, edges = ~_unnamed(table), predicates.superclasses, data.edges
     is_class = table.set_of(data.types.targets, above.sources, above.targets)
-    is_class |= table.declared(OWL + "Class", RDFS + "Class")
-    is_role = table.declared(OWL + "ObjectProperty", OWL + "DatatypeProperty")
+    is_class |= table.declared(*CLASSES)
+    is_role = table.declared(*PROPERTIES)
     is_role = table.set_of(
         predicates.superroles.reach(np.flatnonzero(is_role | edges.used_predicates))
     )
@@ -132,12 +157,6 @@ def _by_role(roles: Ids, sources: Ids, targets: Ids, count: int) -> list[Pairs]:
     return [Pairs(sources[start:end], targets[start:end]) for start, end in spans]
 
 
-def _qualifiers(table: TripleTable, excluded: Mask) -> Qualifiers:
-    rows = table.qualifiers[~excluded[table.qualifiers[:, 1]]]
-    terms, rank = table.subset(table.set_of(rows))
-    return Qualifiers(terms, sorted_rows(rank[rows]).astype(np.int32))
-
-
 def _notes(table: TripleTable, predicates: Predicates, is_node: Mask) -> list[str]:
     """What a user may expect to find in the graph, and will not."""
     notes = []
@@ -149,8 +168,15 @@ def _notes(table: TripleTable, predicates: Predicates, is_node: Mask) -> list[st
     _, classes = table.pairs(predicates.types)
     if count := int(table.literals[classes].sum()):
         notes.append(f"type statements left out because their class is a literal: {count:,}")
+    names, others = table.pairs(predicates.identities & ~predicates.roles)
+    matters = (names != others) & (is_node[names] | is_node[others])
+    if count := len(sorted_set(paired(names, others)[matters])):
+        notes.append(
+            f"owl:sameAs statements that are not applied: {count:,}; "
+            'with `infer="owl"`, their names are one entity'
+        )
     annotating = predicates.annotations[table.predicates] & is_node[table.subjects]
     if annotations := table.spelled(table.set_of(table.predicates[annotating])):
-        listed = ", ".join(map(local_name, annotations[:5])) + ", …" * (len(annotations) > 5)
+        listed = abridged(list(map(local_name, annotations)), 5)
         notes.append(f"declared as annotation properties, and so not read as roles: {listed}")
     return notes

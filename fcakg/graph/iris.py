@@ -28,6 +28,7 @@ ANY_ROLE = "urn:fcakg:any%20role"
 BLANK = "_:"
 #: How the labels start of the blank nodes that inference adds.
 WITNESS = BLANK + "w"
+SHARED_WITNESS = WITNESS + "s"
 _FORBIDDEN = re.compile(r'[\x00-\x20<>"{}|\\^`\x7f-\x9f]|%(?![0-9A-Fa-f]{2})')
 
 

@@ -2,7 +2,9 @@
 
 import math
 import re
-from datetime import date
+from contextlib import suppress
+from datetime import UTC, date, datetime
+from decimal import Decimal
 from typing import NamedTuple, Self
 
 from fcakg.graph.iris import RDF
@@ -16,7 +18,13 @@ UNORDERED, NUMBER, DATE = range(3)
 
 
 class Literal(NamedTuple):
-    """An RDF literal. Two are the same value when text, datatype and language agree."""
+    """An RDF literal.
+
+    Attributes:
+        text: Its text, as the source has it.
+        datatype: The IRI of its datatype.
+        language: Its language tag, if it has one.
+    """
 
     text: str
     datatype: str = STRING
@@ -24,7 +32,7 @@ class Literal(NamedTuple):
 
     @property
     def term(self) -> str:
-        """The form in which a graph interns it. Only a literal starts with a quote.
+        """The literal in RDF's syntax, without escapes. No other term starts with a quote.
 
         >>> Literal("chat", LANGUAGE_STRING, "fr").term
         '"chat"@fr'
@@ -33,6 +41,17 @@ class Literal(NamedTuple):
 
     @classmethod
     def from_term(cls, term: str) -> Self:
+        """The literal that a `term` spells.
+
+        Args:
+            term: `"text"`, `"text"@tag` or `"text"^^<datatype>`, with no escapes.
+
+        Returns:
+            The literal.
+
+        >>> Literal.from_term('"chat"@fr').language
+        'fr'
+        """
         text, _, tail = term[1:].rpartition('"')
         if tail.startswith("@"):
             return cls(text, LANGUAGE_STRING, tail[1:])
@@ -106,6 +125,45 @@ def magnitude(literal: Literal) -> tuple[int, float]:
         except ValueError:
             pass  # The calendar has no such day.
     return UNORDERED, math.nan
+
+
+#: The commonest literals that are `canonical` already.
+_USUAL = re.compile(
+    rf'"(?:0|-?[1-9][0-9]*)"\^\^<{XSD}integer>|"-?(?:0|[1-9][0-9]*)\.[0-9]*[1-9]"\^\^<{XSD}decimal>'
+    rf'|"[^"+.:]*(?:T..:..:..Z?)?"\^\^<{XSD}(?:dateTime|date|gYear)>'
+)
+_TRUTHS = {"0": "false", "1": "true"}
+
+
+def canonical(term: str) -> str:
+    """The one term that all the spellings of a number, a truth value or a date share.
+
+    Dates of different precision are different values, as are those with a zone and without.
+
+    >>> {canonical(Literal(text, XSD + "decimal").term)[:3] for text in ["01", "+1", "1.0"]}
+    {'"1"'}
+    """
+    if _USUAL.fullmatch(term):
+        return term
+    text, datatype, _ = literal = Literal.from_term(term)
+    text, (scale, place) = text.strip(), magnitude(literal)
+    if scale == NUMBER and math.isfinite(place):
+        exact = format(Decimal(repr(place) if _NUMBERS[datatype][0] is _DOUBLE else text), "f")
+        exact = exact.rstrip("0").rstrip(".") if "." in exact else exact
+        datatype = XSD + ("decimal" if "." in exact else "integer")
+        return literal_term("0" if exact == "-0" else exact, datatype)
+    if scale == DATE:
+        return literal_term(_canonical_date(text), datatype.removesuffix("Stamp"))
+    return literal_term(_TRUTHS.get(text, text), datatype) if datatype == XSD + "boolean" else term
+
+
+def _canonical_date(text: str) -> str:
+    text = re.sub(r"[+-]00:00$", "Z", re.sub(r"(?:\.|(\.[0-9]*?[1-9]))0*(?![0-9])", r"\1", text))
+    if zoned := re.fullmatch(r"(.*T[0-9:]+)([.0-9]*)([+-].*)", text):
+        with suppress(ValueError, OverflowError):  # Python has only the years 1 to 9999.
+            moment = datetime.fromisoformat(zoned[1] + zoned[3]).astimezone(UTC)
+            return f"{moment.replace(tzinfo=None).isoformat()}{zoned[2]}Z"
+    return text
 
 
 def is_ill_typed(literal: Literal) -> bool:

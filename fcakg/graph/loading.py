@@ -3,52 +3,53 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from fcakg.core.progress import task
-from fcakg.errors import InputError
-from fcakg.graph.export import numbered
+from fcakg.graph.axioms import axioms_of
+from fcakg.graph.equality import Alias, with_names_merged, with_values_merged
 from fcakg.graph.index import Index
+from fcakg.graph.inference.entailment import entailed
+from fcakg.graph.inference.sharing import shared
 from fcakg.graph.interpretation import data_of, interpret
-from fcakg.graph.iris import SUBCLASS, TYPE
+from fcakg.graph.iris import TYPE
 from fcakg.graph.options import Options
-from fcakg.graph.predicates import SUBCLASSES, TYPES, classify
+from fcakg.graph.predicates import classify, resolved, without_excluded
 from fcakg.graph.readers import formats, objects
 from fcakg.graph.readers.source import opened
-from fcakg.graph.reification import folded
+from fcakg.graph.reification import REIFIES, folded
+from fcakg.graph.reopening import Reopened, is_ready
+from fcakg.graph.rows import TermRows
 from fcakg.graph.statements import Statements
 from fcakg.graph.store import is_store, open_store
 from fcakg.graph.table import TripleTable
+from fcakg.graph.units import in_one_unit
 
 
 def read_index(parts: list[Any], chosen: Options) -> Index:
     """One index from files, endpoints, other libraries' graphs and finished indexes."""
-    statements, stored_notes = Statements(), list[str]()
+    statements, reopened = Statements(), Reopened()
     for part in parts:
         statements.source += 1
         finished = _read(part, chosen, statements)
         if finished is None:
             continue
-        if len(parts) == 1:
-            if chosen.language or chosen.infer == "owl":
-                raise InputError(
-                    "a store keeps one language and no axioms; give language and infer "
-                    "when it is saved"
-                )
-            if not chosen.type_predicates and not chosen.exclude_roles:
-                return finished
-        if not chosen.type_predicates:
-            chosen = replace(chosen, type_predicates=_own_types(finished, alone=len(parts) == 1))
-        _reopen(finished, chosen, statements)
-        stored_notes += finished.stored_notes
-    return replace(_graph(statements, chosen), stored_notes=tuple(stored_notes))
+        if len(parts) == 1 and is_ready(finished, chosen):
+            return finished
+        chosen = reopened.add(finished, chosen, statements, alone=len(parts) == 1)
+    # Notes go into stores, and those are passed on.
+    for path in (os.fspath(part) for part in parts if isinstance(part, str | os.PathLike)):
+        if name := Path(path).name:
+            statements.notes = [note.replace(path, name) for note in statements.notes]
+    return _graph(statements, chosen, reopened)
 
 
 def from_triples(rows: Iterable[tuple[str, str, str]], options: Options) -> Index:
     """The graph of some triples of interned terms, or of rdflib's."""
     statements = Statements()
     objects.read_triples(rows, statements)
-    return _graph(statements, options)
+    return _graph(statements, options, Reopened())
 
 
 def _read(part: Any, options: Options, into: Statements) -> Index | None:
@@ -65,52 +66,48 @@ def _read(part: Any, options: Options, into: Statements) -> Index | None:
     return None
 
 
-def _own_types(graph: Index, alone: bool) -> tuple[str, ...]:
-    """The type predicates with which a finished graph means what it did, if not the usual ones."""
-    own = graph.vocabulary.types
-    displaced = [name for name in TYPES if name in graph.roles]
-    if alone:
-        return own[:1] if displaced or set(own).isdisjoint(TYPES) else ()
-    if displaced:
-        raise InputError(
-            f"<{displaced[0]}> is a role in the store, and would state types in the other "
-            "sources; say which predicates state types with `type_predicates`"
-        )
-    return ()
-
-
-def _reopen(graph: Index, options: Options, into: Statements) -> None:
-    """Turn a finished graph back into statements, to join it with others or to filter it."""
-    graph.verify()
-    words, first = graph.vocabulary, len(into.terms)
-    types = [name for name in words.types if options.type_predicates or name in TYPES]
-    subclasses = [name for name in SUBCLASSES if name in words.subclasses]
-    terms, blocks = numbered(graph, types[:1] or [TYPE], subclasses[:1] or [SUBCLASS])
-    ids = into.intern(terms)
-    into.triples += [ids[block] for block in blocks]
-    qualifiers = graph.qualifiers
-    into.qualifiers.append(into.intern(qualifiers.terms)[qualifiers.rows])
-    into.keep_witnesses(first)
-    into.prefixes |= words.prefixes
-    into.notes += graph.notes
-
-
-def _graph(statements: Statements, options: Options) -> Index:
+def _graph(statements: Statements, options: Options, reopened: Reopened) -> Index:
     with task("Indexing the graph"):
-        table = folded(statements.table())
-        if options.infer == "owl":
-            table = _inferred(table, options, statements)
-        graph = interpret(table, classify(table, options, statements.prefixes), statements.prefixes)
-    return replace(graph, notes=(*statements.notes, *graph.notes))
+        table = statements.table()
+        reified = table.find(REIFIES) >= 0
+        table, reifiers = folded(table)
+        options = resolved(table, options, statements.prefixes)
+        reopened.check(options)
+        table, units, notes = in_one_unit(without_excluded(table, options), reopened.units)
+        predicates, names = classify(table, options), list[Alias]()
+        if options.inference == "owl":
+            table, names = with_names_merged(table, predicates)
+            predicates = classify(table, options)
+        table, values = with_values_merged(table, predicates.roles)
+        axioms = axioms_of(table, predicates)
+        if options.inference == "owl":
+            table = _inferred(table, options, notes)
+            predicates = classify(table, options)
+        graph = interpret(table, predicates, options.language)
+    vocabulary = replace(
+        graph.vocabulary,
+        prefixes=dict(sorted(statements.prefixes.items())),
+        reified=reified,
+        kept=(*graph.vocabulary.kept, *reifiers),
+        relative=statements.relative,
+        units=units,
+        language=options.language,
+        inference=options.inference,
+    )
+    return replace(
+        graph,
+        vocabulary=reopened.vocabulary(vocabulary, options),
+        aliases=TermRows.of(names + values, 3),
+        axioms=axioms,
+        notes=tuple(dict.fromkeys([*statements.notes, *notes, *graph.notes])),
+        stored_notes=tuple(note for old in reopened.graphs for note in old.stored_notes),
+    )
 
 
-def _inferred(table: TripleTable, options: Options, statements: Statements) -> TripleTable:
-    from fcakg.graph.inference.entailment import entailed
-    from fcakg.graph.inference.sharing import shared
-
+def _inferred(table: TripleTable, options: Options, notes: list[str]) -> TripleTable:
     with task("Inferring"):
         table, _ = shared(table).with_terms([TYPE])
-        predicates = classify(table, options, statements.prefixes)
-        table, notes = entailed(table, predicates, data_of(table, predicates))
-    statements.notes += notes
+        predicates = classify(table, options)
+        table, more = entailed(table, predicates, data_of(table, predicates))
+    notes += more
     return table

@@ -7,12 +7,13 @@ from weakref import WeakValueDictionary
 
 from fcakg.core.files import FilePath
 from fcakg.graph import export, loading, store
+from fcakg.graph.adjacency import Adjacency
 from fcakg.graph.index import Index
 from fcakg.graph.literals import Literal, is_literal
-from fcakg.graph.names import Names
+from fcakg.graph.names import Kind
 from fcakg.graph.options import Options
 from fcakg.graph.qualifiers import Qualifiers
-from fcakg.graph.terms import Terms
+from fcakg.graph.views import GraphNames, Iris
 
 if TYPE_CHECKING:
     import rdflib
@@ -20,7 +21,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph:
-    """A knowledge graph, as `fcakg.load` returns it."""
+    """A knowledge graph, as `fcakg.load` returns it.
+
+    Its methods take any name of a thing: a label, a local name, a prefixed name or an IRI. They
+    give IRIs, which `graph.names.show` turns into names.
+    """
 
     _index: Index
 
@@ -58,24 +63,24 @@ class Graph:
         return graph_of(loading.from_triples(triples, options))
 
     @property
-    def entities(self) -> Terms:
+    def entities(self) -> Iris:
         """The IRIs of the entities, sorted."""
-        return self._index.entities
+        return Iris(self._index.entities)
 
     @property
-    def roles(self) -> Terms:
+    def roles(self) -> Iris:
         """The IRIs of the roles, sorted."""
-        return self._index.roles
+        return Iris(self._index.roles)
 
     @property
-    def classes(self) -> Terms:
+    def classes(self) -> Iris:
         """The IRIs of the classes, sorted."""
-        return self._index.classes
+        return Iris(self._index.classes)
 
     @property
-    def names(self) -> Names:
+    def names(self) -> GraphNames:
         """What things are called: `names.show(iri)` and `names.resolve(name)`."""
-        return self._index.names
+        return GraphNames(self._index.names)
 
     @property
     def qualifiers(self) -> Qualifiers:
@@ -93,28 +98,150 @@ class Graph:
         return self._index.stored_notes
 
     def successors(self, entity: str, role: str, inverse: bool = False) -> list[str | Literal]:
-        """Where a role leads from an entity: IRIs, and then literals.
+        """Where a role leads from an entity.
+
+        Args:
+            entity: The entity.
+            role: The role. The roles below it count too.
+            inverse: Follow the role backwards.
+
+        Returns:
+            IRIs, sorted, and then literals.
 
         >>> Graph.from_triples([("ann", "knows", "bob")]).successors("ann", "knows")
         ['bob']
         """
-        index, names = self._index, self._index.names
-        index.verify()
-        nodes = index.successors(names.ids(entity)[0], names.ids(role, "role")[0], inverse)
-        terms = map(index.term, nodes.tolist())
-        return [Literal.from_term(term) if is_literal(term) else term for term in terms]
+        nodes = self._index.successors(self._id(entity), self._id(role, "role"), inverse)
+        return list(map(self._value, nodes.tolist()))
+
+    def statements(self, entity: str, inverse: bool = False) -> list[tuple[str, str | Literal]]:
+        """All the edges of an entity.
+
+        Args:
+            entity: The entity.
+            inverse: Give the edges that lead to it.
+
+        Returns:
+            The role and the other end of each edge, sorted by role.
+
+        >>> Graph.from_triples([("ann", "knows", "bob")]).statements("bob", inverse=True)
+        [('knows', 'ann')]
+        """
+        roles, nodes = self._index.statements(self._id(entity), inverse)
+        return list(
+            zip(self._index.roles.take(roles), map(self._value, nodes.tolist()), strict=True)
+        )
+
+    def types(self, entity: str, direct: bool = False) -> list[str]:
+        """The classes of an entity.
+
+        Args:
+            entity: The entity.
+            direct: Leave out those that only the class hierarchy gives.
+
+        Returns:
+            IRIs, sorted.
+
+        >>> import fcakg
+        >>> graph = fcakg.load("examples/wikidata_eu/eu.ttl")
+        >>> "sovereign state" in map(graph.names.show, graph.types("Austria"))
+        True
+        """
+        index = self._index
+        stated = index.types[self._id(entity)]
+        return index.classes.take(stated if direct else index.superclasses.reach(stated))
+
+    def instances(self, class_name: str, direct: bool = False) -> list[str]:
+        """The entities of a class. `fcakg.instances` takes any expression.
+
+        Args:
+            class_name: The class.
+            direct: Leave out those that only the class hierarchy gives.
+
+        Returns:
+            IRIs, sorted.
+
+        >>> import fcakg
+        >>> graph = fcakg.load("examples/wikidata_eu/eu.ttl")
+        >>> "Austria" in map(graph.names.show, graph.instances("sovereign state"))
+        True
+        """
+        index, at = self._index, self._id(class_name, "class")
+        found = index.stated_instances[at] if direct else index.extent(at)
+        return index.entities.take(index.without_witnesses(found))
+
+    def superclasses(self, class_name: str, direct: bool = False) -> list[str]:
+        """The other classes above a class.
+
+        Args:
+            class_name: The class.
+            direct: Give only those one step above it.
+
+        Returns:
+            IRIs, sorted.
+
+        >>> from rdflib import RDFS
+        >>> Graph.from_triples([("Cat", RDFS.subClassOf, "Animal")]).superclasses("Cat")
+        ['Animal']
+        """
+        return self._relatives(self._index.superclasses, class_name, direct)
+
+    def subclasses(self, class_name: str, direct: bool = False) -> list[str]:
+        """The other classes below a class.
+
+        Args:
+            class_name: The class.
+            direct: Give only those one step below it.
+
+        Returns:
+            IRIs, sorted.
+
+        >>> from rdflib import RDFS
+        >>> Graph.from_triples([("Cat", RDFS.subClassOf, "Animal")]).subclasses("Animal")
+        ['Cat']
+        """
+        return self._relatives(self._index.subclasses, class_name, direct)
 
     def save(self, path: FilePath) -> None:
-        """Write a store, which `load` opens at once."""
+        """Write a store, which `load` opens at once.
+
+        Args:
+            path: The file, by convention `NAME.fcakg`. It may replace another store.
+
+        >>> Graph.from_triples([("ann", "knows", "bob")]).save("friends.fcakg")
+        """
         store.save(self._index, path)
 
     def verify(self) -> None:
-        """Read all of a store that was opened unverified; raise `InputError` if it is damaged."""
+        """Read all of a store that was opened unverified; raise `InputError` if it is damaged.
+
+        >>> Graph.from_triples([("ann", "knows", "bob")]).verify()
+        """
         self._index.verify()
 
     def to_rdflib(self) -> "rdflib.Graph":
-        """The graph in RDF, with valid IRIs, and types as `rdf:type` too if its source differs."""
+        """The graph in RDF, with valid IRIs, and types as `rdf:type` too if its source differs.
+
+        Returns:
+            A new graph of rdflib.
+
+        >>> len(Graph.from_triples([("ann", "knows", "bob")]).to_rdflib())
+        1
+        """
         return export.to_rdflib(self._index)
+
+    def _id(self, name: str, kind: Kind = "entity") -> int:
+        self._index.verify()
+        return int(self._index.names.ids([name], kind)[0])
+
+    def _value(self, node: int) -> str | Literal:
+        term = self._index.term(node)
+        return Literal.from_term(term) if is_literal(term) else term
+
+    def _relatives(self, hierarchy: Adjacency, class_name: str, direct: bool) -> list[str]:
+        own = self._id(class_name, "class")
+        found = hierarchy[own] if direct else hierarchy.reach(hierarchy[own])
+        return self._index.classes.take(found[found != own])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return graph_of, (self._index,)

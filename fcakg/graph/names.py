@@ -13,6 +13,7 @@ import numpy as np
 from fcakg.core.bits import Ids
 from fcakg.errors import InputError, UnknownNameError, unknown
 from fcakg.graph.iris import ANY_ROLE, OWL, RDF, RDFS, SCHEMA, SKOS, WD, WDT, XSD
+from fcakg.graph.literals import canonical
 from fcakg.graph.spellings import Spellings
 from fcakg.graph.terms import SEARCH_COST, Terms, Texts
 from fcakg.tables import composed
@@ -37,6 +38,10 @@ WELL_KNOWN_PREFIXES = {
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 #: What may follow a prefix. SPARQL and Turtle lack some of Python's word characters, such as ².
 _SUFFIX = re.compile(r"(?!-)(?:[^\W\x80-\xbf\u2190-\u2bff]|-)+")
+#: A relative IRI of something in an RDF file, such as `people.ttl#ann`.
+_IN_FILE = re.compile(
+    r"[^\s#]*\.(?i:ttl|turtle|trig|n[3tq]|rdf|owl|xml|json(?:ld)?)(?:~\d+)?#([^\s#]+)"
+)
 _MOST_SUGGESTION_CANDIDATES = 200_000
 
 
@@ -50,7 +55,8 @@ def local_name(term: str) -> str:
         return unquote(term.rstrip("/#").rpartition("/")[2].rpartition("#")[2])
     if term.startswith("urn:"):
         return unquote(re.split("[:#]", term)[-1]) or term
-    return term
+    in_file = _IN_FILE.fullmatch(term) if "#" in term else None
+    return unquote(in_file[1]) if in_file else term
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,11 +71,13 @@ class Names:
     declared_prefixes: Mapping[str, str] = field(default_factory=dict)
     #: The roles that lead to literals only.
     data_roles: frozenset[str] = frozenset()
+    #: For each name that `owl:sameAs` has merged with another, the one that was kept.
+    same: Mapping[str, str] = field(default_factory=dict)
     _shown: dict[tuple[str, str], str] = field(default_factory=dict, repr=False)
     _directories: dict[str, "_Directory"] = field(default_factory=dict, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Names, (self.terms, self.labels, self.declared_prefixes, self.data_roles)
+        return Names, (self.terms, self.labels, self.declared_prefixes, self.data_roles, self.same)
 
     @cached_property
     def prefixes(self) -> dict[str, str]:
@@ -85,6 +93,24 @@ class Names:
     def plain(self, term: str) -> str:
         """The label or else the local name, which other things may share."""
         return _plain(term, self.labels.get(term))
+
+    def value(self, term: str) -> str:
+        """A literal as the graph spells that value. One that it lacks stays as it is."""
+        literals = self.terms.get("literal")
+        if literals is None or term in literals or term[-1] != ">":
+            return term
+        usual = canonical(term)
+        return usual if usual in literals else self._unusual_values.get(usual, term)
+
+    @cached_property
+    def _unusual_values(self) -> dict[str, str]:
+        literals = self.terms["literal"]
+        typed = literals.take(literals.ending_with(">"))
+        return {usual: term for term in typed if (usual := canonical(term)) != term}
+
+    @cached_property
+    def _other_names(self) -> "Names":
+        return Names({"entity": Terms.of(sorted(self.same))}, self.labels, self.declared_prefixes)
 
     def is_opaque(self, term: str) -> bool:
         """Whether a term has no label and its local name is a mere number, such as Q42."""
@@ -133,8 +159,8 @@ class Names:
             return []
         name = composed(text)
         for identifier in dict.fromkeys([text, self.expand(text), name]):
-            if identifier in terms:
-                return [identifier]
+            if (kept := self.same.get(identifier, identifier)) in terms:
+                return [kept]
         if kind not in self._directories:
             self._directories[kind] = _Directory(terms, self.labels)
         near = self._directories[kind].near(name)
@@ -146,6 +172,11 @@ class Names:
         name = name.strip()
         loosely = (found for other, found in near.by_name.items() if _loose(other) == _loose(name))
         found = near.by_local_name.get(name) or sorted(chain.from_iterable(loosely))
+        if not found and self.same:
+            others = map(self.same.__getitem__, self._other_names.matches(text, "entity"))
+            found = sorted({kept for kept in others if kept in terms})
+        if not found and name.startswith("#"):
+            found = [term for term in self.matches(name.lstrip("#"), kind) if term.endswith(name)]
         is_reserved = kind == "role" and self.expand(name) in (ANY_ROLE, local_name(ANY_ROLE))
         return found or [ANY_ROLE] * is_reserved
 

@@ -21,7 +21,13 @@ class Options:
     columns: tuple[str, ...] = ()
     skip_errors: bool = False
     infer: str = INFERENCES[0]
+    classes: bool = False
     verify: bool = True
+
+    @property
+    def inference(self) -> str:
+        """How much is inferred: one of `INFERENCES`, or "classes"."""
+        return "classes" if self.classes else self.infer
 
     @classmethod
     def of(cls, **given: Any) -> Self:

@@ -1,10 +1,11 @@
 """What each predicate of a table does: state a type, a subclass, a text, or a role."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from fcakg.core.bits import Ids, Mask
+from fcakg.core.bits import Mask
 from fcakg.graph.adjacency import Adjacency
 from fcakg.graph.iris import (
     BLANK,
@@ -24,11 +25,12 @@ from fcakg.graph.iris import (
 from fcakg.graph.names import Names
 from fcakg.graph.options import Options
 from fcakg.graph.table import TripleTable
-from fcakg.graph.terms import Texts
 from fcakg.graph.texts import DESCRIPTIONS, LABELS, best_texts
 
 TYPES = (TYPE, WDT + "P31")
 SUBCLASSES = (SUBCLASS, WDT + "P279")
+CLASSES = (OWL + "Class", RDFS + "Class")
+PROPERTIES = (OWL + "ObjectProperty", OWL + "DatatypeProperty")
 
 #: The namespaces of the languages that a graph is written in. They hold no class and no role.
 LANGUAGES = (RDF, RDFS, OWL, XSD, SWRL)
@@ -51,11 +53,14 @@ def _hierarchy(table: TripleTable, inclusions: Mask, equivalences: Mask) -> Adja
 
 @dataclass(frozen=True, eq=False)
 class Predicates:
-    """The terms that would do each job as predicates, and the texts that they give."""
+    """The terms that would do each job as predicates."""
 
     types: Mask
     subclasses: Mask
     equivalences: Mask
+    identities: Mask
+    labelling: Mask
+    describing: Mask
     roles: Mask
     excluded: Mask
     #: Declared annotation properties that would otherwise be roles.
@@ -63,43 +68,75 @@ class Predicates:
     #: The hierarchies, over all terms.
     superclasses: Adjacency
     superroles: Adjacency
-    labels: Texts
-    descriptions: Texts
 
 
-def classify(table: TripleTable, options: Options, prefixes: dict[str, str]) -> Predicates:
-    """Sort the predicates by their jobs. A subproperty has the job of the property above it."""
+def resolved(table: TripleTable, options: Options, prefixes: dict[str, str]) -> Options:
+    """The options with each predicate's IRI in place of the name that was given."""
+    if not options.type_predicates and not options.exclude_roles:
+        return options
+    jobs = classify(table, replace(options, type_predicates=(), exclude_roles=()))
+    _, restricted = table.pairs(table.named(OWL + "onProperty"))
+    known = table.set_of(jobs.superroles.targets, table.qualifiers[:, 3], restricted)
+    known |= table.used_predicates | table.declared(*PROPERTIES)
+    labels = best_texts(table, jobs.labelling, LABELS, options.language)
+    resolve = partial(
+        Names({"role": table.subset(known)[0]}, labels, prefixes).resolve, kind="role"
+    )
+    return replace(
+        options,
+        type_predicates=tuple(map(resolve, options.type_predicates)),
+        exclude_roles=tuple(map(resolve, options.exclude_roles)),
+    )
+
+
+def classify(table: TripleTable, options: Options) -> Predicates:
+    """Sort the predicates by their jobs. A subproperty has the job of the property above it.
+
+    The options must be `resolved`.
+    """
     above = _hierarchy(table, table.named(SUBPROPERTY), table.named(OWL + "equivalentProperty"))
-    below = above.reversed(len(table.terms))
+    below, excluded = above.reversed(len(table.terms)), table.named(*options.exclude_roles)
 
     def family(*heads: str) -> Mask:
-        members: Ids = below.reach(np.flatnonzero(table.named(*heads)))
-        return table.set_of(members)
+        return table.set_of(below.reach(np.flatnonzero(table.named(*heads)))) & ~excluded
 
     labelling, describing = family(*LABELS), family(*DESCRIPTIONS)
-    labels = best_texts(table, labelling, LABELS, options.language)
-    properties = table.declared(OWL + "ObjectProperty", OWL + "DatatypeProperty")
-    candidates = table.used_predicates | properties | table.set_of(above.targets)
-    names = Names({"role": table.subset(candidates)[0]}, labels, prefixes)
-    chosen = [names.resolve(name, "role") for name in options.type_predicates]
-    excluded = table.named(*(names.resolve(name, "role") for name in options.exclude_roles))
-
-    types = family(*chosen or TYPES)
-    subclasses, equivalences = family(*SUBCLASSES), family(OWL + "equivalentClass")
+    types = family(*options.type_predicates or TYPES)
+    subclasses, equivalences = family(*SUBCLASSES) & ~types, family(OWL + "equivalentClass")
     roles = ~(table.under(*LANGUAGES, BLANK, '"') & ~table.named(TYPE))
     roles &= ~(types | subclasses | equivalences | labelling | describing | excluded)
     annotations = roles & table.declared(OWL + "AnnotationProperty")
-    annotations &= ~properties & ~table.named(*_DATA)
-    subclasses, equivalences = subclasses & ~types & ~excluded, equivalences & ~excluded
+    annotations &= ~table.declared(*PROPERTIES) & ~table.named(*_DATA)
     return Predicates(
-        types=types & ~excluded,
+        types=types,
         subclasses=subclasses,
         equivalences=equivalences,
+        identities=family(OWL + "sameAs"),
+        labelling=labelling,
+        describing=describing,
         roles=roles & ~annotations,
         excluded=excluded,
         annotations=annotations,
         superclasses=_hierarchy(table, subclasses, equivalences),
         superroles=above,
-        labels=labels,
-        descriptions=best_texts(table, describing, DESCRIPTIONS, options.language),
     )
+
+
+def without_excluded(table: TripleTable, options: Options) -> TripleTable:
+    """The table without the statements, qualifiers and restrictions of the excluded predicates.
+
+    What only these mention loses its label and description too.
+    """
+    if not options.exclude_roles:
+        return table
+    jobs, more = classify(table, options), table.qualifiers
+    restrictions, roles = table.pairs(table.named(OWL + "onProperty"))
+    dropped = jobs.excluded[table.predicates]
+    dropped &= (table.predicates != table.find(TYPE)) | ~table.under(*LANGUAGES)[table.objects]
+    dropped |= table.set_of(restrictions[jobs.excluded[roles]])[table.subjects]
+    is_text = (jobs.labelling | jobs.describing)[table.predicates]
+    qualifies = ~jobs.excluded[more[:, 1]] & ~jobs.excluded[more[:, 3]]
+    gone = table.set_of(table.where(dropped & ~is_text).triples, more[~qualifies])
+    gone &= ~table.set_of(table.where(~dropped & ~is_text).triples, more[qualifies])
+    dropped |= is_text & (gone | jobs.excluded)[table.subjects]
+    return replace(table.where(~dropped), qualifiers=more[qualifies])

@@ -1,17 +1,21 @@
 """Statements about statements, such as Wikidata's qualifiers."""
 
-from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from fcakg.graph.terms import Terms
+from fcakg.graph.rows import TermRows
 
 
 class Qualified(NamedTuple):
-    """One qualifier of one statement, as interned terms."""
+    """One qualifier of one statement. Each field is an IRI, a name or a literal in RDF's syntax.
+
+    Attributes:
+        subject: The statement's subject.
+        predicate: Its predicate.
+        object: Its object.
+        qualifier: The predicate that says more about it.
+        value: What that says.
+    """
 
     subject: str
     predicate: str
@@ -20,34 +24,30 @@ class Qualified(NamedTuple):
     value: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Qualifiers:
-    """Distinct, sorted rows with the five columns of `Qualified`, as ids in `terms`.
+    """A graph's statements about statements. A qualifier is no role, and its value no entity."""
 
-    They have terms of their own, because a qualifier is no role and its value no entity, and
-    because type and subclass statements have qualifiers too.
-    """
-
-    terms: Terms
-    rows: NDArray[np.int32]
-
-    @classmethod
-    def none(cls) -> Self:
-        return cls(Terms.of([]), np.zeros((0, 5), np.int32))
+    _rows: TermRows
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self._rows)
+
+    def __repr__(self) -> str:
+        return f"<Qualifiers: {len(self):,}>"
 
     def of(self, *statement: str) -> list[Qualified]:
-        """The qualifiers of the statements that start with a subject, predicate and object.
+        """The qualifiers of some statements.
 
-        Give all three, or fewer for more statements, or none for all.
+        Args:
+            statement: The full IRIs of a subject, predicate and object. Give only the first
+                ones for more statements, or none for all.
+
+        Returns:
+            A row for each qualifier, sorted.
+
+        >>> import fcakg
+        >>> fcakg.load("examples/family/family.ttl").qualifiers.of()
+        []
         """
-        rows = self.rows
-        for column, term in enumerate(statement):
-            index = self.terms.find(term)
-            if index is None:
-                return []
-            keys = rows[:, column]
-            rows = rows[bisect_left(keys, index) : bisect_right(keys, index)]
-        return [Qualified(*self.terms.take(row)) for row in rows]
+        return [Qualified(*row) for row in self._rows.starting_with(*statement)]

@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import Adjacency, paired
-from fcakg.graph.iris import OLD_SCHEMA, RDF, TYPE, WD, WDT, WIKIDATA
-from fcakg.graph.table import TripleTable
+from fcakg.graph.iris import BLANK, OLD_SCHEMA, RDF, TYPE, WD, WDT, WIKIDATA
+from fcakg.graph.literals import Literal
+from fcakg.graph.table import TripleTable, among
+from fcakg.graph.units import quantities, quantity_term
 
+REIFIES = RDF + "reifies"
 WIKIBASE = "http://wikiba.se/ontology#"
 PROPERTY = WIKIDATA + "prop/"
 _VALUE = PROPERTY + "statement/"
@@ -27,35 +29,56 @@ def best_ranked(subjects: Ids, predicates: Ids, ranks: Ids) -> Mask:
     return np.asarray((ranks == PREFERRED) | ((ranks == NORMAL) & ~outranked))
 
 
-def folded(table: TripleTable) -> TripleTable:
-    """The table without the nodes that stand for statements."""
+def folded(table: TripleTable) -> tuple[TripleTable, list[str]]:
+    """The table without the nodes that stand for statements, and those that stay entities."""
+    staying: list[str] = []
     if table.under(_VALUE, WIKIBASE).any():
-        table = _truthy(table)
+        table = _truthy(_with_units(table))
     if len(table.reifiers):
-        table = _unreified(table)
-    if not len(table.qualifiers):
-        return table
-    # What qualifies a statement that is only quoted, or is outranked, goes with it.
-    stated = table.where(table.set_of(table.qualifiers[:, 0])[table.subjects]).triples
-    kept = np.isin(_whole(table.qualifiers[:, :3]), _whole(stated))
-    return replace(table, qualifiers=table.qualifiers[kept])
+        table, staying = _unreified(table)
+    if len(table.qualifiers):
+        # What qualifies a statement that is only quoted, or is outranked, goes with it.
+        stated = table.where(table.set_of(table.qualifiers[:, 0])[table.subjects]).triples
+        table = replace(table, qualifiers=table.qualifiers[among(table.qualifiers[:, :3], stated)])
+    return table, staying
 
 
-def _whole(triples: Ids) -> NDArray[np.void]:
-    """Each triple as one value."""
-    return np.ascontiguousarray(triples, np.int32).view("V12").ravel()
-
-
-def _unreified(table: TripleTable) -> TripleTable:
+def _unreified(table: TripleTable) -> tuple[TripleTable, list[str]]:
     # In RDF 1.2, a node stands for the triple term that it reifies.
-    nodes, terms = table.pairs(table.named(RDF + "reifies"))
+    nodes, terms = table.pairs(table.named(REIFIES))
     which, statements = _lookup(table, terms, table.reifiers)
     reifiers = np.concatenate([table.reifiers, np.column_stack([nodes[which], statements])])
-    is_about = table.set_of(reifiers[:, 0])[table.subjects]
-    about = table.where(is_about & (table.predicates != table.find(RDF + "reifies")))
+    is_reifier = table.set_of(reifiers[:, 0])
+    is_about = is_reifier[table.subjects]
+    about = table.where(is_about & (table.predicates != table.find(REIFIES)))
     which, statements = _lookup(table, about.subjects, reifiers)
     rows = np.column_stack([statements, about.predicates[which], about.objects[which]])
-    return replace(table.where(~is_about), qualifiers=np.concatenate([table.qualifiers, rows]))
+    # One that has a name, and that the data points at, is an entity as well.
+    stays = is_reifier & table.set_of(table.objects[~is_about]) & ~table.under(BLANK)
+    plain = table.where(~is_about | stays[table.subjects])
+    return replace(plain, qualifiers=np.concatenate([table.qualifiers, rows])), table.spelled(stays)
+
+
+def _with_units(table: TripleTable) -> TripleTable:
+    """The values of statements and qualifiers with the units that their value nodes have."""
+    amounts, units = (
+        dict(zip(*map(np.ndarray.tolist, table.pairs(table.named(WIKIBASE + name))), strict=True))
+        for name in ["quantityAmount", "quantityUnit"]
+    )
+    links = table.under(_VALUE + "value/P", _QUALIFIER + "value/P")[table.predicates]
+    bare, measured = [], []
+    for statement, link, node in table.where(links).triples.tolist():
+        simple = table.find(table.terms[link].replace("/value/", "/"))
+        if simple >= 0 and node in amounts and node in units and table.literals[amounts[node]]:
+            amount = Literal.from_term(table.terms[amounts[node]]).text
+            bare.append((statement, simple, amounts[node]))
+            measured.append(quantity_term(amount, table.terms[units[node]]))
+    if not bare:
+        return table
+    table, moved = table.without_triples(np.array(bare)).with_terms(measured)
+    rows = moved[np.array(bare)]
+    rows[:, 2] = list(map(table.find, measured))
+    return table.with_triples(rows)
 
 
 def _lookup(table: TripleTable, keys: Ids, rows: Ids) -> tuple[Ids, Ids]:
@@ -93,12 +116,14 @@ def _truthy(table: TripleTable) -> TripleTable:
     # A dump states each best value twice, and an unknown one as two different blank nodes.
     known = paired(plain.subjects, plain.predicates)
     missing = ~np.isin(paired(statements[:, 0], statements[:, 1]), known)
+    missing |= quantities(table)[statements[:, 2]]
     return replace(plain.with_triples(statements[missing]), qualifiers=qualifiers)
 
 
 def _machinery(table: TripleTable, statements: Ids) -> Mask:
     """The triples about statements, references, values, site links and the dump itself."""
     words = (table.under(PROPERTY) & ~table.under(WDT)) | table.under(WIKIBASE)
+    words &= ~table.named(WIKIBASE + "lexicalCategory", WIKIBASE + "grammaticalFeature")
     nodes = words | table.set_of(statements)
     nodes |= table.under(*(WIKIDATA + folder for folder in _NODES))
     pages, topics = table.pairs(table.named(OLD_SCHEMA + "about"))

@@ -37,6 +37,9 @@ class Statements:
     notes: list[str] = field(default_factory=list)
     #: The number of the source being read, which keeps its blank nodes apart from the others'.
     source: int = 0
+    #: Whether an RDF source had relative IRIs, and the files of each name that had their own.
+    relative: bool = False
+    documents: dict[str, list[str]] = field(default_factory=dict)
     _respellings: list[tuple[slice, str, Spell]] = field(default_factory=list)
 
     def intern(self, keys: Iterable[Hashable], spell: Spell = str) -> Ids:

@@ -1,4 +1,4 @@
-"""The store: a graph's arrays in one file that is mapped, not parsed. See docs/formats.md."""
+"""The store: a graph's arrays in one file that needs no parsing. See docs/formats.md."""
 
 import codecs
 import json
@@ -8,10 +8,10 @@ import zlib
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from io import BufferedReader
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,13 +21,15 @@ from fcakg.core.files import FilePath, replacing, suffix
 from fcakg.errors import OutputError
 from fcakg.graph.adjacency import Adjacency, Edges
 from fcakg.graph.index import Index, Vocabulary
-from fcakg.graph.qualifiers import Qualifiers
 from fcakg.graph.readers.source import Source
+from fcakg.graph.rows import TermRows
 from fcakg.graph.terms import Strings, Terms, Texts
 
 MAGIC = b"\x89FCAKG\r\n"
 SUFFIX = ".fcakg"
-VERSION = 1
+VERSION = 2
+#: A store up to this size is read whole, so that its file is free to be replaced.
+MOST_READ_BYTES = 1 << 27
 
 #: The magic, the version, and the header's CRC-32 and length.
 _PREAMBLE = struct.Struct("<8sIIQ")
@@ -38,16 +40,48 @@ _WAY_OUT = "save it again from its sources"
 _STRINGS = {"text": "|u1", "offsets": "<i8"}
 _EDGES = {"offsets": "<i8", "sources": "<i4", "targets": "<i4", "weights": "<i8"}
 _ADJACENCY = {"offsets": "<i8", "targets": "<i4"}
+_ROWS = {"rows": "<i4"}
+#: What is stored: each part's name, where an `Index` has it, and its arrays with their types.
 _PARTS = {
-    **dict.fromkeys(["entities", "literals", "roles", "classes"], _STRINGS),
-    **dict.fromkeys(["forward", "backward"], _EDGES),
-    **dict.fromkeys(["types", "superclasses", "superroles"], _ADJACENCY),
-    **dict.fromkeys(["labels.terms", "labels.texts"], _STRINGS),
-    **dict.fromkeys(["descriptions.terms", "descriptions.texts", "qualifiers.terms"], _STRINGS),
-    "qualifiers": {"rows": "<i4"},
+    "entities": ("entities", _STRINGS),
+    "literals": ("literals", _STRINGS),
+    "roles": ("roles", _STRINGS),
+    "classes": ("classes", _STRINGS),
+    "forward": ("forward", _EDGES),
+    "backward": ("backward", _EDGES),
+    "types": ("types", _ADJACENCY),
+    "superclasses": ("superclasses", _ADJACENCY),
+    "superroles": ("superroles", _ADJACENCY),
+    "labels.terms": ("labels.terms", _STRINGS),
+    "labels.texts": ("labels.texts", _STRINGS),
+    "descriptions.terms": ("descriptions.terms", _STRINGS),
+    "descriptions.texts": ("descriptions.texts", _STRINGS),
+    "qualifiers.terms": ("qualifier_rows.terms", _STRINGS),
+    "qualifiers": ("qualifier_rows", _ROWS),
+    "aliases.terms": ("aliases.terms", _STRINGS),
+    "aliases": ("aliases", _ROWS),
+    "axioms.terms": ("axioms.terms", _STRINGS),
+    "axioms": ("axioms", _ROWS),
 }
-#: Each array's path from the graph, and its type on disk.
-_ARRAYS = {f"{part}.{name}": kind for part in _PARTS for name, kind in _PARTS[part].items()}
+_ARRAYS = {f"{part}.{name}": kind for part in _PARTS for name, kind in _PARTS[part][1].items()}
+#: The keys of the header's vocabulary, each with its field of `Vocabulary` and its type.
+_WORDS: dict[str, tuple[str, type]] = {
+    "types": ("types", tuple),
+    "subclasses": ("subclasses", tuple),
+    "equivalences": ("equivalences", tuple),
+    "structural": ("structural", tuple),
+    "prefixes": ("prefixes", dict),
+    "labels": ("labels", tuple),
+    "ontologies": ("ontologies", tuple),
+    "reified": ("reified", bool),
+    "kept": ("kept", tuple),
+    "relative": ("relative", bool),
+    "units": ("units", dict),
+    "language": ("language", tuple),
+    "inference": ("inference", str),
+}
+#: The parts that version 1 lacks. It also lacks the keys after `prefixes`.
+_SINCE_2 = ("aliases", "axioms")
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -60,16 +94,17 @@ def save(graph: Index, path: FilePath) -> None:
     """Write a store atomically. The same graph gives the same bytes."""
     graph.verify()
     arrays = {
-        name: np.ascontiguousarray(attrgetter(name)(graph), kind).ravel()
-        for name, kind in _ARRAYS.items()
+        f"{part}.{name}": np.ascontiguousarray(attrgetter(f"{place}.{name}")(graph), kind).ravel()
+        for part, (place, own) in _PARTS.items()
+        for name, kind in own.items()
     }
     entries, offset = {}, 0
     for (name, array), checksum in zip(arrays.items(), _checksums(arrays), strict=True):
         entries[name] = {"offset": offset, "length": len(array), "crc32": checksum}
         offset += array.nbytes + -array.nbytes % _ALIGNMENT
     notes = graph.stored_notes + graph.notes
-    described = {"arrays": entries, "vocabulary": asdict(graph.vocabulary), "notes": notes}
-    header = json.dumps(described).encode()
+    words = {key: getattr(graph.vocabulary, name) for key, (name, _) in _WORDS.items()}
+    header = json.dumps({"arrays": entries, "vocabulary": words, "notes": notes}).encode()
     header += b" " * (-(_PREAMBLE.size + len(header)) % _ALIGNMENT)
     with replacing(path) as scratch:
         _check_target(Path(path))
@@ -101,16 +136,17 @@ def open_store(source: Source) -> Index:
     content = _content(source)
     with _suspecting(source):
         header = content[_PREAMBLE.size : _PREAMBLE.size + size]
-        _expect(version == VERSION and zlib.crc32(header) == checksum, "its header is not whole")
+        _expect(version > 0 and zlib.crc32(header) == checksum, "its header is not whole")
         described = json.loads(bytes(header))
-        arrays = _arrays(content[_PREAMBLE.size + size :], described["arrays"])
+        arrays = _arrays(content[_PREAMBLE.size + size :], described["arrays"], version)
         graph = _graph(arrays, described)
         _check_lengths(graph)
 
     def check() -> None:
         with _suspecting(source):
-            for name, found in zip(arrays, _checksums(arrays), strict=True):
-                _expect(found == described["arrays"][name]["crc32"], f"{name} fails its checksum")
+            found = dict(zip(arrays, _checksums(arrays), strict=True))
+            for name, entry in described["arrays"].items():
+                _expect(found[name] == entry["crc32"], f"{name} fails its checksum")
             _check_parts(arrays)
             _check_ids(graph)
 
@@ -132,6 +168,9 @@ def _content(source: Source) -> memoryview:
     with source.open() as raw:
         if suffix(source.path) != Path(source.path).suffix.lower():
             return memoryview(bytearray(raw.read()))
+        if (size := Path(source.path).stat().st_size) <= MOST_READ_BYTES:
+            content = np.empty(size, np.uint8).data
+            return content[: cast(BufferedReader, raw).readinto(content)]
         # Copy on write: Numba would compile each kernel a second time for read-only arrays.
         return memoryview(mmap.mmap(raw.fileno(), 0, access=mmap.ACCESS_COPY))
 
@@ -145,9 +184,12 @@ def _checksums(arrays: Arrays) -> list[int]:
     return list(parallel.each(lambda _, array: zlib.crc32(array.data), None, arrays.values()))
 
 
-def _arrays(body: memoryview, entries: dict[str, dict[str, int]]) -> Arrays:
+def _arrays(body: memoryview, entries: dict[str, dict[str, int]], version: int) -> Arrays:
     arrays = {}
     for name, kind in _ARRAYS.items():
+        if version == 1 and name.startswith(_SINCE_2):
+            arrays[name] = np.zeros(int(name.endswith("offsets")), kind)
+            continue
         offset, length = entries[name]["offset"], entries[name]["length"]
         _expect(min(offset, length) >= 0, f"{name} is out of place")
         _expect(offset + length * np.dtype(kind).itemsize <= len(body), "it is cut short")
@@ -158,25 +200,28 @@ def _arrays(body: memoryview, entries: dict[str, dict[str, int]]) -> Arrays:
 
 def _graph(arrays: Arrays, described: dict[str, Any]) -> Index:
     def part(kind: Any, name: str) -> Any:
-        return kind(**{array: arrays[f"{name}.{array}"] for array in _PARTS[name]})
+        return kind(**{array: arrays[f"{name}.{array}"] for array in _PARTS[name][1]})
 
     def texts(name: str) -> Texts:
         return Texts(part(Terms, f"{name}.terms"), part(Strings, f"{name}.texts"))
 
-    words = described["vocabulary"]
+    def rows(name: str, width: int) -> TermRows:
+        return TermRows(part(Terms, f"{name}.terms"), arrays[f"{name}.rows"].reshape(-1, width))
+
+    words = {
+        _WORDS[key][0]: _WORDS[key][1](value) for key, value in described["vocabulary"].items()
+    }
     return Index(
         **{name: part(Terms, name) for name in ["entities", "literals", "roles", "classes"]},
         **{name: part(Edges, name) for name in ["forward", "backward"]},
         **{name: part(Adjacency, name) for name in ["types", "superclasses", "superroles"]},
         labels=texts("labels"),
         descriptions=texts("descriptions"),
-        vocabulary=Vocabulary(
-            prefixes=dict(words.pop("prefixes")), **{name: tuple(words[name]) for name in words}
-        ),
+        vocabulary=Vocabulary(**words),
         stored_notes=tuple(described["notes"]),
-        qualifiers=Qualifiers(
-            part(Terms, "qualifiers.terms"), arrays["qualifiers.rows"].reshape(-1, 5)
-        ),
+        qualifier_rows=rows("qualifiers", 5),
+        aliases=rows("aliases", 3),
+        axioms=rows("axioms", 3),
     )
 
 
@@ -198,7 +243,7 @@ def _check_lengths(graph: Index) -> None:
 
 
 def _check_parts(arrays: Arrays) -> None:
-    for part, own in _PARTS.items():
+    for part, (_, own) in _PARTS.items():
         if "offsets" in own:
             offsets = arrays[f"{part}.offsets"]
             last = len(arrays[f"{part}.text" if "text" in own else f"{part}.targets"])
@@ -221,6 +266,6 @@ def _check_ids(graph: Index) -> None:
         (graph.types.targets, classes),
         (graph.superclasses.targets, classes),
         (graph.superroles.targets, roles),
-        (graph.qualifiers.rows, len(graph.qualifiers.terms)),
+        *((it.rows, len(it.terms)) for it in [graph.qualifier_rows, graph.aliases, graph.axioms]),
     ]:
         _expect(not ids.size or ids.view(np.uint32).max() < count, "an id is out of range")

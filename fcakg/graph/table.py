@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fcakg.core.bits import Ids, Mask
 from fcakg.graph.iris import TYPE
+from fcakg.graph.rows import TermRows
 from fcakg.graph.terms import Terms
 
 
@@ -16,6 +18,15 @@ def starting_with(terms: list[str], prefix: str) -> slice:
     """Where the sorted terms with a prefix lie."""
     after = prefix[:-1] + chr(ord(prefix[-1]) + 1)
     return slice(bisect_left(terms, prefix), bisect_left(terms, after))
+
+
+def among(triples: Ids, others: Ids) -> Mask:
+    """Which of some triples are among the others."""
+
+    def whole(rows: Ids) -> NDArray[np.void]:
+        return np.ascontiguousarray(rows, np.int32).view("V12").ravel()
+
+    return np.isin(whole(triples), whole(others))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +81,20 @@ class TripleTable:
         """A set's terms, and for each of them its rank there."""
         return Terms.of(self.spelled(chosen)), np.cumsum(chosen, dtype=np.int32) - np.int32(1)
 
+    def term_rows(self, rows: Ids) -> TermRows:
+        """Rows of ids, over only the terms that they use."""
+        terms, rank = self.subset(self.set_of(rows))
+        return TermRows.numbered(terms, rank[rows])
+
     @cached_property
     def literals(self) -> Mask:
         return self.under('"')
+
+    @cached_property
+    def typed_literals(self) -> Mask:
+        found, span = self.set_of(), starting_with(self.terms, '"')
+        found[span] = [term[-1] == ">" for term in self.terms[span]]
+        return found
 
     @cached_property
     def used_predicates(self) -> Mask:
@@ -106,11 +128,21 @@ class TripleTable:
         columns = np.concatenate([self.triples, triples.astype(np.int32)]).T.copy()
         return replace(self, subjects=columns[0], predicates=columns[1], objects=columns[2])
 
+    def without_triples(self, triples: Ids) -> "TripleTable":
+        """All but these rows of subject, predicate and object."""
+        dropped = self.set_of(triples[:, 0])[self.subjects]
+        dropped[dropped] = among(self.where(dropped).triples, triples)
+        return self.where(~dropped)
+
+    def renamed(self, ids: Ids) -> "TripleTable":
+        """With each term replaced by the one that `ids` gives for it."""
+        parts = self.subjects, self.predicates, self.objects, self.qualifiers, self.reifiers
+        return TripleTable(self.terms, *(ids[part] for part in parts))
+
     def with_terms(self, terms: Iterable[str]) -> tuple["TripleTable", Ids]:
         """The same triples over more terms, and the new id of each old term."""
         added = sorted({term for term in terms if self.find(term) < 0})
         places = np.array([bisect_left(self.terms, term) for term in added], np.int32)
         old = np.arange(len(self.terms), dtype=np.int32)
         moved = old + places.searchsorted(old, "right").astype(np.int32)
-        parts = self.subjects, self.predicates, self.objects, self.qualifiers, self.reifiers
-        return TripleTable(sorted(self.terms + added), *(moved[part] for part in parts)), moved
+        return replace(self.renamed(moved), terms=sorted(self.terms + added)), moved

@@ -46,6 +46,10 @@ class Strings:
         spans = zip(self.offsets[indices].tolist(), self.offsets[indices + 1].tolist(), strict=True)
         return [str(text[start:end], "utf-8") for start, end in spans]
 
+    def ending_with(self, letter: str) -> Ids:
+        """The positions of the strings that end with an ASCII letter. None may be empty."""
+        return np.flatnonzero(self.text[self.offsets[1:] - 1] == ord(letter))
+
     def blocks(self) -> Iterator[str]:
         """The strings as the lines of some texts. A line break within one becomes a space."""
         for first in range(0, len(self), _BLOCK):

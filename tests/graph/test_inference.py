@@ -64,19 +64,12 @@ def test_witnesses_of_their_own_stop_at_a_depth(turtle):
     assert "some are missing" in graph.notes[1]
 
 
-def test_a_stores_witnesses_stay_witnesses(turtle, file, tmp_path):
-    axiom = f":P rdfs:subClassOf {some(':r', ':Q')} ."
-    graph_of(turtle(axiom + ":a a :P ; :s [ :t :a ] .", infer="owl")).save(
-        store := tmp_path / "a.fcakg"
-    )
-    assert edges(load_index(store, exclude_roles="t")) == ["a r _:w0", "a s _:b0"]
-    assert edges(load_index(store, store, exclude_roles=["s", "t"])) == ["a r _:w0", "a r _:w1"]
-
-    more = f"{PREFIXES} :Q rdfs:subClassOf {some(':u', ':V')} . _:w0 :r :a ."
-    joined = load_index(store, file("more.ttl", more), infer="owl", exclude_roles=["s", "t"])
-    named = short(instances(joined, "Thing"))
-    assert len(named) == 2 and named[0].startswith("_:b") and named[1] == "a"
-    assert edges(joined) == [f"{named[0]} r a", "_:w0 u _:w1", "a r _:w0"]
+def test_a_stores_witnesses_are_made_anew(turtle, file, tmp_path):
+    text = f":P rdfs:subClassOf {some(':r', ':Q')} . :a a :P . :b a :P ."
+    graph_of(turtle(text, infer="owl")).save(store := tmp_path / "a.fcakg")
+    joined = load_index(store, file("more.ttl", PREFIXES + ":a :r _:w0 . _:w0 a :Q ."))
+    assert edges(joined) == ["a r _:b0", "b r _:w0"]
+    assert short(instances(joined, "Thing")) == ["_:b0", "a", "b"]
 
 
 def test_values_unions_enumerations_and_datatypes(turtle):

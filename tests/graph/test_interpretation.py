@@ -1,12 +1,16 @@
 import pickle
+from itertools import pairwise
 
+import networkx
 import numpy as np
 import pyoxigraph
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fcakg import InputError, UnknownNameError, parse
+from fcakg import InputError, LimitError, UnknownNameError, parse
+from fcakg.graph import adjacency
+from fcakg.graph.adjacency import Adjacency
 from fcakg.graph.assembly import Pairs, assemble
 from fcakg.graph.iris import OWL, SUBCLASS, SUBPROPERTY, TYPE, WDT, as_iri
 from fcakg.graph.model import graph_of
@@ -44,11 +48,29 @@ def test_an_ontologys_own_nodes_are_not_entities(turtle):
         :A owl:equivalentClass [ a owl:Class ; owl:intersectionOf (:B [ a owl:Restriction ]) ] .
         :A rdfs:subClassOf [ a owl:Restriction ; owl:onProperty "malformed" ] .
         [] a owl:Axiom ; owl:annotatedSource :A ; :source :paper .
-        :a a :A ; :definedIn :o .
+        :a a :A ; rdfs:isDefinedBy :o . :A a owl:Class ; :source :o .
     """)
     assert (short(graph.entities), short(graph.classes), edges(graph)) == (["a"], ["A"], [])
-    assert graph.vocabulary.structural == (OWL + "Ontology", OWL + "Axiom")
+    assert graph.vocabulary.structural == (OWL + "Axiom", OWL + "Ontology")
     assert f"owl:imports <{EX}missing> was not followed" in graph.notes[0]
+
+
+@pytest.mark.parametrize("data", [":o a owl:NamedIndividual", ":a :in :o", ":a a :Scheme"])
+def test_a_header_that_the_data_takes_as_an_entity_is_one(turtle, data):
+    graph = turtle(f":o a owl:Ontology, :Scheme ; :by :b . :p a owl:Ontology ; :by :c . {data} .")
+    assert "o" in extents(graph)["Scheme"]
+    assert "o by b" in edges(graph) and "p by c" not in edges(graph)
+    assert graph.vocabulary.kept == (EX + "o",)
+
+
+def test_a_named_reifier_that_the_data_points_at_is_an_entity(turtle):
+    graph = turtle("""
+        :a :r :b ~ :claim {| :by :c |} . :claim a :Claim . :c :made :claim .
+        :a :r :d {| :by :e |} .
+    """)
+    assert edges(graph) == ["a r b", "a r d", "c made claim", "claim by c"]
+    assert (extents(graph), len(graph.qualifiers)) == ({"Claim": ["claim"]}, 3)
+    assert graph.vocabulary.reified and graph.vocabulary.kept == (EX + "claim",)
 
 
 def test_an_import_that_is_loaded_needs_no_note(turtle):
@@ -109,6 +131,53 @@ def test_excluded_roles_go_by_any_name(turtle):
     assert (edges(graph), extents(graph)) == (["a t d"], {})
     with pytest.raises(UnknownNameError, match="did you mean 'ess'"):
         turtle(text, exclude_roles="esss")
+
+
+def test_what_is_excluded_leaves_no_trace_in_a_store(turtle, tmp_path):
+    text = """
+        :a a :A ; skos:prefLabel "SECRET" ; rdfs:label "Ann" ; rdfs:comment "SECRET" ;
+            :has :SECRET, ("SECRET"), 7, 07 ; :r :b {| :SECRETLY "SECRET" ; :since 1990 |} .
+        :SECRET rdfs:label "SECRET" . :has rdfs:subPropertyOf :r ; rdfs:label "SECRET" .
+        :A rdfs:subClassOf [ owl:onProperty :has ; owl:hasValue "SECRET" ] .
+    """
+    names = ["prefLabel", "comment", "has", "SECRETLY"]
+    graph = turtle(text, exclude_roles=names, infer="owl")
+    graph_of(graph).save(tmp_path / "a.fcakg")
+    assert b"SECRET" not in (tmp_path / "a.fcakg").read_bytes()
+    assert (edges(graph), graph.labels.get(EX + "a")) == (["a r b"], "Ann")
+    assert [row.qualifier for row in graph.qualifiers.of()] == [EX + "since"]
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 69), st.integers(0, 69)), max_size=8),
+    st.sets(st.integers(0, 69), max_size=2),
+    st.sets(st.integers(0, 69), min_size=1, max_size=4),
+)
+@settings(deadline=None, max_examples=30)
+def test_deep_hierarchies_are_followed_as_shallow_ones_are(links, closed, starts):
+    network = networkx.DiGraph([*pairwise(range(70)), *links])
+    above, starts = Adjacency.of(*np.array(network.edges).T, 70), np.array(list(starts))
+
+    def reached(start):
+        return {start, *networkx.descendants(network, start)}
+
+    for _ in range(2):
+        assert set(above.reach(starts)) == set().union(*map(reached, starts))
+    network.remove_edges_from(list(network.out_edges(closed)))
+    found = above.extended(starts % 2, starts, through=~np.isin(np.arange(70), list(closed)))
+    expected = {(start % 2, node) for start in starts for node in reached(start)}
+    assert sorted(zip(*found, strict=True)) == sorted(expected)
+
+
+def test_an_oversized_hierarchy_is_refused(monkeypatch):
+    monkeypatch.setattr(adjacency, "MOST_PAIRS", 1000)
+    chain = [(f"c{n}", SUBCLASS, f"c{n + 1}") for n in range(99)]
+    graph = index_from([*chain, *((f"e{n}", TYPE, f"c{n}") for n in range(99))])
+    with pytest.raises(LimitError, match="more than 1,000"):
+        graph.memberships(np.arange(99))
+    chain = [(f"r{n}", SUBPROPERTY, f"r{n + 1}") for n in range(40)]
+    with pytest.raises(LimitError, match="role hierarchy"):
+        index_from([*chain, *((f"e{n}", "r0", "e0") for n in range(99))])
 
 
 def test_bad_arguments_are_named():

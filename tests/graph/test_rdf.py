@@ -61,7 +61,7 @@ def test_a_small_file_loads_no_heavy_library(file):
 @pytest.mark.parametrize("name", ["a.ttl", "a.nt", "a.csv", "a.owl", "a.json", "a"])
 def test_an_empty_file_is_an_empty_graph(file, name):
     graph = load_index(path := file(name, ""))
-    assert (len(graph.entities), graph.notes) == (0, (f"{path}: holds no statements",))
+    assert (len(graph.entities), graph.notes) == (0, (f"{path.name}: holds no statements",))
 
 
 @pytest.mark.parametrize("name", ["a.nt", "a.ttl"])
@@ -85,7 +85,7 @@ def test_a_broken_line_stops_the_load_with_its_number(file, name, broken):
     assert "skipped" in skipping.notes[0]
     if name == "a.nt":
         assert len(edges(skipping)) == 3
-        assert skipping.notes == (f"{path}: skipped 1 broken line, starting at line 3",)
+        assert skipping.notes == (f"{path.name}: skipped 1 broken line, starting at line 3",)
 
 
 def test_line_numbers_count_on_across_chunks(file, monkeypatch):
@@ -112,7 +112,7 @@ def test_cutting_lines_agrees_with_the_parser(file):
             with pytest.raises(InputError):
                 load_index(path)
         else:
-            expected = index_from(tuple(map(spell, quad.triple)) for quad in quads)
+            expected = index_from([spell(it) or "a.nq" for it in quad.triple] for quad in quads)
             assert content(load_index(path)) == content(expected)
 
 

@@ -1,5 +1,6 @@
 import gzip
 import json
+import mmap
 import pickle
 import random
 from dataclasses import replace
@@ -21,6 +22,11 @@ SOURCE = """
     :A rdfs:subClassOf :B . :r rdfs:subPropertyOf :s .
     :a a :A ; rdfs:label "Änn" ; rdfs:comment "one" ; :age 3 ; :r :b {| :since 1990 |} .
 """
+#: `SOURCE_2` with `infer="owl"` and `language="de"`, as version 2 stores it. Nor this one.
+VERSION_2 = Path(__file__).with_name("version-2.fcakg")
+SOURCE_2 = f"""{SOURCE}
+    :b :age 03 ; owl:sameAs :c ; :height "2"^^wd:Q11573 ; :r <d> . :r rdfs:range :R .
+"""
 
 
 @pytest.fixture
@@ -28,13 +34,26 @@ def graph(turtle):
     return turtle(SOURCE)
 
 
+def whole_1(graph):
+    """What version 1 keeps."""
+    words, notes = graph.vocabulary, graph.stored_notes + graph.notes
+    spelling = words.types, words.subclasses, words.structural, words.prefixes
+    return content(graph), spelling, notes, graph.backward.sources.tolist()
+
+
 def whole(graph):
-    notes = graph.stored_notes + graph.notes
-    return content(graph), graph.vocabulary, notes, graph.backward.sources.tolist()
+    rows = graph.aliases.starting_with(), graph.axioms.starting_with()
+    return whole_1(graph), graph.vocabulary, rows
 
 
 def test_a_store_of_version_1_opens_whole(graph):
-    assert whole(load_index(VERSION_1)) == whole(graph)
+    assert whole_1(load_index(VERSION_1)) == whole_1(graph)
+
+
+def test_a_store_of_version_2_opens_whole(turtle):
+    stored, loaded = load_index(VERSION_2), turtle(SOURCE_2, infer="owl", language="de")
+    assert whole(stored) == whole(loaded)
+    assert stored.spellings(EX + "c") == [EX + "b", EX + "c"] and len(stored.axioms) == 2
 
 
 def header(path):
@@ -44,16 +63,25 @@ def header(path):
 
 def test_a_store_has_the_names_and_keys_of_its_fixture(graph, tmp_path):
     graph_of(graph).save(path := tmp_path / "a.fcakg")
-    written, pinned = header(path), header(VERSION_1)
+    written, pinned = header(path), header(VERSION_2)
     assert list(written) == list(pinned)
     assert all(list(written[key]) == list(pinned[key]) for key in ["arrays", "vocabulary"])
 
 
-def test_a_store_is_mapped_and_pickles_and_can_be_saved_over(graph, tmp_path):
+def test_a_small_store_outlives_its_file(graph, tmp_path):
+    graph_of(graph).save(path := tmp_path / "a.fcakg")
+    opened = load_index(path)
+    with path.open("r+b") as raw:
+        raw.write(bytes(path.stat().st_size))
+    assert whole(opened) == whole(graph)
+
+
+def test_a_large_store_is_mapped_and_pickles_and_can_be_saved_over(graph, tmp_path, monkeypatch):
+    monkeypatch.setattr("fcakg.graph.store.MOST_READ_BYTES", 0)
     path = tmp_path / "any.name"
     graph_of(graph).save(path)
     before, opened = path.read_bytes(), load_index(path)
-    assert not opened.forward.sources.flags.owndata
+    assert isinstance(opened.forward.sources.base.obj, mmap.mmap)
     graph_of(opened).save(path)
     assert path.read_bytes() == before
     assert whole(pickle.loads(pickle.dumps(opened))) == whole(graph)
@@ -91,6 +119,50 @@ def test_a_store_joins_other_sources_and_takes_filters(file):
         load_index(VERSION_1, language="de")
 
 
+REOPENED = """
+    :m rdfs:subPropertyOf :p . :p rdfs:subPropertyOf :q . :e owl:equivalentProperty :m .
+    :a :m :b, :c ; :p :c, :d ; :q :b ; :n 1 ; a :A, owl:NamedIndividual . :b :n 1.0 ; :k 01 .
+    :A owl:equivalentClass :B ; rdfs:subClassOf [ owl:onProperty :k ; owl:someValuesFrom :C ] .
+    :o a owl:Ontology ; :q :a . :d owl:sameAs :f . :p rdfs:range :D . :c skos:prefLabel "Cy" .
+    :note a owl:AnnotationProperty .
+"""
+
+
+@pytest.mark.parametrize("saved", [{}, {"infer": "owl"}])
+@pytest.mark.parametrize("joined", [False, True])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"infer": "owl"},
+        {"type_predicates": "m"},
+        *({"exclude_roles": name} for name in ["m", "p", "n", "prefLabel", "rdf:type"]),
+    ],
+)
+def test_a_store_gives_what_its_source_gives(file, tmp_path, saved, joined, options):
+    def seen(graph):
+        words, spellings = graph.vocabulary, graph.aliases.starting_with()
+        return content(graph), list(graph.classes), words.equivalences, words.structural, spellings
+
+    source = file("a.ttl", PREFIXES + REOPENED)
+    more = [file("more.ttl", PREFIXES + ":f :m :g ; :note :h ; :n +1 ; a :B .")] * joined
+    graph_of(load_index(source, **saved)).save(path := tmp_path / "a.fcakg")
+    if saved and options.keys() - {"infer"}:
+        with pytest.raises(InputError, match="holds what follows"):
+            load_index(path, *more, **options)
+    else:
+        expected = load_index(source, *more, **saved | options)
+        assert seen(load_index(path, *more, **options)) == seen(expected)
+
+
+@pytest.mark.parametrize(
+    "options", [{"exclude_roles": "r"}, {"exclude_roles": "rdfs:label"}, {"infer": "owl"}]
+)
+def test_a_store_of_version_1_refuses_what_it_cannot_give(options):
+    with pytest.raises(InputError, match="when it is saved"):
+        load_index(VERSION_1, **options)
+
+
 def test_saving_never_replaces_a_file_of_another_kind(graph, file, tmp_path):
     with pytest.raises(OutputError, match="not a store"):
         graph_of(graph).save(path := file("source.ttl", "mine"))
@@ -105,9 +177,8 @@ def test_damage_is_refused_unless_it_is_in_the_padding(graph, file):
         at = chance.randrange(len(intact))
         flipped = intact[:at] + bytes([intact[at] ^ 1 << chance.randrange(8)]) + intact[at + 1 :]
         try:
-            assert whole(
-                load_index(file("a.fcakg", chance.choice([flipped, intact[:at]])))
-            ) == whole(graph)
+            damaged = file("a.fcakg", chance.choice([flipped, intact[:at]]))
+            assert whole_1(load_index(damaged)) == whole_1(graph)
         except InputError:
             refused += 1
     assert refused > 100

@@ -3,11 +3,12 @@ import re
 
 import pytest
 
+import fcakg
 from fcakg import InputError
 from fcakg.graph.iris import WD, WDT, XSD
 from fcakg.graph.literals import Literal
 from fcakg.graph.readers.wikidata import time_term
-from tests.graph.helpers import content, edges, extents
+from tests.graph.helpers import PREFIXES, content, edges, extents, short
 from tests.graphs import load_index
 
 
@@ -120,6 +121,12 @@ def test_julian_days_become_gregorian(julian, gregorian):
         ('"12"', '"12"'),
         ("12", f'"12"^^<{XSD}integer>'),
         ("+1.96[+1.9,+2]Q11573", f'"+1.96"^^<{XSD}decimal>'),
+        ("10m/s", f'"10"^^<{XSD}decimal>'),
+        ("10th", '"10th"'),
+        (r'"caf\u00e9 \ud83d\ude00"', '"café 😀"'),
+        ("^1990-05-12T00:00:00Z/9", f'"1990-01-01T00:00:00Z"^^<{XSD}dateTime>'),
+        ("^1990-05-12T10:00:00Z/10", f'"1990-05-01T00:00:00Z"^^<{XSD}dateTime>'),
+        ("^2014-02-31T00:00:00Z/11", f'"2014-02-28T00:00:00Z"^^<{XSD}dateTime>'),
         ("1759-1763", '"1759-1763"'),
         ("D. Rosa", '"D. Rosa"'),
         (r'"a\|\"b\""', '"a|"b""'),
@@ -130,6 +137,63 @@ def test_kgtk_values(file, cell, term):
     assert list(load_index(file("a.tsv", f"node1\tlabel\tnode2\nQ1\tP1\t{cell}\n")).literals) == [
         term
     ]
+
+
+HEIGHTS = [("+2.1", "Q11573"), ("+1.5", "Q11573"), ("+150", "Q174728"), ("+70", "Q11570")]
+
+
+def heights_as_json():
+    def claims(amount, unit):
+        value = {"type": "quantity", "value": {"amount": amount, "unit": WD + unit}}
+        return {"P2048": [{"mainsnak": {"snaktype": "value", "datavalue": value}}]}
+
+    return json.dumps([{"id": f"Q{n}", "claims": claims(*it)} for n, it in enumerate(HEIGHTS, 1)])
+
+
+def heights_as_kgtk():
+    rows = (f"Q{n}\tP2048\t{amount}{unit}\n" for n, (amount, unit) in enumerate(HEIGHTS, 1))
+    return "node1\tlabel\tnode2\n" + "".join(rows)
+
+
+def heights_as_rdf():
+    statement = """wd:Q{0} wdt:P2048 {1} ; p:P2048 [ ps:P2048 {1} ;
+        <http://www.wikidata.org/prop/statement/value/P2048> <http://www.wikidata.org/value/{0}> ] .
+        <http://www.wikidata.org/value/{0}> w:quantityAmount {1} ; w:quantityUnit wd:{2} ."""
+    rows = (statement.format(n, f'"{a}"^^xsd:decimal', u) for n, (a, u) in enumerate(HEIGHTS, 1))
+    return PREFIXES + FULL[: FULL.index("wd:Q1")] + "\n".join(rows)
+
+
+@pytest.mark.parametrize("text", [heights_as_json, heights_as_kgtk, heights_as_rdf])
+def test_quantities_are_converted_or_never_compared(file, text):
+    graph = fcakg.load(file("heights", text()))
+    for expression, members in [
+        ("P2048 some [> 2]", ["Q1"]),
+        ("P2048 value 1.5", ["Q2", "Q3"]),
+        ("P2048 some Thing", ["Q1", "Q2", "Q3", "Q4"]),
+    ]:
+        assert short(fcakg.instances(graph, expression)) == members
+    assert [note.partition(": ")[2] for note in graph.notes] == ["P2048 in m", "P2048 (1)"]
+    more = file("more.tsv", "node1\tlabel\tnode2\nQ5\tP2048\t250Q174728\n")
+    assert short(fcakg.instances([graph, more], "P2048 some [> 2, < 3]")) == ["Q1", "Q5"]
+    with pytest.raises(InputError, match="different units"):
+        fcakg.load(graph, fcakg.load(more))
+
+
+def test_a_lexeme_has_its_category_language_senses_and_forms(file):
+    sense = {"id": "L1-S1", "glosses": {}, "claims": {"P5137": [{"mainsnak": item(7)}]}}
+    form = {"id": "L1-F1", "representations": {"en": {"value": "ran"}}}
+    lexeme = {"id": "L1", "lemmas": {}, "lexicalCategory": "Q2", "language": "Q3"}
+    lexeme |= {"senses": [sense], "forms": [form | {"grammaticalFeatures": ["Q4"]}]}
+    graph = load_index(file("a.json", json.dumps(lexeme)))
+    assert edges(graph) == [
+        "L1 language Q3",
+        "L1 lexicalCategory Q2",
+        "L1 lexicalForm L1-F1",
+        "L1 sense L1-S1",
+        "L1-F1 grammaticalFeature Q4",
+        "L1-S1 P5137 Q7",
+    ]
+    assert graph.labels.get(WD + "L1-F1") == "ran"
 
 
 def test_wd50k_rows_and_a_table_of_labels(file):

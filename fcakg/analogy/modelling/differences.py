@@ -80,7 +80,7 @@ class Differences:
 
     @cached_property
     def _qualifiers(self) -> dict[tuple[str, str], list[Statement]]:
-        terms, rows = self.graph.qualifiers.terms, self.graph.qualifiers.rows
+        terms, rows = self.graph.qualifier_rows.terms, self.graph.qualifier_rows.rows
         predicates = [terms.find(iri) for iri in SUBCLASSES if iri in terms]
         found = defaultdict(list)
         for row in rows[np.isin(rows[:, 1], np.array(predicates))]:

@@ -173,7 +173,7 @@ class _Parser:
 
     def value(self) -> Tree:
         if literal := self.literal():
-            return build.value(literal)
+            return build.value(self.names.value(literal))
         name, bare = self.name(_WORD)
         term = spelling.bare_literal(name, self.names) if bare else None
         # A number that is no literal of the graph may be the name of an entity.

@@ -84,10 +84,10 @@ def bare_literal(text: str, names: Names | None = None) -> str | None:
         return None
     default = Literal(text, XSD + str(form.lastgroup)).term
     literals = names.terms.get("literal") if names else None
-    if literals is None or default in literals:
+    if names is None or literals is None or default in literals:
         return default
     typed = [literals[index] for index in literals.starting_with(f'"{text}"^^')]
-    return typed[0] if len(typed) == 1 else default
+    return typed[0] if len(typed) == 1 else names.value(default)
 
 
 def write_literal(term: str, names: Names, *, bare: bool) -> str:

@@ -16,7 +16,7 @@ from fcakg.graph.table import TripleTable
 #: `owl:Thing`, whether or not the table has that term.
 THING = -1
 
-_UNUSED_PREDICATES = "sameAs hasKey complementOf maxCardinality maxQualifiedCardinality"
+_UNUSED_PREDICATES = "hasKey complementOf maxCardinality maxQualifiedCardinality"
 _UNUSED_CLASSES = "FunctionalProperty InverseFunctionalProperty"
 
 

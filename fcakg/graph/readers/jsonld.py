@@ -5,11 +5,15 @@ import re
 from functools import cache
 from typing import Any
 
+import numpy as np
 from pyoxigraph import RdfFormat, parse
 
 from fcakg.core.progress import task
+from fcakg.core.text import abridged
+from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.iris import OLD_SCHEMA, SCHEMA
 from fcakg.graph.readers.rdf import add_quads, cause_of
+from fcakg.graph.readers.relative import BASE, localize
 from fcakg.graph.readers.source import DEEPEST_VALUE, Source, too_deep
 from fcakg.graph.statements import Statements
 
@@ -29,14 +33,23 @@ def read(source: Source, into: Statements) -> None:
     with task(f"Reading {source.name}"):
         with source.open() as raw:
             document = source.json(raw.read())
-        uses_schema = _inline_contexts(source, document)
-        parser = parse(json.dumps(document), RdfFormat.JSON_LD, lenient=True)
+        unmapped: set[str] = set()
+        uses_schema = _inline_contexts(source, document, unmapped)
+        parser = parse(json.dumps(document), RdfFormat.JSON_LD, base_iri=BASE, lenient=True)
         del document
         try:
             add_quads(into, parser)
         except SyntaxError as error:
             raise source.error(cause_of(error)) from None
-    into.prefixes |= parser.prefixes
+    # The lenient parser takes a key that the context does not map for a relative IRI.
+    triples = into.triples[-1]
+    keys = [at for at in sorted_set(triples[:, 1]).tolist() if ":" not in into.terms[at]]
+    into.triples[-1] = triples[~np.isin(triples[:, 1], keys)]
+    unmapped.update(into.terms[key] for key in keys)
+    if unmapped:
+        left = abridged(sorted(unmapped), 8)
+        into.notes.append(f"{source.name}: keys that its context gives no IRI are left out: {left}")
+    localize(source, into, first, parser.prefixes)
     if uses_schema:
         # The context says http, while the published vocabulary and most data say https.
         into.prefixes.pop("schema", None)
@@ -47,8 +60,11 @@ def _secure(term: str) -> str:
     return SCHEMA + term.removeprefix(OLD_SCHEMA) if term.startswith(OLD_SCHEMA) else term
 
 
-def _inline_contexts(source: Source, document: Any) -> bool:
-    """Put schema.org's context where its address stands, and say whether it stood anywhere."""
+def _inline_contexts(source: Source, document: Any, unmapped: set[str]) -> bool:
+    """Put schema.org's context where its address stands, and say whether it stood anywhere.
+
+    The keys that a context maps to null are added to `unmapped`.
+    """
     uses_schema = False
 
     def inlined(context: Any) -> Any:
@@ -65,6 +81,7 @@ def _inline_contexts(source: Source, document: Any) -> bool:
             if isinstance(context.get("@import"), str):
                 context = inlined(context.pop("@import")) | context
             _check_definitions(source, context)
+            unmapped.update(key for key in context if context[key] is None and key[:1] != "@")
         return context
 
     level = [document]

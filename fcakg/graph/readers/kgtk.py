@@ -6,15 +6,25 @@ from fcakg.graph.iris import WD, XSD
 from fcakg.graph.literals import Literal
 from fcakg.graph.readers.cells import WIKIDATA_ID, name_term, number_term, wikidata_term
 from fcakg.graph.readers.wikidata import point_term, time_term
+from fcakg.graph.units import quantity_term
 
-_ESCAPE = re.compile(r"\\(.)")
-_ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
+_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|.)")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "a": "\a", "b": "\b", "f": "\f", "v": "\v"}
+_SI = r"(?:m|kg|s|A|K|mol|cd|rad|sr|Hz|N|Pa|J|W|C|V|F|ohm|S|Wb|T|H|lm|lx|Bq|Gy|Sv|kat)(?:-1|2|3)?"
 #: An amount, then perhaps its bounds, then perhaps its unit.
-_QUANTITY = re.compile(r"([+-]?[\d.]+(?:[eE][+-]?\d+)?)(\[[^\]]*\])?(Q\d+)?")
+_QUANTITY = re.compile(
+    rf"([+-]?[\d.]+(?:[eE][+-]?\d+)?)(?:\[[^\]]*\])?(Q\d+|(?:{_SI})(?:[./](?:{_SI}))*|)"
+)
 
 
 def _unescaped(text: str) -> str:
-    return _ESCAPE.sub(lambda at: _ESCAPED.get(at[1], at[1]), text) if "\\" in text else text
+    def letter(escape: re.Match[str]) -> str:
+        return chr(int(escape[1][1:], 16)) if escape[1][1:] else _ESCAPED.get(escape[1], escape[1])
+
+    if "\\" not in text:
+        return text
+    # Two escapes may be the halves of one character.
+    return _ESCAPE.sub(letter, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def symbol_term(cell: str) -> str:
@@ -47,7 +57,10 @@ def value_term(cell: str) -> str:
         return point_term(*cell[1:].split("/"))
     if first in "0123456789+-.":
         quantity = _QUANTITY.fullmatch(cell)
-        return (quantity and number_term(quantity[1])) or Literal(cell).term
+        if not quantity or not (number := number_term(quantity[1])):
+            return Literal(cell).term
+        unit = WD + quantity[2] if quantity[2][:1] == "Q" else quantity[2]
+        return quantity_term(quantity[1], unit) if unit else number
     if cell in ("True", "False"):
         return Literal(cell.lower(), XSD + "boolean").term
     return symbol_term(cell)

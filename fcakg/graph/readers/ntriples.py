@@ -15,6 +15,7 @@ from pyoxigraph import Quad, RdfFormat, Triple, parse
 
 from fcakg.core.bits import Ids
 from fcakg.graph.readers.rdf import add_quads, cause_of, chunks_of, spell
+from fcakg.graph.readers.relative import localize
 from fcakg.graph.readers.source import Source
 from fcakg.graph.statements import Statements
 
@@ -63,7 +64,7 @@ class _Pieces(dict[bytes, int]):
 
 
 def read(source: Source, into: Statements) -> None:
-    pieces, regular = _Pieces(), []
+    pieces, regular, start = _Pieces(), [], len(into.terms)
 
     def irregular() -> Iterator[list[Quad]]:
         first = 1
@@ -79,6 +80,7 @@ def read(source: Source, into: Statements) -> None:
     pieces.clear()
     ids = into.intern(pieces.terms)
     into.triples += [ids[triples] for triples in regular]
+    localize(source, into, start, {})
 
 
 def _parsed(text: bytes) -> list[Quad]:

@@ -1,7 +1,7 @@
 """Turtle and TriG, and what all the RDF syntaxes share.
 
-The parser runs in its lenient mode, which takes relative IRIs and IRIs with spaces. That mode
-also lets an unclosed IRI or string swallow the lines after it, so the readers check for that.
+The parser runs in its lenient mode, which takes IRIs with spaces. That mode also
+lets an unclosed IRI or string swallow the lines after it, so the readers check for that.
 """
 
 import re
@@ -15,6 +15,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QuadParser, RdfForma
 from fcakg.core.progress import task
 from fcakg.graph.iris import BLANK
 from fcakg.graph.literals import literal_term
+from fcakg.graph.readers.relative import BASE, localize
 from fcakg.graph.readers.source import WAY_OUT, Source, too_deep
 from fcakg.graph.readers.streams import stream_of, whole_lines
 from fcakg.graph.statements import Statements, plain_name
@@ -84,7 +85,7 @@ def chunks_of(source: Source) -> Iterator[bytes]:
 def read_turtle(source: Source, into: Statements) -> None:
     """Turtle, or TriG, which contains it."""
     first = len(into.terms)
-    parser = parse(stream_of(chunks_of(source)), RdfFormat.TRIG, lenient=True)
+    parser = parse(stream_of(chunks_of(source)), RdfFormat.TRIG, base_iri=BASE, lenient=True)
     if source.options.skip_errors:
         add_quads(into, _skipping(source, parser))
     else:
@@ -94,7 +95,7 @@ def read_turtle(source: Source, into: Statements) -> None:
             _refuse(source, cause_of(error), error.lineno)
         if any(map(_is_unclosed, into.terms[first:])):
             _refuse(source, "an IRI lacks its closing '>'", None)
-    into.prefixes |= parser.prefixes
+    localize(source, into, first, parser.prefixes)
 
 
 def _is_unclosed(term: str) -> bool:
@@ -116,7 +117,7 @@ def _skipping(source: Source, parser: QuadParser) -> Iterator[Quad]:
 
 def _refuse(source: Source, cause: str, line: int | None) -> NoReturn:
     """Report a fault where it starts. The strict parser sees that; the lenient one runs on."""
-    strict = parse(stream_of(chunks_of(source)), RdfFormat.TRIG, base_iri="file:///")
+    strict = parse(stream_of(chunks_of(source)), RdfFormat.TRIG, base_iri=BASE)
     while True:
         try:
             next(strict)

@@ -19,6 +19,7 @@ from fcakg.core.progress import task
 from fcakg.errors import FcakgError, LimitError
 from fcakg.graph.iris import OWL
 from fcakg.graph.readers.rdf import add_quads, cause_of
+from fcakg.graph.readers.relative import BASE, localize
 from fcakg.graph.readers.source import Source, too_deep
 from fcakg.graph.readers.streams import CHUNK_BYTES, stream_of
 from fcakg.graph.statements import Statements
@@ -43,12 +44,13 @@ class _Prolog:
 def read(source: Source, into: Statements) -> None:
     with task(f"Reading {source.name}"):
         prolog = _checked(source)
-        parser = parse(stream_of(_document(source, prolog)), RdfFormat.RDF_XML, lenient=True)
+        first, text = len(into.terms), stream_of(_document(source, prolog))
+        parser = parse(text, RdfFormat.RDF_XML, base_iri=BASE, lenient=True)
         try:
             add_quads(into, parser)
         except SyntaxError as error:
             raise source.error(cause_of(error), _faulty_line(source, prolog)) from None
-    into.prefixes |= parser.prefixes
+    localize(source, into, first, parser.prefixes)
 
 
 def _checked(source: Source) -> _Prolog:
@@ -134,6 +136,6 @@ def _faulty_line(source: Source, prolog: _Prolog) -> int:
                 yield piece
 
     with suppress(SyntaxError):
-        for _ in parse(stream_of(lines()), RdfFormat.RDF_XML, lenient=True):
+        for _ in parse(stream_of(lines()), RdfFormat.RDF_XML, base_iri=BASE, lenient=True):
             pass
     return line

@@ -4,6 +4,7 @@ Values are spelled as in Wikidata's RDF, so that both can be loaded together.
 """
 
 import re
+from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date
 from itertools import count
@@ -11,16 +12,24 @@ from typing import Any
 from urllib.parse import quote
 
 from fcakg.core.progress import track
-from fcakg.graph.iris import BLANK, COMMENT, LABEL, WD, WDT, WIKIDATA_PREFIXES, XSD
+from fcakg.graph.iris import BLANK, COMMENT, LABEL, TYPE, WD, WDT, WIKIDATA_PREFIXES, XSD
 from fcakg.graph.literals import DAYS_IN_400_YEARS, Literal
 from fcakg.graph.readers.source import Source
+from fcakg.graph.reification import WIKIBASE
 from fcakg.graph.statements import Statements, plain_name
 from fcakg.graph.texts import language_rank
+from fcakg.graph.units import quantity_term
 
 _TIME = re.compile(r"([+-]?\d+)(?:-(\d\d)(?:-(\d\d)(?:T(\d\d:\d\d:\d\d))?)?)?Z?")
-_YEAR, _DAY = 9, 11
+_YEAR, _MONTH, _DAY = 9, 10, 11
 _JULIAN = WD + "Q1985786"
 _COMMONS = "http://commons.wikimedia.org/wiki/Special:FilePath/"
+_ONTOLEX = "http://www.w3.org/ns/lemon/ontolex#"
+_LABELS = ("labels", "lemmas", "glosses", "representations")
+_LEXICAL = [
+    ("lexicalCategory", WIKIBASE + "lexicalCategory"),
+    ("language", "http://purl.org/dc/terms/language"),
+]
 #: A dump opens with a bracket on a line of its own, and JSON Lines with a whole entity.
 _LINE_BY_LINE = re.compile(rb'\s*(\[\s*\n)?\{"[^\n]*(\},?\s*(\n\{|\n\]|\n?\Z)|[^\n]{9999}\Z)')
 
@@ -30,16 +39,23 @@ Row = tuple[str, ...]
 def time_term(time: str, precision: int = _DAY, julian: bool = False) -> str | None:
     """A Wikidata time as an `xsd:dateTime`, which has no month 0 and does have a year 0.
 
+    As in Wikidata's RDF, what is finer than the precision is 1, and a day is within its month.
+
     >>> Literal.from_term(time_term("-0044-03-15T00:00:00Z", julian=True)).text
     '-0043-03-13T00:00:00Z'
     """
     if not (parts := _TIME.fullmatch(time)):
         return None
     year, month, day = (int(part or 0) for part in parts.groups()[:3])
-    year, month, day = year + (year < 0 and precision >= _YEAR), month or 1, day or 1
+    year += year < 0 and precision >= _YEAR
+    month = min(month or 1, 12) if precision >= _MONTH else 1
+    day = day or 1 if precision >= _DAY else 1
+    # In the Julian calendar every fourth year is a leap year.
+    day = min(day, monthrange(2000 + year % (4 if julian else 400), month)[1])
     if julian and precision >= _DAY:
         year, month, day = _gregorian(year, month, day)
-    text = f"{year:0{4 + (year < 0)}}-{month:02}-{day:02}T{parts[4] or '00:00:00'}Z"
+    clock = parts[4] if parts[4] and precision >= _DAY else "00:00:00"
+    text = f"{year:0{4 + (year < 0)}}-{month:02}-{day:02}T{clock}Z"
     return Literal(text, XSD + "dateTime").term
 
 
@@ -97,11 +113,13 @@ def _entities(document: Any) -> list[Any]:
 def _rows(entity: Any, source: Source, unknowns: Iterator[str]) -> Iterator[Row]:
     """An entity's label, description and best-rank statements, and the qualifiers of those."""
     subject = WD + entity["id"]
-    labels = entity.get("labels") or entity.get("lemmas")
+    labels = next(filter(None, map(entity.get, _LABELS)), None)
     for predicate, texts in [(LABEL, labels), (COMMENT, entity.get("descriptions"))]:
         if texts:
             tag = min(texts, key=lambda tag: (language_rank(tag, source.options.language), tag))
             yield subject, predicate, Literal(texts[tag]["value"], language=tag).term
+    if "lemmas" in entity:
+        yield from _lexeme_rows(entity, source, unknowns)
     for name, claims in (entity.get("claims") or entity.get("statements") or {}).items():
         ranks = [claim.get("rank", "normal") for claim in claims]
         best = "preferred" if "preferred" in ranks else "normal"
@@ -111,6 +129,20 @@ def _rows(entity: Any, source: Source, unknowns: Iterator[str]) -> Iterator[Row]
                 for qualifier, snaks in (claim.get("qualifiers") or {}).items():
                     values = filter(None, (_value(snak, unknowns) for snak in snaks))
                     yield from ((subject, WDT + name, value, WDT + qualifier, v) for v in values)
+
+
+def _lexeme_rows(lexeme: Any, source: Source, unknowns: Iterator[str]) -> Iterator[Row]:
+    """A lexeme's category, language, senses and forms."""
+    subject = WD + lexeme["id"]
+    yield subject, TYPE, _ONTOLEX + "LexicalEntry"
+    yield from ((subject, role, WD + lexeme[key]) for key, role in _LEXICAL if key in lexeme)
+    for key, role, kind in [("senses", "sense", "LexicalSense"), ("forms", "lexicalForm", "Form")]:
+        for part in lexeme.get(key) or []:
+            own = WD + part["id"]
+            yield from [(subject, _ONTOLEX + role, own), (own, TYPE, _ONTOLEX + kind)]
+            for feature in part.get("grammaticalFeatures") or []:
+                yield own, WIKIBASE + "grammaticalFeature", WD + feature
+            yield from _rows(part, source, unknowns)
 
 
 def _value(snak: Any, unknowns: Iterator[str]) -> str | None:
@@ -126,7 +158,7 @@ def _value(snak: Any, unknowns: Iterator[str]) -> str | None:
             julian = value.get("calendarmodel") == _JULIAN
             return time_term(value["time"], value["precision"], julian)
         case "quantity", _:
-            return Literal(value["amount"], XSD + "decimal").term
+            return quantity_term(value["amount"], value.get("unit", ""))
         case "monolingualtext", _:
             return Literal(value["text"], language=value["language"].lower()).term
         case "globecoordinate", _:
