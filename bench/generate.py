@@ -16,9 +16,10 @@ import numpy as np
 from fcakg.core.files import writing
 from fcakg.graph.assembly import Pairs, assemble
 from fcakg.graph.export import triples
+from fcakg.graph.index import Vocabulary
 from fcakg.graph.iris import SUBCLASS, TYPE
 from fcakg.graph.literals import XSD, Literal, is_literal
-from fcakg.graph.model import Vocabulary
+from fcakg.graph.store import save
 from fcakg.graph.terms import Strings, Terms, Texts
 
 NAMESPACE = "http://example.org/"
@@ -105,7 +106,7 @@ def write(path, size, seed=0):
     """Write `generate(size, seed)` as N-Triples, or as a store if the suffix is `.fcakg`."""
     graph = generate(size, seed)
     if Path(path).suffix == ".fcakg":
-        graph.save(path)
+        save(graph, path)
         return path
     lines = (f"<{s}> <{p}> {o if is_literal(o) else f'<{o}>'} .\n" for s, p, o in triples(graph))
     with writing(path) as file:

@@ -243,6 +243,9 @@ class Graph:
         found = hierarchy[own] if direct else hierarchy.reach(hierarchy[own])
         return self._index.classes.take(found[found != own])
 
+    def __deepcopy__(self, _memo: object) -> "Graph":
+        return self  # It never changes, and scikit-learn copies it for each fold.
+
     def __reduce__(self) -> tuple[Any, ...]:
         return graph_of, (self._index,)
 

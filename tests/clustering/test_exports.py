@@ -35,7 +35,7 @@ def reasoned(result):
     for name in result.graph.classes:
         both.add((rdflib.URIRef(name), RDF.type, OWL.Class))
     for role in result.graph.roles:
-        is_data = role in result.graph.names.data_roles
+        is_data = role in result._scope.graph.names.data_roles
         both.add(
             (rdflib.URIRef(role), RDF.type, OWL.DatatypeProperty if is_data else OWL.ObjectProperty)
         )
