@@ -87,7 +87,9 @@ class Fetcher:
         if total is None and given != self.page_size and not self._at_cap(given, "SELECT"):
             return first
         # The data may have changed since it was counted.
-        if total is not None and (given == total or given == (total := self._count(query))):
+        if total is not None and (
+            given == total or given == (total := self._count(query) or total)
+        ):
             return first
         pages = _Pages(self.client, query, first.variables, min(size, given or size))
         return Bindings(first.variables, pages.all(total))
