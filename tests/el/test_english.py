@@ -37,10 +37,39 @@ from fcakg import parse
         ("'located in time zone' value CET", "is located in time zone CET"),
         ("borders value Spain", "borders Spain"),
         ("'archives at' value Yale", "has archives at Yale"),
-        ("age value +66", "has age 66"),
-        ("start some [>= 1837-01-06T00:00:00Z]", "has a start that is on or after 1837-01-06"),
+        ("GenreId some ({Rock} or {Jazz})", "has genre Jazz or Rock"),
+        ("ReportsTo value Ann", "reports to Ann"),
+        ("inverse contains value Europe", "is contained in Europe"),
+        ("inverse isPartOf some HVAC_Zone", "has an HVAC Zone as a part"),
+        ("'part of'+ value Asia", "is part of Asia (at any level)"),
+        ("P7_took_place_at some E53_Place", "took place at a Place"),
+        (
+            "P108i_was_produced_by some (P14_carried_out_by value Ann)",
+            "was produced by something that is carried out by Ann",
+        ),
+        ("runways value 2 and route some Thing", "has a route and has runways: 2"),
         ("'' some Thing", "has a ''"),
     ],
 )
 def test_a_role_reads_as_its_words_suggest(text, clause):
     assert parse(text).english() == f"anything that {clause}"
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("runways some [>= 4]", "runways: at least 4"),
+        ("runways some [>= 2, <= 4]", "runways: 2 to 4"),
+        ("age value +66 and longest some [< 9]", "age: 66; longest: less than 9"),
+        ('BillingCountry some ({"US"} or {"UK"})', 'billing country: "UK" or "US"'),
+        ("deprecated value true", "deprecated: true"),
+        ("start some [>= 1837-01-06T00:00:00Z]", "start: on or after 1837-01-06"),
+        ("start some [>= 1837-01-01, < 1900-01-01]", "start: in or after 1837 and before 1900"),
+        ("start some [> 1837-01-01]", "start: after 1837-01-01"),
+        ("broader+ value Optics", "broader (at any level): Optics"),
+        ("not narrower some Thing", "narrower: nothing"),
+        ("P134 min 2", "P134: at least 2 things"),
+    ],
+)
+def test_a_role_that_makes_no_sentence_is_a_field(text, fields):
+    assert parse(text).english() == f"anything with {fields}"

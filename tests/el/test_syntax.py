@@ -162,7 +162,7 @@ def test_any_labels_read_back(labels, text):
             "age some xsd:int[< 65, >= 18.0]",
             "∃age.[≥ 18, < 65]",
             "age some xsd:decimal[>= 18, < 65]",
-            "anything that has an age that is at least 18 and less than 65",
+            "anything with age: at least 18 and less than 65",
         ),
         (
             "child exactly 2",

@@ -187,7 +187,7 @@ class Explainer:
         if self._facts.is_a and expression.tree is not TOP:
             return self._hypernyms(expression.tree)
         phrase = english(expression.tree, self.prose)
-        verb = phrase.removeprefix("anything that ")
+        verb = re.sub("^anything with ", "has ", phrase).removeprefix("anything that ")
         return f"is {phrase}" if verb == phrase else verb
 
     def _hypernyms(self, tree: Tree) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 _PREPOSITION = re.compile(
     "about|after|against|as|at|before|by|for|from|in|into|of|on|than|to|under|with|within"
 )
-_AUXILIARY = re.compile("is|was|has|had|can|does")
+_AUXILIARY = re.compile("is|was|has|had|can|does|did|took|gave|wrote|became|began")
 _PARTICIPLE = re.compile(
     r"\w+[^e]ed|born|built|drawn|found|given|held|known|made|shown|sold|spoken|taught|won|written"
     "|said|set"
@@ -26,6 +26,15 @@ _TRANSITIVE = re.compile("contains|includes|requires|shares|takes|teaches|uses|o
 _UNCOUNTED = re.compile(r"part|staff|north|south|east|west|\w*(?:able|pendent)|aware|free")
 #: Before other prepositions, it is such a noun only if it is one of these.
 _COUNTED = re.compile("participant|member|candidate|nominee|partner|contributor|player|successor")
+#: Names that no sentence can hold: adjectives, and mere numbers such as P134.
+_UNSPEAKABLE = re.compile(
+    r"(?:broad|narrow|high|low|long|short|larg|small|old|new|near|earli|lat)(?:er|est)"
+    r"(?: transitive)?|related|similar|same|previous|next|see also|\w{0,4}?[ _]?\d+"
+)
+_PASSIVES = {"contains": "contained in", "includes": "included in", "feeds": "fed by"} | {
+    f"{verb}s": f"{verb.removesuffix('e')}ed by"
+    for verb in ("use", "own", "follow", "replace", "depict", "cover", "require", "manage", "cite")
+}
 
 
 class Form(Enum):
@@ -36,6 +45,8 @@ class Form(Enum):
     #: "depicts", "is located in"; "is a member of".
     VERB = auto()
     RELATION = auto()
+    #: "broader", "P134": written as `role: value`.
+    PLAIN = auto()
 
 
 class Reading(NamedTuple):
@@ -45,19 +56,55 @@ class Reading(NamedTuple):
     words: str
 
 
-def reading(role: str) -> Reading:
-    """How a role reads.
+def spaced(name: str) -> str:
+    """An identifier as words, without a leading code. What is already a phrase stays.
+
+    >>> [spaced(name) for name in ("E22_Man-Made_Object", "HVAC_Zone", "GradStudent", "a_b c")]
+    ['Man-Made Object', 'HVAC Zone', 'Grad Student', 'a_b c']
+    """
+    head, bracket, identifier = name.partition(" (")
+    head = re.sub(r"^[A-Z]\d+[a-z]?[_ ](?=[^\W\d])", "", head)
+    if " " not in head:
+        head = re.sub(r"(?<=[a-z])(?=[A-Z])|_+", " ", head).strip() or head
+    return head + bracket + identifier
+
+
+def role_words(name: str) -> str:
+    """As `spaced`, in small letters where the name was an identifier.
+
+    >>> [role_words(name) for name in ("P108i_was_produced_by", "BillingCountry", "hasURL")]
+    ['was produced by', 'billing country', 'has URL']
+    """
+    head, bracket, identifier = name.partition(" (")
+    words = spaced(head)
+    if " " not in head:
+        words = re.sub(r"\b[A-Z](?=[a-z])", lambda initial: initial[0].lower(), words)
+    return words + bracket + identifier
+
+
+def reading(role: str, of_literals: bool = False) -> Reading:
+    """How a role reads. One that leads to literals names a field, such as "runways".
 
     >>> [reading(role).words for role in ("hasChild", "member of", "part of", "depicts")]
     ['child', 'is a member of', 'is part of', 'depicts']
     """
-    if " " not in role:
-        role = re.sub(r"(?<=[a-z])[A-Z](?![A-Z])", lambda m: " " + m[0].lower(), role)
-        role = role.replace("_", " ").strip() or role
+    role = role_words(role)
+    if not of_literals:
+        # A table's foreign key is named for what it leads to.
+        role = re.sub(r"(?i)(?<=\w) id$", "", role)
+    if _UNSPEAKABLE.fullmatch(role):
+        return Reading(Form.PLAIN, role)
     first, *rest = words = role.split() or ["''"]
     ends_open = bool(_PREPOSITION.fullmatch(words[-1]))
     if first == "has" and rest and not ends_open:
         return _noun(rest)
+    if of_literals:
+        is_noun = not (ends_open or _AUXILIARY.fullmatch(first) or _PARTICIPLE.fullmatch(first))
+        return _noun(words) if is_noun else Reading(Form.PLAIN, role)
+    if {"has", "is"} & set(rest):
+        return Reading(Form.PLAIN, role)
+    if first.endswith("ly") and ends_open and _is_verb(rest[0], rest[1:]):
+        return Reading(Form.VERB, role)
     if first == "is" and len(rest) > 1 and ends_open:
         return _state(rest)
     if first in ("member", "part") and rest[:1] == ["of"] and not ends_open:
@@ -85,6 +132,11 @@ def verb_and_noun(words: str) -> tuple[str, str] | None:
     if found is None or _PREPOSITION.fullmatch(last) or _UNCOUNTED.fullmatch(last):
         return None
     return found[1], found[2]
+
+
+def passive(verb: str) -> str | None:
+    """What a verb becomes when it is read backwards, if that is known."""
+    return f"is {_PASSIVES[verb]}" if verb in _PASSIVES else None
 
 
 def _is_plural(word: str) -> bool:
@@ -128,7 +180,9 @@ def _head(words: list[str]) -> int:
 
 
 def with_article(noun: str) -> str:
-    vowel = re.match(r"(?i)(?!uni|use|url|eu|one)[aeiou]|hour|hono|heir", noun)
+    vowel = re.match(
+        r"(?i:(?!uni|use|url|eu|one)[aeiou]|hour|hono|heir)|[FHLMNRSX][A-Z]{1,3}\b", noun
+    )
     return f"{'an' if vowel else 'a'} {noun}"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fcakg.el.syntax.spelling import TRANSITIVE_SIGNS, cut_short, quote, write_literal, write_name
+from fcakg.el.syntax.spelling import TRANSITIVE_SIGNS, printable, quote, write_literal, write_name
 from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Tree
 from fcakg.errors import LimitError
 from fcakg.graph.literals import Literal, is_literal
@@ -37,7 +37,7 @@ class _Notation:
     relaxed: bool
 
     def __init__(self, names: Names, brief: bool = False) -> None:
-        self.names, self._cut = names, cut_short if brief else str
+        self.names, self._cut = names, printable if brief else str
         self._written: dict[Tree, str] = {}
 
     def write(self, tree: Tree) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from fcakg.core.text import cut_short
 from fcakg.graph.iris import XSD
 from fcakg.graph.literals import NUMBER, STRING, Literal, magnitude
 from fcakg.graph.names import CONTROLS, Names
@@ -47,9 +48,9 @@ def visible(text: str) -> str:
     return CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04X}", text)
 
 
-def cut_short(text: str) -> str:
+def printable(text: str) -> str:
     """Text that fits a line or two of print."""
-    return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 1] + "…"
+    return cut_short(text, _LONGEST_SHOWN)
 
 
 def unquote(quoted: str) -> str:
