@@ -18,7 +18,7 @@ _MOST_WORK = 10**18
 
 #: The work that each job may do at `effort=1`, in seconds.
 ALLOWANCES: dict[str, float] = {
-    "analogies": 2,
+    "analogies": 20,
     "attributes": 20,
     "axioms": 30,
     "clustering": 0.8,

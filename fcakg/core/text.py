@@ -1,5 +1,6 @@
 """Counts, lists and small tables, as people read them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
@@ -28,7 +29,7 @@ def cut_short(text: str, most: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     """A number with its noun, such as "1 object" or "8,124 objects"."""
-    several = noun[:-1] + "ies" if noun.endswith("ty") else noun + "s"
+    several = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith("ss") else "s")
     return f"{number:,} {noun if number == 1 else several}"
 
 

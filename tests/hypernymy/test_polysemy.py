@@ -108,6 +108,12 @@ def test_too_many_terms_are_refused_before_any_work(isa, truth, monkeypatch, job
         job(isa, truth, "never-opened.txt")
 
 
+def test_too_little_memory_is_a_limit(isa, truth, folder, monkeypatch):
+    monkeypatch.setattr(ridge.View, "similarity", lambda *_: np.empty(2**50))
+    with pytest.raises(LimitError, match="200 terms do not fit in memory"):
+        polysemy.train(isa, truth, folder / "vectors.txt")
+
+
 def test_a_bad_label_is_named_by_its_line(isa, tmp_path):
     (tmp_path / "labels.csv").write_text("w1,2\nw2,perhaps\nw3,1\n")
     with pytest.raises(InputError, match="line 2"):

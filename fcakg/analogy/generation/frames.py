@@ -1,7 +1,7 @@
 """The two classes across which an analogy runs, and the class that holds both."""
 
 from collections import defaultdict
-from functools import cache, partial
+from functools import cache
 from math import log2
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from fcakg.analogy.facts import FactTable
 from fcakg.analogy.hierarchy.metrics import NONE, Filters, instance_counts, metrics, steps_up
+from fcakg.core.budget import Meter
 from fcakg.graph.adjacency import within
 
 KINDS = ("sibling", "parent-child", "distant", "same-class")
@@ -23,6 +24,8 @@ _OVERLAP_COST = 3
 _MOST_STEPS = 2
 #: Classes more steps apart count as unrelated, so that the depth of a hierarchy costs nothing.
 _HORIZON = 40
+#: The work of finding one ancestor. All are kept, so the meter bounds memory too.
+_ANCESTOR = 2_000
 #: A class with more instances than this, and than this share of all, says next to nothing.
 _VAGUE_COUNT, _VAGUE_SHARE = 2_000, 0.03
 
@@ -45,10 +48,10 @@ class Frame(NamedTuple):
 class Frames:
     """Finds frames. With filters, only subclass pairs that pass them are used."""
 
-    def __init__(self, facts: FactTable, filters: Filters | None) -> None:
+    def __init__(self, facts: FactTable, filters: Filters | None, meter: Meter) -> None:
         self.graph, self.strict = facts.graph, filters is not None
         self._types, table = facts.types, metrics(self.graph)
-        self._noisy = facts.is_a
+        self._noisy, self._meter = facts.is_a, meter
         self.counts = instance_counts(self.graph)
         self.table = table if filters is None else table.passing(filters)
         self.pairs = columns = self.table._pairs
@@ -59,7 +62,7 @@ class Frames:
         self._children = columns.child[self._by_child]
         self._readable = cache(lambda index: facts.is_readable(self.graph.classes[index]))
         self._parents = cache(self._admitted_parents)
-        self.above = cache(partial(steps_up, self.graph, limit=_HORIZON))
+        self.above = cache(self._ancestors)
         self._between = cache(self._best)
         self._overlap = cache(self._stated_overlap)
 
@@ -75,6 +78,13 @@ class Frames:
         return min(
             shared, key=lambda c: (not self._readable(c), self.counts[c], steps[c], c), default=NONE
         )
+
+    def _ancestors(self, classes: tuple[int, ...]) -> dict[int, int]:
+        found = steps_up(self.graph, classes, _HORIZON)
+        self._meter.charge(
+            _ANCESTOR * len(found), "finding more analogies", "narrow it by `within`"
+        )
+        return found
 
     def _admitted_parents(self, child: int) -> list[tuple[int, float]]:
         start, end = self._children.searchsorted(np.array([child, child + 1], np.int32))

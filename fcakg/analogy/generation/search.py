@@ -19,14 +19,15 @@ from fcakg.analogy.generation.frames import KINDS, Frames
 from fcakg.analogy.generation.instances import InstanceAnalogies
 from fcakg.analogy.hierarchy.metrics import NO_HIERARCHY, Filters
 from fcakg.core.bits import Mask
-from fcakg.core.budget import Meter
+from fcakg.core.budget import Meter, checked_effort
 from fcakg.core.progress import track
-from fcakg.errors import one_of, whole_number
+from fcakg.errors import LimitError, one_of, whole_number
 from fcakg.graph.sources import GraphSource
 
-#: The work of a candidate. While the allowance covers 20 for each analogy, the candidates are the
-#: same for any `k`, so a short list starts a longer one.
-_CANDIDATE, _CANDIDATES_OF_AN_ANALOGY = 50_000, 20
+#: Up to this many analogies, the candidates are the same, so a short list starts a longer one.
+_USUAL_MOST = 2_000
+#: The work of a candidate, and the share of all work that candidates get.
+_CANDIDATE, _SHARE = 50_000, 0.1
 _CLASS_ANALOGY_EVERY = 10
 _WEAK = 0.25
 
@@ -53,7 +54,7 @@ def generate(
         kind: "sibling", "parent-child", "distant" or "same-class".
         within: A class that both sides belong to.
         roles: The roles through which values may be shared.
-        effort: How many candidates to weigh, as a multiple of the usual 40,000.
+        effort: The work to allow, as a multiple of the usual.
 
     Returns:
         The analogies, specific and varied ones first.
@@ -63,15 +64,14 @@ def generate(
     <Analogy Fallingwater : residential building :: Unity Temple : religious building>
     """
     k = whole_number("k", k)
-    limit = max(
-        Meter.of("analogies", effort).allowance // _CANDIDATE, _CANDIDATES_OF_AN_ANALOGY * k
-    )
+    meter = Meter.of("analogies", checked_effort(effort) * max(1, k / _USUAL_MOST))
+    limit = round(_SHARE * meter.allowance / _CANDIDATE)
     levels = LEVELS if level is None else (one_of("level", level, LEVELS),)
     kinds = frozenset(KINDS if kind is None else [one_of("kind", kind, KINDS)])
     facts = FactTable(opened(graph), roles)
     if not len(facts.graph.classes):
         return Analogies([], ("the graph has no classes; name its `type_predicates`",))
-    frames, explainer = Frames(facts, filters), Explainer(facts)
+    frames, explainer = Frames(facts, filters, meter), Explainer(facts)
     classes, entities = _eligible(frames, within)
     notes = list(frames.table.notes) if frames.strict else []
 
@@ -89,7 +89,12 @@ def generate(
         else:
             yield from chain([first], analogies)
 
-    chosen = list(track(islice(_mixed(found(INSTANCE), found(CLASS)), k), "Explaining analogies"))
+    chosen = []
+    try:
+        for one in track(islice(_mixed(found(INSTANCE), found(CLASS)), k), "Explaining analogies"):
+            chosen.append(one)
+    except LimitError as error:
+        notes.append(str(error))
     return Analogies(chosen, tuple(notes))
 
 

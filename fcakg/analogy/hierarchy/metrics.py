@@ -25,6 +25,7 @@ from fcakg.graph.index import Index
 from fcakg.graph.sources import GraphSource
 
 NONE = -1
+_MOST_ANCESTORS = 1_000
 NO_HIERARCHY = "the graph states no subclass (rdfs:subClassOf or wdt:P279)"
 
 
@@ -233,11 +234,16 @@ def subclass_pairs(graph: Index) -> tuple[Ids, Ids]:
 
 
 def steps_up(graph: Index, classes: tuple[int, ...], limit: int) -> dict[int, int]:
-    """These classes and those up to `limit` steps above them, with the fewest steps to each."""
+    """These classes and those up to `limit` steps above them, with the fewest steps to each.
+
+    In a noisy hierarchy nearly all classes lie above each other, so only the nearest are given.
+    """
     steps = dict.fromkeys(classes, 0)
     queue = list(classes)
     for lower in queue:
-        for upper in graph.superclasses[lower].tolist() if steps[lower] < limit else ():
+        if steps[lower] == limit or len(steps) >= _MOST_ANCESTORS:
+            break
+        for upper in graph.superclasses[lower].tolist():
             if upper not in steps:
                 steps[upper] = steps[lower] + 1
                 queue.append(upper)

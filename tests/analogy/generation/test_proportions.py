@@ -84,3 +84,10 @@ def test_a_bare_hierarchy_suggests_its_classes():
     graph = Graph.from_triples([("oak", SUBCLASS, "tree"), ("salmon", SUBCLASS, "fish")])
     with pytest.raises(UnknownNameError, match="did you mean 'salmon'"):
         solve(graph, "oak", "tree", "salmno")
+
+
+def test_a_way_that_is_cut_short_says_so():
+    graph = Graph.from_triples([("a", "r", "b"), *(("c", "r", f"d{n}") for n in range(30))])
+    few, whole = (solve(graph, "a", "b", "c", 99, effort=effort) for effort in (0.01, 1))
+    assert (len(few), len(whole), whole.notes) == (20, 30, ())
+    assert "raise `effort`" in few.notes[0]

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 import fcakg
 from fcakg import InputError
 from fcakg.analogy import Filters, generate, metrics
+from fcakg.analogy.generation import frames
 from fcakg.el.evaluation import Evaluator
 from fcakg.graph.iris import SUBCLASS, TYPE
 from tests.analogy import oracle
@@ -133,6 +134,24 @@ def test_one_contrast_does_not_fill_the_list():
             triples += [(f"{side}{value}x", TYPE, side), (f"{side}{value}x", "by", f"v{value}")]
     found = generate(index_from(triples), 2, level="instance")
     assert {each.first_class for each in found} == {"A", "C"}
+
+
+def test_a_deep_chain_costs_no_more_than_its_length():
+    triples = [(f"c{n}", SUBCLASS, f"c{n + 1}") for n in range(1000)]
+    triples += [
+        t for n in range(1000) for t in [(f"e{n}", TYPE, f"c{n}"), (f"e{n}", "r", f"v{n // 2}")]
+    ]
+    # The allowance covers 100 ancestors for each class, and they have 500 on average.
+    found = generate(index_from(triples), 500, level="instance", effort=0.01)
+    assert len(found) == 400 and not found.notes
+
+
+def test_a_search_that_runs_out_of_work_keeps_what_it_has(culture, monkeypatch):
+    monkeypatch.setattr(frames, "_ANCESTOR", 10**9)
+    found = generate(culture, 100)
+    assert "raise `effort`" in found.notes[0]
+    more = generate(culture, 100, effort=10)
+    assert 0 < len(found) < len(more) and found == more[: len(found)]
 
 
 def test_wikidata(data):

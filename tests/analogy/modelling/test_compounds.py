@@ -2,12 +2,18 @@ import gc
 import weakref
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import fcakg
 from fcakg import Graph
 from fcakg.analogy import audit, category
+from fcakg.analogy.facts import FactTable, Statement
 from fcakg.analogy.modelling.categories import from_text
+from fcakg.analogy.modelling.differences import Differences
 from fcakg.graph.iris import SUBCLASS, TYPE, WD, WDT, XSD
+from tests.analogy import oracle
+from tests.graphs import index_from
 
 LABELS = {
     "Q282": "wine",
@@ -63,6 +69,15 @@ def test_what_all_instances_share_counts_unless_the_parents_do():
     [found] = audit(Graph.from_triples(triples))
     assert found.of_instances == (("region", "Ohio"),)
     assert (found.category.name, found.explained) == ("location", False)
+
+
+@given(oracle.hierarchies, st.sets(oracle.entities, min_size=1), st.randoms())
+def test_kept_verdicts_equal_a_look_at_all_instances(hierarchy, holders, random):
+    graph = index_from([*hierarchy, *((holder, "r", "v") for holder in holders)])
+    differences = Differences(FactTable(graph))
+    for one in random.sample(range(len(graph.classes)), len(graph.classes)):
+        expected = graph.iris(graph.extent(one)) <= holders
+        assert differences._holds_throughout(Statement("r", "v"), one) == expected
 
 
 def test_a_statement_outweighs_a_mere_adjective(culture):
