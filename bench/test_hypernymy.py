@@ -16,8 +16,9 @@ import pytest
 from bench.glove import glove_file
 from bench.isa_pairs import write_pairs
 from bench.processes import whole_process
-from fcakg import embeddings, hypernymy, tables
+from fcakg import embeddings, hypernymy
 from fcakg.hypernymy import polysemy
+from fcakg.tables.dialect import dialect_of, records
 from tests.hypernymy import oracle
 
 EVALUATION_SETS = ["bless", "eval", "leds", "shwartz", "wbless"]
@@ -27,6 +28,10 @@ from fcakg import hypernymy
 stats = hypernymy.build(sys.argv[1], store=sys.argv[2]).stats()
 print(json.dumps({**vars(stats), "CPU seconds": time.process_time()}))
 """
+
+
+def rows_of(path):
+    return [row for _, row in records(dialect_of(path).batches())]
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +54,7 @@ def isa(pairs):
 
 def networkx_graph(pairs):
     totals, graph = Counter(), nx.DiGraph()
-    for _, (hyponym, hypernym, count) in tables.records(pairs):
+    for _, (hyponym, hypernym, count) in records(dialect_of(pairs).batches()):
         totals[hyponym, hypernym] += int(count)
     graph.add_weighted_edges_from((a, b, n) for (a, b), n in totals.items() if n >= 3 and a != b)
     return graph
@@ -125,7 +130,7 @@ def test_senses_against_homonyms(benchmark, isa, lexical):
     def lot(term):
         return zlib.crc32(term.encode())
 
-    rows = tables.read_table(lexical / "wordnet-homonyms/noun_homonyms.tsv.gz").rows[1:]
+    rows = rows_of(lexical / "wordnet-homonyms/noun_homonyms.tsv.gz")[1:]
     groups = {term: int(count) for term, count in rows if lot(term) % 2 and term in isa.terms}
     degree = dict(zip(groups, isa._index.up.degrees(isa._index.ids(groups)).tolist(), strict=True))
     terms = [term for term in groups if degree[term] >= 2]
@@ -156,7 +161,7 @@ def test_pruning(benchmark, isa, lexical):
     taxonomy = benchmark.pedantic(isa.taxonomy, rounds=3)
     benchmark.extra_info["after"] = [repr(taxonomy), *taxonomy.notes]
     for name in EVALUATION_SETS:
-        rows = tables.read_table(lexical / f"hypernymy-eval/{name}.tsv.gz").rows
+        rows = rows_of(lexical / f"hypernymy-eval/{name}.tsv.gz")
         rows = [row for row in rows if row[-1] == "test"]
         true = np.array([row[2] == "True" for row in rows])
         for stage, graph in {"before": isa, "after": taxonomy}.items():

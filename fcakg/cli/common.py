@@ -23,6 +23,15 @@ def flag(name: str, help: str) -> Any:
     return typer.Option(name, help=help)
 
 
+Columns = Annotated[
+    list[str] | None,
+    option(
+        "COLUMN=MEANING,...",
+        "How to read a table, as in age=number,orders.buyer=link:people,note=skip; or the columns"
+        " of pairs or triples in order. Repeatable.",
+        "--columns",
+    ),
+]
 Json = Annotated[bool, flag("--json", "Print JSON in place of text.")]
 #: `Top` is for results that are searched for, and `Limit` for those that can all be listed.
 Top = Annotated[int, option("N", "How many results to print.", "--top", "-k", min=1)]

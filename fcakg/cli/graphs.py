@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fcakg.cli.common import flag, option, remark
+from fcakg.cli.common import Columns, flag, option, remark
 from fcakg.cli.protection import READS
 from fcakg.cli.splicing import takes
 from fcakg.errors import InputError
@@ -18,9 +18,7 @@ from fcakg.errors import InputError
 if TYPE_CHECKING:
     from fcakg.graph.model import Graph
 
-_FILES = (
-    "RDF, Wikidata JSON, KGTK, an edge list or a store, compressed or not; - is standard input."
-)
+_FILES = "RDF, Wikidata JSON, tables or their folder, a database or a store; - is standard input."
 _Files = Annotated[list[str] | None, typer.Argument(metavar="FILE...", help=_FILES), READS]
 _File = Annotated[str, typer.Argument(metavar="FILE", help=_FILES), READS]
 _More = Annotated[
@@ -53,9 +51,7 @@ def _load(
     exclude_roles: Annotated[
         list[str] | None, option("NAME", "Leave this role out; repeatable.", "--exclude-role")
     ] = None,
-    columns: Annotated[
-        str | None, option("S,R,T", "An edge list's source, role and target columns.", "--columns")
-    ] = None,
+    columns: Columns = None,
     skip_errors: Annotated[
         bool, flag("--skip-errors", "Skip broken lines, and count them.")
     ] = False,
@@ -92,7 +88,7 @@ def _load(
         language=language,
         type_predicates=type_predicates,
         exclude_roles=exclude_roles,
-        columns=columns and columns.split(","),
+        columns=",".join(columns or ()),
         skip_errors=skip_errors,
         infer=infer,
     )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fcakg.cli.common import (
+    Columns,
     Csv,
     Embeddings,
     Json,
@@ -52,9 +53,7 @@ def build(
         Path | None, option("FILE", "A list of patterns to keep, or a table of precisions."), READS
     ] = None,
     top_patterns: Annotated[int | None, option("N", "Keep the table's N most precise.")] = None,
-    columns: Annotated[
-        str | None, option("NAMES", "Such as hypernym,hyponym,-,count,pattern.")
-    ] = None,
+    columns: Columns = None,
     header: Annotated[
         bool | None, typer.Option("--header/--no-header", help="Row 1 names the columns.")
     ] = None,
@@ -71,7 +70,7 @@ def build(
         min_frequency=min_frequency,
         patterns=pattern or patterns,
         top_patterns=top_patterns,
-        columns=columns,
+        columns=",".join(columns or ()),
         header=header,
         store=output,
         memory=memory,

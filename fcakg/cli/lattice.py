@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fcakg.cli.common import (
+    Columns,
     Html,
     Json,
     Limit,
@@ -44,12 +45,15 @@ def _resumes(given: Mapping[str, Any]) -> bool:
 
 def command(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A .cxt, .dat, .csv or .tsv file."), READS
+        Path, typer.Argument(metavar="FILE", help="A context, a table or baskets."), READS
     ],
-    format: Annotated[str | None, option("NAME", "cxt, fimi, table or pairs.", "--format")] = None,
+    format: Annotated[
+        str | None, option("NAME", "cxt, cex, fimi, baskets, table or pairs.", "--format")
+    ] = None,
     separator: Annotated[str | None, option("CHAR", "What parts the cells.")] = None,
     header: Annotated[bool | None, flag("--header/--no-header", "Row 1 names the columns.")] = None,
     names: Annotated[bool | None, flag("--names/--no-names", "Column 1 names the objects.")] = None,
+    columns: Columns = None,
     name_column: Annotated[str | None, option("COLUMN", "This one names the objects.")] = None,
     scale: Annotated[
         list[str] | None,
@@ -123,6 +127,7 @@ def command(
         header=header,
         names=name_column or names,
         scales=_scales(scale),
+        columns=",".join(columns or ()),
     )
     remark(context.notes)
     context = context.reduce() if reduce else context.clarify() if clarify else context

@@ -12,12 +12,12 @@ import stat
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, AnyStr
 
-from fcakg.core.scratch import temporary
+from fcakg.core.scratch import temporary, temporary_folder
 from fcakg.errors import InputError, OutputError, unknown
 
 FilePath = str | os.PathLike[str]
@@ -63,6 +63,25 @@ def reading(path: FilePath) -> Iterator[IO[bytes]]:
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot be read: {cause}", file=path) from error
+
+
+@contextmanager
+def rereadable(path: FilePath) -> Iterator[tuple[FilePath, str]]:
+    """A file, and what messages call it. A pipe can be read only once, so it is copied."""
+    is_pipe = path == STANDARD_INPUT
+    with suppress(OSError):  # Reading it says what is wrong.
+        is_pipe = is_pipe or Path(path).is_fifo()
+    if not is_pipe:
+        yield path, str(path)
+        return
+    name = "standard input" if path == STANDARD_INPUT else str(path)
+    with temporary_folder() as folder:
+        with reading(path) as raw, writing(copy := Path(folder, "input")) as written:
+            shutil.copyfileobj(raw, written)
+        try:
+            yield copy, name
+        except InputError as error:
+            raise type(error)(error.cause, file=name, line=error.line) from None
 
 
 def read_text(path: FilePath) -> str:

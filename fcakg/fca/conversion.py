@@ -15,6 +15,7 @@ from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.formats import libraries
 from fcakg.fca.naming import Names
 from fcakg.fca.scaling import Scales
+from fcakg.tables.schema import Columns
 
 if TYPE_CHECKING:
     import pandas
@@ -80,26 +81,37 @@ class Convertible:
         header: bool | None = None,
         names: bool | str | None = None,
         scales: Scales | None = None,
+        columns: Columns | None = None,
     ) -> Self:
         """Read a file, compressed or not. Options that are left out are worked out from it.
 
         Args:
             path: The file.
-            format: "cxt", "fimi", "table" or "pairs".
+            format: "cxt", "cex", "fimi", "baskets", "table" or "pairs".
             separator: What parts the cells.
             header: Whether the first row names the columns.
             names: Whether the first column, or which one, names the objects.
             scales: The scale of each column, by its name.
+            columns: What columns mean, as in `"price=number,note=skip"`; or the two that hold
+                objects and attributes. See docs/tables.md.
 
         Returns:
-            The context.
+            The context. Its `notes` say how each column was read.
 
         >>> import fcakg
         >>> fcakg.Context.read("examples/tables/vehicles.csv")
         <Context of 9 objects and 6 attributes>
         """
-        options = formats.Options(separator, header, names, scales)
-        return cls._of(formats.read(path, format, options))
+        table = formats.read(
+            path,
+            format,
+            separator=separator,
+            header=header,
+            names=names,
+            scales=scales,
+            columns=columns,
+        )
+        return cls._of(table)
 
     def write(self, path: FilePath, format: str | None = None) -> None:
         """Write a file, atomically.

@@ -8,29 +8,35 @@ value has no rank, and so gets none of the column's attributes.
 [('Ann', 'age≥8'), ('Bo', 'age≥8'), ('Bo', 'age≥30')]
 """
 
+import math
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import filterfalse, pairwise, repeat
+from itertools import pairwise, repeat
 
 import numpy as np
 
-from fcakg import values
 from fcakg.core import bits
 from fcakg.core.bits import Ids
+from fcakg.core.text import counted
 from fcakg.errors import InputError, one_of, unknown, whole_number
-from fcakg.fca.crosstable import CrossTable, check_size
+from fcakg.fca.crosstable import CrossTable, ManyValued, check_size
 from fcakg.fca.intervals import Interval
 from fcakg.fca.naming import checked
-from fcakg.tables import composed
-from fcakg.values import Column
+from fcakg.tables import lists, values
+from fcakg.tables.spelling import composed
+from fcakg.tables.table import Column
+from fcakg.tables.values import Reading
 
 KINDS = ("boolean", "nominal", "ordinal", "interordinal", "binned", "drop")
 DEFAULT_RANGES = 4
 #: The key of `scales` that stands for all columns not named.
 OTHERS = "*"
 _UNRANKED = -1
-_OTHER_WAY = ", or scale the column as nominal"
+#: Text with more values than this, and than half its cells, is an identifier or free text.
+_FEW_VALUES = 20
 
 
 @dataclass(frozen=True)
@@ -91,37 +97,46 @@ class _Ranking:
 
 
 def scale(objects: Sequence[str], columns: Sequence[Column], scales: Scales | None) -> CrossTable:
-    """The context that the scales derive from the columns."""
+    """The context that the scales derive from the columns. Each column gets a note."""
     chosen = by_column(scales)
-    columns = [replace(column.tidied().without_unit(), other_way=_OTHER_WAY) for column in columns]
     headings = [composed(column.name) for column in columns]
     for name in chosen:
         if name not in (*headings, OTHERS):
             raise unknown("column", name, headings)
-    if not chosen:
-        _refuse_stray_marks(columns)
-    rankings = [
-        _ranking(column, chosen.get(heading) or chosen.get(OTHERS) or _default(column, columns))
-        for heading, column in zip(headings, columns, strict=True)
-    ]
-    names = [name for ranking in rankings for name, _, _ in ranking.attributes]
-    check_size(len(objects), len(names))
-    extents = np.zeros((len(names), bits.words(len(objects))), np.uint64)
-    unfilled = iter(extents)
-    for column, ranking in zip(columns, rankings, strict=True):
-        ranks = _ranks(column, ranking.ranks)
-        for _, lowest, highest in ranking.attributes:
-            next(unfilled)[:] = bits.pack((ranks >= lowest) & (ranks <= highest))
+    crossed = [column for column in columns if values.are_truths(column.values)]
+    if not chosen and len(crossed) == len(columns) - 1 > 0:
+        _refuse_stray_marks(next(column for column in columns if column not in crossed))
+    # A column of F alone may mean female, unless the table has T as well.
+    has_true = any(value in ("T", "t") for column in crossed for value in column.values)
+    extents = [np.zeros((0, bits.words(len(objects))), np.uint64)]
+    intervals, origins = list[Interval](), list[ManyValued]()
+    for heading, column in zip(headings, columns, strict=True):
+        how = chosen.get(heading) or chosen.get(OTHERS)
+        is_female = not has_true and {value.lower() for value in column.values} - {""} == {"f"}
+        if not (how or column.ordered or column.stated or is_female) and column in crossed:
+            how = Scale("boolean")
+        rows, items = (None, column) if how and how.kind != "nominal" else lists.items_of(column)
+        cells, ranking, column.note = _scaled(items, how)
+        ranks, size = _ranks(cells, ranking.ranks), len(ranking.attributes)
+        check_size(len(objects), len(intervals) + size)
+        place, is_ranked = len(intervals), ranks != _UNRANKED
+        if rows is not None and items.items:
+            # The items of a list do not exclude each other.
+            extents.append(bits.from_pairs(ranks[is_ranked], rows[is_ranked], size, len(objects)))
+            intervals += [Interval(place + at, 0, 0) for at in range(size)]
+        else:
+            for _, lowest, highest in ranking.attributes:
+                extents.append(bits.pack((ranks >= lowest) & (ranks <= highest))[None])
+                intervals.append(Interval(place, lowest, highest))
+        numbers = None
+        if cells.kind == "number" and not items.items:
+            numbers = np.array([value or "nan" for value in cells.values], float)[cells.codes]
+        origins.append(ManyValued(column.name, tuple(a[0] for a in ranking.attributes), numbers))
+    names = (name for origin in origins for name in origin.attributes)
     attributes = checked("attribute", names, columns[0].file if columns else None)
-    rows = bits.transpose(extents, len(objects))
-    if all(len(ranking.attributes) < 2 for ranking in rankings):
-        return CrossTable(objects, attributes, rows)
-    intervals = [
-        Interval(position, lowest, highest)
-        for position, ranking in enumerate(rankings)
-        for _, lowest, highest in ranking.attributes
-    ]
-    return CrossTable(objects, attributes, rows, intervals)
+    matrix = bits.transpose(np.concatenate(extents), len(objects))
+    is_scaled = len({interval.column for interval in intervals}) < len(intervals)
+    return CrossTable(objects, attributes, matrix, intervals if is_scaled else (), origins=origins)
 
 
 def _ranks(column: Column, ranks: Mapping[str, int]) -> Ids:
@@ -129,55 +144,82 @@ def _ranks(column: Column, ranks: Mapping[str, int]) -> Ids:
     return of_values[column.codes]
 
 
-def _refuse_stray_marks(columns: Sequence[Column]) -> None:
+def _refuse_stray_marks(column: Column) -> None:
     """A typing error in a cross table must not turn its column into a nominal one."""
-    others = [column for column in columns if not values.are_truths(column.values)]
-    if len(others) == 1 < len(columns) and {"x", ""} <= {v.lower() for v in others[0].values}:
-        for value in others[0].present:
+    if not column.stated and {"x", ""} <= {value.lower() for value in column.values}:
+        for value in values.read_text(column).values:
             if not values.are_truths([value]):
-                cause = f"{value!r} is neither a cross nor a blank; mend it, or name a scale"
-                raise others[0].error(cause, value)
+                cause = f"{value!r} is neither a cross nor a blank"
+                raise column.error(f"{cause}; mend it, or give {column.option('text')}", value)
 
 
-def _default(column: Column, table: Sequence[Column]) -> Scale:
-    if column.ordered:
-        return Scale("ordinal")
-    if values.are_truths(column.values):
-        # A column of F alone may mean female, unless the table has T as well.
-        lone = {value.lower() for value in column.values} - {""} == {"f"}
-        if not lone or any({"T", "t"} & set(other.values) for other in table):
-            return Scale("boolean")
-    column.check_dates()
-    if column.magnitudes and len(set(column.magnitudes.values())) > 2:
-        return Scale("interordinal", DEFAULT_RANGES)
-    for kind, is_kind in [("numbers", values.is_number), ("dates", values.is_date)]:
-        words = list(filterfalse(is_kind, column.present))
-        if words and (len(column.present) > 6 * len(words) or _lone(words, column)):
-            cause = f"{words[0]!r} stands among {kind}; mend it, or name a scale"
-            raise column.error(cause, words[0])
-    return Scale("nominal")
-
-
-def _lone(words: list[str], column: Column) -> bool:
-    """Whether one cell alone is a word, among many cells with few distinct numbers."""
-    if len(words) > 1 or len(column.present) < 4 or len(column.codes) < 7:
-        return False
-    return column.cells().count(words[0]) == 1
-
-
-def _ranking(column: Column, scale: Scale) -> _Ranking:
-    if scale.kind == "drop":
-        return _Ranking({}, [])
-    if scale.kind == "boolean":
-        return _boolean(column)
+def _scaled(column: Column, scale: Scale | None) -> tuple[Column, _Ranking, str]:
+    """The column with each value in its one spelling, its attributes, and a note on both."""
+    if scale and scale.kind == "drop":
+        return replace(column, kind=""), _Ranking({}, []), "left out, as asked"
+    if scale and scale.kind == "boolean":
+        return replace(column, kind=""), _boolean(column), "crosses"
+    reading = _reading(column, scale)
+    cells = replace(column, values=reading.values, kind=reading.kind)
+    present = list(filter(None, dict.fromkeys(reading.values)))
+    is_ordered = reading.kind in ("number", "date")
+    if scale is None:
+        if column.items or not (column.ordered or (is_ordered and len(present) > 2)):
+            scale = Scale("nominal")
+        else:
+            scale = Scale("ordinal") if column.ordered else Scale("interordinal", DEFAULT_RANGES)
+        is_open = reading.kind == "text" and not (column.stated or column.ordered or column.items)
+        if is_open and len(present) > max(_FEW_VALUES, cells.having(bool).sum() / 2):
+            why = f"identifiers or free text, with {len(present):,} different values"
+            return cells, _Ranking({}, []), f"left out: {why}; {column.option('text')} keeps it"
     if scale.kind == "nominal":
-        return _nominal(column)
-    if column.magnitudes is not None and not column.ordered:
-        ranks, levels = _ranges(column, column.magnitudes, scale)
+        present.sort(key=float if reading.kind == "number" else str)
+        attributes = [(f"{column.name}={value}", at, at) for at, value in enumerate(present)]
+        ranking = _Ranking({value: at for at, value in enumerate(present)}, attributes)
+    elif is_ordered:
+        ranking = _ordered(column.name, scale, *_ranges(cells, present, scale))
     else:
-        ranks, levels = _listed_order(column, scale)
+        ranking = _ordered(column.name, scale, *_listed_order(cells, present, scale))
+    outcome = f"{scale.kind}, {counted(len(ranking.attributes), 'attribute')}"
+    note = (
+        f"{reading.note}{lists.remark(column)}; {outcome}" if present else "left out: it is empty"
+    )
+    return cells, ranking, note
 
-    name, last = column.name, len(levels) - 1
+
+def _reading(column: Column, scale: Scale | None) -> Reading:
+    """Numbers or dates if all the values are. A scale that is named takes any text."""
+    try:
+        reading = values.read_text(column) if column.ordered else values.read_values(column)
+    except InputError:
+        if scale is None or scale.kind != "nominal":
+            raise
+        reading = values.read_text(column)
+    if scale is None and values.is_dirty(column, reading):
+        ways = f"{column.option(reading.kind)} to leave such cells out, or {column.option('text')}"
+        cause = f"{reading.strays[0]!r} stands among {reading.kind}s; mend it, or give {ways}"
+        raise column.error(cause, reading.strays[0])
+    reading = values.read_text(column) if reading.strays else reading
+    if reading.kind != "text" or column.ordered or column.kind == "text":
+        return reading
+    # Each value takes its most common spelling.
+    keys, spellings = list(map(_fold_case, reading.values)), dict[str, str]()
+    for at in np.argsort(-column.counts(), kind="stable").tolist():
+        spellings.setdefault(keys[at], reading.values[at])
+    merged = [spellings[key] for key in keys]
+    changed = [pair for pair in zip(reading.values, merged, strict=True) if pair[0] != pair[1]]
+    remarks = [f"spellings such as {old!r} and {new!r} are one value" for old, new in changed[:1]]
+    return Reading("text", merged, [], reading.remarks + remarks)
+
+
+def _fold_case(cell: str) -> str:
+    """Case counts in codes of one or two letters, and in words such as mWh and MWh."""
+    cell = " ".join(unicodedata.normalize("NFKC", cell).split())
+    return cell if len(cell) < 3 or re.search("[a-z][A-Z]|[A-Z]{2}[a-z]", cell) else cell.casefold()
+
+
+def _ordered(name: str, scale: Scale, ranks: dict[str, int], levels: list[str]) -> _Ranking:
+    last = len(levels) - 1
     at_least = [(f"{name}≥{level}", rank, last) for rank, level in enumerate(levels)]
     below = [(f"{name}<{level}", 0, rank) for rank, level in enumerate(levels[1:])]
     if scale.kind == "ordinal":
@@ -192,64 +234,60 @@ def _ranking(column: Column, scale: Scale) -> _Ranking:
 
 
 def _boolean(column: Column) -> _Ranking:
-    for value in column.present:
-        if not values.are_truths([value]):
+    for value in column.values:
+        if not values.are_truths([value]) and not values.is_missing(value):
             raise column.error(f"{value!r} is not a truth value", value)
     crosses = {value: 0 for value in column.values if values.mark(value) in values.TRUE}
     return _Ranking(crosses, [(column.name, 0, 0)])
 
 
-def _nominal(column: Column) -> _Ranking:
-    """One attribute for each value. Numbers are sorted by size, and 1.0 is the same as 1."""
-    labels = {value: value for value in sorted(column.present)}
-    with suppress(InputError):
-        if column.magnitudes:
-            ascending = sorted(column.magnitudes.items(), key=lambda item: item[1])
-            labels = {value: column.label(magnitude) for value, magnitude in ascending}
-    places = {label: rank for rank, label in enumerate(dict.fromkeys(labels.values()))}
-    attributes = [(f"{column.name}={label}", rank, rank) for label, rank in places.items()]
-    return _Ranking({value: places[label] for value, label in labels.items()}, attributes)
-
-
-def _ranges(
-    column: Column, magnitudes: dict[str, float], scale: Scale
-) -> tuple[dict[str, int], list[str]]:
+def _ranges(column: Column, present: list[str], scale: Scale) -> tuple[dict[str, int], list[str]]:
     """The range of each value, and where each range starts; the first is "" if it is open."""
-    sizes = np.fromiter(magnitudes.values(), float, len(magnitudes))
-    distinct = np.unique(sizes)
+    # In their one spelling, dates sort as text does.
+    kind = float if column.kind == "number" else str
+    present = sorted(present, key=kind)
     levels = DEFAULT_RANGES if scale.levels is None and scale.kind == "binned" else scale.levels
-    first = "" if isinstance(levels, Sequence) else column.label(distinct[0])
     if isinstance(levels, Sequence):
-        cuts = sorted(set(map(column.magnitude, levels)))
-    elif levels is None or levels >= len(distinct):
-        cuts = distinct[1:].tolist()
+        cuts = sorted({_cut(column, level) for level in levels}, key=kind)
+    elif levels is None or levels >= len(present):
+        cuts = present[1:]
     else:
-        places = distinct.searchsorted(sizes).tolist()
-        ranks = _ranks(column, dict(zip(magnitudes, places, strict=True)))
+        ranks = _ranks(column, {value: at for at, value in enumerate(present)})
         ranks = np.sort(ranks[ranks != _UNRANKED])
         # A value that fills the lowest range is cut off above itself.
         quantiles = np.maximum(ranks[np.arange(1, levels) * len(ranks) // levels], 1)
-        cuts = distinct[np.unique(quantiles)].tolist()
-    ranges = dict(zip(magnitudes, np.searchsorted(cuts, sizes, "right").tolist(), strict=True))
-    return ranges, [first, *map(column.label, cuts)]
+        cuts = [present[at] for at in np.unique(quantiles).tolist()]
+    ranges = np.array(cuts, kind).searchsorted(np.array(present, kind), "right").tolist()
+    first = "" if isinstance(levels, Sequence) or not present else present[0]
+    return dict(zip(present, ranges, strict=True)), [first, *cuts]
 
 
-def _listed_order(column: Column, scale: Scale) -> tuple[dict[str, int], list[str]]:
+def _cut(column: Column, level: object) -> str:
+    """A cut point that the user names, spelt as the values are."""
+    if column.kind == "date" and (date := values.date_text(str(level))):
+        return date
+    with suppress(ValueError):
+        if column.kind == "number" and not math.isnan(number := float(str(level))):
+            return values.number_text(number)
+    kind = "date (YYYY-MM-DD)" if column.kind == "date" else "number"
+    raise column.error(f"the cut point {level!r} is not a {kind}")
+
+
+def _listed_order(
+    column: Column, present: list[str], scale: Scale
+) -> tuple[dict[str, int], list[str]]:
     if isinstance(scale.levels, Sequence):
         order = list(checked("level", scale.levels))
-    elif column.ordered or not column.present:
-        order = [value for value in column.values if value] if column.ordered else []
+    elif column.ordered or not present:
+        order = present
     else:
-        word = next((value for value in column.present if not values.is_number(value)), None)
-        example = f"{scale.kind}:{','.join(column.present[:3])}"
+        word = next((value for value in present if not values.is_number(value)), None)
+        example = f"{scale.kind}:{','.join(present[:3])}"
         cause = f"its values are not all numbers or dates, so give their order, as in {example}"
         raise column.error(cause, word)
     ranks = {level: rank for rank, level in enumerate(order)}
-    folded = {values.folded(composed(level)): rank for level, rank in ranks.items()}
-    for value in column.present:
-        if (
-            ranks.setdefault(value, folded.get(values.folded(composed(value)), _UNRANKED))
-            == _UNRANKED
-        ):
+    folded = {_fold_case(level): rank for level, rank in ranks.items()}
+    for value in present:
+        if ranks.setdefault(value, folded.get(_fold_case(value), _UNRANKED)) == _UNRANKED:
             raise column.error(f"{value!r} is not among the levels {', '.join(order)}", value)
     return ranks, order

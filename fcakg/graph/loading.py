@@ -18,6 +18,7 @@ from fcakg.graph.options import Options
 from fcakg.graph.predicates import classify, resolved, without_excluded
 from fcakg.graph.readers import formats, objects
 from fcakg.graph.readers.source import opened
+from fcakg.graph.readers.tabular import TableSet
 from fcakg.graph.reification import REIFIES, folded
 from fcakg.graph.reopening import Reopened, is_ready
 from fcakg.graph.rows import TermRows
@@ -25,19 +26,22 @@ from fcakg.graph.statements import Statements
 from fcakg.graph.store import is_store, open_store
 from fcakg.graph.table import TripleTable
 from fcakg.graph.units import in_one_unit
+from fcakg.tables.reading import files_in
 
 
 def read_index(parts: list[Any], chosen: Options) -> Index:
     """One index from files, endpoints, other libraries' graphs and finished indexes."""
     statements, reopened = Statements(), Reopened()
+    tables, parts = TableSet(chosen), [file for part in parts for file in _files(part, statements)]
     for part in parts:
         statements.source += 1
-        finished = _read(part, chosen, statements)
+        finished = _read(part, chosen, statements, tables)
         if finished is None:
             continue
         if len(parts) == 1 and is_ready(finished, chosen):
             return finished
         chosen = reopened.add(finished, chosen, statements, alone=len(parts) == 1)
+    tables.add_to(statements)
     # Notes go into stores, and those are passed on.
     for path in (os.fspath(part) for part in parts if isinstance(part, str | os.PathLike)):
         if name := Path(path).name:
@@ -52,17 +56,26 @@ def from_triples(rows: Iterable[tuple[str, str, str]], options: Options) -> Inde
     return _graph(statements, options, Reopened())
 
 
-def _read(part: Any, options: Options, into: Statements) -> Index | None:
+def _files(part: Any, into: Statements) -> list[Any]:
+    """A source, or for a folder its tables."""
+    if not (isinstance(part, str | os.PathLike) and os.path.isdir(part)):  # noqa: PTH112 (too long)
+        return [part]
+    found, notes = files_in(part)
+    into.notes += notes
+    return found
+
+
+def _read(part: Any, options: Options, into: Statements, tables: TableSet) -> Index | None:
     """Add a source's statements, unless it is a finished graph: that is returned."""
     if isinstance(part, Index):
         return part
     if not isinstance(part, str | os.PathLike):
-        objects.read(part, options, into)
+        objects.read(part, options, into, tables)
         return None
     with opened(part, options) as source:
         if is_store(source):
             return open_store(source)
-        formats.read(source, into)
+        formats.read(source, into, tables)
     return None
 
 

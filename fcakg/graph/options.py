@@ -5,9 +5,10 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from fcakg.errors import InputError, one_of, unknown
+from fcakg.tables.schema import entries_of
 
 INFERENCES = ("hierarchies", "owl")
-_LISTS = ("language", "type_predicates", "exclude_roles", "columns")
+_LISTS = ("language", "type_predicates", "exclude_roles")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Options:
                 raise unknown("option", name, names)
         chosen = {name: value for name, value in given.items() if value is not None}
         chosen |= {name: _names(name, chosen[name]) for name in _LISTS if name in chosen}
+        chosen["columns"] = tuple(entries_of(chosen.get("columns")))
         options = cls(**chosen)
         one_of("infer", options.infer, INFERENCES)
         return options

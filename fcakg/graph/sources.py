@@ -10,6 +10,7 @@ from fcakg.graph.index import Index
 from fcakg.graph.loading import read_index
 from fcakg.graph.model import Graph, graph_of, unwrapped
 from fcakg.graph.options import Options
+from fcakg.tables.schema import Columns
 
 if TYPE_CHECKING:
     import networkx
@@ -46,7 +47,7 @@ def load(
     language: str | Iterable[str] | None = None,
     type_predicates: str | Iterable[str] | None = None,
     exclude_roles: str | Iterable[str] | None = None,
-    columns: str | Iterable[str | int] | None = None,
+    columns: Columns | None = None,
     skip_errors: bool = False,
     infer: str | None = None,
     verify: bool = True,
@@ -54,19 +55,20 @@ def load(
     """Read one graph from all the sources.
 
     Args:
-        sources: Paths (`-` is standard input), lists of sources, `Endpoint`s, rdflib graphs,
-            DataFrames, NetworkX graphs or `Graph`s.
+        sources: Files, folders of tables, `-` for standard input, lists of sources, `Endpoint`s,
+            rdflib graphs, DataFrames, NetworkX graphs or `Graph`s.
         format: The files' format, where their content and suffix do not tell.
         language: The language of labels and descriptions, or several in order of preference.
         type_predicates: The predicates that state types, in place of `rdf:type` and `wdt:P31`.
         exclude_roles: Predicates whose statements are left out.
-        columns: The source, role and target columns of an edge list, or its source and target.
+        columns: What columns of tables mean, as in `"age=number,orders.buyer=link:people"`; or
+            the source, role and target columns of an edge list. See docs/tables.md.
         skip_errors: Skip broken lines, and count them in `graph.notes`.
         infer: "owl" applies an ontology's axioms, beyond its hierarchies.
         verify: False opens a large store without reading it, and leaves that to `graph.verify()`.
 
     Returns:
-        The graph. Its `notes` say what was left out.
+        The graph. Its `notes` say how tables were read, and what was left out.
 
     >>> load("examples/family/family.ttl")
     <Graph: ... entities, ... edges, ... roles, ... classes>

@@ -54,6 +54,12 @@ class Statements:
         self.terms += [scope + term if term[:2] == BLANK else term for term in terms]
         return ids
 
+    def extend(self, terms: list[str]) -> Ids:
+        """An id for each of some terms that are mostly distinct already."""
+        first, scope = len(self.terms), f"{BLANK}{self.source} "
+        self.terms += [scope + term if term.startswith(BLANK) else term for term in terms]
+        return np.arange(first, len(self.terms), dtype=np.int32)
+
     def add(self, triples: Iterable[Iterable[Hashable]], spell: Spell = str) -> None:
         """Add rows of subject, predicate and object."""
         self.triples.append(self.intern(chain.from_iterable(triples), spell).reshape(-1, 3))

@@ -15,10 +15,12 @@ from fcakg.graph.sources import load as load_graph
 from fcakg.graph.store import is_store
 from fcakg.hypernymy.answers import Ancestor, Path, Related, Sibling, Stats
 from fcakg.hypernymy.isa import IsAGraph, Taxonomy
+from fcakg.hypernymy.layout import choices_of
 from fcakg.hypernymy.neighbourhood import Neighbourhood
 from fcakg.hypernymy.patterns import chosen, top_patterns
 from fcakg.hypernymy.senses import Sense, Senses
 from fcakg.hypernymy.textual import Textual
+from fcakg.tables.schema import Columns
 
 if TYPE_CHECKING:
     from fcakg.hypernymy import polysemy
@@ -51,7 +53,7 @@ def build(
     min_frequency: int | None = None,
     patterns: Iterable[str] | FilePath | None = None,
     top_patterns: int | None = None,
-    columns: Sequence[str] | str | None = None,
+    columns: Columns | None = None,
     header: bool | None = None,
     store: FilePath | None = None,
     memory: str = DEFAULT_MEMORY,
@@ -63,24 +65,23 @@ def build(
         min_frequency: The least total of a pair that stays: 3 if there are counts, else 1.
         patterns: Keep only the rows that have one of these: a list, or a file.
         top_patterns: Keep this many of the most precise; `patterns` is then a table of precisions.
-        columns: What each column holds, where neither a header nor the content tells.
+        columns: What columns hold, in order or as in `"kind=hypernym"`. See docs/tables.md.
         header: Whether the first row is one, where that is not plain.
         store: Where to save the graph. A store that is there stays whole until the new one is.
         memory: How much DuckDB may use before it spills to disk.
 
     Returns:
-        The graph, whose `notes` count what was dropped.
+        The graph, whose `notes` say how columns were read, and what was dropped.
 
     >>> build([("cat", "pet", 9), ("cat", "mammal", 4), ("pet", "animal", 5)])
     <IsAGraph: 4 terms, 3 pairs>
     """
-    from fcakg.hypernymy.ingestion import Options, ingest
+    from fcakg.hypernymy.ingestion import Ingestion, ingest
 
-    options = Options(
+    options = Ingestion(
         optional_number("min_frequency", min_frequency),
         chosen(patterns, top_patterns),
-        columns.split(",") if isinstance(columns, str) else columns,
-        header,
+        choices_of(columns, header),
         memory,
     )
     if store is not None and not pathlib.Path(store).absolute().parent.is_dir():

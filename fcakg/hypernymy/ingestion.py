@@ -1,7 +1,7 @@
 """From files of is-a pairs to a graph, by way of DuckDB, which spills what memory cannot hold."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -18,30 +18,30 @@ from fcakg.graph.terms import Terms
 from fcakg.hypernymy import rows
 from fcakg.hypernymy.database import Database, connected
 from fcakg.hypernymy.index import isa_graph
-from fcakg.hypernymy.layout import Layout
+from fcakg.hypernymy.layout import PairLayout
 from fcakg.hypernymy.sources import Sources
+from fcakg.tables.schema import Choices
 
 PAPERS_MIN_FREQUENCY = 3
 _TERMS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True)
-class Options:
-    """See `hypernymy.build`."""
+class Ingestion:
+    """The options of `hypernymy.build`."""
 
     min_frequency: int | None
     patterns: list[str] | None
-    columns: Sequence[str] | None
-    header: bool | None
+    choices: Choices
     memory: str
 
 
-def ingest(given: Iterable[Any], options: Options) -> Index:
+def ingest(given: Iterable[Any], options: Ingestion) -> Index:
     """The graph of all pairs that pass the options."""
     origins: dict[str, object] = {}
     try:
         with temporary_folder() as folder:
-            sources = Sources(Path(folder), options.columns, options.header, origins)
+            sources = Sources(Path(folder), options.choices, origins)
             layouts = [layout for source in given for layout in sources.layouts(source)]
             terms, edges, notes = _read(layouts, Path(folder), options)
     except InputError as error:
@@ -56,34 +56,42 @@ def ingest(given: Iterable[Any], options: Options) -> Index:
         return replace(isa_graph(terms, edges), notes=tuple(notes))
 
 
-def _read(layouts: list[Layout], scratch: Path, options: Options) -> tuple[Terms, Pairs, list[str]]:
+def _read(
+    layouts: list[PairLayout], scratch: Path, options: Ingestion
+) -> tuple[Terms, Pairs, list[str]]:
     if not layouts:
         raise InputError("nothing to build from; give at least one pair")
     for layout in layouts:
         if options.patterns is not None and not layout.has_patterns:
-            raise InputError("has no column of patterns to filter by", file=layout.file)
+            raise InputError("has no column of patterns to filter by", file=layout.dialect.file)
     least = options.min_frequency
     if least is None:
         least = PAPERS_MIN_FREQUENCY if any(layout.has_counts for layout in layouts) else 1
     with connected(scratch, options.memory) as database:
         with progress.task("Adding up the pairs"):
             _add_up(database, layouts, scratch, options.patterns, least)
-        notes = list(dict.fromkeys(layout.note for layout in layouts if layout.note))
+        notes = [note for layout in layouts for note in layout.notes]
         notes += _dropped(database, least, options.patterns)
         with progress.task("Numbering the terms"):
             return (*_numbered(database), notes)
 
 
 def _add_up(
-    database: Database, layouts: list[Layout], scratch: Path, patterns: list[str] | None, least: int
+    database: Database,
+    layouts: list[PairLayout],
+    scratch: Path,
+    patterns: list[str] | None,
+    least: int,
 ) -> None:
     """Fill the table `pairs`. A dropped pair leaves a row without terms, to be counted."""
 
-    def run(direct: list[Layout], checked: list[Layout]) -> None:
+    def run(direct: list[PairLayout], checked: list[PairLayout]) -> None:
         # Each reader in a query costs time and memory, so files that are alike share one.
         alike = defaultdict(list)
         for layout in direct:
-            alike[replace(layout, file="")].append(layout.file)
+            alike[replace(layout, dialect=replace(layout.dialect, file=""))].append(
+                layout.dialect.file
+            )
         parts = [rows.pairs(rows.direct(*item), item[0], 0, patterns) for item in alike.items()]
         for position, layout in enumerate(checked):
             cells = rows.numbered(layout, scratch / f"rows-{position}.csv")
@@ -104,7 +112,7 @@ def _add_up(
             run([], layouts)
         except duckdb.InvalidInputException as error:
             if fault := rows.FAULT.search(str(error)):
-                file = layouts[int(fault[1])].file
+                file = layouts[int(fault[1])].dialect.file
                 raise InputError(fault[3], file=file, line=int(fault[2])) from None
             raise InputError(f"cannot read the pairs: {str(error).splitlines()[0]}") from error
 

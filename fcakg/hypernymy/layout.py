@@ -1,45 +1,47 @@
-"""Which column of a file of is-a pairs holds what."""
+"""Which column of a table of is-a pairs holds what."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field
 
-from fcakg import tables, values
-from fcakg.core.files import FilePath
-from fcakg.errors import InputError, unknown
+from fcakg.errors import InputError
+from fcakg.tables.dialect import Dialect
+from fcakg.tables.headings import HYPERNYMS, HYPONYMS
+from fcakg.tables.schema import Choices, Columns, Schema, entries_of
+from fcakg.tables.spelling import keyword
+from fcakg.tables.table import Column, Table
+from fcakg.tables.values import are_truths, is_figure
 
 IGNORED = "-"
-
-_SPELLINGS = {
-    "hyponym": "hyponyms hypo instance term entity child narrower subclass",
-    "hypernym": "hypernyms hyperonym hyper class concept category parent broader superclass",
-    "count": "counts frequency freq weight occurrences n",
-    "pattern": "patterns pid pids patternid patternids",
-    "modifications": "",
+_HEADINGS = {
+    "source": HYPONYMS,
+    "target": HYPERNYMS,
+    "count": ("count", "counts", "frequency", "freq", "weight", "occurrences", "n"),
+    "pattern": ("pattern", "patterns", "pid", "pids", "patternid", "patternids"),
+    "modifications": ("modifications",),
 }
-_MEANINGS = {word: name for name, words in _SPELLINGS.items() for word in (name, *words.split())}
-_WEBISA_TUPLES = "- hyponym hypernym count - - modifications"
-_WEBISA_SAMPLES = "- hyponym hypernym count - - - - - - - - pattern"
-_IN_ORDER = ("hyponym", "hypernym", "count", "pattern")
+_MEANINGS = {word: meaning for meaning, words in _HEADINGS.items() for word in words}
+_NAMES = {"source": "hyponym", "target": "hypernym", "": IGNORED, "skip": IGNORED}
+_IN_ORDER = ("source", "target", "count", "pattern")
+SCHEMA = Schema(tuple(_HEADINGS), (_IN_ORDER[:2], _IN_ORDER[:3], _IN_ORDER))
 #: What a table of triples has between its two terms.
 _RELATIONS = {"isa", "subclassof", "rdfssubclassof", "instanceof", "rdftype"}
-_SAMPLE_ROWS = 50
-#: What stands where a number should be, and is no column's name.
-_NO_NAME = re.compile(r"(^|\W)\d|^(#.*[!?]|#?n/?a|nan|null|none|-?inf|\W+)$", re.IGNORECASE)
+_UNCLEAR = (
+    "cannot tell {}; head the columns hyponym and hypernym, or name them in order, as in "
+    '`columns="hypernym,hyponym,-,count"`'
+)
 
 
 @dataclass(frozen=True)
-class Layout:
-    """`columns` has a meaning, or `IGNORED`, for each column. The pairs start on `first_line`."""
+class PairLayout:
+    """`columns` has a meaning, or `IGNORED`, for each cell. The pairs start on `first_line`."""
 
-    file: FilePath
-    separator: str
+    dialect: Dialect
     first_line: int
     columns: tuple[str, ...]
     #: What the header, if there is one, has above the hyponyms and the hypernyms.
     headings: tuple[str, ...] = ()
-    note: str = ""
+    notes: Sequence[str] = field(default=(), compare=False)
 
     @property
     def has_counts(self) -> bool:
@@ -50,143 +52,74 @@ class Layout:
         return bool({"pattern", "modifications"} & set(self.columns))
 
 
-def layout_of(file: FilePath, columns: Sequence[str] | None, header: bool | None) -> Layout:
-    """The layout that the caller states, or else the header, or else the first rows suggest."""
-    separator = tables.separator_of(file)
-    sample = list(islice(tables.records(file, separator), _SAMPLE_ROWS))
-    if not sample:
-        raise InputError("holds no pairs", file=file)
-    (line, first), rows = sample[0], [cells for _, cells in sample]
-    if len(first) < 2:
+def choices_of(columns: Columns | None, header: bool | None) -> Choices:
+    """The user's choices. Here a list of meanings goes by the order of the columns."""
+    entries = entries_of(columns)
+    said = [_MEANINGS.get(keyword(entry), "" if keyword(entry) else "skip") for entry in entries]
+    if all(said):
+        entries = [f"{at}={meaning}" for at, meaning in enumerate(said, 1)]
+    return Choices.of(entries, SCHEMA, header)
+
+
+def find_meanings(table: Table, by_order: bool = False) -> None:
+    """Give the columns the meanings that their headings or their first cells suggest."""
+    is_stated = table.meant("source") and table.meant("target")
+    for meaning, headings in _HEADINGS.items() if not is_stated else ():
+        if not table.meant(meaning) and (column := table.headed_as(headings)):
+            column.meaning = meaning
+    free = [column for column in table.free() if any(column.values) or by_order]
+    ends = [table.meant("source"), table.meant("target")]
+    if len(table.columns) < 2:
         cause = "expected a hyponym and a hypernym, separated by a tab, comma or semicolon"
-        raise InputError(cause, file=file, line=line)
-
-    named = _named(first)
-    known_header = {"hyponym", "hypernym"} <= set(named)
-    if header is None:
-        says_so = known_header or not {"hyponym", "hypernym"}.isdisjoint(map(tables.keyword, first))
-        header = (says_so and not any(map(_is_count, first))) or _is_other_header(rows)
-    body = rows[header:]
-    if not body:
-        raise InputError("holds a header, but no pairs", file=file)
-
-    note = ""
-    if columns is not None:
-        meanings = _stated(columns, len(first), file)
-    elif header and known_header:
-        meanings = named
-        last = max(named.index("hyponym"), named.index("hypernym"))
-        spare = [i for i, name in enumerate(named) if name == IGNORED and _holds_numbers(body, i)]
-        if spare and not {"count", "modifications"} & set(named):
-            note = "no column is named count, so each row counts once"
-            if len(spare) == 1 and spare[0] > last:
-                meanings[spare[0]] = "count"
-                note = f"took the column {first[spare[0]]!r} for the counts"
-    else:
-        meanings = _by_content(body, len(first), named if header else [], file)
-    headings = tuple(first[meanings.index(end)] for end in _IN_ORDER[:2]) if header else ()
-    if headings and columns is None and not known_header:
-        note = "took line {} for a header: hyponyms {!r}, hypernyms {!r}".format(line, *headings)
-    return Layout(file, separator, sample[header][0], tuple(meanings), headings, note)
+        raise InputError(cause, file=table.place, line=table.first_line - table.headed or 1)
+    if by_order and not all(ends):
+        for column, meaning in zip(table.columns, _IN_ORDER, strict=False):
+            column.meaning = meaning
+    elif not all(ends):
+        _by_content(table, free)
+    elif not is_stated and not table.meant("count") and not table.meant("modifications"):
+        last = max(at for at, column in enumerate(table.columns) if column in ends)
+        numbers = list(filter(_holds_numbers, free))
+        if len(numbers) == 1 and numbers[0] in table.columns[last:]:
+            numbers[0].meaning = "count"
+    for column in table.columns:
+        column.meaning = _NAMES.get(column.meaning, column.meaning)
+        column.note = "left out" if column.meaning == IGNORED else column.meaning
 
 
-def layout_of_rows(file: FilePath, names: Sequence[str], columns: Sequence[str] | None) -> Layout:
-    """The layout of a copy of rows from memory: as stated, as their names say, or in our order."""
-    meanings = _named(names) if columns is None else _stated(columns, len(names), file)
-    if not {"hyponym", "hypernym"} <= set(meanings):
-        meanings = list(_IN_ORDER[: max(2, len(names))])
-    return Layout(file, ",", 1, tuple(meanings))
-
-
-def _named(header: Sequence[str]) -> list[str]:
-    """What the names say. Of two columns with one meaning, the one spelled our way, or the last."""
-    words = list(map(tables.keyword, header))
-    ranked = sorted(range(len(words)), key=lambda column: words[column] in _SPELLINGS)
-    places = {_MEANINGS.get(words[column], IGNORED): column for column in ranked}
-    meanings = {column: meaning for meaning, column in places.items()}
-    return [meanings.get(column, IGNORED) for column in range(len(words))]
-
-
-def _stated(columns: Sequence[str], width: int, file: FilePath) -> list[str]:
-    names = [name.strip().casefold() or IGNORED for name in columns]
-    for name in names:
-        if name != IGNORED and name not in _MEANINGS:
-            raise unknown("column", name, _MEANINGS)
-    meanings = [_MEANINGS.get(name, IGNORED) for name in names]
-    if meanings.count("hyponym") != 1 or meanings.count("hypernym") != 1:
-        raise InputError("columns must name one hyponym and one hypernym")
-    if len(meanings) > width:
-        raise InputError(f"has {width} columns, but {len(meanings)} are named", file=file)
-    return _padded(meanings, width)
-
-
-def _padded(meanings: list[str], width: int) -> list[str]:
-    return meanings + [IGNORED] * (width - len(meanings))
-
-
-def _by_content(rows: list[list[str]], width: int, named: list[str], file: FilePath) -> list[str]:
+def _by_content(table: Table, free: list[Column]) -> None:
     """Two columns of terms, then perhaps counts and patterns; or one of WebIsADb's layouts."""
-    first = rows[0]
-    if len(first) == 7 and first[6].startswith("[{"):
-        return _WEBISA_TUPLES.split()
-    if len(first) >= 15 and re.fullmatch(r"(p\w+;)+", first[12]):
-        return _padded(_WEBISA_SAMPLES.split(), width)
-
-    used = [column for column in range(width) if any(_cells(rows, column))]
-    numbers = [column for column in used if _holds_numbers(rows, column)]
-    texts = [column for column in used if column not in numbers]
+    first = [column.values[0] for column in table.columns]
+    webisa = {6: "modifications"} if table.width == 7 and first[-1].startswith("[{") else {}
+    if table.width >= 15 and any(re.fullmatch(r"(p\w+;)+", cell) for cell in first):
+        webisa = {12: "pattern"}
+    if webisa:
+        for column in table.columns:
+            column.meaning = (dict(enumerate(["", *_IN_ORDER[:3]])) | webisa).get(column.place, "")
+        return
+    known = table.meant("source") or table.meant("target")
+    numbers = list(filter(_holds_numbers, free))
+    texts = [c for c in table.columns if c is known or (c in free and c not in numbers)]
     if not texts:
-        # The terms are numeric ids.
-        texts, numbers = used[:2], used[2:]
-    after = texts[:2][-1]
-    counts = [column for column in numbers if column > after or "count" in named[column:][:1]]
+        texts, numbers = numbers[:2], numbers[2:]  # The terms are numeric ids.
+    counts = [column for column in numbers if texts[1:] and column.place > texts[1].place]
+    relations = set(map(keyword, texts[1].values)) if len(texts) == 3 else set()
     if (
         len(texts) not in (2, 3)
-        or len(counts) > 1
-        or (numbers != counts and not counts and not named)
-        or (len(texts) == 3 and _are_statements(rows, *texts[1:]))
+        or len(counts) + bool(table.meant("count")) > 1
+        or (numbers and not counts and not table.headed)
+        or (len(texts) == 3 and (relations & _RELATIONS or are_truths(texts[2].values[1:] or "a")))
     ):
-        raise InputError(
-            "cannot tell what the columns hold; add a header or name them, "
-            "as in --columns hyponym,hypernym,count,pattern, with - for one to ignore",
-            file=file,
-        )
-    ends = ["hyponym", "hypernym"]
-    if named and (named[texts[0]] == "hypernym" or named[texts[1]] == "hyponym"):
-        ends.reverse()
-    meanings = dict(zip(texts, [*ends, "pattern"], strict=False)) | dict.fromkeys(counts, "count")
-    return [meanings.get(column, IGNORED) for column in range(width)]
+        raise InputError(_UNCLEAR.format("what the columns hold"), file=table.place)
+    meanings = ["source", "target", "pattern"]
+    if known in texts[:2] and known and known.meaning != meanings[texts.index(known)]:
+        if not known.stated and not keyword(known.name).startswith("hyp"):
+            raise InputError(_UNCLEAR.format("which column is the hypernym"), file=table.place)
+        meanings[:2] = meanings[1::-1]
+    for column, meaning in [*zip(texts, meanings, strict=False), *((c, "count") for c in counts)]:
+        column.meaning = meaning
 
 
-def _are_statements(rows: list[list[str]], second: int, third: int) -> bool:
-    """Whether three words are a triple, or a pair and its truth, and not a pair and its pattern."""
-    relations = set(map(tables.keyword, _cells(rows, second)))
-    return not relations.isdisjoint(_RELATIONS) or values.are_truths(
-        _cells(rows[1:] or rows, third)
-    )
-
-
-def _is_other_header(rows: list[list[str]]) -> bool:
-    """Whether the first row counts the columns, as pandas does, or has words above numbers."""
-    labels = [cell for cell in rows[0] if cell]
-    if len(labels) > 1 and labels == list(map(str, range(len(labels)))):
-        return len(rows) > 1 and not _holds_numbers(rows[1:], rows[0].index("1"))
-    return not any(map(_NO_NAME.search, rows[0])) and any(
-        cell and all(map(_is_count, _cells(rows[1:3], column))) and _holds_numbers(rows[1:], column)
-        for column, cell in enumerate(rows[0])
-        if column >= 2
-    )
-
-
-def _holds_numbers(rows: list[list[str]], column: int) -> bool:
-    cells = [cell for cell in _cells(rows, column) if cell]
-    return bool(cells) and 2 * sum(map(_is_count, cells)) >= len(cells)
-
-
-def _cells(rows: list[list[str]], column: int) -> list[str]:
-    return [row[column] for row in rows if column < len(row)]
-
-
-def _is_count(cell: str) -> bool:
-    """A number, also with its thousands set off by spaces or apostrophes."""
-    return values.is_number(re.sub(r"[\s']", "", cell))
+def _holds_numbers(column: Column) -> bool:
+    filled = column.having(bool).sum()
+    return bool(filled and 2 * column.having(is_figure).sum() >= filled)

@@ -4,9 +4,12 @@ import os
 import re
 from collections.abc import Iterable
 
-from fcakg import tables
 from fcakg.core.files import FilePath
 from fcakg.errors import InputError, whole_number
+from fcakg.tables.dialect import dialect_of, records
+from fcakg.tables.reading import read_table
+from fcakg.tables.schema import Choices, Schema
+from fcakg.tables.spelling import keyword
 
 _ID_COLUMNS = ("patternid", "pid", "id", "pattern")
 
@@ -26,21 +29,18 @@ def top_patterns(table: FilePath, count: int) -> list[str]:
     >>> top_patterns("patterns.csv", 1)
     ['p2']
     """
-    read = tables.read_table(table)
-    header = [tables.keyword(name) for row in read.rows[:1] for name in row]
-    precise = [column for column, name in enumerate(header) if "precision" in name]
-    if len(precise) != 1 and len(header) != 2:
+    read = read_table(table, Choices.of("no-totals", Schema()))
+    precise = [column for column in read.columns if "precision" in keyword(column.name)]
+    if len(precise) != 1 and len(read.columns) != 2:
         raise InputError("expected one column of patterns and one named precision", file=table)
-    name_column = next((header.index(name) for name in _ID_COLUMNS if name in header), 0)
-    column = precise[0] if precise else 1 - name_column
-    first = int(_precision(read.rows[0][column]) is None)
-
+    names = read.headed_as(_ID_COLUMNS) or read.columns[0]
+    column = (precise or [other for other in read.columns if other is not names])[0]
     precisions = {}
-    for position, row in enumerate(read.rows[first:], first):
-        if (precision := _precision(row[column])) is None:
-            raise read.error(position, f"the precision {row[column]!r} is not a number")
-        if row[name_column].casefold() != "total":
-            precisions[row[name_column]] = precision
+    for name, cell in zip(names.cells(), column.cells(), strict=True):
+        if (precision := _precision(cell)) is None:
+            raise column.error(f"the precision {cell!r} is not a number", cell)
+        if name.casefold() != "total":
+            precisions[name] = precision
     if whole_number("the number of patterns", count, 1) > len(precisions):
         raise InputError(f"has {len(precisions)} patterns, not {count}", file=table)
     return sorted(precisions, key=lambda pattern: -precisions[pattern])[:count]
@@ -59,7 +59,7 @@ def chosen(patterns: Iterable[str] | FilePath | None, top: int | None) -> list[s
         return top_patterns(patterns, top)
     if not isinstance(patterns, str | os.PathLike):
         return None if patterns is None else [str(pattern).strip() for pattern in patterns]
-    rows = [cells for _, cells in tables.records(patterns)]
+    rows = [cells for _, cells in records(dialect_of(patterns).batches())]
     if len(rows) > 1 and any(_precision(cell) is not None for row in rows for cell in row[1:]):
         raise InputError("this is a table; say how many top patterns to keep", file=patterns)
     return [cell for row in rows for cell in row if cell]

@@ -12,11 +12,13 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from fcakg import tables
 from fcakg.core import files, progress
 from fcakg.core.files import FilePath
 from fcakg.errors import InputError
-from fcakg.hypernymy.layout import IGNORED, Layout
+from fcakg.hypernymy.layout import IGNORED, PairLayout
+from fcakg.tables.containers import literal_path
+from fcakg.tables.dialect import records
+from fcakg.tables.spelling import GUARD
 
 MOST_ROW_BYTES = 1 << 26
 #: How a failed check reads in DuckDB's message: the file's position, the line and the cause.
@@ -29,44 +31,50 @@ _MODIFIERS = ("ipremod", "ipostmod", "cpremod", "cpostmod")
 _VARIANTS = json.dumps([dict.fromkeys([*_MODIFIERS, "frequency", "pids"], "VARCHAR")])
 
 
-def starts_plainly(layout: Layout) -> bool:
+def starts_plainly(layout: PairLayout) -> bool:
     """Whether DuckDB can be trusted to skip exactly the lines above the pairs.
 
     If a quoted cell there has a line break, or the line ends differ, it loses rows in silence.
     """
-    with files.reading(layout.file) as raw, io.TextIOWrapper(raw, "utf-8", newline="") as text:
+    with (
+        files.reading(layout.dialect.file) as raw,
+        io.TextIOWrapper(raw, "utf-8", newline="") as text,
+    ):
         lines = list(islice(text, layout.first_line))
     ends = {line[len(line.rstrip("\r\n")) :] for line in lines}
-    return len(ends - {""}) < 2 and not any(line.count('"') % 2 for line in lines[:-1])
+    is_regular = len(ends - {""}) < 2 and not (layout.dialect.dotted or layout.dialect.verbatim)
+    return is_regular and not any(line.count('"') % 2 for line in lines[:-1])
 
 
-def direct(layout: Layout, paths: Sequence[FilePath]) -> str:
+def direct(layout: PairLayout, paths: Sequence[FilePath]) -> str:
     """The cells of files that have one layout, read where they lie."""
-    bare = _between_tabs if layout.separator == "\t" else _between_commas
+    bare = _between_tabs if layout.dialect.separator == "\t" else _between_commas
     cells = [f"trim({bare(f'c{column}')}) AS {name}" for column, name in _used(layout)]
-    source = _read_csv(paths, layout, len(layout.columns), layout.separator, layout.first_line - 1)
+    source = _read_csv(
+        paths, layout, len(layout.columns), layout.dialect.separator, layout.first_line - 1
+    )
     return f"SELECT 0 AS line, {', '.join(cells)} FROM {source}"
 
 
-def numbered(layout: Layout, copy: Path) -> str:
+def numbered(layout: PairLayout, copy: Path) -> str:
     """The cells of a file, read from a regular copy that is written here."""
     width, used = len(layout.columns), _used(layout)
     needed = used[-1][0] + 1
     with copy.open("w", encoding="utf-8", newline="") as text:
         writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
-        rows = tables.records(layout.file, layout.separator)
-        for line, cells in progress.track(rows, f"Checking the rows of {layout.file}"):
+        rows = records(layout.dialect.batches())
+        for line, cells in progress.track(rows, f"Checking the rows of {layout.dialect.file}"):
             if line < layout.first_line:
                 continue
             if len(cells) < needed or any(cells[width:]):
                 cause = f"expected {width} cells, but this row has {len(cells)}"
-                raise InputError(cause, file=layout.file, line=line)
+                raise InputError(cause, file=layout.dialect.file, line=line)
             writer.writerow([line, *(cells[column].replace("\r", "\n") for column, _ in used)])
     names = ", ".join(f"c{i} AS {name}" for i, (_, name) in enumerate(used, 1))
     return f"SELECT c0 AS line, {names} FROM {_read_csv([copy], layout, len(used) + 1, ',', 0)}"
 
 
-def pairs(cells: str, layout: Layout, position: int, patterns: list[str] | None) -> str:
+def pairs(cells: str, layout: PairLayout, position: int, patterns: list[str] | None) -> str:
     """The checked pairs among the `cells`, of rows that have one of the patterns."""
 
     def fault(*cause: str) -> str:
@@ -75,10 +83,10 @@ def pairs(cells: str, layout: Layout, position: int, patterns: list[str] | None)
     def term(end: str, before: str, after: str) -> str:
         words = ", ".join(f"nullif(trim({name}), '')" for name in (before, end, after))
         whole = f"concat_ws(' ', {words})" if "modifications" in layout.columns else end
-        if layout.headings and layout.separator == ",":
+        if layout.headings and layout.dialect.separator == ",":
             # As in the files that we write.
             guarded = f"""starts_with({end}, '''') AND
-                regexp_matches({end}, {text("^" + tables.GUARD.pattern)})"""
+                regexp_matches({end}, {text("^" + GUARD.pattern)})"""
             whole = f"if({guarded}, {end}[2:], {whole})"
         return f"""CASE
             WHEN coalesce({end}, '') = '' THEN {fault(text(f"the {end} is missing"))}
@@ -97,7 +105,9 @@ def pairs(cells: str, layout: Layout, position: int, patterns: list[str] | None)
     count = "1"
     if layout.has_counts:
         # Where a comma may be the decimal mark, 1,234 is ambiguous.
-        groups = r"[ '\x{a0}\x{202f}]" if layout.separator == ";" else r"[ ,'\x{a0}\x{202f}]"
+        groups = (
+            r"[ '\x{a0}\x{202f}]" if layout.dialect.separator == ";" else r"[ ,'\x{a0}\x{202f}]"
+        )
         grouped = text(rf"[1-9]\d{{0,2}}({groups}\d{{3}}){{1,3}}")
         count = rf"""CASE
             WHEN regexp_full_match(count, '\+?\d{{1,12}}(\.0|\.00)?') THEN count::BIGINT
@@ -135,7 +145,7 @@ def text(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
 
-def _used(layout: Layout) -> list[tuple[int, str]]:
+def _used(layout: PairLayout) -> list[tuple[int, str]]:
     return [(column, name) for column, name in enumerate(layout.columns) if name != IGNORED]
 
 
@@ -152,10 +162,9 @@ def _between_commas(cell: str) -> str:
 
 
 def _read_csv(
-    paths: Sequence[FilePath], layout: Layout, width: int, separator: str, skip: int
+    paths: Sequence[FilePath], layout: PairLayout, width: int, separator: str, skip: int
 ) -> str:
-    # DuckDB takes a file name for a glob.
-    names = (text(re.sub(r"[*?\[]", r"[\g<0>]", str(Path(path).absolute()))) for path in paths)
+    names = map(text, map(literal_path, paths))
     quote = text("" if separator == "\t" else '"')
     columns = ", ".join(f"c{column}: 'VARCHAR'" for column in range(width))
     # Only WebIsADb lists its sources in each row, and room for long rows costs time.

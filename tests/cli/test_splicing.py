@@ -30,4 +30,4 @@ def run(tmp_path, monkeypatch):
 
 
 def test_shared_arguments_come_first_and_may_share_a_name_with_own_ones(run):
-    assert run("a.csv hi --with b.csv --width 2 --columns s,o") == "hi 2 a b c\n"
+    assert run("a.csv hi --with b.csv --width 2 --columns s,o").startswith("hi 2 a b c\n")

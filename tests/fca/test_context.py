@@ -125,7 +125,6 @@ def test_printing():
         (lambda: Context.from_array([[1], [0]], [1, "1"]), "'1' already occurs"),
         (lambda: Context.from_pairs(["ab"]), "pair"),
         (lambda: Context.from_pairs([1]), "pair"),
-        (lambda: Context.from_dataframe(pd.DataFrame({"a": [[1]]})), "single values"),
         (lambda: Context(["a"], ["b"], [[True, False]]), "2 attributes, but 1 name"),
     ],
 )

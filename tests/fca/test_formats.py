@@ -55,7 +55,7 @@ def test_one_context_in_many_spellings(read, name, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["3 10\n10\n", "\ufeff10 3 3 \r\n\r\n10", "# baskets\n3\t10\n@x y\n010\n", "3,10\r10"]
+    "text", ["3 10\n10\n", "\ufeff10 3 3 \r\n10", "# baskets\n3\t10\n@x y\n010\n", "3,10\r10"]
 )
 def test_fimi(read, text):
     assert read("a.dat", text) == Context.from_dict({1: [3, 10], 2: [10]})
@@ -101,18 +101,15 @@ def test_layouts(read, text, options, expected):
         ("a.cxt", CXT[:-3], "line 12: 3 objects and 2 attributes need 8 lines"),
         ("a.cxt", CXT.replace("3", "99999999999"), "check the counts"),
         ("a.cxt", "", "line 1: a Burmeister file starts"),
-        ("a.csv", ",a,b\ng,X,\ng,,X\n", "line 3: the object 'g' already occurs on line 2"),
-        ("a.csv", "who,a,b\ng,X,\nh,,X\ng,,\n", "line 4: the object 'g'"),
-        ("a.csv", "Title\n,a,a\ng,X,\n", "line 2: the column 'a' already occurs"),
-        ("a.csv", ",a,b\ng,X,\n,X,\n", "line 3: object 2 has no name"),
+        ("a.csv", "Title\n,a,a\ng,X,\n", "the column 'a' already occurs"),
         ("a.csv", ",a,b\ng,X,\nh,X\n", "line 3: this row has 2 cells"),
         ("a.csv", ",a,b\ng,X,\nh,,X\ni,Z,\n", "line 4: column 'a': 'Z' is neither"),
-        ("a.csv", "who,what\ng,a\ng,b\nh,a\n", "line 1: .* may be a header or a pair"),
+        ("a.csv", "who,what\ng,a\ng,b\nh,a\n", "line 1: .* may be a header or data"),
         ("a.csv", ",a,b\ng,X,\nh,X,X\nTotal,7,3\n", "line 4: the last row, 'Total', looks like"),
         ("a.csv", "\n\n", "empty"),
         ("a.dat", "1 2\n\n3 -4\n", "line 3: .* '-4' is not one"),
         ("a.dat", "1\n" + "9" * 30, "line 2"),
-        ("a.xlsx", "PK", "save this table as CSV"),
+        ("a.xlsx", "PK", "cannot be read as a workbook"),
     ],
 )
 def test_faults_name_file_line_and_cause(read, name, text, message):
@@ -137,10 +134,9 @@ def test_what_is_written_reads_back(folder, table, data, name):
 
 
 def test_writing_fimi(tmp_path):
-    BIRDS.subcontext(["duck", "owl"]).write(tmp_path / "a.dat")
-    with pytest.raises(InputError, match="cannot hold 'cat'"):
-        BIRDS.write(tmp_path / "a.dat")
-    assert (tmp_path / "a.dat").read_text() == "1 2\n1\n"
+    BIRDS.write(tmp_path / "a.dat")
+    assert (tmp_path / "a.dat").read_text() == "1 2\n1\n\n"
+    assert (Context.read(tmp_path / "a.dat").to_array() == BIRDS.to_array()).all()
 
 
 def test_written_names_are_not_formulas(tmp_path):

@@ -24,7 +24,9 @@ def scaled(tmp_path):
 @pytest.mark.parametrize(
     ("cells", "scale", "expected"),
     [
-        ("red|blue||?|red|NA", None, {"v=NA": "f", "v=blue": "b", "v=red": "ae"}),
+        ("red|blue||?|red|NA", None, {"v=blue": "b", "v=red": "ae"}),
+        ("DE|NA|?", None, {"v=DE": "a", "v=NA": "b"}),
+        ("mWh|MWh", None, {"v=MWh": "b", "v=mWh": "a"}),
         ("y|n|?", None, {"v=n": "b", "v=y": "a"}),
         ("y|n|?", "boolean", {"v": "a"}),
         ("F|F", None, {"v=F": "ab"}),

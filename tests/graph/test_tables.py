@@ -92,7 +92,7 @@ def test_an_ambiguous_value_is_named(file, cell, message):
 def test_a_row_of_totals_is_left_out(file, text, total):
     graph = load_index(file("a.csv", text + total))
     assert content(graph) == content(load_index(file("b.csv", text)))
-    assert graph.notes[0].endswith("a.csv: the last row holds totals, and was left out")
+    assert any("a.csv: left out the last row as totals" in note for note in graph.notes)
 
 
 @pytest.mark.parametrize(
@@ -109,14 +109,16 @@ def test_a_row_of_totals_is_left_out(file, text, total):
 )
 def test_total_is_a_company_too(file, text):
     graph = load_index(file("a.csv", text))
-    assert "Total" in graph.entities and not graph.notes
+    assert "Total" in graph.entities and not any("totals" in note for note in graph.notes)
 
 
 @pytest.mark.parametrize(
     "text", ["s,p,o\na,owes,2\nb,owes,3\nTotal,,9\n", "id,age,n\na,34,1\nb,41,1\nTotal,38,2\n"]
 )
 def test_totals_that_do_not_add_up_are_refused(file, text):
-    with pytest.raises(InputError, match=r"a\.csv: the last row, 'Total', looks like totals"):
+    with pytest.raises(
+        InputError, match=r"a\.csv, line 4: the last row, 'Total', looks like totals"
+    ):
         load_index(file("a.csv", text))
 
 
@@ -152,7 +154,7 @@ COUNTS = ["sales to date", "salesToDate", "km since service", "foreign-born", "b
         ("candidates", "32904|43862", ["32904", "43862"]),
         ("date", '"43862"^^xsd:int', ["43862"]),
         ("seen", "31.01.2020 10:30", ["2020-01-31T10:30:00"]),
-        ("paid", "$1,200|$950", []),
+        ("paid", "$1,200|$950", ["1200", "950"]),
         ("version", "22.04.01|20.04.06", []),
         *((role, "12000|25000", ["12000", "25000"]) for role in COUNTS),
     ],
@@ -177,12 +179,12 @@ def test_names_have_one_unicode_form_and_iris_and_rdf_literals_keep_theirs(file)
 
 
 def test_columns_with_one_heading_are_all_read(file):
-    assert edges(load_index(file("a.csv", "id,likes,likes\na,b,c\n"))) == ["a likes b", "a likes c"]
+    assert edges(load_index(file("a.csv", "id,n,n\na,b,c\n"))) == ['a n "b"', 'a n "c"']
 
 
 def test_a_ragged_row_is_a_broken_line(file):
     path = file("a.csv", "s,p,o\na,r,b\na,r\na,r,c,d\nb,r,c\n")
-    with pytest.raises(InputError, match="line 3: 3 cells are expected"):
+    with pytest.raises(InputError, match="line 3: this row has 2 cells"):
         load_index(path)
     graph = load_index(path, skip_errors=True)
     assert edges(graph) == ["a r b", "b r c"]
@@ -222,11 +224,10 @@ def test_a_data_frame_reads_as_its_file_does(file):
     rows = [*ROWS[:3], ("bob", "height", 1.85), ("bob", "born", pandas.Timestamp("1990-01-31"))]
     frame = pandas.DataFrame([*rows, ("cat", "knows", None)])
     assert content(load_index(frame)) == expected
-    assert load_index(frame).notes == ("the DataFrame: rows left out for an empty cell: 1",)
+    assert load_index(frame).notes[0].endswith("left out rows without a source or a target: 1")
     named = frame.set_axis(list("xyz"), axis=1)[list("zyx")].assign(extra=None)
     assert content(load_index(named.set_index("x"), columns=list("xyz"))) == expected
-    with pytest.raises(InputError, match="columns="):
-        load_index(named)
+    assert len(load_index(named).entities) == len(named)
 
 
 def test_missing_numbers_do_not_rename_entities():

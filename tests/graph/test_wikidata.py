@@ -172,7 +172,7 @@ def test_quantities_are_converted_or_never_compared(file, text):
         ("P2048 some Thing", ["Q1", "Q2", "Q3", "Q4"]),
     ]:
         assert short(fcakg.instances(graph, expression)) == members
-    assert [note.partition(": ")[2] for note in graph.notes] == ["P2048 in m", "P2048 (1)"]
+    assert [note.partition(": ")[2] for note in graph.notes[-2:]] == ["P2048 in m", "P2048 (1)"]
     more = file("more.tsv", "node1\tlabel\tnode2\nQ5\tP2048\t250Q174728\n")
     assert short(fcakg.instances([graph, more], "P2048 some [> 2, < 3]")) == ["Q1", "Q5"]
     with pytest.raises(InputError, match="different units"):

@@ -93,7 +93,7 @@ def test_a_quoted_line_break_elsewhere_is_harmless(build, separator):
 
 
 def test_a_stray_quote_between_tabs_is_text(build):
-    assert build('"weird\tword\n"big" hotel\thotel\n \n') == [
+    assert build('"weird\tword\n"big" hotel\thotel\n \n', header=False) == [
         ('"big" hotel', "hotel", 1),
         ('"weird', "word", 1),
     ]
@@ -168,7 +168,7 @@ def test_a_folder_adds_up_and_the_notes_count_what_was_dropped(tmp_path):
     (tmp_path / "c.tsv").write_text("dog\tanimal\t4\n")
     isa = hypernymy.build(tmp_path)
     assert list(isa.pairs()) == [("dog", "animal", 7)]
-    assert isa.notes == (
+    assert isa.notes[-2:] == (
         "dropped pairs below the minimum frequency 3: 1",
         "dropped pairs of a term with itself: 1",
     )

@@ -4,13 +4,16 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import count
 from os import PathLike
 from typing import Any
 
-from fcakg import tables
 from fcakg.core import files
 from fcakg.core.files import FilePath
 from fcakg.errors import InputError
+from fcakg.tables.reading import read_table
+from fcakg.tables.schema import Choices, Schema
+from fcakg.tables.spelling import unguarded
 
 POSITIVE_KINDS = ("direct", "parent", "distant")
 NEGATIVE = "negative"
@@ -135,9 +138,10 @@ def records(path: FilePath) -> Iterator[tuple[int, dict[str, Any]]]:
         numbered = enumerate(files.read_text(path).split("\n"), 1)
         rows = [(line, _object(text, path, line)) for line, text in numbered if text.strip()]
     else:
-        table = tables.read_table(path)
-        cells = (dict(zip(table.rows[0], row, strict=True)) for row in table.rows[1:])
-        rows = list(zip(table.lines[1:], cells, strict=True))
+        columns = read_table(path, Choices.of(["header", "no-totals"], Schema())).columns
+        cells = zip(*([(c.name, cell) for cell in c.cells()] for c in columns), strict=True)
+        lines = count(1) if columns[0].lines is None else columns[0].lines.tolist()
+        rows = list(zip(lines, map(dict, cells), strict=False))
     if not rows:
         raise InputError("has no rows", file=path)
     for line, row in rows:
@@ -160,7 +164,7 @@ def _object(text: str, path: FilePath, line: int) -> dict[str, Any]:
 
 def _quadruple(row: Mapping[str, Any], path: FilePath, line: int) -> Quadruple:
     def text(name: str) -> str:
-        return "" if row.get(name) is None else tables.unguarded(str(row[name]).strip())
+        return "" if row.get(name) is None else unguarded(str(row[name]).strip())
 
     items = []
     for place in PLACES:

@@ -27,6 +27,12 @@ def read(path: FilePath) -> CrossTable:
         )
 
     start, height, width = _counts(lines, numbers, path)
+    # The line after the counts is empty, or else a comment.
+    follows = start < len(lines) and numbers[start] == numbers[start - 1] + 1
+    is_row = not _NOT_A_CELL.search(lines[-height - 1]) if height < len(lines) else False
+    has_comment = follows and len(lines) == start + 2 * height + width + 1 and not is_row
+    notes = (f"{path}: left out the comment on line {numbers[start]}",) if has_comment else ()
+    start += has_comment
     middle, first_row = start + height, start + height + width
     expected = first_row + (height if width else 0)
     if len(lines) != expected:
@@ -46,7 +52,7 @@ def read(path: FilePath) -> CrossTable:
             cause = f"this row has {counted(len(row), 'cell')}, but the file declares {width}"
             raise InputError(cause, file=path, line=number)
     cells = np.frombuffer("".join(lines[first_row:]).encode(), np.uint8).reshape(height, width)
-    return CrossTable(objects, attributes, bits.pack(cells > ord("0")))
+    return CrossTable(objects, attributes, bits.pack(cells > ord("0")), notes=notes)
 
 
 def _counts(lines: list[str], numbers: list[int], path: FilePath) -> tuple[int, int, int]:

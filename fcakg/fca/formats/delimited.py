@@ -1,222 +1,157 @@
-"""Contexts in CSV and its kin: cross tables, many-valued tables and lists of pairs.
+"""Contexts in tables: cross tables, many-valued tables and lists of pairs.
 
 A cross table is a many-valued table whose columns all hold truth values, so one reader serves both.
 """
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from fcakg import tables, totals, values
+import numpy as np
+
 from fcakg.core import bits
-from fcakg.core.files import FilePath
+from fcakg.core.bits import Ids
 from fcakg.errors import InputError, unknown
 from fcakg.fca.crosstable import CrossTable
-from fcakg.fca.naming import Numbered, checked, numbered
+from fcakg.fca.naming import Numbered, checked
 from fcakg.fca.scaling import Scales, by_column, scale
-from fcakg.tables import Table
-from fcakg.values import Column
+from fcakg.tables import lists
+from fcakg.tables.headings import is_naming
+from fcakg.tables.schema import KINDS, Schema
+from fcakg.tables.spelling import composed, keyword, unguarded
+from fcakg.tables.table import Column, Table
+from fcakg.tables.values import are_truths, holds_figures, holds_measures
 
-OBJECT_HEADING = re.compile(
-    r"(objects?|names?|id|title|label|entity|subject|source|user|transaction|.+[ _](id|name))?",
-    re.I,
+SCHEMA = Schema(
+    meanings=("key", "list", *KINDS, "source", "target"),
+    listed=(("key",), ("source", "target")),
+    headed_from=3,
+    spaces=True,
 )
-_ATTRIBUTE_HEADING = re.compile(r"(attribute|property|feature|item|tag|target)s?([ _]?id)?", re.I)
-_SAMPLE_ROWS = 10_000
 _PAIR_HEADER = ["object", "attribute"]
 
 
-@dataclass(frozen=True)
-class Options:
-    """What the user says about a file. None leaves it to the reader."""
-
-    separator: str | None = None
-    header: bool | None = None
-    names: bool | str | None = None
-    scales: Scales | None = None
-
-
-def read(path: FilePath, format: str | None, options: Options) -> CrossTable:
-    """Read a table or a list of pairs; unless `format` says which, the content does."""
-    table = tables.read_table(path, options.separator)
-    if not table.rows:
-        raise InputError("the file is empty", file=path)
-    _respell(table.rows, tables.unguarded, lambda text: "'" in text)
-    for_tables = options.names is not None or options.scales
-    is_pairs = format == "pairs" or (format is None and not for_tables and _holds_pairs(table.rows))
-    if not _needs_exact_names(table.rows, is_pairs):
-        _respell(table.rows, tables.composed, lambda text: not text.isascii())
-    return _read_pairs(table, options.header) if is_pairs else _read_table(table, options)
-
-
-def _respell(
-    rows: list[list[str]], spell: Callable[[str], str], may_change: Callable[[str], bool]
-) -> None:
-    for row in rows:
-        if may_change("".join(row)):
-            row[:] = map(spell, row)
-
-
-def _needs_exact_names(rows: list[list[str]], is_pairs: bool) -> bool:
-    """Whether names that differ only in Unicode form are two: in what we write, they can be."""
-    if is_pairs:
-        return rows[0] == _PAIR_HEADER
-    sides = rows[0][1:], [row[0] for row in rows[1:]]
-    return any(len(s) == len(set(s)) > len(set(map(tables.composed, s))) for s in sides)
-
-
-def _body(rows: list[list[str]]) -> list[list[str]]:
-    """The rows that are surely data: the first may be a header, and the last may hold totals."""
-    return rows[1 : len(rows) - totals.may_be_total(rows[-1])]
-
-
-def _holds_pairs(rows: list[list[str]]) -> bool:
-    """Two columns are pairs, unless they are objects and the crosses of one attribute."""
-    if len(rows[0]) != 2 or not rows[0][0]:
-        return False
-    if rows[0][1].lower() == "attribute":
-        return True
-    marks = {mark for _, mark in _body(rows)}
-    crosses = values.are_truths(marks) and rows[0][1] not in marks
-    return not (crosses and (OBJECT_HEADING.fullmatch(rows[0][0]) or len(rows) > 2))
-
-
-def _read_pairs(table: Table, header: bool | None) -> CrossTable:
-    if len(table.rows[0]) != 2:
-        raise table.error(0, f"a list of pairs has two columns, not {len(table.rows[0])}")
-    header = _pairs_have_header(table) if header is None else header
-    # In the lists that we write, every row is a pair.
-    if table.rows[0] != _PAIR_HEADER:
-        _drop_total(table, header)
-    order = (1, 0) if header and _attributes_first(*table.rows[0]) else (0, 1)
-    # An empty cell gets the number 0: the other name of its row has no cross there.
-    sides = (numbered(["", *table.column(side, header)]) for side in order)
-    (objects, object_ids), (attributes, attribute_ids) = sides
-    paired = (object_ids > 0) & (attribute_ids > 0)
-    names = tuple(objects[1:]), tuple(attributes[1:])
-    return CrossTable.from_cells(*names, object_ids[paired] - 1, attribute_ids[paired] - 1)
-
-
-def _attributes_first(left: str, right: str) -> bool:
-    """Whether two headings say so. `item` and `label`, say, could each be either."""
-    return left.lower() in ("attribute", "attributes") and right.lower() in ("object", "objects")
-
-
-def _pairs_have_header(table: Table) -> bool:
-    first, rest = table.rows[0], _body(table.rows)
-    if _ATTRIBUTE_HEADING.fullmatch(first[1]) or OBJECT_HEADING.fullmatch(first[0]):
-        return True
-    if _attributes_first(*first):
-        return True
-    objects, attributes = (Counter(row[side] for row in rest) for side in (0, 1))
-    if first[0] in objects or first[1] in attributes:
-        return False
-    if any(map(_heads, first, (list(objects), list(attributes)))):
-        return True
-    isolated = sum(objects[name] == attributes[attribute] == 1 for name, attribute in rest)
-    if rest and isolated <= len(rest) / 10:
-        raise table.error(
-            0,
-            f"{first[0]!r} and {first[1]!r} occur nowhere else, so this row may be a header or a"
-            " pair; say which with header=True or False (--header, --no-header)",
-        )
-    return False
-
-
-def _read_table(table: Table, options: Options) -> CrossTable:
-    first, header = table.rows[0], options.header
-    if header is None:
-        body = _body(table.rows)[:_SAMPLE_ROWS]
-        header = _has_header(first, [list({row[at] for row in body}) for at in range(len(first))])
-    _drop_total(table, header)
-    headings = first if header else list(Numbered(len(first)))
-    lines = table.lines[header:]
-    columns = [
-        Column(heading, *numbered(table.column(position, header)), file=table.file, lines=lines)
-        for position, heading in enumerate(headings)
-    ]
-
-    names = tables.composed(options.names) if isinstance(options.names, str) else options.names
-    if names is None:
-        names = _names_objects(columns, header) or _later_names(columns)
-        if (headings[0] if names is True else names) in by_column(options.scales):
-            names = False
-    objects: Sequence[str] = Numbered(len(lines))
-    if names is not False:
-        if names is not True and names not in headings:
-            raise unknown("column", names, headings)
-        column = columns.pop(0 if names is True else headings.index(names))
-        objects = checked("object", column.cells(), table.file, lines)
-    checked("column", [c.name for c in columns], table.file, table.lines[:1] * len(columns))
-    return scale(objects, columns, options.scales)
-
-
-def _has_header(first: list[str], columns: list[list[str]]) -> bool:
-    """A first row is data if most of its cells look like those below them."""
-    if OBJECT_HEADING.fullmatch(first[0]) or any(map(_heads, first, columns)):
-        return True
-    if len(first) > 2 and all(map(values.are_truths, columns[1:])):
-        return not all(
-            values.are_truths([*column, cell])
-            for cell, column in zip(first[1:], columns[1:], strict=True)
-        )
-    counting = [int(cell) for cell in first[1:] if re.fullmatch("[0-9]{1,9}", cell)]
-    if len(counting) == len(first) - 1 > 2 and all(a + 1 == b for a, b in pairwise(counting)):
-        return True
-    alike = sum(
-        cell in column or (values.is_number(cell) and any(map(values.is_number, column)))
-        for cell, column in zip(first, columns, strict=True)
+def context_of(
+    table: Table, format: str | None, names: bool | str | None, scales: Scales | None
+) -> CrossTable:
+    """A table or a list of pairs as a context; unless `format` says which, the content does."""
+    headings = [column.name for column in table.columns]
+    is_table = (
+        names is not None or scales or any(c.meaning in ("key", *KINDS) for c in table.columns)
     )
-    return 2 * alike <= len(first) and not values.are_truths(first[1:] or ["a name"])
+    is_pairs = format == "pairs" or bool(table.meant("source") or table.meant("target"))
+    is_pairs |= format is None and not is_table and _holds_pairs(table)
+    # In what we write, names that differ only in Unicode form are two.
+    sides = headings, table.columns[0].values if table.columns[0].is_unique else []
+    exact = any(len(side) == len(set(side)) > len(set(map(composed, side))) for side in sides)
+    exact = headings == _PAIR_HEADER if is_pairs else exact
+
+    def spelt(cell: str) -> str:
+        return unguarded(cell) if exact else composed(unguarded(cell))
+
+    for at, column in enumerate(table.columns):
+        table.columns[at] = column.respelled(list(map(spelt, column.values)))
+        table.columns[at].name = spelt(column.name)
+    context = _pairs(table) if is_pairs else scaled(table, names, scales)
+    return replace(context, notes=tuple(table.notes()))
 
 
-def _heads(cell: str, column: list[str]) -> bool:
-    """Whether a cell cannot belong to the truth values or numbers below it."""
-    present = [value for value in column if not values.is_missing(value)]
-    if not present or values.is_missing(cell):
+def _holds_pairs(table: Table) -> bool:
+    """Two columns are pairs, unless they are objects and the crosses of one attribute."""
+    columns = [column for column in table.columns if column.meaning != "skip"]
+    if len(columns) != 2 or not columns[0].name or columns[1].name.lower() == "attribute":
+        return len(columns) == 2 and bool(columns[0].name)
+    if table.headed and any(map(holds_measures, columns)):
         return False
-    if all(map(values.is_number, present)):
-        return not values.is_number(cell)
-    return len(column) > 1 and values.are_truths(present) and not values.are_truths([cell])
+    is_crossed = are_truths(columns[1].values) and columns[1].name not in columns[1].values
+    return not (is_crossed and table.headed)
 
 
-def _names_objects(columns: list[Column], header: bool) -> bool:
-    """Whether the first column is meant as names. If so, a repeated one is a fault to report."""
+def _pairs(table: Table) -> CrossTable:
+    free = [column for column in table.columns if column.meaning in ("", "list")]
+    if [keyword(column.name).removesuffix("s") for column in free] == _PAIR_HEADER[::-1]:
+        free.reverse()
+    stated = [table.meant("source"), table.meant("target")]
+    if None in stated and len(free) != stated.count(None):
+        cause = f"a list of pairs has two columns, not {len(table.columns)}; name them in `columns`"
+        raise InputError(cause, file=table.place)
+    objects, cells = (column or free.pop(0) for column in stated)
+    for column in free:
+        column.note = "left out: neither the objects nor the attributes"
+    is_ours = cells.name == _PAIR_HEADER[1] and not cells.items
+    rows, attributes = lists.items_of(replace(cells, stated=is_ours))
+    objects.note, cells.note = "the objects", "the attributes" + lists.remark(attributes)
+    # Beside an empty cell, a name has no cross.
+    paired = objects.having(bool)[rows] & attributes.having(bool)
+    ids = _name_ids(objects)[rows][paired], _name_ids(attributes)[paired]
+    names = tuple(filter(None, objects.values)), tuple(filter(None, attributes.values))
+    return CrossTable.from_cells(*names, *ids)
+
+
+def _name_ids(column: Column) -> Ids:
+    """For each row, the place of its cell among the values that are not empty."""
+    return np.cumsum(list(map(bool, column.values)), dtype=np.int64)[column.codes] - 1
+
+
+def scaled(table: Table, names: bool | str | None, scales: Scales | None) -> CrossTable:
+    """The context of a table with a row for each object."""
+    columns = [column for column in table.columns if column.meaning != "skip"]
+    key = table.meant("key")
+    if names is None and key is None:
+        key = _naming_column([c for c in columns if not c.stated], table.headed)
+        key = None if key is None or key.name in by_column(scales) else key
+    elif isinstance(names, str):
+        if not (key := next((c for c in columns if c.name == composed(names)), None)):
+            raise unknown("column", names, [column.name for column in columns])
+    elif names is not None:
+        key = columns[0] if names else None
+    objects: Sequence[str] = Numbered(table.height)
+    if key is None:
+        table.remarks.append("no column names the objects, so they are numbered")
+    else:
+        columns.remove(key)
+        objects = _object_names(key)
+    checked("column", [column.name for column in columns], table.place)
+    return scale(objects, columns, scales)
+
+
+def _object_names(key: Column) -> Sequence[str]:
+    """The cells. Each row is an object, so a repeated or empty name gets the number of its row."""
+    key.note, cells = "names the objects", key.cells()
+    if key.is_unique:
+        return tuple(cells)
+    odd = np.flatnonzero((key.counts()[key.codes] > 1) | ~key.having(bool)).tolist()
+    for row in odd:
+        cells[row] = f"{cells[row]} (row {row + 1})".lstrip()
+    key.note += (
+        f"; {len(odd):,} names repeat or are empty, and are told apart as in {cells[odd[0]]!r}"
+    )
+    return checked("object", cells, key.file)
+
+
+def _naming_column(columns: list[Column], headed: bool) -> Column | None:
+    """The first column if it is meant as names, or else a later one of distinct words."""
+    if not columns:
+        return None
     first, height = columns[0], len(columns[0].codes)
-    if header and OBJECT_HEADING.fullmatch(first.name):
-        return len(first.values) > height / 2 or first.name.lower() in ("", "object", "name", "id")
-    if values.are_truths(first.values):
-        return False
-    if len(columns) > 1 and all(values.are_truths(column.values) for column in columns[1:]):
-        return len(first.values) > height / 2
-    if all(map(values.is_number, first.values)):
-        return first.cells() in ([str(n + start) for n in range(height)] for start in (0, 1))
-    return len(first.values) > 0.9 * height
-
-
-def _later_names(columns: list[Column]) -> str | Literal[False]:
-    """A column of distinct words that is headed like names, or is the only one without crosses."""
-    texts = [column for column in columns if not values.are_truths(column.values)]
+    texts = [column for column in columns if not are_truths(column.values)]
+    varies = len(first.values) > height / 2
+    if headed and (is_naming(first.name) or first.name == "Unnamed: 0"):
+        is_names = varies or first.name.lower() in ("", "object")
+    elif texts == [first] and len(columns) > 1:
+        is_names = varies
+    elif holds_figures(first):
+        is_names = first in texts and first.cells() in (
+            list(map(str, range(n, n + height))) for n in (0, 1)
+        )
+    else:
+        is_names = first in texts and len(first.values) > 0.9 * height
+    if is_names:
+        return first
     for column in texts:
-        distinct = len(column.values) == len(column.codes) and all(column.values)
-        meant = OBJECT_HEADING.fullmatch(column.name) or len(texts) == 1 < len(columns)
-        if distinct and meant and not all(map(values.is_number, column.values)):
-            return column.name
-    return False
-
-
-def _drop_total(table: Table, header: bool) -> None:
-    last = table.rows[-1]
-    if totals.may_be_total(last):
-        try:
-            is_total = totals.is_total([table.column(at, header) for at in range(len(last))])
-        except InputError as error:
-            raise table.error(-1, error.cause) from None
-        if is_total:
-            del table.rows[-1], table.lines[-1]
+        meant = is_naming(column.name) or len(texts) == 1 < len(columns)
+        if column.is_unique and meant and not holds_figures(column):
+            return column
+    return None
 
 
 def cross_rows(context: CrossTable) -> Iterator[list[str]]:

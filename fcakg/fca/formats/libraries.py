@@ -1,6 +1,7 @@
 """Contexts from the types of Python, NumPy, SciPy and pandas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -10,17 +11,18 @@ from fcakg.core import bits
 from fcakg.core.text import counted
 from fcakg.errors import InputError, require
 from fcakg.fca.crosstable import CrossTable
-from fcakg.fca.formats.delimited import OBJECT_HEADING
 from fcakg.fca.naming import Names, Numbered, checked, listed
 from fcakg.fca.scaling import Scales, by_column, scale
-from fcakg.values import Column
+from fcakg.tables.containers import frame_column
+from fcakg.tables.headings import is_naming
+from fcakg.tables.table import Table
 
 
 def from_dict(rows: Mapping[Any, Any], attributes: Names) -> CrossTable:
     """A mapping whose values are names, None, or mappings of names to truth values."""
     if not hasattr(rows, "items"):
         raise InputError(f"expected a mapping of objects to attributes, not {type(rows).__name__}")
-    known, pairs = listed(attributes), list[tuple[object, str]]()
+    known, pairs = listed(attributes), list[tuple[object, object]]()
     for name, row in rows.items():
         if isinstance(row, Mapping):
             if not all(
@@ -29,8 +31,8 @@ def from_dict(rows: Mapping[Any, Any], attributes: Names) -> CrossTable:
                 raise InputError(f"{name!r} has values to scale; use Context.from_dataframe")
             known += listed(row)
             row = [attribute for attribute, mark in row.items() if mark]
-        has = [] if row is None else listed(row)
-        pairs += [(name, m) for m in (sorted(has) if isinstance(row, set | frozenset) else has)]
+        has = row if isinstance(row, Iterable) and not isinstance(row, str) else [row]
+        pairs += [(name, m) for m in (sorted(has, key=str) if isinstance(row, Set) else has)]
     return CrossTable.from_pairs(pairs, checked("object", rows.keys()), known)
 
 
@@ -79,23 +81,16 @@ def from_dataframe(frame: Any, scales: Scales | None) -> CrossTable:
     pandas = require("pandas", "pandas")
     if not isinstance(frame, pandas.DataFrame):
         raise InputError(f"expected a pandas DataFrame, not {type(frame).__name__}")
-    if isinstance(frame.index, pandas.RangeIndex) and frame.shape[1] > 1:
-        heading, first = str(frame.columns[0]), frame.iloc[:, 0]
-        meant = OBJECT_HEADING.fullmatch(heading) or heading == "Unnamed: 0"
-        if meant and heading not in by_column(scales) and not first.hasnans:
-            frame = frame.iloc[:, 1:].set_axis(first) if first.astype(str).is_unique else frame
-    columns = []
-    for position, name in enumerate(checked("column", frame.columns)):
-        series = frame.iloc[:, position]
-        ordered = getattr(series.dtype, "ordered", False)
-        try:
-            codes, values = (
-                (series.cat.codes, series.cat.categories) if ordered else pandas.factorize(series)
-            )
-        except TypeError:
-            raise InputError(
-                f"column {name!r} holds lists or the like, not single values"
-            ) from None
-        texts = list(map(str, values.astype(str)))
-        columns.append(Column(name, [*texts, ""], np.asarray(codes, np.int64), ordered))
-    return scale(checked("object", frame.index), columns, scales)
+    names = None
+    if not isinstance(frame.index, pandas.RangeIndex) or frame.shape[1] < 2:
+        names = checked("object", frame.index)
+    columns = [frame_column(str(name), series) for name, series in frame.items()]
+    checked("column", [column.name for column in columns])
+    table = Table("", "the DataFrame", columns.copy())
+    if names is None:
+        first = columns[0]
+        meant = is_naming(first.name) or first.name == "Unnamed: 0"
+        if meant and first.is_unique and first.name not in by_column(scales):
+            first.note, names = "names the objects", tuple(columns.pop(0).cells())
+    context = scale(names or checked("object", frame.index), columns, scales)
+    return replace(context, notes=tuple(table.notes()))

@@ -1,150 +1,168 @@
-"""What the cells of tables, and the values of other libraries' graphs, stand for."""
+"""The terms that the cells of tables stand for."""
 
-import math
 import re
-from collections.abc import Callable, Collection
-from datetime import date
-from decimal import Decimal
-from functools import partial
-from itertools import filterfalse
-from numbers import Integral, Real
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fcakg import values
-from fcakg.graph.iris import COMMENT, LABEL, OWL, RDF, RDFS, SKOS, SUBCLASS, TYPE, WD, WDT, XSD
-from fcakg.graph.literals import LANGUAGE_STRING, UNORDERED, Literal, literal_term, magnitude
-from fcakg.graph.names import WELL_KNOWN_PREFIXES, local_name
-from fcakg.graph.statements import plain_name
-from fcakg.tables import composed, keyword
+from fcakg.core.bits import Ids
+from fcakg.errors import InputError
+from fcakg.graph.iris import COMMENT, LABEL, OWL, RDF, RDFS, SKOS, WDT, XSD
+from fcakg.graph.literals import literal_term
+from fcakg.graph.readers import kgtk
+from fcakg.graph.readers.notation import (
+    name_term,
+    number_term,
+    predicate_term,
+    rdf_literal,
+    wikidata_term,
+)
+from fcakg.graph.statements import Statements
+from fcakg.tables.spelling import composed, keyword
+from fcakg.tables.table import Column
+from fcakg.tables.values import Reading, is_dirty, read_text, read_values
 
 #: The role of edges that have no name.
 EDGE = "edge"
-#: The term of a cell such as "n/a" among numbers. A statement of it is dropped.
-MISSING = ""
-
-WIKIDATA_ID = re.compile(r"[QPL][1-9]\d*(?:-[FS]\d+)?")
-_PREDICATES = {
-    **dict.fromkeys(["a", "type", "class", "instanceof"], TYPE),
-    **dict.fromkeys(["label", "name"], LABEL),
-    **dict.fromkeys(["description", "comment"], COMMENT),
-    "alias": SKOS + "altLabel",
-    "subclassof": SUBCLASS,
-}
+#: The id of a missing value.
+MISSING = -1
 TEXTS = {LABEL, COMMENT, SKOS + "altLabel", SKOS + "prefLabel"}
 
-_TRUTHS = ("true", "false")
-_RDF_LITERAL = re.compile(r'"(.*)"(?:@([A-Za-z][A-Za-z0-9-]*)|\^\^(\S+))', re.DOTALL)
-#: Each group is named after its datatype.
-_NUMBER = re.compile(
-    r"[+-]?(?:(?P<integer>0|[1-9][0-9]*)|(?P<decimal>(?:0|[1-9][0-9]*)?\.[0-9]+)"
-    r"|(?P<double>[0-9](?:\.[0-9]+)?[eE][+-]?[0-9]+))"
-)
-#: What may be a number or a date, with a month's name or without.
-_FIGURES = re.compile(r"\W?\d.*|[A-Za-z]{3,9}\.? \d.*\d{4}|[+-]?inf")
-_OTHER_WAY = ', or give each its datatype, as in "12"^^xsd:int'
+
+@dataclass(frozen=True)
+class Speller:
+    """Turns the columns of one table into triples of ids."""
+
+    into: Statements
+    #: The predicates that the user's options name. They keep their own names, so as to be found.
+    named: frozenset[str] = frozenset()
+    type_predicates: frozenset[str] = frozenset()
+    is_kgtk: bool = False
+    is_wikidata: bool = False
+    #: Whether things are named by IRIs, so that a plain word is text; and whether quotes mark text.
+    has_iris: bool = False
+    verbatim: bool = False
+
+    def predicate(self, cell: str) -> str:
+        """A role's name, or the predicate that a keyword such as `type` or `label` stands for."""
+        name = cell.removeprefix("?") or EDGE
+        predicate = predicate_term(name, self.is_wikidata)
+        is_named = keyword(name) in self.named and not predicate.startswith(WDT)
+        return name_term(name) if is_named else predicate
+
+    def ids(self, column: Column, terms: list[str]) -> Ids:
+        """From a term for each value, an id for each row. An empty term is missing."""
+        ids = self.into.extend(terms)
+        if "" in terms:
+            ids[np.array(terms, object) == ""] = MISSING
+        return ids[column.codes]
+
+    def names(self, column: Column, prefix: str = "") -> Ids:
+        """The entities that a column names."""
+        if prefix:
+            return self.ids(column, [cell and prefix + composed(cell) for cell in column.values])
+        return self.ids(column, list(map(self._name, column.values)))
+
+    def objects(self, column: Column, predicate: str, words_name: bool) -> tuple[Ids, str]:
+        """The values of one predicate, and how they were read.
+
+        If `words_name` entities, as in triples, values that can be read in two ways are refused.
+        Otherwise they are text, like all words.
+        """
+        terms, note = self._terms(column, predicate, words_name)
+        return self.ids(column, terms), note
+
+    def add(self, subjects: Ids, predicate: str, objects: Ids) -> None:
+        """Add the triples that lack neither end."""
+        rows = np.column_stack([subjects, self.constant(predicate, len(subjects)), objects])
+        present = (subjects != MISSING) & (objects != MISSING)
+        self.into.triples.append(rows if present.all() else rows[present])
+
+    def qualify(self, triples: Ids, column: Column) -> str:
+        """Add a qualifier to each triple whose cell is not empty, and say how it was read."""
+        predicate = self.predicate(column.name)
+        values, note = self.objects(column, predicate, False)
+        rows = np.column_stack([triples, self.constant(predicate, len(triples)), values])
+        self.into.qualifiers.append(rows[(rows != MISSING).all(axis=1)])
+        return note
+
+    def constant(self, term: str, count: int) -> Ids:
+        return np.repeat(self.into.extend([term]), count)
+
+    def _terms(self, column: Column, predicate: str, words_name: bool) -> tuple[list[str], str]:
+        cells, is_text = column.values, predicate in TEXTS
+        if self.is_kgtk:
+            terms = [cell and kgtk.value_term(cell, is_text) for cell in cells]
+            if predicate.startswith(WDT):
+                # What is neither an item nor an address is text, whether or not it was quoted.
+                terms = [_text(t) if t and t[0] != '"' and "://" not in t else t for t in terms]
+            return terms, "KGTK's values"
+        if is_text:
+            return [cell and (self._literal(cell) or _text(cell)) for cell in cells], "text"
+        names = predicate.startswith((RDF, RDFS, OWL)) or keyword(predicate) in self.type_predicates
+        if names or column.meaning in ("name", "link"):
+            cells = cells if words_name else read_text(replace(column, kind="")).values
+            return [cell and (self._literal(cell) or self._name(cell)) for cell in cells], "names"
+        try:
+            reading = read_values(column)
+        except InputError as error:
+            if words_name:
+                raise
+            reading = read_text(column, error.cause.partition("': ")[2])
+        if reading.strays and not (words_name or column.kind or is_dirty(column, reading)):
+            reading = read_text(column, f"not all are {reading.kind}s")
+        if reading.kind != "text":
+            return self._typed(column, reading, predicate, words_name)
+        if column.kind:
+            return [cell and _text(cell) for cell in cells], reading.note
+        words_name &= not (self.has_iris or predicate.startswith(WDT))
+        spell = self._name if words_name else self._word
+        cells = cells if words_name else reading.values
+        terms = [cell and (self._literal(cell) or spell(cell)) for cell in cells]
+        are_names = not any(term[:1] == '"' for term in terms)
+        return terms, "names" if are_names and any(terms) else reading.note
+
+    def _typed(
+        self, column: Column, reading: Reading, predicate: str, words_name: bool
+    ) -> tuple[list[str], str]:
+        spell = {"number": number_term, "date": _date_term}.get(reading.kind, _truth_term)
+        if not reading.strays:
+            return [value and spell(value) for value in reading.values], reading.note
+        strays = Column.of(column.name, reading.strays)
+        terms, kind = self._terms(strays, predicate, words_name)
+        others = dict(zip(reading.strays, terms, strict=True))
+        count = column.having(others.__contains__).sum()
+        note = f"{reading.note}; {count:,} such as {reading.strays[0][:40]!r}: {kind}"
+        pairs = zip(column.values, reading.values, strict=True)
+        return [others[c] if c in others else it and spell(it) for c, it in pairs], note
+
+    def _name(self, cell: str) -> str:
+        if self.is_kgtk:
+            return kgtk.symbol_term(cell)
+        return wikidata_term(name_term(cell)) if self.is_wikidata else name_term(cell)
+
+    def _word(self, cell: str) -> str:
+        """Text, unless it is written as the name of a thing."""
+        if ":" in cell or self.is_wikidata:
+            term = self._name(cell)
+            is_iri = (self.has_iris or self.is_wikidata) and re.fullmatch(
+                r"(\w+://|_:|urn:)\S+", term
+            )
+            if is_iri or (term != cell and cell.isascii() and " " not in cell and cell[0] != '"'):
+                return term
+        return _text(cell)
+
+    def _literal(self, cell: str) -> str | None:
+        return rdf_literal(cell, self.verbatim) if cell[0] == '"' else None
 
 
-def name_term(cell: str) -> str:
-    """An IRI, in angle brackets or with a well-known prefix or bare, or else a plain name."""
-    if ":" in cell:
-        if cell[0] == "<" and cell[-1] == ">":
-            return plain_name(cell[1:-1])
-        prefix, _, rest = cell.partition(":")
-        if prefix in WELL_KNOWN_PREFIXES:
-            return WELL_KNOWN_PREFIXES[prefix] + rest
-    return plain_name(composed(cell))
+def _text(cell: str) -> str:
+    return f'"{composed(cell)}"'
 
 
-def wikidata_term(term: str) -> str:
-    """The IRI of a bare Wikidata identifier. Other terms stay as they are."""
-    return WD + term if WIKIDATA_ID.fullmatch(term) else term
+def _date_term(date: str) -> str:
+    return literal_term(date.replace(" ", "T"), XSD + ("dateTime" if " " in date else "date"))
 
 
-def predicate_term(cell: str, wikidata: bool = False) -> str:
-    """A role's name, or the predicate that a keyword such as `type` or `label` stands for."""
-    if wikidata and re.fullmatch(r"P[1-9]\d*", cell):
-        return WDT + cell
-    return _PREDICATES.get(keyword(cell)) or name_term(cell or EDGE)
-
-
-def number_term(cell: str) -> str | None:
-    number = _NUMBER.fullmatch(cell)
-    return literal_term(cell, f"{XSD}{number.lastgroup}") if number else None
-
-
-def text_of(value: object) -> str:
-    """A value of a DataFrame or of NetworkX, as a table would spell it. Missing is empty.
-
-    >>> text_of(3.0), text_of(float("nan")), text_of(date(2024, 2, 29))
-    ('3', '', '2024-02-29')
-    """
-    if isinstance(value, str):
-        return value.strip().encode(errors="replace").decode()
-    if isinstance(value, bool | np.bool_):
-        return str(value).lower()
-    if isinstance(value, Real | Decimal) and not isinstance(value, Integral):
-        # A column of whole numbers turns into floats as soon as one is missing.
-        return "" if math.isnan(value) else str(value).removesuffix(".0")
-    return "" if value is None else value.isoformat() if isinstance(value, date) else str(value)
-
-
-def value_terms(cells: Collection[str], predicate: str, numbered: bool) -> dict[str, str]:
-    """The terms of all the distinct values of one predicate.
-
-    Labels are literals. So are numbers, dates and truth values, unless most values are names: then
-    1917 is a film. If the table's entities are `numbered`, a whole number names one of them.
-    """
-    if predicate in TEXTS:
-        return {cell: _rdf_literal(cell) or literal_term(composed(cell)) for cell in cells}
-    terms = {cell: _rdf_literal(cell) or name_term(cell) for cell in cells}
-    if predicate.startswith((RDF, RDFS, OWL)):
-        return terms
-    figures = list(filter(_FIGURES.fullmatch, cells))
-    truths = [cell for cell in cells if len(cell) < 6 and cell.lower() in _TRUTHS]
-    if not figures and not truths:
-        return terms
-    missing = dict.fromkeys(filter(values.is_missing, cells), MISSING)
-    least = (len(cells) - len(missing)) / 2
-    if len(figures) + len(truths) < least:
-        return terms
-    column = partial(values.Column.of, local_name(predicate), other_way=_OTHER_WAY)
-    column(figures).check_dates()
-    typed = _ordered_terms(
-        list(filterfalse(str.isdecimal, figures)) if numbered else figures, column
-    )
-    typed |= {cell: Literal(cell.lower(), XSD + "boolean").term for cell in truths}
-    return terms | typed | missing if typed and len(typed) >= least else terms
-
-
-def _rdf_literal(cell: str) -> str | None:
-    if cell[0] != '"' or not (parts := _RDF_LITERAL.fullmatch(cell)):
-        return None
-    datatype = name_term(parts[3]) if parts[3] else LANGUAGE_STRING
-    return Literal(parts[1], datatype, (parts[2] or "").lower()).term
-
-
-def _ordered_terms(
-    cells: list[str], column: Callable[[list[str]], values.Column]
-) -> dict[str, str]:
-    """Those cells that are numbers or dates, in one spelling whichever the table uses."""
-    # A day in ISO form needs no judging, and may lie in any year.
-    days = (Literal(cell, XSD + "date") for cell in cells if "-" in cell)
-    terms = {day.text: day.term for day in days if magnitude(day)[0] != UNORDERED}
-    cells = [cell for cell in cells if cell not in terms]
-    tidy = dict(zip(cells, column(cells).tidied().values, strict=True))
-    for is_kind in (values.is_quantity, values.is_date):
-        kind = column(list(filter(is_kind, tidy.values())))
-        if positions := kind.magnitudes:
-            labels = {
-                cell: kind.label(positions[it]) for cell, it in tidy.items() if it in positions
-            }
-            terms |= {cell: _label_term(label) for cell, label in labels.items()}
-    return terms
-
-
-def _label_term(label: str) -> str:
-    if label.endswith("inf"):
-        return Literal(label.upper(), XSD + "double").term
-    datatype = XSD + ("dateTime" if " " in label else "date")
-    return number_term(label) or literal_term(label.replace(" ", "T"), datatype)
+def _truth_term(truth: str) -> str:
+    return literal_term(truth, XSD + "boolean")

@@ -7,7 +7,9 @@ from importlib import import_module
 from fcakg.core.files import suffix
 from fcakg.errors import one_of
 from fcakg.graph.readers.source import Source
+from fcakg.graph.readers.tabular import TableSet
 from fcakg.graph.statements import Statements
+from fcakg.tables.containers import holds_tables
 
 #: Each format's module and function. A module is imported when a file needs it.
 READERS = {
@@ -18,7 +20,6 @@ READERS = {
     "rdfxml": ("rdfxml", "read"),
     "jsonld": ("jsonld", "read"),
     "wikidata": ("wikidata", "read"),
-    "table": ("tabular", "read"),
 }
 _SUFFIXES = {
     **dict.fromkeys([".ttl", ".turtle", ".n3", ".trig", ".owl", ".rdf"], "turtle"),
@@ -32,6 +33,11 @@ _LITERAL = rb'"(?:[^"\\\n]|\\.)*+"(?:@\S+|\^\^<[^>\n]*>)?[ \t]*'
 _DIRECTIVE = re.compile(_COMMENTS + rb"(?:@prefix|@base|@version|(?i:prefix\s+\S*:|base)\s*<)")
 _QUAD = re.compile(rb"%b(?:%b){2}(?:%b|%b)(?:%b)?\." % (_COMMENTS, _NODE, _NODE, _LITERAL, _NODE))
 _TURTLE = re.compile(_COMMENTS + rb"(?:<[^>\n]*>|_:\S+|\[\])\s+(?:<[^>\n]*>|a\s|\{)")
+#: Lines of three terms that no dot, comma or semicolon closes, or whose IRIs are mere names.
+_BARE_TRIPLES = re.compile(
+    rb"(?:\s*(?:%b){2}(?:%b|%b|\w+ *)(?:\r?\n|\Z)){1,2}+(?!\s*[.,;])|\s*<[^:>\s]+>\t<[^:>\s]+>\t"
+    % (_NODE, _NODE, _LITERAL)
+)
 _XML = re.compile(rb"\s*<(?:\?xml|!--|!DOCTYPE|[\w.-]+(?::[\w.-]+)?\s+[\w:.-]+\s*=)")
 _JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*"|\s*(?:\[\s*\]|\{\s*\})\s*\Z')
 _WIKIDATA = re.compile(rb'"(?:id|title)"\s*:\s*"(?:\w+:)?[QPLM]\d+"')
@@ -40,28 +46,34 @@ _OTHERS = {
     _COMMENTS
     + rb"(?:Prefix|Ontology)(?:\s*\(|: )": "this OWL syntax is not RDF; save it as Turtle",
     rb'\{"format":"fcakg-clustering"': "this is a saved result; open it with fcakg.load_clustering",
-    rb"PK\x03\x04": "this is a ZIP archive or a workbook; unpack it, or save it as CSV",
+    rb"PK\x03\x04": "this is a ZIP archive; unpack it, or if it is a workbook name it .xlsx",
     rb"\x1f\x8b": "this is compressed; end its name with .gz",
     b"|".join([codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE]): "this is UTF-16; save it as UTF-8",
 }
 
 
-def read(source: Source, into: Statements) -> None:
-    """Add a file's statements."""
-    for pattern, cause in _OTHERS.items():
-        if re.match(pattern, source.head):
-            raise source.error(cause)
-    blocks = len(into.triples)
-    module, function = READERS[one_of("format", source.options.format or _guess(source), READERS)]
-    getattr(import_module(f"{__package__}.{module}"), function)(source, into)
+def read(source: Source, into: Statements, tables: TableSet) -> None:
+    """Add a file's statements. Its tables wait for those of the other files."""
+    format = "table"
+    if not holds_tables(source.path):
+        for pattern, cause in _OTHERS.items():
+            if re.match(pattern, source.head):
+                raise source.error(cause)
+        format = one_of("format", source.options.format or _guess(source), [*READERS, "table"])
+    if format == "table":
+        found = tables.read(source)
+    else:
+        blocks, (module, function) = len(into.triples), READERS[format]
+        getattr(import_module(f"{__package__}.{module}"), function)(source, into)
+        found = any(map(len, into.triples[blocks:]))
     into.notes += source.notes
-    if not any(map(len, into.triples[blocks:])):
+    if not found:
         into.notes.append(f"{source.name}: holds no statements")
 
 
 def _guess(source: Source) -> str:
     head, ending = source.head, suffix(source.path)
-    if ending in _TABLES:
+    if ending in _TABLES or (ending not in _SUFFIXES and _BARE_TRIPLES.match(head)):
         return "table"
     if not head.strip():
         return _SUFFIXES.get(ending, "turtle")
@@ -72,7 +84,7 @@ def _guess(source: Source) -> str:
             return "jsonld"
         if _WIKIDATA.search(head) or b'"labels"' in head or b'"claims"' in head:
             return "wikidata"
-        raise source.error("this JSON looks like neither JSON-LD nor Wikidata's; give --format")
+        raise source.error("this JSON looks like neither JSON-LD nor Wikidata's; give `format`")
     if _DIRECTIVE.match(head):
         return "turtle"
     if ending in _SUFFIXES:

@@ -1,141 +1,138 @@
-"""Which column of a table holds what."""
+"""Whether the rows of a table are edges, and which columns then hold their ends and roles."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
-
-from fcakg.errors import InputError, unknown
-from fcakg.graph.readers.cells import WIKIDATA_ID
-from fcakg.tables import composed, keyword
-
-#: The usual headers, the surest first.
-_SOURCES = ("node1", "subject", "head", "from", "source", "src", "startid", "start", "s", "h")
-_TARGETS = (
-    "node2",
-    "object",
-    "tail",
-    "to",
-    "target",
-    "dst",
-    "destination",
-    "endid",
-    "end",
-    "o",
-    "t",
+from fcakg.errors import InputError
+from fcakg.tables.headings import (
+    HYPERNYMS,
+    HYPONYMS,
+    KEYS,
+    RELATIONS,
+    ROLES,
+    SOURCES,
+    TARGETS,
+    counts_columns,
 )
-_ROLES = ("predicate", "relation", "relationship", "property", "role", "rel", "p", "r", "edge")
-_VAGUE_ROLES = ("label", "type", "interaction")
-_NODES = ("id", "iri", "uri", "node", "entity", "item")
-_COUNT = re.compile(r"[0-9.]+")
+from fcakg.tables.spelling import keyword
+from fcakg.tables.table import Column, Table
+from fcakg.tables.values import holds_figures, holds_measures
+
 #: More roles than this that all lead to numbers are more likely the far ends of weighted edges.
 _MOST_ROLES = 500
-
-Row = Sequence[str]
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The columns of an edge list or, without a target, of a list of entities."""
-
-    source: int
-    role: int | None = None
-    target: int | None = None
-    header: Row = ()
-    #: The other columns by name: they qualify an edge, or they are an entity's statements.
-    extras: Sequence[tuple[str, int]] = ()
-
-    def column(self, name: str) -> int | None:
-        return _first(self.header, [name])
-
-    @property
-    def is_kgtk(self) -> bool:
-        return self.column("node1") is not None and self.column("node2") is not None
+_ENDS = list(zip(SOURCES, TARGETS, strict=True))
+_SAMPLE = 1000
+_DIRECTIONS = {"directed", "undirected", "mutual", ""}
 
 
-def _first(header: Row, names: Sequence[str]) -> int | None:
-    keys = [keyword(cell) for cell in header]
-    return next((keys.index(name) for name in names if name in keys), None)
+def holds_edges(table: Table) -> bool:
+    """Whether a table is an edge list. If so, its source, role and target get their meanings."""
+    source, role, target = map(table.meant, ("source", "role", "target"))
+    is_stated = bool(source and target and not source.refers + target.refers)
+    if not (source or role or target):
+        if (
+            table.key
+            or table.meant("key")
+            or table.meant("link")
+            or table.origin == "property graph"
+        ):
+            return False
+        source, role, target = _by_headings(table) or _by_content(table)
+        if not source:
+            return False
+    source = source or table.headed_as(SOURCES)
+    target = target or table.headed_as(TARGETS)
+    if not source or not target:
+        raise _unclear(table, "an edge needs a source and a target")
+    source.meaning, target.meaning = "source", "target"
+    direction = table.headed_as(["type"])
+    if direction and {value.lower() for value in direction.values} <= _DIRECTIONS:
+        direction.meaning = "direction"
+    if not role and not is_stated:
+        role = table.headed_as(["label"] if keyword(source.name) == "node1" else ROLES)
+        between = table.columns[table.columns.index(source) + 1 : table.columns.index(target)]
+        if (
+            not role
+            and len(between) == 1
+            and not between[0].meaning
+            and not holds_figures(between[0])
+        ):
+            role = between[0]
+    if role:
+        role.meaning = "role"
+    return True
 
 
-def node_column(header: Row) -> int | None:
-    """Where a table of entities has them, if its header says so. A query's starts with `?`."""
-    found = _first([cell.removeprefix("?") for cell in header], _NODES)
-    return 0 if found is None and header[0].startswith("?") else found
+_Found = tuple[Column | None, Column | None, Column | None]
 
 
-def role_key(keys: Sequence[Any]) -> Any:
-    """Which of an edge's attributes names its role, if any."""
-    at = _first(list(map(str, keys)), _ROLES + _VAGUE_ROLES)
-    return None if at is None else keys[at]
+def _by_headings(table: Table) -> _Found | None:
+    free, key = table.free(), table.headed_as(KEYS)
+    pairs = [(table.headed_as([start]), table.headed_as([end])) for start, end in _ENDS]
+    if len(free) <= 3:
+        pairs += [(table.headed_as(SOURCES), table.headed_as(TARGETS))]
+        pairs += [(table.headed_as(HYPONYMS), table.headed_as(HYPERNYMS))] * (key is None)
+    for source, target in pairs:
+        if source and target and not _are_a_span(source, target, len(free)):
+            # Things with names of their own may come from a source, and have a target.
+            has_names = key and key.is_unique and table.headed_as(["name", "title"])
+            if not has_names or _shared(source, target):
+                return source, None, target
+    if len(free) == 3 and (role := table.headed_as([*RELATIONS, "attribute"])):
+        source, target = (column for column in free if column is not role)
+        is_value = keyword(target.name) in ("value", *TARGETS)
+        if is_value or _shared(source, target) or (role is free[1] and not source.is_unique):
+            return source, role, target
+    return None
 
 
-def _headed(header: Row, source: int, role: int | None = None, target: int | None = None) -> Layout:
-    taken = (source, role, target)
-    extras = [(name, at) for at, name in enumerate(header) if name and at not in taken]
-    return Layout(source, role, target, header, extras)
+def _are_a_span(start: Column, end: Column, width: int) -> bool:
+    """Whether two columns say when something starts and ends, or how far it reaches."""
+    cells = [cell for column in (start, end) for cell in column.values[:_SAMPLE] if cell]
+    if width == 2 or not cells:
+        return False
+    if holds_measures(start):
+        return keyword(start.name) in ("start", "from")
+    if not all(map(str.isdecimal, cells)) or keyword(start.name) not in ("start", "from"):
+        return False
+    spans = zip(start.cells()[:_SAMPLE], end.cells()[:_SAMPLE], strict=True)
+    ascend = all(int(a) <= int(b) for a, b in spans if a.isdecimal() and b.isdecimal())
+    return ascend and (keyword(start.name) == "start" or all(len(cell) == 4 for cell in cells))
 
 
-def by_header(header: Row, columns: Sequence[str]) -> Layout | None:
-    """The layout that the user's columns or the usual headers give, if any."""
-    if columns:
-        return _chosen(header, columns)
-    source, target = _first(header, _SOURCES), _first(header, _TARGETS)
-    node = _first(header, _NODES)
-    if source is not None and target is not None:
-        role = _first(header, ("label",) if keyword(header[source]) == "node1" else _ROLES)
-        role = _first(header, _ROLES + _VAGUE_ROLES) if role is None else role
-        role = source + 1 if role is None and target == source + 2 else role
-        return _headed(header, source, role, target)
-    return None if node is None else _headed(header, node)
+def _by_content(table: Table) -> _Found:
+    """The ends and role in a table with no usual header, unless it could be read in two ways."""
+    free = table.free()
+    counted = counts_columns([column.name for column in free]) or not table.headed
+    if len(free) < 2 or table.headed_as(KEYS) or free[0].name[:1] == "?":
+        return None, None, None
+    first, last = free[0], free[min(2, len(free) - 1)]
+    linked = not holds_figures(first) and _shared(first, last) > 0
+    if len(free) > 3 and counted and linked:
+        raise _unclear(table, f"this table has {len(free)} columns and no usual header")
+    if len(free) > 3 or not (counted or linked) or holds_measures(first):
+        return None, None, None
+    if not counted and table.origin != "frame":
+        raise _unclear(table, f"{first.name!r} and {last.name!r} name the same things")
+    if len(free) == 2:
+        return first, None, last
+    role = free[1]
+    if holds_figures(last) and not holds_figures(first):
+        if _shared(role, first) > 1 or len(role.values) > _MOST_ROLES:
+            cause = "the second column holds entities and the third counts, as for hypernymy build"
+            raise _unclear(table, cause, "1,2")
+    elif holds_figures(role) and not holds_figures(first):
+        raise _unclear(table, "the second column holds numbers, where roles are expected")
+    if _shared(role, first) > max(_shared(last, first), len(role.values) // 2):
+        raise _unclear(table, "the second column holds entities, where roles are expected", "1,3,2")
+    return first, role, last
 
 
-def _chosen(header: Row, columns: Sequence[str]) -> Layout:
-    if not 1 <= len(columns) <= 3:
-        raise InputError(
-            "columns takes source, role and target; or source and target; or the entities' column"
-        )
-    numbered = all(name.strip().isdecimal() for name in columns)
-    places = []
-    for name in columns:
-        at = int(name) - 1 if numbered else _first(header, [keyword(name)])
-        if at is None or not 0 <= at < len(header):
-            raise unknown("column", name, header)
-        places.append(at)
-    source, *rest = places
-    role, target = [None, None, *rest][-2:]
-    if numbered and target is not None and by_header(header, ()) is None:
-        return Layout(source, role, target)
-    return _headed(header, source, role, target)
+def _shared(one: Column, other: Column) -> int:
+    return len(set(one.values).intersection(other.values) - {""})
 
 
-def by_content(rows: Sequence[Row]) -> Layout:
-    """The layout of a table that has no header we know, unless it could be read in two ways."""
-    rows = [list(map(composed, row)) for row in rows]
-    first, rest = rows[0], rows[1:]
-    way_out = "say which columns hold source, role and target with --columns (columns=)"
-    if len(first) not in (2, 3) and not is_statement(first):
-        raise InputError(f"this table has {len(first)} columns and no usual header; {way_out}")
-    recurs = not {cell for row in rest for cell in row}.isdisjoint(first)
-    if rest and not recurs and not any(re.search(r"[\d/:]", cell) for cell in first):
-        raise InputError(
-            f"the first row ({', '.join(first)}) may be a header or an edge; {way_out}, "
-            "by name if it is a header and by number if not"
-        )
-    if len(first) == 2:
-        return Layout(0, target=1)
-    sources, roles, targets = ({row[at] for row in rows if len(row) > at} for at in range(3))
-    is_counted = all(map(_COUNT.fullmatch, targets)) and not all(map(_COUNT.fullmatch, sources))
-    if is_counted and (len(roles & sources) > 1 or len(roles) > _MOST_ROLES):
-        raise InputError(
-            "the second column holds entities and the third counts; for is-a pairs use "
-            f"'fcakg hypernymy build', or else {way_out}"
-        )
-    if len(roles & sources) > max(len(targets & sources), len(roles) // 2):
-        raise InputError(f"the second column holds entities, where roles are expected; {way_out}")
-    return Layout(0, 1, 2)
-
-
-def is_statement(row: Row) -> bool:
-    """Whether a row is as in WD50K: a Wikidata statement, then qualifiers and their values."""
-    return len(row) > 2 and all(map(WIKIDATA_ID.fullmatch, row[:2])) and row[1][0] == "P"
+def _unclear(table: Table, cause: str, example: str = "") -> InputError:
+    example = example or ",".join(column.address for column in table.columns[:3])
+    return InputError(
+        f'{cause}; name the source, role (if any) and target, as in `columns="{example}"`, '
+        'or read each row as an entity with `columns="rows"`',
+        file=table.place,
+    )

@@ -1,28 +1,33 @@
 """Sources that are not files, above all the graphs that other libraries hold in memory."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any
 
+import numpy as np
+
 from fcakg.errors import InputError
-from fcakg.graph.iris import BLANK
+from fcakg.graph.iris import BLANK, INDIVIDUAL, TYPE
 from fcakg.graph.literals import STRING, Literal, is_literal
 from fcakg.graph.options import Options
-from fcakg.graph.readers.cells import EDGE, text_of
-from fcakg.graph.readers.columns import Column, Speller, add_columns
-from fcakg.graph.readers.layout import Layout, by_header, role_key
+from fcakg.graph.readers.cells import EDGE, Speller
+from fcakg.graph.readers.tabular import TableSet
 from fcakg.graph.statements import Statements, plain_name
-from fcakg.tables import composed
+from fcakg.tables.headings import ROLES
+from fcakg.tables.spelling import composed, keyword
+from fcakg.tables.table import Column
+from fcakg.tables.values import text_of
 
 
-def read(source: Any, options: Options, into: Statements) -> None:
+def read(source: Any, options: Options, into: Statements, tables: TableSet) -> None:
     """Add the statements of an endpoint, an rdflib graph, a DataFrame or a NetworkX graph."""
     if _is(source, f"{__package__}.endpoint", "Endpoint"):
         source._read(options, into)
     elif _is(source, "rdflib", "Graph"):
         _read_rdflib(source, into)
     elif _is(source, "pandas", "DataFrame"):
-        _read_frame(source, options, into)
+        tables.read_frame(source)
     elif _is(source, "networkx", "Graph"):
         _read_networkx(source, into)
     else:
@@ -72,52 +77,38 @@ def _read_rdflib(graph: Any, into: Statements) -> None:
     into.prefixes |= {name: str(namespace) for name, namespace in own}
 
 
-def _read_frame(frame: Any, options: Options, into: Statements) -> None:
-    if any(frame.index.names):
-        frame = frame.reset_index()
-    header = list(map(str, frame.columns))
-    layout = by_header(header, options.columns)
-    if layout is None and len(header) not in (2, 3):
-        raise InputError(
-            f"the DataFrame has the columns {', '.join(header)}; "
-            "say which hold source, role and target with columns="
-        )
-    layout = layout or (Layout(0, 1, 2) if len(header) == 3 else Layout(0, target=1))
-    cells = frame.astype(object).where(frame.notna(), None)
-    columns: list[Column] = [list(map(text_of, column.tolist())) for _, column in cells.items()]
-    add_columns(into, "the DataFrame", layout, columns)
-
-
 def _read_networkx(graph: Any, into: Statements) -> None:
     names = {node: text_of(node) or repr(node) for node in graph}
     if len(set(map(composed, names.values()))) < len(names):
         raise InputError("two nodes of the NetworkX graph have the same text; relabel them")
     speller = Speller(into)
-    speller.declare(list(names.values()))
-    facts = [(names[node], *fact) for node, data in graph.nodes.items() for fact in _facts(data)]
-    speller.add(*_columns(facts, 3))
+    nodes = speller.names(Column.of("", names.values()))
+    speller.add(nodes, TYPE, speller.constant(INDIVIDUAL, len(nodes)))
+    for rows, column in _attributes(graph.nodes.values()):
+        predicate = speller.predicate(column.name)
+        speller.add(nodes[rows], predicate, speller.objects(column, predicate, True)[0])
 
-    edges: list[tuple[str, str, str]] = []
-    qualified, qualifiers = [], []
+    ids, triples, others = dict(zip(graph, nodes.tolist(), strict=True)), [], []
     for start, end, data in graph.edges(data=True):
-        key = role_key(list(data))
-        role = EDGE if key is None else text_of(data[key])
-        facts_of_edge = list(_facts({name: data[name] for name in data if name != key}))
-        for source, target in (
-            [(start, end)] if graph.is_directed() else [(start, end), (end, start)]
-        ):
-            qualified += [len(edges)] * len(facts_of_edge)
-            qualifiers += facts_of_edge
-            edges.append((names[source], role, names[target]))
-    speller.qualify(speller.link(*_columns(edges, 3))[qualified], *_columns(qualifiers, 2))
+        keys = {keyword(str(key)): key for key in data}
+        key = next((keys[heading] for heading in ROLES if heading in keys), None)
+        for source, target in [(start, end), (end, start)][: 2 - graph.is_directed()]:
+            triples.append((ids[source], EDGE if key is None else text_of(data[key]), ids[target]))
+            others.append({name: data[name] for name in data if name != key})
+    if triples:
+        sources, roles, targets = zip(*triples, strict=True)
+        edges = np.column_stack([sources, into.intern(roles, speller.predicate), targets])
+        into.triples.append(edges.astype(np.int32))
+        for rows, column in _attributes(others):
+            speller.qualify(into.triples[-1][rows], column)
 
 
-def _facts(attributes: Mapping[Any, Any]) -> Iterator[tuple[str, str]]:
-    """Each attribute with each of its values."""
-    for name, value in attributes.items():
-        values = value if isinstance(value, list | set | frozenset) else [value]
-        yield from ((str(name), text) for text in map(text_of, values) if text)
-
-
-def _columns(rows: list[Any], width: int) -> list[Column]:
-    return [[row[at] for row in rows] for at in range(width)]
+def _attributes(things: Iterable[Mapping[Any, Any]]) -> Iterator[tuple[list[int], Column]]:
+    """Each attribute as a column, with the thing that each of its cells belongs to."""
+    found = defaultdict[str, list[tuple[int, str]]](list)
+    for row, attributes in enumerate(things):
+        for name, value in attributes.items():
+            values = value if isinstance(value, list | set | frozenset) else [value]
+            found[str(name)] += [(row, text_of(one)) for one in values]
+    for name, cells in found.items():
+        yield [row for row, _ in cells], Column.of(name, (cell for _, cell in cells))

@@ -2,16 +2,13 @@
 
 import codecs
 import json
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import IO, Any
 
-from fcakg.core.files import STANDARD_INPUT, FilePath, reading, writing
-from fcakg.core.scratch import temporary_folder
+from fcakg.core.files import FilePath, reading, rereadable
 from fcakg.errors import InputError, LimitError
 from fcakg.graph.options import Options
 
@@ -79,25 +76,8 @@ class Source:
         return [f"{self.name}: skipped {lines}{first}"]
 
 
-def _is_pipe(path: FilePath) -> bool:
-    try:
-        return Path(path).is_fifo()
-    except OSError:
-        return False  # Reading it says what is wrong.
-
-
 @contextmanager
 def opened(path: FilePath, options: Options) -> Iterator[Source]:
-    """The source at a path. A pipe can be read only once, so it is copied to a scratch file."""
-    if path != STANDARD_INPUT and not _is_pipe(path):
-        yield Source(path, str(path), options)
-        return
-    name = "standard input" if path == STANDARD_INPUT else str(path)
-    with temporary_folder() as folder:
-        copy = Path(folder, "input")
-        with reading(path) as raw, writing(copy) as written:
-            shutil.copyfileobj(raw, written)
-        try:
-            yield Source(copy, name, options)
-        except InputError as error:
-            raise type(error)(error.cause, file=name, line=error.line) from None
+    """The source at a path, which may be a pipe."""
+    with rereadable(path) as (file, name):
+        yield Source(file, name, options)

@@ -1,103 +1,132 @@
-"""Delimited text: edge lists, lists of entities, KGTK edge files and WD50K's statements."""
+"""The tables of one load. They are read together, since they may refer to each other."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice, repeat
+from operator import itemgetter
+from typing import Any
 
-from fcakg import tables
 from fcakg.core.progress import task
-from fcakg.errors import InputError
-from fcakg.graph.readers.columns import Column, add_columns
-from fcakg.graph.readers.layout import Layout, by_content, by_header, is_statement
+from fcakg.graph.iris import WIKIDATA, WIKIDATA_PREFIXES
+from fcakg.graph.options import Options
+from fcakg.graph.readers.cells import Speller
+from fcakg.graph.readers.edge_lists import Nodes, add_edges
+from fcakg.graph.readers.entity_tables import add_entities
+from fcakg.graph.readers.layout import holds_edges
+from fcakg.graph.readers.notation import WIKIDATA_ID, wikidata_term
 from fcakg.graph.readers.source import Source
-from fcakg.graph.readers.streams import whole_lines
 from fcakg.graph.statements import Statements
+from fcakg.tables.dialect import dialect_of, records
+from fcakg.tables.reading import frame_tables, read_tables
+from fcakg.tables.relations import related
+from fcakg.tables.schema import KINDS, Choices, Schema
+from fcakg.tables.spelling import keyword
+from fcakg.tables.table import Column, Table
 
-_SAMPLE_ROWS = 20_000
-_BATCH_ROWS = 500
-#: The header of a KGTK file that no spreadsheet has saved with quotes or other separators.
-_RAW_KGTK = re.compile(rb"(?im)(^|\t) *node1 *(\t[^\r\n]*)?\r?\n")
-
-
-def read(source: Source, into: Statements) -> None:
-    records = tables.records(source.path)
-    if not (sample := list(islice(records, 1))):
-        return
-    line, first = sample[0]
-    try:
-        if (layout := by_header(first, source.options.columns)) is None:
-            sample += islice(records, _SAMPLE_ROWS)
-            layout = by_content([_trimmed(row) for _, row in sample])
-        if layout.is_kgtk and _RAW_KGTK.search(source.head):
-            records = chain.from_iterable(_unquoted(source, line))
-        is_wd50k = not layout.header and not source.options.columns and is_statement(first)
-        rows = _Rows(source, layout, 3 if is_wd50k else len(first), is_wd50k)
-        with task(f"Reading {source.name}"):
-            columns = rows.columns(chain(sample[bool(layout.header) :], records))
-            add_columns(into, source.name, layout, columns, rows.tails)
-    except InputError as error:
-        raise type(error)(error.cause, file=source.name, line=error.line) from None
-
-
-def _trimmed(row: list[str]) -> list[str]:
-    while not row[-1]:
-        row = row[:-1]
-    return row
-
-
-def _unquoted(source: Source, header: int) -> Iterator[Iterator[tables.Record]]:
-    """KGTK's rows in chunks. Its quotes belong to the values, and tell a string from a symbol."""
-    first = header + 1
-    with source.open() as raw:
-        for _ in range(header):
-            raw.readline()
-        for chunk in whole_lines(raw):
-            lines = chunk.decode().split("\n")[:-1]
-            yield (
-                (number, [*map(str.strip, line.split("\t"))])
-                for number, line in enumerate(lines, first)
-                if line.strip() and line[0] != "#"
-            )
-            first += len(lines)
+SCHEMA = Schema(
+    meanings=("key", "label", "class", "link", "name", "list", *KINDS, "source", "role", "target"),
+    listed=(("key",), ("source", "target"), ("source", "role", "target")),
+    spaces=True,
+    short_rows=True,
+)
+#: A row of WD50K: a Wikidata statement, then perhaps qualifiers and their values.
+_STATEMENT = re.compile(rb"\s*[QP]\d+([,\t;])P\d+\1")
+_SAMPLE = 500
 
 
 @dataclass
-class _Rows:
-    """Checks a table's rows, and turns them into columns."""
+class TableSet:
+    """Collects tables, and then turns them into statements."""
 
-    source: Source
-    layout: Layout
-    width: int
-    is_wd50k: bool
-    tails: list[tuple[int, str, str]] = field(default_factory=list)
+    options: Options
+    choices: Choices = field(init=False)
+    tables: list[Table] = field(default_factory=list)
 
-    def columns(self, records: Iterator[tables.Record]) -> list[Column]:
-        columns: list[list[str]] = [[] for _ in range(self.width)]
-        # Equal cells become one string, and rows are let go in batches: both save memory.
-        shared = {"": ""}.setdefault
-        rows, identifiers = self._checked(records), self.layout.column("id")
-        while batch := list(islice(rows, _BATCH_ROWS)):
-            for at, cells in enumerate(zip(*batch, strict=True)):
-                columns[at] += cells if at == identifiers else map(shared, cells, cells)
-        return list(columns)
+    def __post_init__(self) -> None:
+        self.choices = Choices.of(self.options.columns, SCHEMA)
 
-    def _checked(self, records: Iterator[tables.Record]) -> Iterator[list[str]]:
-        """The rows at the table's width, without the header where it is repeated."""
-        layout, width, count = self.layout, self.width, 0
-        least = max(layout.source, layout.role or 0, layout.target or 0) + 1
-        for line, row in records:
-            tail: list[str] = []
-            if len(row) != width:
-                tail = _trimmed(row)[width:]
-                if len(row) < least or (tail and (not self.is_wd50k or len(tail) % 2)):
-                    self.source.broken(
-                        f"{width} cells are expected, but this row has {len(row)}", line
-                    )
-                    continue
-                row = (row + [""] * width)[:width]
-            if row != layout.header:
-                if tail:
-                    self.tails += zip(repeat(count), tail[::2], tail[1::2], strict=False)
-                count += 1
-                yield row
+    def read(self, source: Source) -> bool:
+        """Take in the tables of a file, and tell whether it has any."""
+        if _STATEMENT.match(source.head) and not self.choices.listed:
+            found = [_statements(source)]
+        else:
+            header = self.tables[-1].header if self.tables else None
+            found = read_tables(
+                source.path, self.choices, place=source.name, broken=source.broken, header=header
+            )
+        self.tables += found
+        return any(table.height or table.header for table in found)
+
+    def read_frame(self, frame: Any) -> None:
+        """Take in a DataFrame."""
+        self.tables += frame_tables(frame, self.choices)
+
+    def add_to(self, into: Statements) -> None:
+        """Add the statements and the notes of all tables."""
+        tables = [
+            t for t in self.tables if t.height and any(c.meaning != "skip" for c in t.columns)
+        ]
+        into.notes += [
+            f"{t.place}: left out, as asked" for t in self.tables if t.height and t not in tables
+        ]
+        for table in tables if len(tables) > 1 else ():
+            for column in table.columns:
+                column.address = f"{table.name}.{column.address}"
+        as_rows = [table for table in tables if self.choices.says("rows", table)]
+        edges = [table for table in tables if table not in as_rows and holds_edges(table)]
+        ends = [c for table in edges for c in table.columns if c.meaning in ("source", "target")]
+        relations = related([t for t in tables if t not in edges], as_rows, ends)
+        nodes = Nodes(relations, [column for column in ends if column.meaning == "source"])
+        by_table = {relation.table: relation for relation in relations}
+        excluded = frozenset(map(keyword, self.options.exclude_roles))
+        for table in tables:
+            into.source += 1
+            first, speller = len(into.terms), self._speller(table, into, excluded)
+            with task(f"Reading {table.place}"):
+                if table in by_table:
+                    add_entities(by_table[table], nodes, speller, excluded)
+                else:
+                    add_edges(table, speller, nodes, self.choices)
+            if speller.is_wikidata:
+                into.prefixes |= WIKIDATA_PREFIXES
+            elif re.search(r"\n[QPL]\d", "\n".join(["", *into.terms[first:]])):
+                into.respell(first, WIKIDATA, wikidata_term)
+            into.notes += table.notes()
+        self.choices.check()
+        self.tables.clear()
+
+    def _speller(self, table: Table, into: Statements, excluded: frozenset[str]) -> Speller:
+        headings = [keyword(column.name) for column in table.columns]
+        subjects, roles = table.meant("source") or table.key, table.meant("role")
+        names = [] if subjects is None else subjects.values[:_SAMPLE]
+        predicates = roles.values if roles else [column.name for column in table.columns]
+        verbatim = table.dialect is not None and table.dialect.verbatim
+        are_items = bool(names) and all(map(WIKIDATA_ID.fullmatch, names))
+        has_iris = bool(names) and all(re.match(r"<?(\w+://|urn:)|_:", name) for name in names)
+        tagged = (re.match(r"'.*'@\w", cell) for c in table.columns for cell in c.values[:20])
+        is_kgtk = {"node1", "node2"} <= set(headings) or ("id" in headings and any(tagged))
+        types = frozenset(map(keyword, self.options.type_predicates))
+        return Speller(
+            into,
+            named=excluded | types,
+            type_predicates=types,
+            is_kgtk=is_kgtk,
+            is_wikidata=is_kgtk
+            or (are_items and any(re.fullmatch(r"P\d+", p) for p in predicates)),
+            has_iris=has_iris and (roles is None or all(":" in p or p == "a" for p in predicates)),
+            verbatim=verbatim,
+        )
+
+
+def _statements(source: Source) -> Table:
+    """A table as in WD50K. All that follows the third cell of a row is one more column."""
+    rows = []
+    for line, row in records(dialect_of(source.path).batches()):
+        if len(row) < 3 or len(tail := list(filter(None, row[3:]))) % 2:
+            source.broken(f"3 cells and then pairs are expected, but this row has {len(row)}", line)
+        else:
+            rows.append((*row[:3], "\t".join(tail)))
+    table = Table("", source.name, [], headed=False)
+    for at, meaning in enumerate(["source", "role", "target", "qualifiers"]):
+        table.columns.append(column := Column.of(str(at + 1), map(itemgetter(at), rows)))
+        column.meaning, column.file = meaning, source.name
+    return table

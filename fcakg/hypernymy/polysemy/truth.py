@@ -10,13 +10,16 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from fcakg import tables
 from fcakg.core import files
 from fcakg.core.bits import Ids, Mask
 from fcakg.core.files import FilePath
 from fcakg.core.result import Result
 from fcakg.errors import InputError, whole_number
 from fcakg.hypernymy.isa import IsAGraph
+from fcakg.tables.containers import holds_tables
+from fcakg.tables.dialect import SEPARATORS, dialect_of, records
+from fcakg.tables.reading import read_table
+from fcakg.tables.schema import Choices, Schema
 
 #: A file, each term's number of senses or whether it has several, or just the polysemous terms.
 Labels = FilePath | Mapping[str, int] | Iterable[str]
@@ -151,28 +154,27 @@ def _wordnet(index: FilePath) -> Iterator[tuple[str, int]]:
 
 def _table(path: FilePath) -> Iterable[tuple[str, int]]:
     """A list of terms, or terms with their labels beside them."""
-    lines = [line.rstrip(tables.SEPARATORS) for line in files.read_lines(path)]
-    listed = _entries(map(_unquoted, lines))
-    if 2 * sum(any(map(line.__contains__, tables.SEPARATORS)) for line in lines) < len(lines):
-        return listed
-    rows = list(tables.records(path))
-    if all(len(cells) == 2 and _label(cells[0]) is not None for _, cells in rows[1:] or rows):
-        rows = [(line, cells[::-1]) for line, cells in rows]
-    if 2 * sum(len(cells) > 1 and _label(cells[1]) is not None for _, cells in rows) < len(rows):
-        if any(any(cells[1:]) for _, cells in rows) and all(len(cells) > 1 for _, cells in rows):
-            raise InputError(
-                "the second column must hold numbers of senses, 0 and 1, or true and false",
-                file=path,
-            )
-        return listed
-    terms, labels = [], []
-    for position, (line, cells) in enumerate(rows):
-        if len(cells) > 1 and _label(cells[1]) is not None:
-            terms.append(_title(cells[0]))
-            labels.append(cells[1])
-        elif position:
-            raise InputError(_EXPECTED, file=path, line=line)
-    return _counted(terms, labels)
+    if not holds_tables(path):
+        lines = [line.rstrip(SEPARATORS) for line in files.read_lines(path)]
+        # In a list, some terms have a comma, but not most; and in a table, the rows have labels.
+        parted = sum(any(map(line.__contains__, SEPARATORS)) for line in lines)
+        if 2 * parted < len(lines) or not lines or _is_ragged_list(path):
+            return _entries(map(_unquoted, lines))
+    table = read_table(path, Choices.of("no-totals", Schema(headed_from=1)))
+    terms, labels = (table.columns * 2)[:2]
+    if terms is labels:
+        return _entries(terms.cells())
+    if len(table.columns) == 2 and all(_label(cell) is not None for cell in terms.values):
+        terms, labels = labels, terms
+    for cell in labels.values:
+        if _label(cell) is None:
+            raise labels.error(f"{_EXPECTED}, not {cell!r}", cell)
+    return _counted(list(map(_title, terms.cells())), labels.cells())
+
+
+def _is_ragged_list(path: FilePath) -> bool:
+    rows = [row for _, row in records(dialect_of(path).batches())]
+    return min(map(len, rows)) == 1 and all(_label(cell) is None for row in rows for cell in row)
 
 
 def _unquoted(line: str) -> str:

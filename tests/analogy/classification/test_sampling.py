@@ -61,7 +61,7 @@ def test_a_table_as_people_save_it(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("a.csv", "", "has no rows"),
+        ("a.csv", "", "is empty"),
         ("a.csv", "x,y\n1,2\n", "no column child1"),
         ("a.csv", "child1,parent1,child2,parent2,analogous\na,b,c,d,maybe\n", "line 2: analogous"),
         ("a.jsonl", "\n{", "line 2: not JSON"),

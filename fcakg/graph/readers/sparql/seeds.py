@@ -9,7 +9,7 @@ from fcakg.errors import InputError
 from fcakg.graph.iris import SUBPROPERTY, WD, WDT, as_iri
 from fcakg.graph.options import Options
 from fcakg.graph.predicates import SUBCLASSES, TYPES
-from fcakg.graph.readers import cells
+from fcakg.graph.readers import notation
 from fcakg.graph.readers.sparql.answers import Row, iri_of, iri_term, is_blank, is_iri
 from fcakg.graph.readers.sparql.fetching import Fetcher
 from fcakg.graph.readers.sparql.protocol import QueryError
@@ -31,7 +31,7 @@ _DIRECT = (
 
 def seed_iri(name: str) -> str:
     """The IRI that a seed stands for."""
-    term = cells.wikidata_term(cells.name_term(name))
+    term = notation.wikidata_term(notation.name_term(name))
     if ":" not in term:
         raise InputError(f"the seed {name!r} is neither an IRI nor a Wikidata identifier")
     return term
@@ -48,9 +48,9 @@ class Surroundings:
 
     def explore(self, seeds: set[str], depth: int) -> None:
         """The statements within `depth` steps, and the types and names of all they reach."""
-        chosen = [cells.predicate_term(name, True) for name in self.options.type_predicates]
+        chosen = [notation.predicate_term(name, True) for name in self.options.type_predicates]
         types = [iri for iri in chosen if "://" in iri] or list(TYPES)
-        excluded = {cells.predicate_term(name, True) for name in self.options.exclude_roles}
+        excluded = {notation.predicate_term(name, True) for name in self.options.exclude_roles}
         upward = set(map(iri_term, [*types, *SUBCLASSES, SUBPROPERTY]))
         unfollowed = upward | set(map(iri_term, excluded))
 

@@ -6,9 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fcakg.errors import InputError
-from fcakg.tables import read_table, records, separator_of
+from fcakg.tables import reading
+from fcakg.tables.dialect import dialect_of, records
+from fcakg.tables.schema import Choices, Schema
 
 ROWS = [["", "a", "b"], ["g", "X", ""], ["h", "", "X"]]
+
+
+def rows_of(path):
+    columns = reading.read_table(path, Choices(Schema(), header=False)).columns
+    return [list(row) for row in zip(*(column.cells() for column in columns), strict=True)]
 
 
 def saved(folder, text):
@@ -35,28 +42,35 @@ def saved(folder, text):
     ],
 )
 def test_a_table_reads_the_same_however_it_is_saved(text, tmp_path):
-    assert read_table(saved(tmp_path, text)).rows == ROWS
+    assert rows_of(saved(tmp_path, text)) == ROWS
 
 
 def test_decimal_commas_do_not_split(tmp_path):
-    assert read_table(saved(tmp_path, "a;1,5\nb;2,5\n")).rows == [["a", "1,5"], ["b", "2,5"]]
+    assert rows_of(saved(tmp_path, "a;1,5\nb;2,5\n")) == [["a", "1,5"], ["b", "2,5"]]
 
 
 def test_a_stray_quote_in_a_tab_separated_file_is_text(tmp_path):
     path = saved(tmp_path, '"Low" (album)\t"a ""b"""\n"open\t12"\nc\td\n')
-    assert read_table(path).rows == [['"Low" (album)', 'a "b"'], ['"open', '12"'], ["c", "d"]]
+    assert rows_of(path) == [['"Low" (album)', 'a "b"'], ['"open', '12"'], ["c", "d"]]
 
 
 def test_a_quoted_line_break_in_a_tab_separated_file(tmp_path):
     text = '"a\n\n""b"""\t"c\r\nd"\ne\t"open\n"big" f\t12"\ng\t"open\n'
     rows = [(1, ['a\n\n"b"', "c\r\nd"]), (5, ["e", '"open']), (6, ['"big" f', '12"'])]
-    assert list(records(saved(tmp_path, text))) == [*rows, (7, ["g", '"open'])]
+    assert list(records(dialect_of(saved(tmp_path, text)).batches())) == [
+        *rows,
+        (7, ["g", '"open']),
+    ]
 
 
 def test_lines_count_titles_gaps_and_broken_cells(tmp_path):
     path = saved(tmp_path, 'Title\n\na;b\n"c\nd";e\n\nf;g\n')
-    assert separator_of(path) == ";"
-    assert list(records(path)) == [(3, ["a", "b"]), (4, ["c\nd", "e"]), (7, ["f", "g"])]
+    assert dialect_of(path).separator == ";"
+    assert list(records(dialect_of(path).batches()))[1:] == [
+        (3, ["a", "b"]),
+        (4, ["c\nd", "e"]),
+        (7, ["f", "g"]),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +83,7 @@ def test_lines_count_titles_gaps_and_broken_cells(tmp_path):
 )
 def test_faults_name_their_line(text, message, tmp_path):
     with pytest.raises(InputError, match=message):
-        read_table(saved(tmp_path, text))
+        rows_of(saved(tmp_path, text))
 
 
 cells = st.text('ab ,;"\n', min_size=1).map(lambda cell: f"x{cell}x")
@@ -80,4 +94,4 @@ def test_what_the_csv_module_writes_comes_back(tmp_path_factory, rows, separator
     rows = [["a", "b", "c"], *rows]
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(rows)
-    assert read_table(saved(tmp_path_factory.mktemp("t"), text.getvalue())).rows == rows
+    assert rows_of(saved(tmp_path_factory.mktemp("t"), text.getvalue())) == rows

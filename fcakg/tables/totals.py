@@ -10,7 +10,8 @@ import re
 from collections.abc import Sequence
 
 from fcakg.errors import InputError
-from fcakg.values import TRUE, UNIT, Column, are_truths, is_missing, mark
+from fcakg.tables.table import Column
+from fcakg.tables.values import TRUE, UNIT, are_truths, is_missing, mark, read_values
 
 _HEADING = re.compile(
     r"(grand )?(total[es]?|totaal|sum|summ[ae]|suma|somme|gesamt(summe|ergebnis)?)( général)?:?",
@@ -49,12 +50,14 @@ def is_total(columns: Sequence[Sequence[str]]) -> bool:
         return True
     if any(_tells_apart(last[at], above[at]) for at in filled if at not in figures):
         return False
+    if all(are_truths(column) and set(column[:-1]) & {"0", "1"} for column in columns[label + 1 :]):
+        return False
     if any(_counts(last[at], above[at]) for at in figures) or (any(addends) and min(addends) >= 0):
         return True
     if evidence or any(map(_is_out_of_place, last[label + 1 :], above[label + 1 :])):
         raise InputError(
             f"the last row, {last[label]!r}, looks like totals but does not add up; "
-            "delete it, or move it up if it is data"
+            'say which with `columns="totals"` or `columns="no-totals"`'
         )
     return False
 
@@ -66,13 +69,14 @@ def _tells_apart(text: str, cells: Sequence[str]) -> bool:
 
 def _addends(total: str, cells: Sequence[str]) -> int:
     """How many numbers other than 0 make up a total, or -1 if it is not their sum."""
-    column = Column.of("", [total, *filter(_FIGURE.fullmatch, cells)]).tidied().without_unit()
+    column = Column.of("", [total, *filter(_FIGURE.fullmatch, cells)])
     try:
-        stated, *amounts = map((column.magnitudes or {}).__getitem__, column.values)
-    except (InputError, KeyError):
+        numbers = column.spread(read_values(column).values)
+        stated, *amounts = map(float, numbers)
+    except ValueError:
         return -1
     # Fractions and percentages are often shown rounded. Their errors add up like a random walk.
-    decimals = max(len(column.label(amount).partition(".")[2]) for amount in [stated, *amounts])
+    decimals = max(len(number.partition(".")[2]) for number in numbers)
     slack = math.sqrt(len(amounts)) / 10**decimals if decimals or "%" in total else 0
     return sum(map(bool, amounts)) if math.isclose(stated, sum(amounts), abs_tol=slack) else -1
 

@@ -1,0 +1,171 @@
+"""Tables whose rows are edges."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from fcakg.core.bits import Ids, Mask
+from fcakg.graph.readers.cells import EDGE, MISSING, TEXTS, Speller
+from fcakg.graph.readers.notation import name_term
+from fcakg.graph.reification import NORMAL, RANKS, best_ranked
+from fcakg.tables.lists import items_of
+from fcakg.tables.relations import Relation, relates, relation_named
+from fcakg.tables.schema import Choices
+from fcakg.tables.spelling import keyword, words
+from fcakg.tables.table import Column, Table
+from fcakg.tables.values import is_missing
+
+#: Words in the names of roles whose numbers measure.
+_MEASURES = words(
+    "age year born died founded released date count number total size height weight length width "
+    "depth area price cost salary income amount quantity score rating rank level population "
+    "duration distance speed value"
+)
+
+
+@dataclass
+class Nodes:
+    """The names of things in all the tables of a load."""
+
+    relations: Sequence[Relation]
+    sources: Sequence[Column]
+
+    @cached_property
+    def numbers(self) -> set[str]:
+        known = chain(*(r.keys for r in self.relations), *(c.values for c in self.sources))
+        return set(filter(str.isdecimal, known))
+
+    def prefix(self, column: Column) -> str:
+        """What stands before the names in a column: the table that they are keys of, if needed."""
+        if column.space or column.refers:
+            return (
+                column.space + "/"
+                if column.space
+                else relation_named(column.refers, self.relations).prefix
+            )
+        cells = set(column.values) if any(r.prefix for r in self.relations) else set()
+        some = [r for r in self.relations if r.prefix and not r.keys.isdisjoint(cells)]
+        whole = [r for r in some if r.keys >= cells] or some
+        if len(whole) > 1:
+            ways = " or ".join(column.option(f"{column.meaning}:{r.table.name}") for r in whole)
+            raise column.error(f"its values are keys of several tables; say which with {ways}")
+        return whole[0].prefix if whole else ""
+
+    def are_named_by(self, values: Column, numbered: bool, alone: bool) -> bool:
+        """Whether a role's whole numbers name things. Ages are among the ids 1 to 200, too.
+
+        Its sources may be `numbered`, and it may be `alone`: a table's only role, or a mere code.
+        """
+        cells = [cell for cell in values.values if not is_missing(cell)]
+        whole, name = list(filter(str.isdecimal, cells)), words(values.name)
+        if not whole or any(not c.isdecimal() and c[0] in "-.0123456789" for c in cells[:100]):
+            return False
+        if any(word in _MEASURES for word in name):
+            return False
+        known = sum(map(self.numbers.__contains__, whole)) >= 0.9 * len(whole)
+        if alone or relates(values.name):
+            years = all(len(cell) == 4 and "1500" < cell < "2100" for cell in whole)
+            return (known or numbered) and not (years and name[-1:] == ["in"])
+        if not known or self.numbers.isdisjoint(["0", "1", "2"]):
+            return known
+        # Counts stay small, while links reach all over the identifiers.
+        return len(whole) >= 10 and max(map(int, whole)) >= 0.95 * max(map(int, self.numbers))
+
+
+def add_edges(table: Table, speller: Speller, nodes: Nodes, choices: Choices) -> None:
+    """Add an edge list. Other columns qualify the edges."""
+    source, roles, target = map(table.meant, ("source", "role", "target"))
+    assert source is not None and target is not None
+    table.keep(source.having(bool) & target.having(bool), "rows without a source or a target")
+    source.note, target.note = "source", "target"
+    triples = np.full((table.height, 3), MISSING, np.int32)
+    triples[:, 0] = speller.names(source, nodes.prefix(source))
+    if roles is None:
+        roles = Column("", [EDGE], np.zeros(table.height, np.int32))
+        table.remarks.append(f"each row is an edge, whose role is called {EDGE!r}")
+    roles.note, numbered = "role", all(map(str.isdecimal, source.values))
+    is_declared = table.origin == "property graph"
+    for role, rows in _groups(roles):
+        values = replace(target.where(rows), name=role, address=role, stated=False, kind="")
+        choices.apply_to_role(values, table)
+        predicate = name_term(role or EDGE) if is_declared else speller.predicate(role)
+        alone = (numbered and len(roles.values) == 1) or role == EDGE or role[-1:].isdecimal()
+        is_open = not (values.stated or speller.is_wikidata or predicate in TEXTS)
+        if is_declared or (is_open and nodes.are_named_by(values, numbered, alone)):
+            values.meaning = "link"
+            if not is_declared and not alone:
+                unless = values.option("number")
+                table.remarks.append(f"the numbers that {role} leads to: names, unless {unless}")
+        if values.meaning != "skip":
+            triples[rows, 1] = speller.constant(predicate, 1)
+            triples[rows, 2] = _targets(values, predicate, table, speller, nodes)
+    kept = triples[:, 2] != MISSING
+    if speller.is_kgtk:
+        kept &= _read_kgtk_columns(table, speller, triples)
+    blocks = [triples]
+    if direction := table.meant("direction"):
+        direction.note = "whether an edge leads both ways"
+        both = direction.having(lambda cell: cell.lower() in ("undirected", "mutual"))
+        blocks.append(np.where(both[:, None], triples[:, ::-1], MISSING))
+    for block in blocks:
+        speller.into.triples.append(block[kept & (block[:, 0] != MISSING)])
+    for column in table.columns:
+        if column.meaning in ("", "number", "date", "text", "name", "label", "class", "list"):
+            column.note = _qualified(column, blocks, table, speller)
+        elif column.meaning == "qualifiers" and any(column.values):
+            column.note = "with the columns after it, pairs of a qualifier and its value"
+            rows, cells = items_of(replace(column, items="\t"))
+            names, values = cells.where(np.s_[::2]), cells.where(np.s_[1::2])
+            for name, own in _groups(names):
+                speller.qualify(triples[rows[::2][own]], replace(values.where(own), name=name))
+
+
+def _groups(column: Column) -> Iterator[tuple[str, Ids]]:
+    """Each value with its rows."""
+    order = np.argsort(column.codes, kind="stable")
+    return zip(column.values, np.split(order, np.cumsum(column.counts())), strict=False)
+
+
+def _targets(values: Column, predicate: str, table: Table, speller: Speller, nodes: Nodes) -> Ids:
+    ids, note = speller.objects(values, predicate, True)
+    is_link = note == "names" and not predicate.startswith("http://www.w3.org/")
+    if is_link and (prefix := nodes.prefix(replace(values, meaning="link"))):
+        return speller.names(values, prefix)
+    if note.startswith("number") and not nodes.numbers.isdisjoint(values.values):
+        note += f"; if they name entities, give {values.option('link')}"
+    if note != "names" and not speller.is_wikidata and predicate not in TEXTS:
+        table.remarks.append(f"the values of {values.name}: {note}")
+    return ids
+
+
+def _qualified(column: Column, blocks: list[Ids], table: Table, speller: Speller) -> str:
+    if keyword(column.name) == "id" and not column.stated:
+        return "left out: the edges' own identifiers"
+    if not table.headed and not column.stated:
+        return "left out: it has no heading"
+    [note] = {speller.qualify(block, column) for block in blocks}
+    could_be_role = note == "text" and not table.meant("role") and not column.kind
+    return (
+        f"qualifies the edges, as {note}"
+        + f"; {column.option('role')} makes it the role" * could_be_role
+    )
+
+
+def _read_kgtk_columns(table: Table, speller: Speller, triples: Ids) -> Mask:
+    """Note the edges' identifiers, and tell which edges have the best rank."""
+    for column in table.free():
+        if ";" in column.name:
+            column.meaning, column.note = "skip", "left out: it describes another column"
+    if identifier := table.headed_as(["id"]):
+        identifier.meaning, identifier.note = "key", "what qualifiers refer to"
+        speller.into.identified.append((identifier.cells(), triples))
+    if (rank := table.headed_as(["rank"])) is None:
+        return np.ones(table.height, bool)
+    rank.meaning, rank.note = "rank", "only the edges of best rank are kept"
+    ranks = np.array([RANKS.get(cell, NORMAL) for cell in rank.values], np.int8)[rank.codes]
+    best = np.zeros(table.height, bool)
+    best[best_ranked(triples[:, 0], triples[:, 1], ranks)] = True
+    return best

@@ -1,0 +1,147 @@
+"""Tables whose rows are entities: a table is a class, and a column a role."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fcakg.core.bits import Ids
+from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, OWL, TYPE
+from fcakg.graph.readers.cells import MISSING, TEXTS, Speller
+from fcakg.graph.readers.edge_lists import Nodes
+from fcakg.graph.readers.notation import name_term
+from fcakg.tables import lists
+from fcakg.tables.relations import Relation, as_key, find_labels, relation_named, stem
+from fcakg.tables.spelling import keyword, words
+from fcakg.tables.table import Column, Table
+from fcakg.tables.values import is_missing, is_number, read_text
+
+_NO_CLASSES = words("nodes node vertices entities rows data standardinput")
+
+
+def add_entities(
+    relation: Relation, nodes: Nodes, speller: Speller, excluded: frozenset[str]
+) -> None:
+    """Add a table's rows. `excluded` has the keywords of the roles that the user leaves out."""
+    table = relation.table
+    for column in table.columns:
+        if keyword(column.name) in excluded and column is not table.key:
+            # The option must still find the role that it names.
+            _state(speller, name_term(column.name), TYPE, OWL + "ObjectProperty")
+            column.meaning, column.note = "skip", ""
+    links = [column for column in table.columns if column.meaning == "link"]
+    if len(links) == 2 == sum(column.meaning != "skip" for column in table.columns):
+        start, end = (_linked(column, nodes, speller) for column in links)
+        speller.add(start, name_term(table.name), end)
+        table.remarks.append(f"the role {table.name}, from {links[0].name} to {links[1].name}")
+        return
+
+    subjects = speller.names(relation.row_names(), relation.prefix)
+    classes = _class_columns(table, speller)
+    is_class = (len(nodes.relations) > 1 or table.origin == "database") and (
+        table.origin != "property graph" and keyword(table.name) not in _NO_CLASSES
+    )
+    own = name_term(table.name) if is_class else INDIVIDUAL
+    speller.add(subjects, TYPE, speller.constant(own, len(subjects)))
+    named = "" if table.key else ", named by its number"
+    table.remarks.append(f"each row is an entity{named}" + f" of the class {own}" * is_class)
+    if table.key:
+        repeats = len(table.key.values) < table.height
+        table.key.note = "key" + "; rows with one key are one entity" * repeats + table.key.note
+    labels = [] if speller.is_kgtk else find_labels(table)
+    _add_labels(relation, labels, subjects, speller)
+    for at, column in enumerate(table.columns, 1):
+        if column.meaning == "link":
+            _add_links(column, subjects, _linked(column, nodes, speller), speller)
+        elif column.meaning not in ("key", "label", "skip"):
+            heading = column.name if table.headed and column.name else f"column{at}"
+            predicate = TYPE if column in classes else _predicate(column, heading, speller)
+            _add_values(column, predicate, subjects, speller, table)
+        if column in labels:
+            column.note = column.note + "; also the label" if column.note else "label"
+
+
+def _class_columns(table: Table, speller: Speller) -> list[Column]:
+    """Those that are stated, or else those headed like `type`, unless they hold numbers."""
+    stated = [column for column in table.columns if column.meaning == "class"]
+    if stated or table.origin == "property graph":
+        return stated
+    return [
+        column
+        for column in table.free()
+        if speller.predicate(column.name) == TYPE
+        and len(column.name) > 1
+        and not all(is_number(cell) or is_missing(cell) for cell in column.values)
+    ]
+
+
+def _predicate(column: Column, heading: str, speller: Speller) -> str:
+    """A column that was not chosen as the label or the class is a role, whatever its heading."""
+    predicate = speller.predicate(heading)
+    is_role = predicate in (TYPE, LABEL) and ":" not in heading and not speller.is_kgtk
+    return name_term(heading) if is_role or (column.stated and predicate == COMMENT) else predicate
+
+
+def _add_labels(relation: Relation, labels: list[Column], subjects: Ids, speller: Speller) -> None:
+    key = relation.table.key
+    if len(labels) > 1:
+        parts = zip(*(column.spread(read_text(column).values) for column in labels), strict=True)
+        labels = [Column.of("", (" ".join(filter(None, names)) for names in parts))]
+    if not labels and key and relation.prefix and not relation.is_numbered:
+        labels = [key]
+    for column in labels:
+        present = replace(column, values=read_text(column).values)
+        speller.add(subjects, LABEL, speller.objects(present, LABEL, False)[0])
+
+
+def _add_values(
+    column: Column, predicate: str, subjects: Ids, speller: Speller, table: Table
+) -> None:
+    if not any(column.values):
+        column.note = "left out: it is empty"
+        return
+    if speller.is_kgtk or (predicate in TEXTS and not column.stated):
+        column.items = "|" if speller.is_kgtk else column.items
+        column.kind = column.kind or "text"
+    rows, items = lists.items_of(column)
+    objects, note = speller.objects(items, predicate, False)
+    # A query's answer has the labels of its entities in columns of their own.
+    labelled = table.headed_as([keyword(column.name).removesuffix("label")])
+    if keyword(column.name).endswith("label") and labelled and labelled.note == "names":
+        subjects, predicate = speller.objects(labelled, "", False)[0], LABEL
+        objects, note = speller.objects(items, LABEL, False)[0], f"labels of {labelled.name}"
+    speller.add(subjects[rows], predicate, objects)
+    note = {TYPE: "type", COMMENT: "description"}.get(predicate, note)
+    column.note = note + lists.remark(items) * (predicate != TYPE) + column.note
+
+
+def _linked(column: Column, nodes: Nodes, speller: Speller) -> Ids:
+    """The entity that each row of a column refers to."""
+    if not column.refers:
+        column.note = "link to the entities of these names"
+        return speller.names(replace(column, values=read_text(column).values), nodes.prefix(column))
+    other = relation_named(column.refers, nodes.relations)
+    names, theirs = other.row_names(), other.column(column.refers_to)
+    if theirs is names:
+        known = other.keys or frozenset(names.values)
+        found = [c if c in known else "" if is_missing(c) else as_key(c) for c in column.values]
+        loose = sum(cell not in known for cell in found if cell)
+    else:
+        rows = dict(zip(theirs.cells(), names.cells(), strict=True)) | {"": ""}
+        found = [rows.get(cell, "") for cell in column.values]
+        loose = sum(cell not in rows for cell in column.values)
+    column.note = f"link to {other.table.name}"
+    if loose:
+        fate = "entities without a class" if theirs is names else "left out"
+        column.note += f"; {loose:,} of its values are no keys there, and are {fate}"
+    return speller.names(replace(column, values=found), other.prefix)
+
+
+def _add_links(column: Column, subjects: Ids, objects: Ids, speller: Speller) -> None:
+    role = name_term(column.name)
+    speller.add(subjects, role, objects)
+    if stem(column.name) != words(column.name) and np.any(objects != MISSING):
+        _state(speller, role, LABEL, f'"{" ".join(stem(column.name))}"')
+
+
+def _state(speller: Speller, subject: str, predicate: str, value: str) -> None:
+    speller.into.add([(subject, predicate, value)])

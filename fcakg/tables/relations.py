@@ -1,0 +1,284 @@
+"""Tables whose rows are things: their keys, their labels, and the links between them.
+
+A link needs two signs that agree: a heading that names a table, and values that are its keys.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from fcakg.core.text import abridged
+from fcakg.errors import unknown
+from fcakg.tables.headings import KEYS
+from fcakg.tables.spelling import keyword, words
+from fcakg.tables.table import Column, Table
+from fcakg.tables.values import holds_figures, is_figure, is_missing
+
+_ID_WORDS = frozenset(words("id key code no nr num number ref fk uuid"))
+#: The last word of a heading or a role that points somewhere, without saying where.
+_RELATES = re.compile(
+    r"id|of|by|to|in|on|at|via|with|from|(know|like|follow|cite|link|own|love|contain|manage)s"
+    r"|(friend|parent|child|member|neighbou?r|spouse|sibling|manager|supervisor|owner|author)s?"
+    r"|boss|bought|wrote|edge"
+)
+_FILLERS = words("tbl dim table data dataset export list all")
+_FIRST, _LAST = words("firstname givenname forename"), words("lastname surname familyname")
+_IRREGULAR = {"people": "person", "children": "child"}
+#: An IRI or a Wikidata item is one thing in all tables.
+_GLOBAL = re.compile(r"<?(\w+://|urn:)|(wd:)?[QP][1-9]\d*$")
+_SAMPLE = 1000
+
+
+def stem(heading: str) -> list[str]:
+    """The words of a heading without a last one such as "id".
+
+    >>> stem("SupportRepId"), stem("customerid"), stem("paid")
+    (['support', 'rep'], ['customer'], ['paid'])
+    """
+    *first, last = words(heading) or [""]
+    if last in _ID_WORDS and first:
+        return first
+    return [*first, last[:-2] if last.endswith("id") and len(last) > 5 else last]
+
+
+def relates(heading: str) -> bool:
+    """Whether a heading is like those of references to other things."""
+    return stem(heading) != words(heading) or any(map(_RELATES.fullmatch, words(heading)[-1:]))
+
+
+def as_key(cell: str) -> str:
+    """A cell that refers to a key. A column of whole numbers with gaps is often saved as 3.0."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
+
+
+@dataclass(eq=False)
+class Relation:
+    """A table whose rows are things."""
+
+    table: Table
+    #: What sets its keys apart from those of other tables.
+    prefix: str = ""
+    referred_to: bool = field(default=False, init=False)
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(self.table.key.values if self.table.key else ()) - {""}
+
+    @cached_property
+    def is_numbered(self) -> bool:
+        """Whether its rows are named by numbers, which any other numbers match by chance."""
+        return self.table.key is None or all(map(str.isdecimal, self.table.key.values[:_SAMPLE]))
+
+    @cached_property
+    def names(self) -> set[str]:
+        """What a heading may call one of its rows."""
+        name = "".join(word for word in words(self.table.name) if word not in _FILLERS)
+        singular = re.sub("(?<![su])s$", "", name)
+        others = re.sub("ies$", "y", name), name.removesuffix("es"), _IRREGULAR.get(name, name)
+        return {singular, *(other for other in others if other != name)} - {""}
+
+    def row_names(self) -> Column:
+        """The key, or else the numbers of the rows."""
+        return self.table.key or self._numbers
+
+    @cached_property
+    def _numbers(self) -> Column:
+        height = self.table.height
+        return Column("", list(map(str, range(1, height + 1))), np.arange(height, dtype=np.int32))
+
+    def column(self, name: str) -> Column:
+        """The column that a foreign key refers to: the one with a heading, or else the names."""
+        return next((c for c in self.table.columns if name and c.name == name), self.row_names())
+
+    def named_by(self, heading: str) -> int:
+        """How many letters of a heading name this table or its key; 0 if none do."""
+        parts, whole = stem(heading), words(heading)
+        known = self.names | ({keyword(self.table.name)} if parts != whole else set())
+        if self.table.key and keyword(self.table.key.name) not in ("", "name", *KEYS, *_ID_WORDS):
+            known.add(keyword(self.table.key.name))
+        endings = ("".join(some[at:]) for some in (parts, whole) for at in range(len(some)))
+        return max((len(ending) for ending in endings if ending in known), default=0)
+
+    def share_of(self, column: Column) -> float:
+        """The share of a column's values that are keys here."""
+        values = [as_key(value) for value in column.values[:_SAMPLE] if not is_missing(value)]
+        return sum(map(self.keys.__contains__, values)) / len(values) if values else 0
+
+
+def relation_named(name: str, relations: Sequence[Relation]) -> Relation:
+    """The table that the user or a foreign key names."""
+    for relation in relations:
+        if name.lower() in (relation.table.name.lower(), relation.table.place.lower()):
+            return relation
+    raise unknown("table", name, [relation.table.name for relation in relations])
+
+
+def related(tables: list[Table], keyless: list[Table], ends: list[Column]) -> list[Relation]:
+    """The tables with their keys and links. The `ends` of edges may call rows by bare keys."""
+    relations = list(map(Relation, tables))
+    for relation in relations:
+        if relation.table not in keyless or relation.table.meant("key"):
+            _find_key(relation, relations)
+    plain = [relation for relation in relations if relation.table.origin != "property graph"]
+    _find_links(plain, ends)
+    owners = [
+        r
+        for r in plain
+        if not (r.table.key and r.table.key.meaning == "key" and r.table.key.refers)
+    ]
+    for at, own in enumerate(owners):
+        table, others = own.table, owners[:at] + owners[at + 1 :]
+        if (
+            table.key
+            and not own.is_numbered
+            and all(map(_GLOBAL.match, table.key.values[:_SAMPLE]))
+        ):
+            continue
+        apart = own.is_numbered and others and not ends
+        if apart or table.origin == "database" or (not table.key and (others or ends)):
+            clash = []
+        elif not (clash := [other for other in others if not own.keys.isdisjoint(other.keys)]):
+            continue
+        twins = sum(other.table.name == table.name for other in owners[:at])
+        own.prefix = f"{table.name}{twins + 1 if twins else ''}/"
+        if table.key:
+            table.key.note = f", as in {own.prefix}{table.key.values[0]}"
+            if clash and clash[0] in owners[:at]:
+                same = table.key.option(f"key:{clash[0].table.name}")
+                table.key.note += f", or with {same} are those of {clash[0].table.name}"
+    for own in relations:
+        if (key := own.table.key) and key.meaning == "key" and (key.space or key.refers):
+            own.prefix = (
+                f"{key.space}/" if key.space else relation_named(key.refers, relations).prefix
+            )
+    return relations
+
+
+def _find_key(relation: Relation, relations: Sequence[Relation]) -> None:
+    """Choose the column that names the rows, if one does."""
+    table = relation.table
+    if stated := table.meant("key"):
+        table.key = stated
+    elif table.key is None or table.key.stated:
+        table.key = table.headed_as(KEYS) or _unique_key(relation, relations)
+    if table.key is not None:
+        table.key.meaning = table.key.meaning or "key"
+        table.keep(table.key.having(bool), "rows without a key")
+
+
+def _unique_key(relation: Relation, relations: Sequence[Relation]) -> Column | None:
+    table, first = relation.table, relation.table.columns[0]
+    if not first.meaning and (first.name[:1] == "?" or table.headed_as([f"{first.name}label"])):
+        return first  # The answer to a query may have several rows for an entity.
+    for column in table.free():
+        is_id = stem(column.name) != words(column.name)
+        if not column.is_unique or column.items:
+            continue
+        if is_id and "".join(stem(column.name)) in {*relation.names, keyword(table.name)}:
+            return column
+        if column is first:
+            if any(other is not relation and other.named_by(first.name) for other in relations):
+                continue
+            is_name = _is_short_text(column) and keyword(column.name) not in _FIRST + _LAST
+            if is_id or is_name or keyword(column.name) in ("", "unnamed0", "key", "rownames"):
+                return column
+    return None
+
+
+def _find_links(relations: Sequence[Relation], ends: list[Column]) -> None:
+    """Mark the columns whose heading and values agree on a table, and note those that may link."""
+    free = [(own, column) for own in relations for column in own.table.free()]
+    for own, column in free:
+        named = [other for other in relations if other.named_by(column.name)]
+        # With "id" in the heading, a few keys may be missing from the other table.
+        least = 0.5 if stem(column.name) != words(column.name) else 0.95
+        for other in sorted(named, key=lambda other: -other.named_by(column.name)):
+            # A count of things is headed in the plural, or "number of".
+            counts = other.is_numbered and words(column.name)[0] in ("n", "num", "number", "total")
+            if other.share_of(column) >= least and not counts:
+                column.meaning, column.refers = "link", other.table.name
+                break
+        if not column.meaning and _holds_names(own, column, relations, ends):
+            column.meaning = "link"
+    for own in relations:
+        for column in own.table.columns:
+            if column.meaning == "link" and column.refers:
+                relation_named(column.refers, relations).referred_to = True
+    for _, column in free:
+        if not column.meaning:
+            column.note = _offer(column, relations)
+
+
+def _holds_names(
+    own: Relation, column: Column, relations: Sequence[Relation], ends: list[Column]
+) -> bool:
+    """Whether a list of entities names others by an `id`, which no cell has by chance."""
+    key, cells = own.table.key, [cell for cell in column.values[:_SAMPLE] if not is_missing(cell)]
+    if key is None or own.is_numbered or keyword(key.name) not in KEYS or column.kind or not cells:
+        return False
+    if any(len(cell) < 2 or is_figure(cell) for cell in cells) and not relates(column.name):
+        return False
+    listed = [r.table.key for r in relations if r.table.key and keyword(r.table.key.name) in KEYS]
+    known = set(cells).intersection(chain.from_iterable(other.values for other in listed + ends))
+    is_copy = column.values == key.values and np.array_equal(column.codes, key.codes)
+    return len(known) >= (0.5 if relates(column.name) else 0.9) * len(cells) and not is_copy
+
+
+def _offer(column: Column, relations: Sequence[Relation]) -> str:
+    """The end of the note on a column whose values are all keys, though it names no table."""
+    points = relates(column.name)
+    fitting = [r for r in relations if (points or not r.is_numbered) and r.share_of(column) == 1]
+    if not fitting:
+        return ""
+    fitting.sort(key=lambda other: (other.referred_to, len(other.keys)))
+    names = [other.table.name for other in fitting]
+    return (
+        f"; its values are keys of {abridged(names, 2)}: {column.option('link:' + names[0])} links"
+    )
+
+
+def find_labels(table: Table) -> list[Column]:
+    """The columns whose cells, joined, are the label of a row."""
+    if stated := [column for column in table.columns if column.meaning == "label"]:
+        return stated
+    own = Relation(table).names
+    key = keyword(table.key.name) if table.key else ""
+    headings = [f"{key}label", "name", "fullname", *(f"{name}name" for name in sorted(own))]
+    person = [table.headed_as(_FIRST), table.headed_as(_LAST)]
+    for heading in [*headings, "", "label", "title", "displayname"]:
+        if not heading and person[0] and person[1]:
+            return [person[0], person[1]]
+        column = table.headed_as([heading]) if heading else None
+        if column is not None and _tells_rows_apart(column, 0.5, table.key):
+            column.meaning = "label"
+            return [column]
+    if table.key is not None and not any(map(str.isdecimal, "".join(table.key.values[:20]))):
+        return []
+    # Another column labels the rows, and stays what it is.
+    named = sorted(table.free(), key=lambda column: words(column.name)[-1:] != ["name"])
+    return [
+        column
+        for column in named
+        if column.kind in ("", "text")
+        and _tells_rows_apart(column, 0.9)
+        and len(column.values) > 2
+        and not re.search("://|@", column.values[0])
+        and column.having(bool).mean() > 0.9
+        and _is_short_text(column)
+    ][:1]
+
+
+def _is_short_text(column: Column) -> bool:
+    sample = column.values[:_SAMPLE]
+    return not holds_figures(column) and 10 * sum(len(cell) > 60 for cell in sample) <= len(sample)
+
+
+def _tells_rows_apart(column: Column, share: float, key: Column | None = None) -> bool:
+    """Whether a column holds names, and not a few categories such as spam and ham."""
+    distinct, filled = len(column.values) - ("" in column.values), column.having(bool).sum()
+    filled = min(filled, len(key.values)) if key else filled
+    return bool(distinct > share * filled or (share <= 0.5 and distinct > 50))

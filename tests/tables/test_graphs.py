@@ -1,0 +1,339 @@
+"""Tables of entities, related tables, databases and property graphs."""
+
+import csv
+import re
+import sqlite3
+
+import duckdb
+import openpyxl
+import pandas
+import pytest
+
+import fcakg
+from fcakg import InputError
+from fcakg.graph.iris import WD
+from tests.graph.helpers import content, edges, extents, written
+from tests.graphs import load_index
+
+
+@pytest.fixture
+def load(tmp_path):
+    """Load some files, each given as `name=text`; the suffix is `.csv` unless the text has tabs."""
+
+    def load(columns=None, **texts):
+        names = {name: name + (".tsv" if "\t" in text else ".csv") for name, text in texts.items()}
+        paths = [written(tmp_path, names[name], text) for name, text in texts.items()]
+        return load_index(*paths, columns=columns)
+
+    return load
+
+
+def facts(graph):
+    return [re.sub(r'"([^"]*)"\^\^<\S+>', r"\1", edge) for edge in edges(graph)]
+
+
+def offered(message):
+    return re.search(r'`columns="([^"]*)"`', str(message))[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,legs\n1,2\n2,3\n3,1\n",
+        "s,p,o\n1,legs,2\n2,legs,3\n3,legs,1\n1,type,Stool\n",
+        "source,relation,target\n1,legs,2\n2,legs,3\n3,legs,1\n1,type,Stool\n",
+    ],
+)
+def test_a_number_that_is_also_a_key_stays_a_number(load, text):
+    graph = load(stools=text)
+    assert all(edge.endswith("integer>") for edge in edges(graph))
+    assert edges(load(stools=text, columns="legs=link")) == ["1 legs 2", "2 legs 3", "3 legs 1"]
+
+
+def test_numbers_in_triples_name_entities_where_role_and_values_agree(load):
+    graph = load(links="s,p,o\n1,follows,2\n1,age,2\n2,age,1\n2,ordered,70\n70,type,Book\n")
+    assert "1 follows 2" in edges(graph) and "1 age 2" not in edges(graph)
+    graph = load(links="s,p,o\nkim,ordered,70\n", books="id,type\n70,Book\n71,Map\n")
+    assert edges(graph) == ["kim ordered 70"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected", "note"),
+    [
+        ("3|NA|4.50", ["3", "4.5"], "number; missing: 'NA'"),
+        ("$5|$1,200.00", ["5", "1200"], "number; in $"),
+        ("1|2|3|ca. 4", ["1", "2", "3", '"ca. 4"'], "number; 1 such as 'ca. 4': text"),
+        ("2.1|2.10|3", ['"2.1"', '"2.10"', '"3"'], "text; 2.10 is not 2.1"),
+        ("04109|80331", ['"04109"', '"80331"'], "text; 04109 is a code"),
+        ("2021-03-04 10:00:00 UTC", ["2021-03-04T10:00:00"], "date"),
+        ("2021-03-04 was a Thursday", ['"2021-03-04 was a Thursday"'], "text"),
+        ("1/2/2020", ['"1/2/2020"'], "text; day and month cannot be told apart"),
+        ("DE|NA", ['"DE"', '"NA"'], "text"),
+    ],
+)
+def test_each_column_is_read_as_a_whole_and_noted(load, cells, expected, note):
+    rows = "".join(f"r{at};{cell}\n" for at, cell in enumerate(cells.split("|")))
+    graph = load(things="id;v\n" + rows)
+    assert [fact.split(" ", 2)[2] for fact in facts(graph)] == expected
+    assert f"things.csv: v: {note}" in graph.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("cells", "meaning", "expected"),
+    [
+        ("1/2/20", "date:mdy", ["2020-01-02"]),
+        ("1.234|5", "number:comma", ["1234", "5"]),
+        ("7|some", "number", ["7"]),
+        ("7|NA", "text", ['"7"', '"NA"']),
+        ("oak", "name", ["oak"]),
+        ("x/y", "list:/", ['"x"', '"y"']),
+        ("7", "skip", []),
+    ],
+)
+def test_the_option_overrides_a_column(load, cells, meaning, expected):
+    rows = "".join(f"r{at};{cell}\n" for at, cell in enumerate(cells.split("|")))
+    graph = load(things="id;v\n" + rows, columns={"things.csv.v": meaning})
+    assert [fact.split(" ", 2)[2] for fact in facts(graph)] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "s;p;o\na;since;01/02/2024\n",
+        "s;p;o\na;since;43862\n",
+        "s;p;o\na;paid;1,234\n",
+        "a,r,b,x\nb,r,a,y\n",
+        "who,whom,times\nann,bob,ann\nbob,cy,bob\n",
+        "a,b,1\nb,c,2\nc,a,2\n",
+        "s,p,o\na,owes,2\nb,owes,3\nTotal,,9\n",
+    ],
+)
+def test_the_option_that_an_error_names_works(load, text):
+    with pytest.raises(InputError) as refusal:
+        load(a=text)
+    columns = offered(refusal.value)
+    try:
+        graph = load(a=text, columns=columns)
+    except InputError as error:
+        graph = load(a=text, columns=f"{columns},{offered(error)}")
+    assert len(graph.entities)
+
+
+def test_a_table_without_a_key_has_an_entity_for_each_row(load):
+    graph = load(pets="kind,kg,name\ncat,4,Tom\ncat,5,Mia\n")
+    assert facts(graph) == ["1 kg 4", '1 kind "cat"', "2 kg 5", '2 kind "cat"']
+    assert graph.labels.get("2") == "Mia"
+    assert list(load(pairs="from,to\na,b\n", columns="rows").entities) == ["1"]
+
+
+def test_a_column_of_categories_is_no_label_and_can_be_left_out(load, tmp_path):
+    text = "id,label,class\na,spam,old\nb,spam,old\nc,ham,new\nd,spam,new\n"
+    graph = load(mail=text)
+    assert (list(graph.roles), list(graph.classes)) == (["label"], ["new", "old"])
+    assert not len(load_index(tmp_path / "mail.csv", exclude_roles="class").classes)
+    assert "spam" in load_index(tmp_path / "mail.csv", type_predicates="label").classes
+
+
+def test_a_span_of_time_is_no_edge(load):
+    graph = load(terms="who,from,to\nAda,2001,2004\nBo,2004,2009\n")
+    assert list(graph.entities) == ["Ada", "Bo"]
+
+
+SHOP = {
+    "shops": "id,name,rooms\n1,North,2\n2,South,1\n",
+    "clerks": "clerk_id,first name,last name,shopID,reports_to\n1,Al,Ek,2,\n2,Bea,Ny,2,1.0\n",
+    "rooms": "id,m2\n1,20\n2,35\n",
+    "clerk_rooms": "clerk_id,room_id\n1,2\n2,2\n",
+}
+LINKS = [
+    "clerks/1 clerk_rooms rooms/2",
+    "clerks/1 shopID shops/2",
+    "clerks/2 clerk_rooms rooms/2",
+    "clerks/2 shopID shops/2",
+]
+
+
+def links(graph):
+    return [edge for edge in edges(graph) if '"' not in edge]
+
+
+def test_related_tables(load, tmp_path):
+    graph = load(**SHOP)
+    assert links(graph) == LINKS and "shops/1 rooms 2" in facts(graph)
+    assert extents(graph)["rooms"] == ["rooms/1", "rooms/2"] and len(graph.classes) == 3
+    assert [graph.labels.get(term) for term in ("clerks/2", "shopID")] == ["Bea Ny", "shop"]
+    [offer] = [note for note in graph.notes if "reports_to" in note]
+    assert "keys of" in offer
+    assert "clerks/2 reports_to clerks/1" in links(load("clerks.reports_to=link:clerks", **SHOP))
+    (tmp_path / "README.txt").write_text("Our shops.")
+    assert content(load_index(tmp_path)) == content(graph)
+    assert "rooms" not in load("rooms=skip", **SHOP).classes
+
+
+def test_equal_keys_of_two_tables_are_two_things_unless_the_user_says(load):
+    tables = {"states": "id,area\nGA,1\nCA,2\n", "lands": "id,size\nGA,3\nFR,4\n"}
+    graph = load(**tables)
+    assert len(graph.entities) == 4
+    [note] = [note for note in graph.notes if "key:" in note]
+    assert len(load(offered(note), **tables).entities) == 3
+    with pytest.raises(InputError, match="keys of several tables") as refusal:
+        load(ties="from,to\nGA,FR\n", **tables)
+    graph = load(offered(refusal.value), ties="from,to\nGA,FR\n", **tables)
+    assert links(graph) == ["states/GA edge lands/FR"]
+
+
+SCHEMA = """
+CREATE TABLE shops (id INTEGER PRIMARY KEY, code TEXT UNIQUE, floor TEXT);
+CREATE TABLE clerks (id INTEGER PRIMARY KEY, works TEXT REFERENCES shops (code), shop_id INTEGER);
+CREATE TABLE days (y INTEGER, d INTEGER, PRIMARY KEY (y, d));
+CREATE TABLE sales (y INTEGER, d INTEGER, ok BOOLEAN, FOREIGN KEY (y, d) REFERENCES days (y, d));
+INSERT INTO shops VALUES (1, 'N', '2'), (2, 'S', NULL);
+INSERT INTO clerks VALUES (1, 'S', NULL);
+INSERT INTO days VALUES (2020, 1), (2020, 2);
+INSERT INTO sales VALUES (2020, 2, true);
+"""
+
+
+@pytest.mark.parametrize("library", [sqlite3, duckdb])
+def test_a_database_declares_its_keys_and_types(tmp_path, library):
+    path = tmp_path / "it's [a] #shop?.db"
+    path = path if library is sqlite3 else tmp_path / "shop.db"
+    database = library.connect(path)
+    getattr(database, "executescript", database.execute)(SCHEMA)
+    database.close()
+    before = path.read_bytes()
+    graph = load_index(path)
+    assert links(graph) == ["clerks/1 works shops/2", "sales/1 y+d days/2"]
+    assert {'shops/1 floor "2"', "sales/1 ok true"} <= set(facts(graph))
+    assert path.read_bytes() == before
+    with pytest.raises(InputError, match="choose one") as refusal:
+        fcakg.Context.read(path)
+    assert fcakg.Context.read(path, columns=offered(refusal.value)).shape[0] == 1
+    path.write_bytes(before[:100] + bytes(5000))
+    with pytest.raises(InputError, match="cannot be read as"):
+        load_index(path)
+
+
+def test_the_sheets_of_a_workbook_are_related_tables(tmp_path):
+    book = openpyxl.Workbook()
+    for name, text in SHOP.items():
+        sheet = book.create_sheet(name)
+        for row in csv.reader(text.splitlines()):
+            sheet.append([int(cell) if cell.isdecimal() else cell for cell in row])
+    book.save(tmp_path / "shop.xlsx")
+    assert links(load_index(tmp_path / "shop.xlsx")) == LINKS
+
+
+def test_lists_in_cells_frames_and_parquet(load, tmp_path):
+    expected = facts(load(books="id,tags\nb1,old|rare\nb2,rare\n"))
+    assert expected == ['b1 tags "old"', 'b1 tags "rare"', 'b2 tags "rare"']
+    frame = pandas.DataFrame({"id": ["b1", "b2"], "tags": [["old", "rare"], ["rare"]]})
+    assert facts(load_index(frame)) == expected
+    rows = "FROM (VALUES ('b1', ['old', 'rare']), ('b2', ['rare'])) t(id, tags)"
+    duckdb.sql(rows).write_parquet(str(tmp_path / "a.parquet"))
+    assert facts(load_index(tmp_path / "a.parquet")) == expected
+    assert len(edges(load(homes='id,town\nh1,"Salem, OR"\nh2,"Bend, OR"\n'))) == 2
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        {
+            "nodes": "key:ID,name,zip:string,:LABEL,x:IGNORE\n"
+            "1,Kim,2,Cook;Person,9\n2,Inn,,Place,9\n",
+            "rels": ":START_ID,role,:END_ID,:TYPE\n1,chef,2,WORKS_AT\n",
+        },
+        {
+            "header": ":ID,name,zip:string,:LABEL\n",
+            "nodes": "1,Kim,2,Cook;Person\n2,Inn,,Place\n",
+            "rel_header": ":START_ID,role,:END_ID,:TYPE\n",
+            "rels": "1,chef,2,WORKS_AT\n",
+        },
+        {
+            "nodes": "~id,~label,name:String(single),zip:String\n"
+            "1,Cook;Person,Kim,2\n2,Place,Inn,\n",
+            "edges": "~id,~from,~to,~label,role:String\n1,1,2,WORKS_AT,chef\n",
+        },
+        {
+            "all": '"_id","_labels","name","zip","_start","_end","_type","role"\n'
+            '"1",":Cook:Person","Kim","2",,,,\n"2",":Place","Inn","",,,,\n'
+            ',,,,"1","2","WORKS_AT","chef"\n'
+        },
+    ],
+)
+def test_property_graphs(load, texts):
+    graph = load(**texts)
+    assert edges(graph) == ["1 WORKS_AT 2", '1 zip "2"']
+    assert extents(graph) == {"Cook": ["1"], "Person": ["1"], "Place": ["2"]}
+    assert graph.labels.get("2") == "Inn" and graph.qualifiers.of("1")[0][3:] == ("role", '"chef"')
+
+
+def test_neo4j_id_spaces_and_arrays(load):
+    graph = load(
+        people=":ID(P),marks:int[]\n1,3;4\n",
+        towns=":ID(T),:LABEL\n1,Town\n",
+        rels=":START_ID(P),:END_ID(T),:TYPE\n1,1,IN\n",
+    )
+    assert facts(graph) == ["P/1 IN T/1", "P/1 marks 3", "P/1 marks 4"]
+
+
+def test_gephi(load):
+    graph = load(
+        nodes="Id,Label,size\n0,Ann,1\n1,Bo,0\n2,Cy,2\n",
+        edges="Source,Target,Type,Id,Label,Weight\n0,1,Undirected,0,,2\n1,2,Directed,1,,1\n",
+    )
+    assert links(graph) == ["0 edge 1", "1 edge 0", "1 edge 2"]
+    assert graph.labels.get("1") == "Bo" and len(graph.qualifiers) == 3
+
+
+def test_a_kgtk_node_file(load):
+    graph = load(nodes="id\tlabel\tP31\nQ7\t'Ulme'@de|'elm'@en\tQ8|Q9\n")
+    assert graph.labels.get(WD + "Q7") == "elm" and extents(graph) == {"Q8": ["Q7"], "Q9": ["Q7"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", '<x:a> <x:r> <x:b>\n<x:a>  <x:says> "hi you"\n'),
+        ("a.txt", 'x:a x:r x:b .\nx:a x:says "hi you"^^xsd:string .\n'),
+        ("a.tsv", '<x:a>\t<x:r>\t<x:b>\t.\n<x:a>\t<x:says>\t"hi\\u0020you"\t.\n'),
+        ("a.tsv", '?s\t?p\t?o\n<x:a>\t<x:r>\t<x:b>\n<x:a>\t<x:says>\t"hi you"\n'),
+        ("a.tsv", '?thing\t?x:r\t?x:says\n<x:a>\t<x:b>\t"hi you"\n'),
+    ],
+)
+def test_terms_in_rdf_syntax(tmp_path, name, text):
+    assert edges(load_index(written(tmp_path, name, text))) == [
+        "x:a x:r x:b",
+        'x:a x:says "hi you"',
+    ]
+
+
+def test_the_answer_to_a_query_as_csv(load):
+    rows = f"{WD}Q1,Elm,{WD}Q3,Europe\n{WD}Q1,Elm,{WD}Q4,Asia\n"
+    graph = load(query="tree,treeLabel,range,rangeLabel\n" + rows)
+    assert edges(graph) == ["Q1 range Q3", "Q1 range Q4"]
+    assert [graph.labels.get(WD + item) for item in ("Q1", "Q4")] == ["Elm", "Asia"]
+
+
+def test_air_routes(data):
+    graph = fcakg.load(data / "kg/air-routes")
+    index = load_index(data / "kg/air-routes")
+    assert len(graph.entities) == 3749 and len(fcakg.instances(graph, "airport")) == 3504
+    assert len(index.edges(index.roles.find("route"))[0]) == 50_637
+    assert len(fcakg.instances(graph, "airport and ∃runways.[≥ 4]")) == 73
+
+
+def test_chinook_and_its_tables_as_files(data, tmp_path):
+    path = data / "kg/chinook/chinook.sqlite"
+    graph = fcakg.load(path)
+    assert len(fcakg.instances(graph, "Track")) == 3503
+    by_band = "Track and album some (artist value 'Iron Maiden (Artist/90)')"
+    assert len(fcakg.instances(graph, by_band)) == 213
+    database = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
+    for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'"):
+        pandas.read_sql(f"SELECT * FROM {name}", database).to_csv(
+            tmp_path / f"{name}.csv", index=False
+        )
+    offers = [offered(note) for note in load_index(tmp_path).notes if "link:" in note]
+    assert offers == ["Customer.SupportRepId=link:Employee", "Employee.ReportsTo=link:Employee"]
+    assert links(load_index(tmp_path, columns=offers)) == links(load_index(path))
