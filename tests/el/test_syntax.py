@@ -13,6 +13,7 @@ from fcakg.el.expression import Expression
 from fcakg.el.tree import BOTTOM, TOP, Role
 from fcakg.graph.iris import LABEL, TYPE, XSD
 from fcakg.graph.literals import Literal
+from fcakg.graph.sources import index_of
 from tests.el.oracle import EX, PAPER
 
 TURTLE = r"""
@@ -82,7 +83,7 @@ def store():
 @settings(max_examples=200)
 @given(TREES)
 def test_both_notations_read_back_and_sparql_finds_the_instances(graph, store, tree):
-    expression = Expression(tree, graph.names)
+    expression = Expression(tree, index_of(graph).names)
     assert parse(str(expression), graph) is expression
     assert parse(expression.manchester(), graph) is expression
     assert expression.english()
@@ -92,7 +93,7 @@ def test_both_notations_read_back_and_sparql_finds_the_instances(graph, store, t
 
 @pytest.mark.parametrize("tree", LEAVES)
 def test_a_second_engine_agrees(graph, tree):
-    expression = Expression(tree, graph.names)
+    expression = Expression(tree, index_of(graph).names)
     # rdflib takes any literal of a numeric datatype for a number.
     rows = (
         rdflib.Graph()

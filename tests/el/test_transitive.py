@@ -12,6 +12,7 @@ import fcakg
 from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.tree import TOP, Op, Role
+from fcakg.graph.sources import index_of
 from tests.el.oracle import EX, LITERALS, World, iris, worlds
 
 ROLES = st.builds(Role, st.sampled_from([EX + "r", EX + "s"]), st.booleans(), st.booleans())
@@ -111,7 +112,7 @@ def test_known_subsumptions(sub, sup, expected):
 def test_both_notations_read_back(tree):
     types, edges = {("a", "A"), ("a", "B")}, {("a", "r", "a"), ("a", "s", "a")}
     graph = World(("a",), frozenset(types), frozenset(edges)).graph()
-    expression = fcakg.Expression(tree, graph.names)
+    expression = fcakg.Expression(tree, index_of(graph).names)
     for text in (str(expression), expression.manchester()):
         assert fcakg.parse(text, graph) == expression
 
