@@ -58,8 +58,22 @@ if TYPE_CHECKING:
     from fcakg.learning.validation import Validation as Validation
     from fcakg.learning.validation import cross_validate as cross_validate
     from fcakg.mining.axiom import Axiom as Axiom
+    from fcakg.mining.diff import Change as Change
+    from fcakg.mining.diff import Diff as Diff
+    from fcakg.mining.diff import diff as diff
     from fcakg.mining.pipeline import axioms as axioms
+    from fcakg.mining.profile import ClassProfile as ClassProfile
+    from fcakg.mining.profile import Profile as Profile
+    from fcakg.mining.profile import PropertyProfile as PropertyProfile
+    from fcakg.mining.profile import profile as profile
     from fcakg.mining.result import Axioms as Axioms
+    from fcakg.mining.shapes.constraint import Constraint as Constraint
+    from fcakg.mining.shapes.findings import Finding as Finding
+    from fcakg.mining.shapes.findings import Findings as Findings
+    from fcakg.mining.shapes.result import Shapes as Shapes
+    from fcakg.mining.shapes.result import check as check
+    from fcakg.mining.shapes.result import load_shapes as load_shapes
+    from fcakg.mining.shapes.result import shapes as shapes
     from fcakg.mining.suspects import Suspect as Suspect
     from fcakg.mining.suspects import Suspects as Suspects
     from fcakg.output.ontology import Ontology as Ontology
@@ -73,17 +87,23 @@ _HOMES = {
     "Axiom": "mining.axiom",
     "Axioms": "mining.result",
     "Budget": "fca.enumeration",
+    "Change": "mining.diff",
+    "ClassProfile": "mining.profile",
     "Cluster": "clustering.clusters",
     "ClusterFeatures": "learning.transformer",
     "Clustering": "clustering.result",
     "Commonality": "clustering.commonality",
     "Concept": "fca.concept",
+    "Constraint": "mining.shapes.constraint",
     "Context": "fca.context",
     "Diagram": "drawing.diagram",
+    "Diff": "mining.diff",
     "Endpoint": "graph.readers.endpoint",
     "Explanation": "learning.explanation",
     "Exploration": "fca.exploration",
     "Expression": "el.expression",
+    "Finding": "mining.shapes.findings",
+    "Findings": "mining.shapes.findings",
     "Fold": "learning.validation",
     "Graph": "graph.model",
     "GraphNames": "graph.views",
@@ -94,25 +114,33 @@ _HOMES = {
     "Lattice": "fca.lattice",
     "Literal": "graph.literals",
     "Ontology": "output.ontology",
+    "Profile": "mining.profile",
+    "PropertyProfile": "mining.profile",
     "Qualified": "graph.qualifiers",
     "Qualifiers": "graph.qualifiers",
     "Scale": "fca.scaling",
     "Scores": "learning.scores",
+    "Shapes": "mining.shapes.result",
     "Suspect": "mining.suspects",
     "Suspects": "mining.suspects",
     "Validation": "learning.validation",
     "attributes": "el.attributes.paper",
     "axioms": "mining.pipeline",
+    "check": "mining.shapes.result",
     "cluster": "clustering.pipeline",
     "cross_validate": "learning.validation",
     "describe": "clustering.commonality",
+    "diff": "mining.diff",
     "instances": "el.queries",
     "lcs": "el.queries",
     "learn": "learning.learn",
     "load": "graph.sources",
     "load_clustering": "clustering.loading",
+    "load_shapes": "mining.shapes.result",
     "mmsc": "el.queries",
     "parse": "el.queries",
+    "profile": "mining.profile",
+    "shapes": "mining.shapes.result",
 }
 _PACKAGES = ("analogy", "embeddings", "hypernymy")
 

@@ -14,6 +14,7 @@ from fcakg.hypernymy import polysemy
 from tests.conftest import ROOT
 
 FAMILY = ROOT / "examples" / "family" / "family.ttl"
+LIBRARY = ROOT / "examples" / "health" / "library.ttl"
 VEHICLES = fcakg.Context.read(ROOT / "examples" / "tables" / "vehicles.csv")
 CULTURE, VECTORS = ROOT / "examples/analogy/culture.ttl", ROOT / "examples/vectors.txt"
 
@@ -32,6 +33,10 @@ def quadruples():
 
 #: For each type of result, how to make one that is not empty.
 EXAMPLES = {
+    "Profile": lambda: fcakg.profile(LIBRARY),
+    "Shapes": lambda: fcakg.shapes(LIBRARY),
+    "Findings": lambda: fcakg.check(LIBRARY),
+    "Diff": lambda: fcakg.diff(LIBRARY, FAMILY),
     "Analogies": lambda: analogy.generate(CULTURE),
     "Associations": VEHICLES.associations,
     "AttributeList": lambda: fcakg.attributes(FAMILY, 1),

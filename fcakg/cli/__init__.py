@@ -17,7 +17,20 @@ from fcakg.cli.common import remark
 from fcakg.cli.streams import printing
 from fcakg.errors import FcakgError, LimitError
 
-COMMANDS = ("cluster", "describe", "learn", "axioms", "lattice", "save", "hypernymy", "analogy")
+COMMANDS = (
+    "cluster",
+    "describe",
+    "learn",
+    "axioms",
+    "profile",
+    "shapes",
+    "check",
+    "diff",
+    "lattice",
+    "save",
+    "hypernymy",
+    "analogy",
+)
 BAD_INPUT = 1
 PAST_LIMIT = 3
 

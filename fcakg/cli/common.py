@@ -4,13 +4,16 @@ import json
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from fcakg.cli.flags import as_flags
 from fcakg.cli.protection import READS, WRITES
 from fcakg.cli.streams import put
+
+if TYPE_CHECKING:
+    from fcakg.core.result import Result
 
 
 def option(metavar: str, help: str, *names: str, **settings: Any) -> Any:
@@ -72,6 +75,17 @@ def remark(notes: Iterable[str]) -> None:
 def say_json(value: object) -> None:
     """Print a result for programs."""
     put(json.dumps(value, ensure_ascii=False, indent=2), sys.stdout)
+
+
+def say_result(result: "Result", top: int | None, csv: Path | None, as_json: bool) -> None:
+    """Write a result's CSV, and print its notes and its first rows, or all of it as JSON."""
+    if csv:
+        result.to_csv(csv)
+    remark(result.notes)
+    if as_json:
+        put((result.to_json() or "").rstrip(), sys.stdout)
+    else:
+        say(result.to_text(top or None))
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -6,6 +6,7 @@ A command takes `graph` as its first parameter, and a decorator puts these in it
     def command(graph: "Graph", top: Top = 20) -> None: ...
 """
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -28,6 +29,21 @@ _More = Annotated[
 ]
 
 
+@dataclass(frozen=True)
+class Reading:
+    """The sources that a command names, and the options of `load` that it gives."""
+
+    sources: list[Any]
+    options: dict[str, Any]
+
+    def graph(self) -> "Graph":
+        from fcakg.graph.sources import load
+
+        graph = load(*self.sources, **self.options)
+        remark(graph.notes)
+        return graph
+
+
 def _files(files: _Files = None) -> list[str]:
     return files or []
 
@@ -36,7 +52,15 @@ def _first_file(file: _File, files: _More = None) -> list[str]:
     return [file, *(files or [])]
 
 
-def _load(
+def _two_files(
+    old: Annotated[str, typer.Argument(metavar="OLD", help=_FILES), READS],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The later release."), READS],
+    files: _More = None,
+) -> list[str]:
+    return [old, new, *(files or [])]
+
+
+def _reading(
     sources: list[Any],
     format: Annotated[
         str | None, option("NAME", "The files' format, if it cannot be told.", "--format")
@@ -71,9 +95,8 @@ def _load(
     timeout: Annotated[
         float, option("SECONDS", "The wait for each answer.", "--endpoint-timeout")
     ] = 60,
-) -> "Graph":
+) -> Reading:
     from fcakg.core.files import read_text
-    from fcakg.graph.sources import load
 
     if endpoint is not None:
         from fcakg.graph.readers.endpoint import Endpoint
@@ -82,21 +105,26 @@ def _load(
         sources.append(Endpoint(endpoint, text, seeds or (), depth=hops, timeout=timeout))
     elif query is not None or seeds:
         raise InputError("--query and --seed-entity need --endpoint URL")
-    graph = load(
-        *sources,
-        format=format,
-        language=language,
-        type_predicates=type_predicates,
-        exclude_roles=exclude_roles,
-        columns=",".join(columns or ()),
-        skip_errors=skip_errors,
-        infer=infer,
-    )
-    remark(graph.notes)
-    return graph
+    options = {
+        "format": format,
+        "language": language,
+        "type_predicates": type_predicates,
+        "exclude_roles": exclude_roles,
+        "columns": ",".join(columns or ()),
+        "skip_errors": skip_errors,
+        "infer": infer,
+    }
+    return Reading(sources, {name: value for name, value in options.items() if value})
 
 
+def _load(reading: Reading) -> "Graph":
+    return reading.graph()
+
+
+#: These give a command the `Reading` of its `FILE...` arguments, or of `OLD` and `NEW`.
+reads_later = takes(takes(_files)(_reading))
+reads_two = takes(takes(_two_files)(_reading))
 #: Gives a command the graph of its `FILE...` arguments.
-reads_graph = takes(takes(_files)(_load))
+reads_graph = takes(reads_later(_load))
 #: The same for a command with arguments of its own: one `FILE`, and `--with` for more.
-reads_graph_first = takes(takes(_first_file)(_load))
+reads_graph_first = takes(takes(takes(_first_file)(_reading))(_load))

@@ -74,6 +74,22 @@ class Result(ABC):
         rows = islice(self._rows(), optional_number("k", k))
         return [dict(zip(self._columns, row, strict=True)) for row in rows]
 
+    def to_text(self, k: int | None = SHOWN) -> str:
+        """The result as `print` shows it.
+
+        Args:
+            k: How many rows to show, or None for all.
+
+        Returns:
+            Aligned columns, and the `status`.
+
+        >>> import fcakg
+        >>> print(fcakg.profile("examples/family/family.ttl").to_text(k=1))
+        class / property  entities  values  what they are
+        ...
+        """
+        return self._excerpt(optional_number("k", k)).text()
+
     def to_csv(self, path: FilePath | None = None) -> str | None:
         """The records as CSV that is safe to open in a spreadsheet.
 
@@ -128,7 +144,7 @@ class Result(ABC):
         return f"<{self.status}>"
 
     def __str__(self) -> str:
-        return self._excerpt().text()
+        return self.to_text()
 
     def _repr_html_(self) -> str:
         return self._excerpt().html() + "".join(f"<p>{escape(note)}</p>" for note in self.notes)

@@ -39,14 +39,16 @@ class Diagram:
         look: Whether nodes are cards of text, or the labelled dots of a line diagram.
         arrows: Where the edges point.
         legend: The tones in use, each with what it stands for.
+        labels: In a "network" of cards, whose arrows may run any way, the text on each.
     """
 
     nodes: Sequence[Node]
     edges: Sequence[tuple[int, int]]
     caption: str = ""
-    look: Literal["cards", "dots"] = "cards"
+    look: Literal["cards", "dots", "network"] = "cards"
     arrows: Literal["none", "up", "down"] = "none"
     legend: Sequence[tuple[int, str]] = ()
+    labels: Sequence[str] = ()
 
     @cached_property
     def _scene(self) -> Scene:

@@ -1,5 +1,6 @@
 """Diagrams as Graphviz source, with no positions."""
 
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import graphviz
@@ -25,7 +26,8 @@ def dot(diagram: "Diagram") -> str:
         fill, outline = looks.tone(node.tone)
         label = _label(node.title, *node.lines, node.footer)
         graph.node(str(position), label, fillcolor=fill, color=outline)
-    graph.edges((str(upper), str(lower)) for upper, lower in diagram.edges)
+    for (upper, lower), text in zip_longest(diagram.edges, diagram.labels):
+        graph.edge(str(upper), str(lower), text and _label(text))
     return str(graph.source)
 
 

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import fmean
+from typing import Any
 
 Edge = tuple[int, int]
 
@@ -120,10 +121,16 @@ def _steps(paths: list[list[int]], nodes: int) -> list[Edge]:
     return steps
 
 
-def _aligned(widths: list[float], steps: list[Edge]) -> list[float]:
-    """The x of each place, with few crossings and short edges."""
+def placed_by_graphviz(source: str) -> Any:
+    """A graph in DOT, laid out in rows, as Graphviz's JSON."""
     from pygraphviz import AGraph
 
+    with _graphviz:
+        return json.loads(AGraph(string=source).draw(format="json0", prog="dot"))
+
+
+def _aligned(widths: list[float], steps: list[Edge]) -> list[float]:
+    """The x of each place, with few crossings and short edges."""
     source = [
         f"digraph {{ nodesep={GAP / POINTS_PER_INCH:.3f} splines=none mclimit=2",
         'node [shape=box fixedsize=true label=""]',
@@ -131,9 +138,7 @@ def _aligned(widths: list[float], steps: list[Edge]) -> list[float]:
         *(f"{place} [width={width / POINTS_PER_INCH:.3f}]" for place, width in enumerate(widths)),
         "}",
     ]
-    with _graphviz:
-        graph = AGraph(string="\n".join(source))
-        placed = json.loads(graph.draw(format="json0", prog="dot"))["objects"]
+    placed = placed_by_graphviz("\n".join(source))["objects"]
     x = {int(node["name"]): float(node["pos"].split(",")[0]) for node in placed}
     return [x[place] for place in range(len(widths))]
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from fcakg.drawing import looks, text
 from fcakg.drawing.layout import Arrangement, Size, arrange
+from fcakg.drawing.network import LABEL_SIZE, Network
 from fcakg.drawing.shapes import Box, Curve, Group, Point, Scene, Shape, Text, straight
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ STUB = 3
 
 def compose(diagram: "Diagram") -> Scene:
     """Lay the diagram out."""
+    if diagram.look == "network":
+        return _network(diagram)
     cards = diagram.look == "cards"
     figures = [(looks.card if cards else looks.dot)(node) for node in diagram.nodes]
     edges = list(dict.fromkeys((int(a), int(b)) for a, b in diagram.edges if a != b))
@@ -41,14 +44,39 @@ def compose(diagram: "Diagram") -> Scene:
             at_start = (diagram.arrows == "up") == (path[0] == upper)
             lines.append(_arrowhead(route if at_start else route[::-1]))
 
-    notes, notes_width, notes_height = _notes(diagram, max(layout.width, CAPTION_ROOM))
-    width = max(layout.width, notes_width) + 2 * MARGIN
-    left = (width - layout.width) / 2
+    return _framed(diagram, layout.width, layout.height, lines, figures, centres)
+
+
+def _network(diagram: "Diagram") -> Scene:
+    figures = [looks.card(node) for node in diagram.nodes]
+    network = Network([figure.size for figure in figures], diagram.edges, diagram.labels)
+    lines: list[Shape] = [Curve(route, looks.EDGE) for route in network.routes]
+    lines += [_arrowhead(route[::-1]) for route in network.routes]
+    for (x, y), label in zip(network.label_middles, network.lines, strict=True):
+        for row, line in enumerate(label):
+            baseline = y + looks.LEADING * LABEL_SIZE * (row + 0.75 - len(label) / 2)
+            lines.append(Text(x, baseline, line, LABEL_SIZE, looks.ACCENT, "middle"))
+    tops = [(x, y - it.size.below / 2) for (x, y), it in zip(network.middles, figures, strict=True)]
+    return _framed(diagram, network.width, network.height, lines, figures, tops)
+
+
+def _framed(
+    diagram: "Diagram",
+    inner_width: float,
+    height: float,
+    lines: list[Shape],
+    figures: Sequence[looks.Figure],
+    origins: Sequence[Point],
+) -> Scene:
+    """The edges and the nodes within margins, above the legend and the caption."""
+    notes, notes_width, notes_height = _notes(diagram, max(inner_width, CAPTION_ROOM))
+    width = max(inner_width, notes_width) + 2 * MARGIN
+    left = (width - inner_width) / 2
     groups = [Group("edges", lines, left, MARGIN)]
-    for node, figure, (x, y) in zip(diagram.nodes, figures, centres, strict=True):
+    for node, figure, (x, y) in zip(diagram.nodes, figures, origins, strict=True):
         groups.append(Group("node", figure.shapes, left + x, MARGIN + y, node.tooltip))
-    groups.append(Group("caption", notes, width / 2, MARGIN + layout.height))
-    return Scene(math.ceil(width), math.ceil(layout.height + notes_height + 2 * MARGIN), groups)
+    groups.append(Group("caption", notes, width / 2, MARGIN + height))
+    return Scene(math.ceil(width), math.ceil(height + notes_height + 2 * MARGIN), groups)
 
 
 def _between_cards(layout: Arrangement, sizes: Sequence[Size]) -> list[tuple[Point, ...]]:

@@ -88,6 +88,8 @@ class Index:
     aliases: TermRows = field(default_factory=lambda: TermRows.of([], 3))
     #: Triples of the source that the arrays do not show, as `axioms_of` chooses them.
     axioms: TermRows = field(default_factory=lambda: TermRows.of([], 3))
+    #: Whether every predicate is a role, as a validator of the source would see it.
+    as_stated: bool = False
     #: What is left to check of a store that was opened with `verify=False`.
     checks: list[Callable[[], None]] = field(default_factory=list)
 
@@ -144,6 +146,19 @@ class Index:
         if (index := self.literals.find(term)) is None:
             index = self.literals.find(self.names.value(term))
         return None if index is None else len(self.entities) + index
+
+    @cached_property
+    def merged(self) -> frozenset[str]:
+        """The terms that stand for several spellings."""
+        return frozenset(self.aliases.terms.take(self.aliases.rows[:, 0]))
+
+    @cached_property
+    def labelled(self) -> NDArray[np.bool_]:
+        """Which entities have a label."""
+        found = np.zeros(len(self.entities) + 1, bool)
+        positions = map(self.entities.finder(len(self.labels.terms)), self.labels.terms)
+        found[[-1 if position is None else position for position in positions]] = True
+        return found[:-1]
 
     def spellings(self, term: str, role: str | None = None) -> list[str]:
         """The terms that the source has for an entity or a value: all, or those on one role."""

@@ -103,6 +103,23 @@ def interpret(table: TripleTable, predicates: Predicates, language: Sequence[str
     )
 
 
+def as_stated(table: TripleTable, predicates: Predicates, prefixes: dict[str, str]) -> Index:
+    """The triples with no meaning given to them: each predicate is a role, and nothing follows."""
+    is_node = table.set_of(table.subjects, table.objects)
+    entities, entity = table.subset(is_node & ~table.literals)
+    literals, literal = table.subset(is_node & table.literals)
+    roles, role = table.subset(table.used_predicates)
+    node = np.where(table.literals, literal + np.int32(len(entities)), entity)
+    edges = _by_role(role[table.predicates], node[table.subjects], node[table.objects], len(roles))
+    types = tuple(table.spelled(predicates.types & table.used_predicates))
+    return replace(
+        assemble(entities, roles, edges, literals=literals),
+        labels=best_texts(table, predicates.labelling, LABELS, ()),
+        vocabulary=Vocabulary(types, prefixes=prefixes),
+        as_stated=True,
+    )
+
+
 def _unnamed(table: TripleTable) -> Mask:
     """The terms that cannot be classes."""
     return table.under(*LANGUAGES, BLANK, '"')

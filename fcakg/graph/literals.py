@@ -167,7 +167,9 @@ def _canonical_date(text: str) -> str:
 
 
 def is_ill_typed(literal: Literal) -> bool:
-    """Whether a literal claims to be a number or a date, and is none."""
+    """Whether a literal claims to be a number, a date or a truth value, and is none."""
+    if literal.datatype == XSD + "boolean":
+        return literal.text.strip() not in ("true", "false", "1", "0")
     if literal.text == "NaN" and literal.datatype in (XSD + "double", XSD + "float"):
         return False
     claims = literal.datatype in _NUMBERS or literal.datatype in _DATES

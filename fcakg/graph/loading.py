@@ -12,7 +12,7 @@ from fcakg.graph.equality import Alias, with_names_merged, with_values_merged
 from fcakg.graph.index import Index
 from fcakg.graph.inference.entailment import entailed
 from fcakg.graph.inference.sharing import shared
-from fcakg.graph.interpretation import data_of, interpret
+from fcakg.graph.interpretation import as_stated, data_of, interpret
 from fcakg.graph.iris import TYPE
 from fcakg.graph.options import Options
 from fcakg.graph.predicates import classify, resolved, without_excluded
@@ -29,8 +29,11 @@ from fcakg.graph.units import in_one_unit
 from fcakg.tables.reading import files_in
 
 
-def read_index(parts: list[Any], chosen: Options) -> Index:
-    """One index from files, endpoints, other libraries' graphs and finished indexes."""
+def read_index(parts: list[Any], chosen: Options, stated: bool = False) -> Index:
+    """One index from files, endpoints, other libraries' graphs and finished indexes.
+
+    If `stated`, and no part is interpreted already, the triples are left as they are.
+    """
     statements, reopened = Statements(), Reopened()
     tables, parts = TableSet(chosen), [file for part in parts for file in _files(part, statements)]
     for part in parts:
@@ -46,6 +49,9 @@ def read_index(parts: list[Any], chosen: Options) -> Index:
     for path in (os.fspath(part) for part in parts if isinstance(part, str | os.PathLike)):
         if name := Path(path).name:
             statements.notes = [note.replace(path, name) for note in statements.notes]
+    if stated and not reopened.graphs:
+        table, _, _ = in_one_unit(folded(statements.table())[0], {})
+        return as_stated(table, classify(table, chosen), statements.prefixes)
     return _graph(statements, chosen, reopened)
 
 

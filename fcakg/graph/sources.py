@@ -83,10 +83,7 @@ def load(
         infer=infer,
         verify=verify,
     )
-    parts = [part for source in sources for part in _parts(source)]
-    if not parts:
-        raise InputError("nothing to load; give at least one file")
-    return graph_of(read_index(parts, chosen))
+    return graph_of(read_index(_all_parts(*sources), chosen))
 
 
 def index_of(source: GraphSource) -> Index:
@@ -94,6 +91,19 @@ def index_of(source: GraphSource) -> Index:
     held = unwrapped(source)
     found: Index = held if isinstance(held, Index) else unwrapped(load(source))
     return found
+
+
+def stated_index(source: GraphSource) -> Index:
+    """As `index_of`, but what is yet to be loaded keeps its triples as they are."""
+    held = unwrapped(source)
+    return held if isinstance(held, Index) else read_index(_all_parts(source), Options(), True)
+
+
+def _all_parts(*sources: Any) -> list[Any]:
+    parts = [part for source in sources for part in _parts(source)]
+    if not parts:
+        raise InputError("nothing to load; give at least one file")
+    return parts
 
 
 def _parts(source: Any) -> list[Any]:

@@ -6,7 +6,7 @@ A witness that inference added is never blamed, since the data has no statement 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -47,13 +47,34 @@ def gaps(inventory: Inventory, rules: Sequence[AttributeRule]) -> list[tuple[Gap
     graph, evaluator = inventory.graph, Evaluator(inventory.graph)
     blamable = evaluator.mask_of(entity_ids(graph, None))
     direct = _direct(inventory, rules, bits.pack(blamable[: len(graph.entities)]))
+    is_foreign = _foreign(evaluator)
+    direct = {gap: evidence for gap, evidence in direct.items() if not is_foreign(gap)}
     tracer = _Tracer(evaluator, direct, blamable)
     traced: dict[Gap, GapEvidence] = {}
     for gap, evidence in progress.track(direct.items(), "Tracing exceptions"):
         cause = tracer.cause(gap)
-        traced[cause] = traced[cause] + evidence if cause in traced else evidence
+        if not is_foreign(cause):
+            traced[cause] = traced[cause] + evidence if cause in traced else evidence
     _narrow(inventory, traced)
     return sorted(traced.items(), key=lambda item: (-item[1].total, item[0][0], item[0][1].order))
+
+
+def _foreign(evaluator: Evaluator) -> Callable[[Gap], bool]:
+    """Whether an entity is of another kind: no one of any of its classes has what it lacks.
+
+    A floor among rooms is not a room with its type missing.
+    """
+    graph = evaluator.graph
+
+    @cache
+    def is_known(class_id: int, tree: Tree) -> bool:
+        return bool(evaluator.mask(tree)[graph.stated_instances[class_id]].any())
+
+    def is_foreign(gap: Gap) -> bool:
+        classes = graph.types[gap[0]].tolist()
+        return bool(classes) and not any(is_known(class_id, gap[1]) for class_id in classes)
+
+    return is_foreign
 
 
 def _weight(inventory: Inventory, rule: AttributeRule) -> float:

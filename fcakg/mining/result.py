@@ -7,11 +7,14 @@ from fcakg.core import bits, files, progress
 from fcakg.core.files import FilePath
 from fcakg.core.result import SHOWN, Listing
 from fcakg.core.text import Excerpt, counted
+from fcakg.el.tree import Op
 from fcakg.errors import whole_number
 from fcakg.mining.axiom import Axiom
 from fcakg.mining.background import AttributeRule
+from fcakg.mining.census import Census
 from fcakg.mining.gaps import gaps
 from fcakg.mining.inventory import Inventory
+from fcakg.mining.misstatements import misstatements
 from fcakg.mining.search import AxiomRequest
 from fcakg.mining.summary import most_telling
 from fcakg.mining.suspects import Suspects
@@ -105,7 +108,12 @@ class Axioms(Listing[Axiom]):
         >>> len(near.suspects()) > 0
         True
         """
-        return Suspects(self, self._inventory.graph, gaps(self._inventory, self._rules))
+        inventory, graph = self._inventory, self._inventory.graph
+        if self._limits.min_confidence == 1:
+            return Suspects(self, graph, [])
+        roles = {tree.name for tree in inventory.trees if tree.op is Op.SOME}
+        wrong = misstatements(Census(graph), roles)
+        return Suspects(self, graph, gaps(inventory, self._rules), *wrong)
 
     def ontology(self, base: str | None = None) -> Ontology:
         """The axioms as an ontology that is yet to be written.

@@ -169,7 +169,7 @@ def test_the_command_prints_and_writes(command, source, tmp_path):
     run = command("axioms", source, "--min-confidence", 0.95, *flags)
     assert run.returncode == 0
     assert "a complete base" in run.stdout
-    assert ["w3", "Wife"] in [line.split()[:2] for line in run.stdout.splitlines()]
+    assert any(line.startswith("w3") and " Wife " in line for line in run.stdout.splitlines())
     assert all("Wife" in path.read_text() for path in outputs.values())
 
 

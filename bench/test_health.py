@@ -1,0 +1,172 @@
+"""Profiles, shapes, checks and differences: their times, and the errors that shapes catch."""
+
+import logging
+import random
+import time
+from collections import Counter
+
+import pyshacl
+import pytest
+import rdflib
+from rdflib import RDF, SH
+from shexer.consts import NT, SHACL_TURTLE
+from shexer.shaper import Shaper
+
+import fcakg
+from bench.generate import write
+from bench.processes import whole_process
+from bench.slips import KINDS, Planter
+from bench.test_clustering import graph_file
+from fcakg.core import files
+
+#: The constants of the shapes were chosen with the first three in view, and not with the rest.
+GRAPHS = {
+    "nmwa": "nmwa/nmwa.ttl.gz",
+    "brick": "brick/soda_brick.ttl",
+    "physh": "physh-skos/physh_skos_compat.ttl.gz",
+    "chinook": "chinook/chinook.sqlite",
+    "air-routes": "air-routes",
+    "mammographic": "sml-mammographic/mammographic.owl",
+    "hepatitis": "sml-hepatitis/hepatitis.nt.gz",
+}
+DRAWS, HELD_OUT = 3, 300
+
+
+@pytest.fixture
+def source(data_folder):
+    """A graph as rdflib holds it, which is what both tools get."""
+    if data_folder is None:
+        pytest.skip("needs the public data sets")
+    logging.getLogger("rdflib.term").setLevel(logging.ERROR)
+    return lambda name: fcakg.load(data_folder / "kg" / GRAPHS[name]).to_rdflib()
+
+
+def shexer(graph, folder, entities=None):
+    graph.serialize(folder / "graph.nt", "nt", encoding="utf-8")
+    inputs = {"graph_file_input": str(folder / "graph.nt")}
+    if entities is not None:
+        types = rdflib.Graph()
+        for entity in entities:
+            types += graph.triples((entity, RDF.type, None))
+        types.serialize(folder / "types.nt", "nt", encoding="utf-8")
+        inputs["instances_file_input"] = str(folder / "types.nt")
+    shaper = Shaper(**inputs, all_classes_mode=True, input_format=NT)
+    text = shaper.shex_graph(string_output=True, output_format=SHACL_TURTLE)
+    # It misspells this word, and no validator would look at its datatypes.
+    return text.replace("sh:dataType", "sh:datatype")
+
+
+def reported(graph, shapes, entities):
+    """What pySHACL reports of some entities."""
+    _, report, _ = pyshacl.validate(graph, shacl_graph=shapes, focus_nodes=entities, inplace=True)
+    parts = SH.focusNode, SH.sourceConstraintComponent, SH.value
+    found = report.objects(None, SH.result)
+    return Counter(tuple(report.value(result, part) for part in parts) for result in found)
+
+
+def both(graph, folder, entities=None):
+    texts = {
+        "fcakg": fcakg.shapes(graph, objects=entities).to_shacl(),
+        "shexer": shexer(graph, folder, entities),
+    }
+    return {tool: rdflib.Graph().parse(data=text) for tool, text in texts.items()}
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("name", GRAPHS)
+def test_planted_errors(benchmark, source, tmp_path, name):
+    """An error is caught if something new is reported of its entity or of a neighbour."""
+    graph = source(name)
+    tools, planter = benchmark.pedantic(both, (graph, tmp_path)), Planter(graph, random.Random(0))
+    tally = {"planted": Counter(), **{tool: Counter() for tool in tools}}
+    for kind in KINDS * DRAWS:
+        try:
+            removed, added = getattr(planter, kind)()
+        except LookupError:
+            continue
+        entity = [*removed, *added][0][0]
+        near = [
+            entity,
+            *(value for *_, value in removed + added),
+            *sorted(graph.subjects(None, entity))[:3],
+        ]
+        near = [node for node in near if isinstance(node, rdflib.URIRef)]
+        before = {tool: reported(graph, shapes, near) for tool, shapes in tools.items()}
+        graph -= removed
+        graph += added
+        tally["planted"][kind] += 1
+        for tool, shapes in tools.items():
+            tally[tool][kind] += bool(reported(graph, shapes, near) - before[tool])
+        graph -= added
+        graph += removed
+    benchmark.extra_info |= {tool: dict(counts) for tool, counts in tally.items()}
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("name", GRAPHS)
+def test_false_alarms(benchmark, source, tmp_path, name):
+    """Shapes from half of the typed entities, held against some of the others."""
+    graph = source(name)
+    entities = sorted(
+        set(graph.subjects(RDF.type)) & set(map(rdflib.URIRef, fcakg.load(graph).entities))
+    )
+    random.Random(0).shuffle(entities)
+    known, unseen = entities[::2], entities[1::2][:HELD_OUT]
+    benchmark.extra_info["entities"] = len(unseen)
+    for tool, shapes in benchmark.pedantic(both, (graph, tmp_path, known)).items():
+        benchmark.extra_info[tool] = len({focus for focus, *_ in reported(graph, shapes, unseen)})
+
+
+def seconds(call):
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def test_peers_on_the_museum(benchmark, source, data_folder, tmp_path):
+    """From the same file of N-Triples, loading included."""
+    path, shapes = tmp_path / "nmwa.nt", tmp_path / "shapes.ttl"
+    stated = rdflib.Graph().parse(data=files.read_text(data_folder / "kg" / GRAPHS["nmwa"]))
+    stated.serialize(path, "nt", encoding="utf-8")
+    fcakg.shapes(path).to_shacl(shapes)
+    benchmark.pedantic(lambda: fcakg.profile(path).records(), rounds=3)
+    shaper = Shaper(graph_file_input=str(path), all_classes_mode=True, input_format=NT)
+    loaded, rules, parsed = (
+        fcakg.load(path),
+        fcakg.load_shapes(shapes),
+        rdflib.Graph().parse(shapes),
+    )
+    benchmark.extra_info |= {
+        "shexer": seconds(lambda: shaper.shex_graph(string_output=True)),
+        "check_from_files": min(seconds(lambda: len(fcakg.check(path, shapes))) for _ in range(3)),
+        "pyshacl_from_files": seconds(lambda: pyshacl.validate(str(path), shacl_graph=str(shapes))),
+        "check_loaded": min(seconds(lambda: len(rules.check(loaded))) for _ in range(3)),
+        "pyshacl_loaded": seconds(lambda: pyshacl.validate(stated, shacl_graph=parsed)),
+    }
+
+
+@pytest.mark.parametrize("job", ["profile", "shapes", "check", "self-check", "diff"])
+@pytest.mark.parametrize("name", ["codex-m", "wd50k", pytest.param("10M", marks=pytest.mark.large)])
+def test_command(benchmark, data_folder, tmp_path, name, job):
+    """The second release for `diff` lacks a hundredth of the statements."""
+    path, other, shapes = tmp_path / "graph.nt", tmp_path / "other.nt", tmp_path / "shapes.ttl"
+    if name == "10M":
+        write(path, 10**7)
+    else:
+        path = graph_file(data_folder, name, tmp_path)
+    if job == "check":
+        fcakg.shapes(path).to_shacl(shapes)
+    if job == "diff":
+        with files.reading(path) as lines, other.open("wb") as kept:
+            kept.writelines(line for number, line in enumerate(lines) if number % 100)
+    arguments = {
+        "check": ["check", "--shapes", shapes],
+        "self-check": ["check"],
+        "diff": ["diff", other],
+    }
+    # The exit code of `check` is not 0 where it finds something.
+    program = (
+        "from fcakg.cli import main\ntry: main()\nexcept SystemExit as e: assert e.code in (0, 4)"
+    )
+    once = {"rounds": 1, "warmup": 0} if name == "10M" else {}
+    whole_process(benchmark, "-c", program, *arguments.get(job, [job]), path, **once)
