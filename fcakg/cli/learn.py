@@ -1,5 +1,6 @@
 """`fcakg learn`: find an expression that fits some examples."""
 
+from functools import partial, wraps
 from typing import TYPE_CHECKING, Annotated, Any
 
 from fcakg.cli.common import (
@@ -17,8 +18,10 @@ from fcakg.cli.common import (
     say_json,
 )
 from fcakg.cli.graphs import reads_graph
-from fcakg.cli.language import Inverse, Roles, chosen
+from fcakg.cli.language import Roles, chosen
 from fcakg.cli.protection import READS
+from fcakg.cli.splicing import takes
+from fcakg.core.text import counted
 from fcakg.errors import InputError, UnknownNameError
 
 if TYPE_CHECKING:
@@ -31,24 +34,44 @@ def _examples(*flags: str, kind: str) -> Any:
 
 
 @reads_graph
+def _read(graph: "Graph") -> "Graph":
+    return graph
+
+
+@wraps(_read)
+def _reader(**options: Any) -> "partial[Graph]":
+    return partial(_read, **options)
+
+
+def _choice(name: str, text: str) -> Any:
+    return flag(f"--{name}/--no-{name}", f"Allow {text} (where it pays).")
+
+
+@takes(_reader)
 def command(
-    graph: "Graph",
-    positives: Annotated[list[str], _examples("--positives", "-p", kind="positive"), READS],
+    read: "partial[Graph]",
+    positives: Annotated[
+        list[str] | None, _examples("--positives", "-p", kind="positive"), READS
+    ] = None,
     negatives: Annotated[
         list[str] | None, _examples("--negatives", "-n", kind="negative"), READS
+    ] = None,
+    target: Annotated[
+        str | None, option("ROLE[=VALUE]", "Take the labels from this role or column, and hide it.")
     ] = None,
     depth: Annotated[
         int | None, option("N", "The greatest depth; else as needed.", "--depth", "-d")
     ] = None,
     roles: Roles = None,
-    el: Annotated[bool, flag("--el", "Plain ℰℒ: no unions, values or thresholds.")] = False,
+    el: Annotated[bool, flag("--el", "Plain ℰℒ: no unions, values, counts or inverses.")] = False,
     unions: Annotated[bool | None, flag("--unions/--no-unions", "Allow C ⊔ D (on).")] = None,
     values: Annotated[bool | None, flag("--values/--no-values", "Allow ∃r.{a} (on).")] = None,
     ranges: Annotated[bool | None, flag("--ranges/--no-ranges", "Allow ∃r.[≥ 5] (on).")] = None,
-    inverse: Inverse = False,
+    inverse: Annotated[bool | None, _choice("inverse", "∃r⁻.C")] = None,
+    counts: Annotated[bool | None, _choice("counts", "≥n r.C and ≤n r.C")] = None,
+    any_role: Annotated[bool | None, _choice("any-role", "∃any role.C")] = None,
     negation: Annotated[bool, flag("--negation", "Allow ¬C.")] = False,
     only: Annotated[bool, flag("--only", "Allow ∀r.C.")] = False,
-    counts: Annotated[bool, flag("--counts", "Allow ≥n r.C and ≤n r.C.")] = False,
     simplicity: Annotated[float, option("X", "Above 1 is shorter; 0 fits all it can.")] = 1,
     effort: Effort = 1,
     time_limit: Annotated[float, option("SECONDS", "Answer after so long at the latest.")] = 60,
@@ -68,11 +91,17 @@ def command(
     from fcakg.learning.learn import learn
     from fcakg.learning.validation import cross_validate
 
-    options: dict[str, Any] = {"unions": unions, "values": values, "ranges": ranges}
+    options: dict[str, Any] = {
+        "unions": unions,
+        "values": values,
+        "ranges": ranges,
+        "target": target,
+    }
     options |= {"el": el, "depth": depth, "roles": roles, "inverse": inverse}
-    options |= {"negation": negation, "only": only, "counts": counts}
+    options |= {"negation": negation, "only": only, "counts": counts, "any_role": any_role}
     options |= {"simplicity": simplicity, "effort": effort, "time_limit": time_limit}
-    examples = _entities(graph, positives), _entities(graph, negatives or [])
+    graph = read()
+    examples = _both(graph, read, [positives or [], negatives or []])
     # What can be refused comes before the search, which may take a minute.
     asked = [graph.names.resolve(entity) for entity in explain or []]
     tested = None if folds is None else cross_validate(graph, *examples, folds, seed, **options)
@@ -88,6 +117,23 @@ def command(
         ontology = found.ontology(name, base)
         ontology.deliver(owl)
         note(f"{owl}: {ontology.profile}")
+
+
+def _both(
+    graph: "Graph", read: "partial[Graph]", kinds: list[list[str]]
+) -> tuple[list[str] | None, list[str]]:
+    """The positives and the negatives. An expression for them may name a role that is left out."""
+    try:
+        positives, negatives = (_entities(graph, kind) for kind in kinds)
+    except UnknownNameError:
+        if not read.keywords["exclude_roles"] or "-" in (read.keywords["files"] or ()):
+            raise
+        whole = read(exclude_roles=None)
+        chosen = [_entities(whole, kind) for kind in kinds]
+        positives, negatives = ([x for x in kind if x in graph.entities] for kind in chosen)
+        if lost := sum(map(len, chosen)) - len(positives) - len(negatives):
+            remark([f"Left out: {counted(lost, 'example')} with only the excluded roles."])
+    return positives or None, negatives
 
 
 def _entities(graph: "Graph", arguments: list[str]) -> list[str]:

@@ -24,7 +24,7 @@ ALLOWANCES: dict[str, float] = {
     "clustering": 0.8,
     "implications": 30,
     "lattice": 30,
-    "learning": 4,
+    "learning": 8,
     "mmsc": 10,
     "paths": 1,
     "proportions": 0.4,

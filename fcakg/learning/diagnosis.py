@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from fcakg.core.text import counted
 from fcakg.el.expression import Expression
 from fcakg.el.tree import RESTRICTIONS, Op, Tree, subtrees
+from fcakg.graph.iris import ANY_ROLE
 from fcakg.learning.fitting import Outcome, fit
 from fcakg.learning.problem import named
 
@@ -19,6 +21,8 @@ _OPTIONS = {
     Op.AT_LEAST: "counts",
     Op.AT_MOST: "counts",
 }
+_BEYOND_EL = {"inverse": "inverse roles", "only": "'only'"}
+_BEYOND_EL |= {name: name for name in ("counts", "negation", "ranges", "unions")}
 #: The effort of the search in the full language, as a share of the user's.
 _GLANCE = 0.25
 
@@ -27,7 +31,9 @@ def options_used(tree: Tree) -> list[str]:
     """The options without which a tree cannot be learned."""
     parts = list(subtrees(tree))
     used = {_OPTIONS[part.op] for part in parts if part.op in _OPTIONS}
-    return sorted(used | {"inverse" for p in parts if p.op in RESTRICTIONS and p.role.inverse})
+    roles = [part.role for part in parts if part.op in RESTRICTIONS]
+    used |= {"inverse" for role in roles if role.inverse}
+    return sorted(used | {"any_role" for role in roles if role.iri == ANY_ROLE})
 
 
 def fails_to_separate(outcome: Outcome) -> bool:
@@ -36,8 +42,9 @@ def fails_to_separate(outcome: Outcome) -> bool:
 
 
 def notes(outcome: Outcome) -> Iterator[str]:
-    """Whether time ran out, and why the examples are not separated."""
+    """What was hidden, whether time ran out, why errors remain, and what is beyond OWL 2 EL."""
     problem = outcome.problem
+    yield from problem.notes
     if outcome.timed_out:
         yield (
             f"The time limit of {problem.options.time_limit:g} s cut the search short, "
@@ -45,22 +52,30 @@ def notes(outcome: Outcome) -> Iterator[str]:
         )
     if outcome.weak:
         yield "Nothing that was found sets the positives apart more than chance might."
-    if not fails_to_separate(outcome):
-        return
+    if fails_to_separate(outcome):
+        yield _obstacle(outcome)
+        yield from _richer_language(outcome)
+    if beyond := [
+        _BEYOND_EL[name] for name in options_used(outcome.trees[0]) if name in _BEYOND_EL
+    ]:
+        way_back = "" if problem.options.el else "; `el=True` stays inside"
+        yield f"The expression leaves OWL 2 EL, because it uses {', '.join(beyond)}{way_back}."
+
+
+def _obstacle(outcome: Outcome) -> str:
+    problem = outcome.problem
     blockers, depth = outcome.separability.blockers
     if len(blockers):
-        yield (
+        return (
             f"No ℰℒ expression of depth {depth} or less separates the examples: all that "
             f"the positives share also holds of {named(problem.graph, blockers)}."
         )
-    elif problem.options.simplicity:
-        yield (
+    if problem.options.simplicity:
+        return (
             "An ℰℒ expression separates the examples, but the errors that it would mend do not pay "
             "for its length. `simplicity=0` fits them all."
         )
-    else:
-        yield "An ℰℒ expression separates the examples. More `effort` may find it."
-    yield from _richer_language(outcome)
+    return "An ℰℒ expression separates the examples. More `effort` may find it."
 
 
 def _errors(outcome: Outcome) -> int:
@@ -74,11 +89,13 @@ def _richer_language(outcome: Outcome) -> Iterator[str]:
         outcome.problem.options,
         outcome.separability.seconds,
     )
-    off = {name: True for name in {*_OPTIONS.values(), "inverse"} if not getattr(options, name)}
+    wide = options.widened()
+    off = [name for name in {*_OPTIONS.values(), "inverse", "any_role"} if not getattr(wide, name)]
     if not off or seconds <= 0:
         return
-    limits = {"effort": _GLANCE * options.scale, "time_limit": seconds}
-    richer = fit(replace(problem, options=replace(options, **(off | limits))))  # type: ignore[arg-type]
+    changes: dict[str, Any] = dict.fromkeys(off, True)
+    changes |= {"effort": _GLANCE * options.scale, "time_limit": seconds}
+    richer = fit(problem.with_options(replace(wide, **changes)))
     needed = [name for name in options_used(richer.trees[0]) if name in off]
     errors = _errors(richer)
     if needed and 2 * errors <= _errors(outcome) and not (errors and richer.weak):

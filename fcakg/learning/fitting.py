@@ -23,6 +23,8 @@ from fcakg.learning.separation import Separability
 _RESCORED = 8
 #: On random labels, the luckiest tree tells a little more than it costs.
 _CLEAR_MARGIN = 1.5
+#: What inverses, counts and any role cost together, in bits of price. A wider search has more luck.
+_PRICE_OF_A_LANGUAGE = 12.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,9 @@ def fit(problem: Problem) -> Outcome:
     if not problem.labelled:
         rivals = np.setdiff1d(entity_ids(problem.graph, None), positives, assume_unique=True)
     search = _search(problem, positives, rivals, meter)
-    found = search.found if search.sample.whole else _beyond_the_sample(problem, search, rivals)
+    found = (
+        search.found if search.sample.whole else _beyond_the_sample(problem, search, rivals, meter)
+    )
     trees, weak = _credible(found, search.sample)
     if search.fitted and problem.labelled and search.sample.whole and trees:
         trees.insert(0, narrowed(trees[0], problem.evaluator, search.sample, search.paths.prices))
@@ -88,14 +92,27 @@ def _credible(found: list[Candidate], sample: TrainingSample) -> tuple[list[Tree
 
 
 def _search(problem: Problem, positives: Ids, rivals: Ids, meter: Meter) -> Learner:
-    sample = TrainingSample(positives, rivals, problem.labelled, problem.options.simplicity)
-    search = Learner(problem, sample, meter)
+    """A search in the language that was asked for, and then one in the widest that is allowed.
+
+    The second takes over only if it pays for its language. It starts from what the first found,
+    so it never looks at what costs more than that.
+    """
+    options = problem.options
+    sample = TrainingSample(positives, rivals, problem.labelled, options.simplicity)
+    plain = Learner(problem, sample, meter.part(0.5))
     with progress.task("Learning"):
-        search.run()
-    return search
+        plain.run()
+        if (wide := options.widened()) == options or plain.convincing or meter.is_late:
+            return plain
+        rich = Learner(problem.with_options(wide), sample, meter.part(0.5), plain)
+        rich.run()
+    fee = sample.loss.share * _PRICE_OF_A_LANGUAGE
+    return rich if rich.best.loss + fee < plain.best.loss else plain
 
 
-def _beyond_the_sample(problem: Problem, search: Learner, rivals: Ids) -> list[Candidate]:
+def _beyond_the_sample(
+    problem: Problem, search: Learner, rivals: Ids, meter: Meter
+) -> list[Candidate]:
     """The best candidates in order of their loss on all examples.
 
     A sample holds few of the rivals that are most like the positives. So a second search looks
@@ -105,8 +122,8 @@ def _beyond_the_sample(problem: Problem, search: Learner, rivals: Ids) -> list[C
     best, trees = search.best.tree, [each.tree for each in search.found]
     trees = trees[:_RESCORED] + _varied(trees, _RESCORED)
     near = positives[mask(best)[positives]], rivals[mask(best)[rivals]]
-    if len(near[0]) and 0 < 4 * len(near[1]) < len(rivals) and not search.meter.is_over:
-        for each in _search(problem, *near, search.meter).found[:_RESCORED]:
+    if len(near[0]) and 0 < 4 * len(near[1]) < len(rivals) and not meter.is_over:
+        for each in _search(problem, *near, meter).found[:_RESCORED]:
             trees += [each.tree, build.conjunction([best, each.tree])]
 
     def total(each: Candidate) -> float:

@@ -12,19 +12,21 @@ from fcakg.learning.problem import Problem
 
 def learn(
     graph: GraphSource,
-    positives: Entities,
+    positives: Entities | None = None,
     negatives: Entities | None = (),
     *,
+    target: str | None = None,
     depth: int | None = None,
     roles: Iterable[str] | str | None = None,
     el: bool = False,
     unions: bool | None = None,
     values: bool | None = None,
     ranges: bool | int | None = None,
-    inverse: bool = False,
+    inverse: bool | None = None,
+    counts: bool | None = None,
+    any_role: bool | None = None,
     negation: bool = False,
     only: bool = False,
-    counts: bool = False,
     simplicity: float = 1,
     effort: float = 1,
     time_limit: float = 60,
@@ -37,17 +39,20 @@ def learn(
         positives: Entities by IRI, prefixed name or label, a table of one column, a cluster, an
             expression, or the `Path` of a file with one entity a line.
         negatives: The same. Without them, the positives are set against all other entities.
+        target: A role or column that states the labels, as `"role=value"`, or as `"role"` if it has
+            two values. It gives the examples that are not given, and is hidden from the search.
         depth: The greatest role depth. By default it grows as needed.
         roles: The roles that may be used. By default, all.
-        el: Plain ℰℒ. It turns off `unions`, and `values` and `ranges` unless they are given.
+        el: Stay in ℰℒ and OWL 2 EL. Only `values`, `ranges` and `inverse` can be turned on again.
         unions: Allow `C ⊔ D`; on by default.
         values: Allow `∃r.{a}`; on by default.
         ranges: Allow thresholds on numbers and dates, as in `∃r.[≥ 5]`. By default any; a number
             allows so many on each role, which split its values evenly.
-        inverse: Allow `∃r⁻.C`.
+        inverse: Allow `∃r⁻.C`. By default this and the next two are used only where they pay.
+        counts: Allow `≥n r.C` and `≤n r.C`.
+        any_role: Allow `∃any role.C`, in a graph with 8 or more roles between entities.
         negation: Allow `¬C`.
         only: Allow `∀r.C`.
-        counts: Allow `≥n r.C` and `≤n r.C`.
         simplicity: What length weighs against errors. Above 1 is shorter; 0 fits all that it can.
         effort: The work to do, as a multiple of the usual. Above 100 it counts as 100.
         time_limit: The seconds after which the best hypothesis so far is returned.
@@ -72,9 +77,10 @@ def learn(
         negation=negation,
         only=only,
         counts=counts,
+        any_role=any_role,
         simplicity=simplicity,
         effort=effort,
         time_limit=time_limit,
         runners_up=runners_up,
     )
-    return Hypothesis(fit(Problem.of(graph, positives, negatives, options)))
+    return Hypothesis(fit(Problem.of(graph, positives, negatives, options, target)))

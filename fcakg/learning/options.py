@@ -1,7 +1,7 @@
 """The options of learning."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite
 from numbers import Real
 from typing import Any, Self
@@ -11,6 +11,7 @@ from fcakg.errors import InputError, whole_number
 
 #: A wider beam or more paths would make one step outlast a time limit, and fill the memory.
 _MOST_EFFORT = 100
+_CHOSEN = ("inverse", "counts", "any_role")
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,16 @@ class LearningOptions:
 
     depth: int | None = None
     roles: Iterable[str] | str | None = None
+    el: bool = False
     unions: bool = True
     values: bool = True
     ranges: bool | int = True
-    inverse: bool = False
+    #: For these three, None leaves the choice to the search.
+    inverse: bool | None = None
+    counts: bool | None = None
+    any_role: bool | None = None
     negation: bool = False
     only: bool = False
-    counts: bool = False
     simplicity: float = 1.0
     effort: float = 1.0
     time_limit: float = 60.0
@@ -36,13 +40,13 @@ class LearningOptions:
         """From `learn`'s options. One that is None has its default, which `el` turns off."""
         given = {name: value for name, value in options.items() if value is not None}
         if el:
-            for name in ("unions", "negation", "only", "counts"):
+            for name in ("unions", "negation", "only", "counts", "any_role"):
                 if given.get(name):
                     raise InputError(f"ℰℒ has no {name}; leave out `el` or `{name}`")
-            given = {"unions": False, "values": False, "ranges": False} | given
+            given = dict.fromkeys(["unions", "values", "ranges", *_CHOSEN], False) | given
         if isinstance(roles := given.get("roles"), Iterable) and not isinstance(roles, str):
             given["roles"] = tuple(roles)
-        return cls(**given)
+        return cls(el=el, **given)
 
     def __post_init__(self) -> None:
         whole_number("runners_up", self.runners_up)
@@ -67,6 +71,11 @@ class LearningOptions:
     def monotone(self) -> bool:
         """Whether more statements about an entity can only make it match."""
         return not (self.negation or self.only or self.counts)
+
+    def widened(self) -> Self:
+        """With all that was left to the search turned on."""
+        chosen: dict[str, Any] = {name: True for name in _CHOSEN if getattr(self, name) is None}
+        return replace(self, **chosen)
 
     def meter(self, seconds: float) -> Meter:
         return Meter.of("learning", self.scale, seconds)

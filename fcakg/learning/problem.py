@@ -1,7 +1,7 @@
 """A learning problem: examples in a graph, and the language of its hypotheses."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from typing import Self
@@ -18,6 +18,7 @@ from fcakg.errors import InputError, UnknownNameError
 from fcakg.graph.index import Index
 from fcakg.graph.sources import GraphSource, index_of
 from fcakg.learning.options import LearningOptions
+from fcakg.learning.target import Target
 
 #: How far the depth grows unless the user sets it.
 DEEPEST = 32
@@ -32,26 +33,64 @@ class Problem:
     positives: Ids
     negatives: Ids
     options: LearningOptions
+    #: How the examples were chosen, and what was hidden.
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def of(
         cls,
         graph: GraphSource,
-        positives: Entities,
+        positives: Entities | None,
         negatives: Entities | None,
         options: LearningOptions,
+        target: str | None = None,
     ) -> Self:
         """From what users give."""
         held = index_of(graph)
+        if target is not None:
+            return cls._of_target(*Target.with_value(held, target), positives, negatives, options)
         wanted, unwanted = example_ids(held, positives, negatives)
         if not len(wanted):
-            raise InputError("there are no positive examples; give at least one")
+            raise InputError("there are no positive examples; give `positives` or `target`")
         if not len(unwanted) and isinstance(negatives, str | Expression | PathLike):
             raise InputError(
                 f"there are no negative examples in {str(negatives)!r}; "
                 "leave it out to learn from positives alone"
             )
         return cls(held, wanted, unwanted, options)
+
+    @classmethod
+    def _of_target(
+        cls,
+        target: Target,
+        value: str | None,
+        positives: Entities | None,
+        negatives: Entities | None,
+        options: LearningOptions,
+    ) -> Self:
+        """Examples that are not given come from the labels."""
+        graph, notes = target.source, []
+        if positives is None:
+            if value is None:
+                value = target.positive_value()
+                notes.append(f"The positives are the entities whose {target.name} is {value}.")
+            positives = graph.entities.take(target.having(value))
+        elif value is not None:
+            raise InputError("give `positives` or a value in `target`, not both")
+        given = cls.of(graph, positives, negatives, options)
+        wanted, unwanted = given.positives, given.negatives
+        if not len(unwanted):
+            unwanted = np.setdiff1d(target.entities, wanted)
+        roles = target.roles(options.roles)
+        labels = np.repeat([1, 0], [len(wanted), len(unwanted)])
+        notes += target.notes(np.concatenate([wanted, unwanted]), labels, roles)
+        return cls(target.graph, wanted, unwanted, replace(options, roles=roles), tuple(notes))
+
+    def with_options(self, options: LearningOptions) -> Self:
+        """The same examples, and what has been worked out of the graph."""
+        other = replace(self, options=options)
+        other.__dict__["evaluator"] = self.evaluator
+        return other
 
     @property
     def labelled(self) -> bool:
@@ -64,7 +103,7 @@ class Problem:
         depth = DEEPEST if options.depth is None else options.depth
         ranges = 0 if options.every_bound else options.ranges or 0
         return Language.of(
-            self.graph, depth, options.roles, options.values, options.inverse, ranges
+            self.graph, depth, options.roles, options.values, bool(options.inverse), ranges
         )
 
     @cached_property

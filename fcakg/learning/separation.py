@@ -22,9 +22,9 @@ from fcakg.errors import LimitError
 from fcakg.learning.problem import Problem
 
 #: The share of all work that the mmsc may take, where an answer is asked for.
-BLOCKING_SHARE = 0.08
+BLOCKING_SHARE = 0.04
 #: Its share where nobody chose the depth, so that an answer for a lesser one will do.
-_UNASKED_SHARE = 0.016
+_UNASKED_SHARE = 0.008
 
 
 def _separating(

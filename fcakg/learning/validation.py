@@ -47,10 +47,12 @@ class Validation(Listing[Fold]):
     Attributes:
         folds: Each fold, in order.
         seed: The seed that dealt the examples out.
+        notes: What a target hid, and which roles give the labels away.
     """
 
     folds: tuple[Fold, ...]
     seed: int
+    notes: tuple[str, ...] = ()
 
     _columns = ("expression", "timed_out", *Scores._KEYS)
 
@@ -130,21 +132,23 @@ class Validation(Listing[Fold]):
 
 def cross_validate(
     graph: GraphSource,
-    positives: Entities,
-    negatives: Entities,
+    positives: Entities | None = None,
+    negatives: Entities | None = None,
     folds: int = 10,
     seed: int = 0,
     *,
+    target: str | None = None,
     depth: int | None = None,
     roles: Iterable[str] | str | None = None,
     el: bool = False,
     unions: bool | None = None,
     values: bool | None = None,
     ranges: bool | int | None = None,
-    inverse: bool = False,
+    inverse: bool | None = None,
+    counts: bool | None = None,
+    any_role: bool | None = None,
     negation: bool = False,
     only: bool = False,
-    counts: bool = False,
     simplicity: float = 1,
     effort: float = 1,
     time_limit: float = 60,
@@ -161,6 +165,7 @@ def cross_validate(
         negatives: The examples outside it.
         folds: How many folds to make.
         seed: The seed of the shuffle.
+        target: As for `learn`.
         depth: As for `learn`.
         roles: As for `learn`.
         el: As for `learn`.
@@ -168,9 +173,10 @@ def cross_validate(
         values: As for `learn`.
         ranges: As for `learn`.
         inverse: As for `learn`.
+        counts: As for `learn`.
+        any_role: As for `learn`.
         negation: As for `learn`.
         only: As for `learn`.
-        counts: As for `learn`.
         simplicity: As for `learn`.
         effort: As for `learn`.
         time_limit: As for `learn`.
@@ -193,13 +199,14 @@ def cross_validate(
         negation=negation,
         only=only,
         counts=counts,
+        any_role=any_role,
         simplicity=simplicity,
         effort=effort,
         time_limit=time_limit,
         runners_up=runners_up,
     )
     count, seed = whole_number("folds", folds, 2), whole_number("seed", seed)
-    problem = Problem.of(graph, positives, negatives, options)
+    problem = Problem.of(graph, positives, negatives, options, target)
     sizes = len(problem.positives), len(problem.negatives)
     if count > min(sizes):
         raise InputError(
@@ -210,7 +217,8 @@ def cross_validate(
     shuffled = np.random.RandomState(seed % 2**32).permutation
     wanted, unwanted = shuffled(sizes[0]) % count, (sizes[0] + shuffled(sizes[1])) % count
     turns = progress.track(range(count), "Folds")
-    return Validation(tuple(_fold(problem, wanted == k, unwanted == k) for k in turns), seed)
+    done = tuple(_fold(problem, wanted == k, unwanted == k) for k in turns)
+    return Validation(done, seed, problem.notes)
 
 
 def _fold(problem: Problem, wanted: Mask, unwanted: Mask) -> Fold:

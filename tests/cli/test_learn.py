@@ -44,3 +44,18 @@ def test_a_bad_list_is_refused(command, tmp_path, text, message):
     done = command("learn", GRAPH, "-p", tmp_path / "list.txt", "-n", "Male")
     assert (done.returncode, done.stdout) == (1, "")
     assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("--target", "state=open"),
+        ("-p", 'state value "open"', "-n", 'state value "shut"', "--exclude-role", "state"),
+    ],
+)
+def test_the_role_that_states_the_labels_is_hidden(command, tmp_path, arguments):
+    (tmp_path / "shops.ttl").write_text(
+        '@prefix : <http://x.org/> . :a a :Shop ; :state "shut" . :b a :Shop ; :state "shut" .'
+        ':c a :Shop ; :state "open" ; :clerk :x . :d a :Shop ; :state "open" ; :clerk :y .'
+    )
+    assert command("learn", tmp_path / "shops.ttl", *arguments).stdout.startswith("∃clerk.⊤\n")

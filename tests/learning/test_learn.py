@@ -45,6 +45,9 @@ def tick(monkeypatch):
         ('∃t.∃made.[≥ "2001-01-01"^^xsd:date]', {}),
         ("A ⊓ ∃r.(C ⊓ D)", {"el": True}),
         ("∃s⁻.(A ⊓ ∃t.B)", {"inverse": True}),
+        ("∃s⁻.(A ⊓ ∃t.B)", {}),
+        ("≥2 r.C", {}),
+        ("A ⊓ ≤1 r⁻.⊤", {}),
         ("¬A ⊓ ∃r.(C ⊓ ¬D)", {"negation": True}),
         ("C ⊓ ¬∃s.D", {"negation": True}),
         ("A ⊓ ∀s.C", {"only": True}),
@@ -59,7 +62,10 @@ def test_a_planted_expression_is_found_or_bettered(target, options):
     found = learn(GRAPH, *planted.examples(GRAPH, target), **options)
     assert found.accuracy == found.f1 == 1
     assert found.expression.length <= fcakg.parse(target, GRAPH).length
-    assert not found.notes
+    assert len(found.notes) == (
+        not found.expression.tree.conjunctive or "⁻" in target or "[" in target
+    )
+    assert all("leaves OWL 2 EL" in note for note in found.notes)
 
 
 @pytest.mark.parametrize("target", ["A ⊓ ∃r.C", "∃s.(C ⊓ D)", "(A ⊓ B) ⊔ ∃colour.{red}"])
@@ -113,8 +119,8 @@ def test_a_conjunction_that_no_single_step_leads_to():
 
 def test_depth_grows_as_needed_and_stops_where_asked():
     graph = fcakg.Graph.from_triples([(f"n{i}", "next", f"n{i + 1}") for i in range(12)])
-    assert learn(graph, ["n0"], ["n1"]).expression.depth == 12
-    limited = learn(graph, ["n0"], ["n1", "n11"], depth=3, values=False)
+    assert learn(graph, ["n0"], ["n1"], inverse=False).expression.depth == 12
+    limited = learn(graph, ["n0"], ["n1", "n11"], depth=3, el=True)
     assert limited.false_positives == limited.blockers == {"n1"}
     (note,) = [note for note in limited.notes if "No ℰℒ expression of depth 3 or less" in note]
     assert note.endswith("n1.")
@@ -146,6 +152,25 @@ def test_a_note_names_the_option_that_would_separate_the_examples(target, option
     assert found.notes[-1] == f"With `{option}=True`, {target} separates the examples."
 
 
+def test_examples_with_only_incoming_edges_are_told_apart():
+    graph = fcakg.Graph.from_triples(
+        [("a", "visits", "x"), ("b", "visits", "y"), ("c", "avoids", "z")]
+    )
+    assert str(learn(graph, ["x", "y"], ["z"]).expression) == "∃visits⁻.⊤"
+    assert "`inverse=True`" in learn(graph, ["x", "y"], ["z"], inverse=False).notes[-1]
+
+
+def test_a_link_by_any_of_many_roles():
+    links = [(f"x{i}", f"r{i // 2}", "hub" if i % 2 else f"x{i + 1}") for i in range(80)]
+    graph = fcakg.Graph.from_triples(
+        [*links, *((f"x{i}", "next", f"x{i * 7 % 80}") for i in range(80))]
+    )
+    examples = [f"x{i}" for i in range(1, 80, 2)], [f"x{i}" for i in range(0, 80, 2)]
+    assert str(learn(graph, *examples).expression) == "∃any role.{hub}"
+    for options in ({"any_role": False}, {"roles": graph.roles[1:]}):
+        assert "any role" not in str(learn(graph, *examples, depth=1, **options).expression)
+
+
 def test_so_many_thresholds_are_those_of_clustering():
     examples = planted.examples(GRAPH, "∃weight.[≥ 40]")
     found = learn(GRAPH, *examples, ranges=1, values=False, depth=1)
@@ -174,7 +199,7 @@ def test_blockers_know_every_threshold():
 )
 def test_hypotheses_stay_in_the_language(options, allowed):
     target = "(∃colour.{red} ⊓ ¬A) ⊔ (∃weight.[≥ 70] ⊓ ∀s.(C ⊔ D)) ⊔ ≥2 r⁻.B"
-    best = learn(GRAPH, *planted.examples(GRAPH, target), **options)
+    best = learn(GRAPH, *planted.examples(GRAPH, target), inverse=False, counts=False, **options)
     for found in [best, *best.runners_up]:
         parts = list(subtrees(found.expression.tree))
         roles = {part.role for part in parts if part.op is Op.SOME}

@@ -32,7 +32,13 @@ _USUAL_DEPTH = 4
 class Learner:
     """One search, on a sample of a problem's examples."""
 
-    def __init__(self, problem: Problem, sample: TrainingSample, meter: Meter) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        sample: TrainingSample,
+        meter: Meter,
+        earlier: "Learner | None" = None,
+    ) -> None:
         self.evaluator, self.language = problem.evaluator, problem.language
         options = self.options = problem.options
         self.sample, self.meter = sample, meter
@@ -43,8 +49,8 @@ class Learner:
         width = max(2, round(BEAM * self.scale**0.5))
         self.goal = Goal(sample.everyone, sample.loss, options.unions, width, patience=1)
         #: The hypotheses met so far, the best first, and the role depth that is searched.
-        self.found = self.beam.judged([TOP], self.goal)
-        self.depth = 0
+        self.found = earlier.found if earlier else self.beam.judged([TOP], self.goal)
+        self.depth, self._earlier = 0, earlier
         self._refined: set[Tree] = set()
         self._varied: set[Tree] = set()
 
@@ -57,12 +63,20 @@ class Learner:
         return self.best.column == self.sample.wanted
 
     @property
+    def convincing(self) -> bool:
+        """Whether an exact fit is shorter than the labels themselves, and so cannot be luck."""
+        return self.fitted and self.best.price < self.sample.loss.unexplained(
+            *self.sample.tally(self.sample.everyone)
+        )
+
+    @property
     def affordable(self) -> float:
         return self.sample.loss.affordable(self.best.loss)
 
     def run(self) -> None:
         self._deepen()
-        idle = 0
+        # After an earlier search, the first round in vain is already the second.
+        idle = int(self._earlier is not None and self.best is self._earlier.best)
         for round_ in range(_MOST_ROUNDS):
             if self.meter.is_over:
                 break
@@ -201,7 +215,9 @@ class Learner:
     def _separate(self) -> None:
         """Ask the mmsc, which finds what no single step leads to, such as ∃r.(A₁ ⊓ … ⊓ A₂₀)."""
         sample, options = self.sample, self.options
-        work = int(self.meter.allowance * (_MMSC_SHARE if options.simplicity else BLOCKING_SHARE))
+        work = int(
+            self.meter.allowance * (_MMSC_SHARE if options.simplicity else 2 * BLOCKING_SHARE)
+        )
         # With values, the mmsc may just name the examples' own neighbours: a last resort.
         for fully in (False, True):
             if fully and (self.fitted or (options.simplicity and self.best.tree is not TOP)):

@@ -157,8 +157,11 @@ class RoleValues:
         keys.sort(kind="stable")
         repeated = np.append(False, keys[1:] == keys[:-1])[: len(keys)]
         self._shared = np.append(keys[repeated], np.iinfo(np.int64).max)
+        self._any_role = 2 * len(graph.roles)
         self._blanks = graph.entities.starting_with(BLANK)
         choices = np.bincount(keys[~repeated] >> 32, minlength=2 * len(graph.roles))
+        # The last two steps are those of any role.
+        choices = np.append(choices, [len(graph.entities)] * 2)
         bits = np.log2(np.maximum(choices, 1))
         #: For each step, the price of a value and of a threshold. Near thresholds say the same.
         self.value_prices, self.bound_prices = SYMBOL + bits, SYMBOL + 1 + bits / 2
@@ -167,7 +170,8 @@ class RoleValues:
         """A value that one entity alone has would only name that entity, so it is no attribute."""
         keys = paired(steps, nodes)
         blank = (nodes >= self._blanks.start) & (nodes < self._blanks.stop)
-        return np.asarray((self._shared[self._shared.searchsorted(keys)] == keys) & ~blank)
+        shared = self._shared[self._shared.searchsorted(keys)] == keys
+        return np.asarray((shared | (steps >= self._any_role)) & ~blank)
 
 
 def _keys(edges: Edges, inverse: int) -> Ids:
@@ -193,11 +197,12 @@ class Prices:
         self.values = _values[graph]
         self.of_class = SYMBOL + log2(max(2, len(graph.classes)))
         self.of_role = 2 * SYMBOL + log2(max(1, role_count))
-        self._role_id = cache(graph.roles.find)
+        self._role_id, self._any_role = cache(graph.roles.find), len(graph.roles)
         self._known: dict[tuple[Tree, int], float] = {}
 
     def step(self, restriction: Tree) -> int:
-        return 2 * (self._role_id(restriction.name) or 0) + restriction.role.inverse
+        role = self._role_id(restriction.name)
+        return 2 * (self._any_role if role is None else role) + restriction.role.inverse
 
     def of(self, tree: Tree, step: int = 0) -> float:
         """The price of a tree, as the filler of a step if it names values."""

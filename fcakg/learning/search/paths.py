@@ -18,13 +18,14 @@ from fcakg.core.bits import Bits, Ids
 from fcakg.core.budget import Meter
 from fcakg.el import build
 from fcakg.el.tree import TOP, Op, Role, Tree
+from fcakg.graph.iris import ANY_ROLE
 from fcakg.learning.problem import Problem
 from fcakg.learning.search.mdl import SYMBOL, Floats, Prices, joins
 from fcakg.learning.search.pool import FeatureSet, Speller, firsts, least, run_starts
 from fcakg.learning.search.sample import TrainingSample, fingerprints
 
 _WORDS_AT_ONCE = 1 << 21
-_COMMON = 8
+_COMMON, _MANY_ROLES = 8, 8
 #: The work of visiting a cell of an array, and of sorting an entry.
 COST_OF_A_CELL, _COST_OF_SORTING = 10, 120
 
@@ -83,11 +84,16 @@ class Paths:
         if options.roles is not None:
             self._allowed[self.graph.names.ids(forward, "role")] = True
         self._directions = (False, True) if options.inverse else (False,)
+        # Any role would bring back a role that was left out, and says little where there are few.
+        links = self.graph.object_roles
+        enough = np.count_nonzero(links) >= _MANY_ROLES and self._allowed[links].all()
+        self._any_role = bool(options.any_role and enough)
         #: The work of one entry of a frontier.
         self.entry_work = _COST_OF_SORTING + COST_OF_A_CELL * sample.words
 
     def role(self, step: int) -> Role:
-        return Role(self.graph.roles[int(step) >> 1], bool(step & 1))
+        index, roles = int(step) >> 1, self.graph.roles
+        return Role(roles[index] if index < len(roles) else ANY_ROLE, bool(step & 1))
 
     def root(self) -> Frontier:
         """The one site at the top of an expression."""
@@ -152,16 +158,12 @@ class Paths:
         # No role, forwards or backwards, leads on from a literal.
         is_entity = frontier.nodes < len(self.graph.entities)
         chosen = np.flatnonzero(promising[frontier.sites] & is_entity)
-        parts = []
-        for inverse in self._directions:
-            owners, roles, targets = self.graph.statements_of(frontier.nodes[chosen], inverse)
-            kept = np.flatnonzero(self._allowed[roles])
-            parts.append((chosen[owners[kept]], 2 * roles[kept] + inverse, targets[kept]))
-        entries, steps, targets = map(np.concatenate, zip(*parts, strict=True))
+        owners, steps, targets = self.edges_from(frontier.nodes[chosen])
+        entries = chosen[owners]
         if not len(entries):
             return None
         self.meter.spend(len(entries) * self.entry_work)
-        width = 2 * len(self.graph.roles)
+        width = 2 * len(self.graph.roles) + 2
         keys = (frontier.sites[entries] * width + steps) * self.graph.node_count + targets
         keys, reach = unions(keys, frontier.reach, entries)
         ways, nodes = np.divmod(keys, self.graph.node_count)
@@ -176,6 +178,20 @@ class Paths:
         prices = frontier.prices[parents] + self.prices.of_role + SYMBOL * (steps & 1)
         counts, depths = frontier.joins[parents], frontier.depths[parents] + 1
         return Frontier(sites, nodes, reach, prices, counts, depths, steps, place)
+
+    def edges_from(self, nodes: Ids) -> tuple[Ids, Ids, Ids]:
+        """The edges that the language allows: each one's position in `nodes`, step and target."""
+        parts = []
+        for inverse in self._directions:
+            owners, roles, targets = self.graph.statements_of(nodes, inverse)
+            kept = np.flatnonzero(self._allowed[roles])
+            parts.append((owners[kept], 2 * roles[kept] + inverse, targets[kept]))
+            if self._any_role:
+                kept = np.flatnonzero(self.graph.object_roles[roles])
+                steps = np.full(len(kept), 2 * len(self.graph.roles) + inverse)
+                parts.append((owners[kept], steps, targets[kept]))
+        owners, steps, targets = map(np.concatenate, zip(*parts, strict=True))
+        return owners, steps, targets
 
     def commonest(self, nodes: Ids) -> list[Tree]:
         """Trees `A`, `∃r.⊤` and `∃r.A` that many of the nodes satisfy, the commonest first."""
