@@ -28,7 +28,7 @@ LEAKS = {
         *("Mean_ER_RBA_ChemClass", "ChemClass_ERB", "Note_NCTRER"),
     ),
 }
-SML = ["lymphography", "mammographic", "carcinogenesis", "mutagenesis", "nctrer"]
+SML = ["lymphography", "mammographic", "carcinogenesis", "hepatitis", "mutagenesis", "nctrer"]
 SPELL = [f"owl2bench/owl2bench-{n}" for n in (1, 2, 4)]
 SPELL += [f"synthetic/test-hard-deep-conj-{n}" for n in (2, 4, 8, 12, 16)]
 
@@ -44,6 +44,10 @@ def kg(data_folder):
 
 def examples(folder):
     return read_lines(folder / "pos.txt"), read_lines(folder / "neg.txt")
+
+
+def sml_file(kg, name):
+    return next(file for kind in ("owl", "nt") for file in kg.glob(f"sml-{name}/*.{kind}*"))
 
 
 def validate(benchmark, graph, positives, negatives):
@@ -69,8 +73,22 @@ def test_family(benchmark, kg, name):
     ids=[*SML, *(f"{name}-without-leaks" for name in LEAKS)],
 )
 def test_sml_bench(benchmark, kg, name, excluded):
-    graph = load(next(kg.glob(f"sml-{name}/*.owl*")), exclude_roles=excluded)
+    graph = load(sml_file(kg, name), exclude_roles=excluded)
     validate(benchmark, graph, *examples(next(kg.glob(f"sml-{name}/problems/*"))))
+
+
+@pytest.mark.parametrize("case", ["tc02", "tc05", "tc07", "tc09"])
+def test_dlcc(benchmark, kg, case):
+    folder = kg / "dlcc" / case
+
+    def part(name):
+        rows = [line.split() for line in read_lines(folder / f"{name}.txt")]
+        return [[x.strip("<>") for x, label in rows if label == wanted] for wanted in "10"]
+
+    graph = load(folder / "graph.nt.gz", folder / "ontology.nt.gz")
+    found = benchmark.pedantic(fcakg.learn, (graph, *part("train")))
+    accuracy = found.score(*part("test")).accuracy
+    benchmark.extra_info.update(expression=str(found.expression), accuracy=accuracy)
 
 
 @pytest.mark.parametrize("name", SPELL)

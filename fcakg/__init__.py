@@ -49,6 +49,11 @@ if TYPE_CHECKING:
     from fcakg.graph.sources import load as load
     from fcakg.graph.views import GraphNames as GraphNames
     from fcakg.graph.views import Iris as Iris
+    from fcakg.learning.classification.classifier import Classifier as Classifier
+    from fcakg.learning.classification.results import Attribution as Attribution
+    from fcakg.learning.classification.results import Contribution as Contribution
+    from fcakg.learning.classification.results import Labelled as Labelled
+    from fcakg.learning.classification.results import Labelling as Labelling
     from fcakg.learning.explanation import Explanation as Explanation
     from fcakg.learning.hypothesis import Hypothesis as Hypothesis
     from fcakg.learning.learn import learn as learn
@@ -84,11 +89,13 @@ _HOMES = {
     "Association": "fca.associations",
     "Associations": "fca.associations",
     "AttributeList": "el.attributes.paper",
+    "Attribution": "learning.classification.results",
     "Axiom": "mining.axiom",
     "Axioms": "mining.result",
     "Budget": "fca.enumeration",
     "Change": "mining.diff",
     "ClassProfile": "mining.profile",
+    "Classifier": "learning.classification.classifier",
     "Cluster": "clustering.clusters",
     "ClusterFeatures": "learning.transformer",
     "Clustering": "clustering.result",
@@ -98,6 +105,7 @@ _HOMES = {
     "Context": "fca.context",
     "Diagram": "drawing.diagram",
     "Diff": "mining.diff",
+    "Contribution": "learning.classification.results",
     "Endpoint": "graph.readers.endpoint",
     "Explanation": "learning.explanation",
     "Exploration": "fca.exploration",
@@ -111,6 +119,8 @@ _HOMES = {
     "Implication": "fca.implications",
     "Implications": "fca.implications",
     "Iris": "graph.views",
+    "Labelled": "learning.classification.results",
+    "Labelling": "learning.classification.results",
     "Lattice": "fca.lattice",
     "Literal": "graph.literals",
     "Ontology": "output.ontology",
@@ -146,7 +156,8 @@ _PACKAGES = ("analogy", "embeddings", "hypernymy")
 
 __all__ = ["FcakgError", "InputError", "LimitError", "MissingExtraError", "OutputError"]
 __all__ += ["UnknownNameError", *_HOMES, *_PACKAGES]
-# It needs an extra, and `import *` must not.
+# These need an extra, and `import *` must not.
+__all__.remove("Classifier")
 __all__.remove("ClusterFeatures")
 
 

@@ -55,6 +55,8 @@ EXAMPLES = {
     "Textual": lambda: isa().textual(None, VECTORS),
     "Clustering": lambda: fcakg.cluster(FAMILY, depth=1).summary(5),
     "Commonality": lambda: fcakg.describe(FAMILY, "Female", depth=1),
+    "Attribution": lambda: fcakg.Classifier(FAMILY, target="type", depth=1).fit().explain("Beta1"),
+    "Labelling": lambda: fcakg.Classifier(FAMILY, target="type", depth=1).fit().fill("Male"),
     "Explanation": lambda: fcakg.learn(FAMILY, "Female", "Male").explain("Alpha1"),
     "Hypothesis": lambda: fcakg.learn(FAMILY, "Female", "Male"),
     "Implications": VEHICLES.implications,

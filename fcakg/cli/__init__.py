@@ -21,6 +21,7 @@ COMMANDS = (
     "cluster",
     "describe",
     "learn",
+    "classify",
     "axioms",
     "profile",
     "shapes",

@@ -21,6 +21,7 @@ ALLOWANCES: dict[str, float] = {
     "analogies": 20,
     "attributes": 20,
     "axioms": 30,
+    "classifier": 10,
     "clustering": 0.8,
     "implications": 30,
     "lattice": 30,

@@ -9,9 +9,9 @@ from fcakg.core.text import Excerpt
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
 from fcakg.el.syntax.spelling import write_literal
-from fcakg.el.tree import Op, Tree
+from fcakg.el.tree import Op, Role, Tree
 from fcakg.graph.index import Index
-from fcakg.graph.iris import SUBCLASS, TYPE
+from fcakg.graph.iris import ANY_ROLE, SUBCLASS, TYPE
 from fcakg.graph.literals import is_literal
 
 Triple = tuple[str, str, str]
@@ -73,7 +73,9 @@ class Explanation(Listing[Triple]):
     @property
     def status(self) -> str:
         """Whether the entity matches."""
-        return f"{self._show(self.entity)} {'matches' if self.matches else 'does not match'}"
+        return (
+            f"{_show(self._graph, self.entity)} {'matches' if self.matches else 'does not match'}"
+        )
 
     def __str__(self) -> str:
         lines = self._sentences()
@@ -83,23 +85,35 @@ class Explanation(Listing[Triple]):
         return Excerpt([[self.status], *([line] for line in self._sentences()[:k])])
 
     def _sentences(self) -> list[str]:
-        lines = [self._sentence(*triple) for triple in self.triples]
+        lines = [sentence(self._graph, *triple) for triple in self.triples]
         lines += [
-            f"{self._show(term)} is {part}, by all that is stated" for term, part in self.closed
+            f"{_show(self._graph, term)} is {part}, by all that is stated"
+            for term, part in self.closed
         ]
         return lines + [f"it is not {part}" for part in self.unmet]
 
-    def _show(self, term: str) -> str:
-        names = self._graph.names
-        return write_literal(term, names, bare=True) if is_literal(term) else names.show(term)
 
-    def _sentence(self, subject: str, predicate: str, target: str) -> str:
-        show, (typing, subclassing) = self._graph.names.show, _predicates(self._graph)
-        if predicate == typing:
-            return f"{self._show(subject)} is of class {show(target, 'class')}"
-        if predicate == subclassing:
-            return f"{show(subject, 'class')} is a subclass of {show(target, 'class')}"
-        return f"{self._show(subject)} —{show(predicate, 'role')}→ {self._show(target)}"
+def _show(graph: Index, term: str) -> str:
+    names = graph.names
+    return write_literal(term, names, bare=True) if is_literal(term) else names.show(term)
+
+
+def sentence(graph: Index, subject: str, predicate: str, target: str) -> str:
+    """A triple, for a reader."""
+    show, (typing, subclassing) = graph.names.show, _predicates(graph)
+    if predicate == typing:
+        return f"{_show(graph, subject)} is of class {show(target, 'class')}"
+    if predicate == subclassing:
+        return f"{show(subject, 'class')} is a subclass of {show(target, 'class')}"
+    return f"{_show(graph, subject)} —{show(predicate, 'role')}→ {_show(graph, target)}"
+
+
+def witnesses(evaluator: Evaluator, tree: Tree, node: int, most: int) -> tuple[Triple, ...]:
+    """The triples that make a node satisfy a tree, if it does, by up to so many edges a step."""
+    walk = _Walk(evaluator, most)
+    if evaluator.mask(tree)[node]:
+        walk.witness(tree, node)
+    return tuple(dict.fromkeys(walk.triples))
 
 
 def explain(evaluator: Evaluator, tree: Tree, node: int) -> Explanation:
@@ -125,8 +139,8 @@ def _predicates(graph: Index) -> tuple[str, str]:
 
 
 class _Walk:
-    def __init__(self, evaluator: Evaluator) -> None:
-        self.evaluator, self.graph = evaluator, evaluator.graph
+    def __init__(self, evaluator: Evaluator, most: int = 1) -> None:
+        self.evaluator, self.graph, self.most = evaluator, evaluator.graph, most
         self.triples: list[Triple] = []
         self.closed: list[tuple[str, Tree]] = []
         self._seen: set[tuple[Tree, int]] = set()
@@ -153,10 +167,21 @@ class _Walk:
         sources, targets = self.evaluator.edges(tree.role)
         own = targets[sources == node]
         fitting = own[self.evaluator.mask(tree.filler)[own]].tolist()
-        for target in fitting if tree.op is Op.ONLY else fitting[: tree.count]:
-            triple = self.graph.term(node), tree.name, self.graph.term(target)
+        for target in fitting if tree.op is Op.ONLY else fitting[: max(tree.count, self.most)]:
+            triple = (
+                self.graph.term(node),
+                self._stated(tree.role, node, target),
+                self.graph.term(target),
+            )
             self.triples.append(triple[::-1] if tree.role.inverse else triple)
             self.witness(tree.filler, target)
+
+    def _stated(self, role: Role, node: int, target: int) -> str:
+        """The role of an edge, which for any role is the first that has it."""
+        if role.iri != ANY_ROLE:
+            return role.iri
+        roles, targets = self.graph.statements(node, role.inverse)
+        return self.graph.roles[int(roles[targets == target][0])]
 
     def _membership(self, name: str, node: int) -> None:
         """A stated type, and the shortest way up from it."""

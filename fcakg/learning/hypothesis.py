@@ -50,6 +50,10 @@ class Hypothesis(Result):
         return Expression(self._outcome.trees[0], self._problem.graph.names)
 
     @property
+    def _brief(self) -> str:
+        return self.expression.write(brief=True)
+
+    @property
     def graph(self) -> Graph:
         """The graph that it was learned from."""
         return graph_of(self._problem.graph)
@@ -135,7 +139,7 @@ class Hypothesis(Result):
     @property
     def status(self) -> str:
         """The expression and its scores."""
-        return f"Hypothesis {self.expression}: F1 {self.f1:.3f}, accuracy {self.accuracy:.3f}"
+        return f"Hypothesis {self._brief}: F1 {self.f1:.3f}, accuracy {self.accuracy:.3f}"
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
@@ -310,7 +314,7 @@ class Hypothesis(Result):
 
     def _excerpt(self, k: int | None = None) -> Excerpt:
         rows = [
-            {"expression": str(each.expression)} | each._figures() | each._named_mistakes()
+            {"expression": each._brief} | each._figures() | each._named_mistakes()
             for each in [self, *self.runners_up][:k]
         ]
         shown = [name for name in rows[0] if any(row[name] for row in rows)]
@@ -325,9 +329,9 @@ class Hypothesis(Result):
         if problem.labelled:
             figures += f", negatives {len(problem.negatives):,}"
             figures += f" (⊤: F1 {baseline.f1:.3f}, accuracy {baseline.accuracy:.3f})"
-        lines = [str(self.expression), self.expression.english(), figures]
+        lines = [self._brief, self.expression.english(), figures]
         lines += [f"{kind}: {names}" for kind, names in self._named_mistakes().items() if names]
-        if rows := [[*each._figures().values(), str(each.expression)] for each in self.runners_up]:
+        if rows := [[*each._figures().values(), each._brief] for each in self.runners_up]:
             lines += ["", Excerpt([[*self._figures(), "runner-up"], *rows]).text()]
         return "\n".join(lines)
 

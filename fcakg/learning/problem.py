@@ -111,7 +111,9 @@ class Problem:
         return Evaluator(self.graph)
 
 
-def example_ids(graph: Index, positives: Entities, negatives: Entities | None) -> tuple[Ids, Ids]:
+def example_ids(
+    graph: Index, positives: Entities | None, negatives: Entities | None
+) -> tuple[Ids, Ids]:
     """The positives and the negatives, of which none may be both."""
     wanted, unwanted = _ids(graph, positives, "positive"), _ids(graph, negatives, "negative")
     if len(both := np.intersect1d(wanted, unwanted, assume_unique=True)):

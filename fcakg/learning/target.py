@@ -133,16 +133,21 @@ class Target:
             )
         return next((label for label in labels if label.lower() in _YES), labels[0])
 
-    def one_each(self) -> tuple[Ids, Ids]:
-        """The entities, ascending, each with that one of its labels which most entities have."""
+    def one_each(self, wanted: Ids | None = None) -> tuple[Ids, Ids]:
+        """Some entities or all, each with that one of its labels which most entities have."""
         order = np.lexsort((-np.bincount(self.values)[self.values], self.entities))
         entities, first = np.unique(self.entities[order], return_index=True)
-        return entities, self.values[order[first]]
+        wanted = entities if wanted is None else wanted
+        if len(lacking := wanted[~within(wanted, entities)]):
+            name = self.source.names.show(self.source.term(int(lacking[0])))
+            raise InputError(f"{name} has no {self.name}; give its label in y, or leave it out")
+        return wanted, self.values[order[first[entities.searchsorted(wanted)]]]
 
     def notes(self, entities: Ids, labels: Ids, roles: tuple[str, ...]) -> Iterator[str]:
         """What else was hidden, and which of the other roles tell these labels by themselves."""
         if others := [role for role in np.flatnonzero(self.hidden).tolist() if role != self.role]:
-            yield f"Hidden with {self.name}, whose statements they repeat: {self._role_names(others)}."
+            names = self._role_names(others)
+            yield f"Hidden with {self.name}, whose statements they repeat: {names}."
         allowed = self.source.names.ids(roles, "role").tolist()
         if leaks := list(_leaks(self.source, allowed, entities, labels)):
             yield (

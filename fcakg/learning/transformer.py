@@ -1,38 +1,41 @@
 """Entities as feature vectors, for scikit-learn."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Iterable
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.clustering.pipeline import cluster
 from fcakg.el.evaluation import Evaluator
-from fcakg.errors import InputError, require, whole_number
+from fcakg.errors import InputError, whole_number
 from fcakg.graph.sources import GraphSource, index_of
-
-if TYPE_CHECKING:
-
-    class _Transformer: ...
-
-else:
-    _base = require("sklearn.base", "ml")
-
-    class _Transformer(_base.TransformerMixin, _base.BaseEstimator): ...
+from fcakg.learning.estimator import EntityEstimator, TransformerMixin, listed
 
 
-class ClusterFeatures(_Transformer):
+class ClusterFeatures(TransformerMixin, EntityEstimator):
     """One column of 0 and 1 for each cluster of the entities that it is fitted on.
 
-    The columns are the `k` clusters of the summary, or with `k=None` all clusters but the top and
-    the empty one. Other options are `cluster`'s. Any entity of the graph can be transformed: it
-    gets a 1 for each description that it satisfies. Labels are never looked at.
+    Any entity of the graph can be transformed: it gets a 1 for each description that it satisfies.
+    Labels are never looked at. It needs the extra `ml`.
 
-    >>> from fcakg import Graph
-    >>> graph = Graph.from_triples([("ann", "child", "bob"), ("bob", "child", "cy")])
-    >>> features = ClusterFeatures(graph).fit(["ann", "bob", "cy"])
-    >>> features.get_feature_names_out().tolist(), features.transform(["bob"]).tolist()
-    (['∃child.⊤', '∃child.∃child.⊤'], [[1.0, 0.0]])
+    Args:
+        graph: A `Graph`, or anything that `load` takes.
+        k: How many clusters of the summary to use. With None, all but the top and the empty one.
+        depth: As for `cluster`.
+        roles: As for `cluster`. Leave out a role that states the labels.
+        values: As for `cluster`, but on by default.
+        inverse: As for `cluster`.
+        ranges: As for `cluster`, but on by default.
+        min_size: As for `cluster`.
+        max_clusters: As for `cluster`.
+
+    Attributes:
+        expressions_: The description of each column.
+
+    >>> features = ClusterFeatures("examples/family/family.ttl", depth=0)
+    >>> features.fit_transform(["Alpha1", "Alpha2", "Alpha3", "Alpha6"]).shape
+    (4, 2)
     """
 
     def __init__(
@@ -41,9 +44,9 @@ class ClusterFeatures(_Transformer):
         k: int | None = 50,
         depth: int = 2,
         roles: Iterable[str] | None = None,
-        values: bool = False,
+        values: bool = True,
         inverse: bool = False,
-        ranges: int = 0,
+        ranges: bool | int = True,
         min_size: int = 0,
         max_clusters: int = 2_000,
     ) -> None:
@@ -52,35 +55,61 @@ class ClusterFeatures(_Transformer):
         self.min_size, self.max_clusters = min_size, max_clusters
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Cluster these entities: a list of names, or a table of one column."""
-        self.graph_ = index_of(self.graph)
-        language = self.roles, self.values, self.inverse, self.ranges
-        found = cluster(
-            self.graph_, self.depth, _names(X), *language, self.min_size, self.max_clusters
-        )
+        """Cluster some entities. It is an error if nothing tells them apart.
+
+        Args:
+            X: A list of entities, or a table of one column.
+            y: Ignored.
+
+        Returns:
+            The transformer.
+
+        >>> features = ClusterFeatures("examples/family/family.ttl", depth=0)
+        >>> len(features.fit(["Alpha1", "Alpha2", "Alpha3", "Alpha6"]).expressions_)
+        2
+        """
+        graph, language = index_of(self.graph), (self.roles, self.values, self.inverse, self.ranges)
+        found = cluster(graph, self.depth, listed(X), *language, self.min_size, self.max_clusters)
         if self.k is not None:
             found = found.summary(1 + whole_number("k", self.k, 1))
-        self.expressions_ = [each.description for each in found[1:] if each.size]
+        if not (expressions := [each.description for each in found[1:] if each.size]):
+            raise InputError(
+                "no cluster sets any of these entities apart, so there would be no columns; "
+                "try `inverse=True`, a greater `depth` or a lower `min_size`"
+            )
+        self._graph, self.expressions_ = graph, expressions
         return self
 
     def transform(self, X: Any) -> NDArray[np.float64]:
-        """A row for each entity, in order."""
-        require("sklearn.utils.validation", "ml").check_is_fitted(self)
-        evaluator, ids = Evaluator(self.graph_), self.graph_.names.ids(_names(X))
-        cells = np.zeros((len(ids), len(self.expressions_)))
-        for column, expression in enumerate(self.expressions_):
-            cells[:, column] = evaluator.mask(expression.tree)[ids]
-        return cells
+        """The descriptions that entities satisfy.
+
+        Args:
+            X: A list of entities, or a table of one column.
+
+        Returns:
+            A row for each entity, in order.
+
+        >>> features = ClusterFeatures("examples/family/family.ttl", depth=0)
+        >>> features.fit(["Alpha1", "Alpha2", "Alpha3", "Alpha6"]).transform(["Beta1"]).shape
+        (1, 2)
+        """
+        self._check_fitted()
+        evaluator, ids = Evaluator(self._graph), self._graph.names.ids(listed(X))
+        columns = [evaluator.mask(expression.tree)[ids] for expression in self.expressions_]
+        return np.stack(columns, axis=1, dtype=np.float64)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        """The description of each column."""
-        require("sklearn.utils.validation", "ml").check_is_fitted(self)
+        """The names of the columns.
+
+        Args:
+            input_features: Ignored.
+
+        Returns:
+            The description of each column, as text.
+
+        >>> features = ClusterFeatures("examples/family/family.ttl", depth=0)
+        >>> sorted(features.fit(["Alpha1", "Alpha2", "Alpha3", "Alpha6"]).get_feature_names_out())
+        ['Female', 'Male']
+        """
+        self._check_fitted()
         return np.array([str(expression) for expression in self.expressions_], object)
-
-
-def _names(entities: Any) -> list[object]:
-    # `fit_transform` reads X twice, and would find an iterator empty.
-    table = np.asarray(entities if hasattr(entities, "shape") else list(entities), object)
-    if isinstance(entities, str | Iterator) or table.size != len(table):
-        raise InputError("X must be a list of entities, or a table with one column of them")
-    return list(table.ravel())

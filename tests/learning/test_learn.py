@@ -114,7 +114,8 @@ def test_a_conjunction_that_no_single_step_leads_to():
         triples += [("no", "r", lacking + "x")]
         triples += [(lacking + "x", TYPE, name) for name in names if name != lacking]
     graph = fcakg.Graph.from_triples(triples)
-    assert learn(graph, ["yes"], ["no"]).expression == fcakg.parse(f"∃r.({' ⊓ '.join(names)})")
+    found = learn(graph, ["yes"], ["no"], counts=False)
+    assert found.expression == fcakg.parse(f"∃r.({' ⊓ '.join(names)})")
 
 
 def test_depth_grows_as_needed_and_stops_where_asked():
@@ -161,7 +162,7 @@ def test_examples_with_only_incoming_edges_are_told_apart():
 
 
 def test_a_link_by_any_of_many_roles():
-    links = [(f"x{i}", f"r{i // 2}", "hub" if i % 2 else f"x{i + 1}") for i in range(80)]
+    links = [(f"x{i}", f"r{i // 2}", "hub" if i % 2 else f"y{i}") for i in range(80)]
     graph = fcakg.Graph.from_triples(
         [*links, *((f"x{i}", "next", f"x{i * 7 % 80}") for i in range(80))]
     )

@@ -112,6 +112,13 @@ def test_cluster_features_hold_for_unseen_entities():
         features.fit_transform(iter(POSITIVES))
 
 
+def test_cluster_features_use_values_and_never_come_back_empty():
+    graph = fcakg.Graph.from_triples((f"x{i}", "size", planted.number(i)) for i in range(12))
+    assert fcakg.ClusterFeatures(graph).fit_transform(list(graph.entities)).shape[1] > 1
+    with pytest.raises(InputError, match="no columns"):
+        fcakg.ClusterFeatures(graph, values=False, ranges=False).fit(list(graph.entities))
+
+
 def test_cluster_features_work_in_a_pipeline():
     positives, negatives = planted.examples(GRAPH, "A ⊓ C")
     model = make_pipeline(fcakg.ClusterFeatures(GRAPH, k=None, depth=0), LogisticRegression(C=10))

@@ -27,6 +27,7 @@ _MOST_ROUNDS, _MOST_RULES, _PERUSED = 12, 12, 60
 _COST_OF_A_VARIANT = 100_000
 #: Past this depth, paths grow only while the allowance covers them all.
 _USUAL_DEPTH = 4
+_FEW_JOINS = 3
 
 
 class Learner:
@@ -49,7 +50,9 @@ class Learner:
         width = max(2, round(BEAM * self.scale**0.5))
         self.goal = Goal(sample.everyone, sample.loss, options.unions, width, patience=1)
         #: The hypotheses met so far, the best first, and the role depth that is searched.
-        self.found = earlier.found if earlier else self.beam.judged([TOP], self.goal)
+        self.found: list[Candidate] = (
+            earlier.found if earlier else self.beam.judged([TOP], self.goal)
+        )
         self.depth, self._earlier = 0, earlier
         self._refined: set[Tree] = set()
         self._varied: set[Tree] = set()
@@ -64,10 +67,9 @@ class Learner:
 
     @property
     def convincing(self) -> bool:
-        """Whether an exact fit is shorter than the labels themselves, and so cannot be luck."""
-        return self.fitted and self.best.price < self.sample.loss.unexplained(
-            *self.sample.tally(self.sample.everyone)
-        )
+        """Whether an exact fit has few parts and is shorter than the labels, so cannot be luck."""
+        labels = self.sample.loss.unexplained(*self.sample.tally(self.sample.everyone))
+        return bool(self.fitted and self.best.joins <= _FEW_JOINS and self.best.price < labels)
 
     @property
     def affordable(self) -> float:

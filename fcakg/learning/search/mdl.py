@@ -150,7 +150,7 @@ def loss_of(
 
 
 class RoleValues:
-    """What the roles of a graph lead to. A *step* is `2 * role`, plus 1 for the inverse."""
+    """What the roles of a graph lead to."""
 
     def __init__(self, graph: Index) -> None:
         keys = np.concatenate([_keys(graph.backward, 0), _keys(graph.forward, 1)])

@@ -17,7 +17,9 @@ from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
 from fcakg.core.budget import Meter
 from fcakg.el import build
+from fcakg.el.language import Language
 from fcakg.el.tree import TOP, Op, Role, Tree
+from fcakg.graph.index import Index
 from fcakg.graph.iris import ANY_ROLE
 from fcakg.learning.problem import Problem
 from fcakg.learning.search.mdl import SYMBOL, Floats, Prices, joins
@@ -71,29 +73,53 @@ def unions(keys: Ids, reach: Bits, entries: Ids) -> tuple[Ids, Bits]:
     return keys[starts], rows
 
 
-class Paths:
-    """Walks from the examples through the graph."""
+class Steps:
+    """The edges that a language may follow. A *step* is `2 * role`, plus 1 for the inverse."""
 
-    def __init__(self, problem: Problem, sample: TrainingSample, meter: Meter) -> None:
-        self.evaluator, self.graph = problem.evaluator, problem.graph
-        self.language, self.sample, self.meter = problem.language, sample, meter
-        options = self.options = problem.options
-        forward = [role.iri for role in self.language.roles if not role.inverse]
-        self.prices = Prices(self.graph, len(forward))
-        self._allowed = np.full(len(self.graph.roles), options.roles is None)
-        if options.roles is not None:
-            self._allowed[self.graph.names.ids(forward, "role")] = True
-        self._directions = (False, True) if options.inverse else (False,)
+    def __init__(self, graph: Index, language: Language, any_role: bool = False) -> None:
+        self.graph = graph
+        self.allowed = np.zeros(len(graph.roles), bool)
+        self.allowed[graph.names.ids([role.iri for role in language.roles], "role")] = True
+        self.directions = (False, True) if language.inverse else (False,)
         # Any role would bring back a role that was left out, and says little where there are few.
-        links = self.graph.object_roles
-        enough = np.count_nonzero(links) >= _MANY_ROLES and self._allowed[links].all()
-        self._any_role = bool(options.any_role and enough)
-        #: The work of one entry of a frontier.
-        self.entry_work = _COST_OF_SORTING + COST_OF_A_CELL * sample.words
+        links = graph.object_roles
+        self._any_role = any_role and links.sum() >= _MANY_ROLES and self.allowed[links].all()
+        #: How many steps there are. The last two are those of any role.
+        self.count = 2 * len(graph.roles) + 2
 
     def role(self, step: int) -> Role:
         index, roles = int(step) >> 1, self.graph.roles
         return Role(roles[index] if index < len(roles) else ANY_ROLE, bool(step & 1))
+
+    def edges_from(self, nodes: Ids) -> tuple[Ids, Ids, Ids]:
+        """Each edge's position in `nodes`, which are entities, its step and its target."""
+        parts = []
+        for inverse in self.directions:
+            owners, roles, targets = self.graph.statements_of(nodes, inverse)
+            kept = np.flatnonzero(self.allowed[roles])
+            parts.append((owners[kept], 2 * roles[kept] + inverse, targets[kept]))
+            if self._any_role:
+                kept = np.flatnonzero(self.graph.object_roles[roles])
+                steps = np.full(len(kept), self.count - 2 + inverse)
+                parts.append((owners[kept], steps, targets[kept]))
+        owners, steps, targets = map(np.concatenate, zip(*parts, strict=True))
+        return owners, steps, targets
+
+    def degrees(self, nodes: Ids) -> Ids:
+        """About how many edges lead on from each node."""
+        return np.asarray(sum(self.graph.degrees(nodes, inverse) for inverse in self.directions))
+
+
+class Paths:
+    """Walks from the examples through the graph."""
+
+    def __init__(self, problem: Problem, sample: TrainingSample, meter: Meter) -> None:
+        self.evaluator, self.graph, self.options = problem.evaluator, problem.graph, problem.options
+        self.language, self.sample, self.meter = problem.language, sample, meter
+        self.steps = Steps(self.graph, self.language, bool(self.options.any_role))
+        self.prices = Prices(self.graph, int(self.steps.allowed.sum()))
+        #: The work of one entry of a frontier.
+        self.entry_work = _COST_OF_SORTING + COST_OF_A_CELL * sample.words
 
     def root(self) -> Frontier:
         """The one site at the top of an expression."""
@@ -158,12 +184,12 @@ class Paths:
         # No role, forwards or backwards, leads on from a literal.
         is_entity = frontier.nodes < len(self.graph.entities)
         chosen = np.flatnonzero(promising[frontier.sites] & is_entity)
-        owners, steps, targets = self.edges_from(frontier.nodes[chosen])
+        owners, steps, targets = self.steps.edges_from(frontier.nodes[chosen])
         entries = chosen[owners]
         if not len(entries):
             return None
         self.meter.spend(len(entries) * self.entry_work)
-        width = 2 * len(self.graph.roles) + 2
+        width = self.steps.count
         keys = (frontier.sites[entries] * width + steps) * self.graph.node_count + targets
         keys, reach = unions(keys, frontier.reach, entries)
         ways, nodes = np.divmod(keys, self.graph.node_count)
@@ -173,32 +199,18 @@ class Paths:
         outer = frontier.place
 
         def place(site: int, tree: Tree) -> Tree:
-            return outer(parents[site], build.some(self.role(steps[site]), tree))
+            return outer(parents[site], build.some(self.steps.role(steps[site]), tree))
 
         prices = frontier.prices[parents] + self.prices.of_role + SYMBOL * (steps & 1)
         counts, depths = frontier.joins[parents], frontier.depths[parents] + 1
         return Frontier(sites, nodes, reach, prices, counts, depths, steps, place)
 
-    def edges_from(self, nodes: Ids) -> tuple[Ids, Ids, Ids]:
-        """The edges that the language allows: each one's position in `nodes`, step and target."""
-        parts = []
-        for inverse in self._directions:
-            owners, roles, targets = self.graph.statements_of(nodes, inverse)
-            kept = np.flatnonzero(self._allowed[roles])
-            parts.append((owners[kept], 2 * roles[kept] + inverse, targets[kept]))
-            if self._any_role:
-                kept = np.flatnonzero(self.graph.object_roles[roles])
-                steps = np.full(len(kept), 2 * len(self.graph.roles) + inverse)
-                parts.append((owners[kept], steps, targets[kept]))
-        owners, steps, targets = map(np.concatenate, zip(*parts, strict=True))
-        return owners, steps, targets
-
     def commonest(self, nodes: Ids) -> list[Tree]:
         """Trees `A`, `∃r.⊤` and `∃r.A` that many of the nodes satisfy, the commonest first."""
         graph, counted = self.graph, self._common_classes(nodes, 4 * _COMMON)
-        for inverse in self._directions:
+        for inverse in self.steps.directions:
             _, roles, targets = graph.statements_of(nodes, inverse)
-            tally = np.bincount(roles, minlength=len(graph.roles)) * self._allowed
+            tally = np.bincount(roles, minlength=len(graph.roles)) * self.steps.allowed
             for index in _greatest(tally, _COMMON):
                 role = Role(graph.roles[index], inverse)
                 fillers = self._common_classes(targets[roles == index], _COMMON)
@@ -214,7 +226,7 @@ class Paths:
         self, frontier: Frontier, dearest: float, allowance: float, whole: bool
     ) -> bits.Mask:
         starts = run_starts(frontier.sites)
-        degrees = sum(self.graph.degrees(frontier.nodes, inverse) for inverse in self._directions)
+        degrees = self.steps.degrees(frontier.nodes)
         work = np.add.reduceat(degrees, starts) * self.entry_work
         hits, false_hits = self.sample.tallies(np.bitwise_or.reduceat(frontier.reach, starts))
         share = hits / len(self.sample.positives)

@@ -117,7 +117,7 @@ class Refiner:
         """The few thresholds that the language has for each role."""
         sites, bounds, rows = [], [], [frontier.reach[:0]]
         for site, (start, end) in enumerate(pairwise([*starts.tolist(), len(frontier.sites)])):
-            for bound in self.paths.language.bounds(self.paths.role(frontier.steps[site])):
+            for bound in self.paths.language.bounds(self.paths.steps.role(frontier.steps[site])):
                 inside = self.paths.evaluator.mask(bound)[frontier.nodes[start:end]]
                 rows.append(np.bitwise_or.reduce(frontier.reach[start:end][inside], keepdims=True))
                 sites.append(site)
