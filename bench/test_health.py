@@ -8,7 +8,7 @@ from collections import Counter
 import pyshacl
 import pytest
 import rdflib
-from rdflib import RDF, SH
+from rdflib import RDF, RDFS, SH
 from shexer.consts import NT, SHACL_TURTLE
 from shexer.shaper import Shaper
 
@@ -53,23 +53,36 @@ def shexer(graph, folder, entities=None):
     shaper = Shaper(**inputs, all_classes_mode=True, input_format=NT)
     text = shaper.shex_graph(string_output=True, output_format=SHACL_TURTLE)
     # It misspells this word, and no validator would look at its datatypes.
-    return text.replace("sh:dataType", "sh:datatype")
+    shapes = rdflib.Graph().parse(data=text.replace("sh:dataType", "sh:datatype"))
+    # Its shapes refer to each other in circles, so each is read as its class.
+    for shape, other in list(shapes.subject_objects(SH.node)):
+        shapes.remove((shape, SH.node, other))
+        shapes += [(shape, SH["class"], kind) for kind in shapes.objects(other, SH.targetClass)]
+    return shapes
 
 
 def reported(graph, shapes, entities):
-    """What pySHACL reports of some entities."""
-    _, report, _ = pyshacl.validate(graph, shacl_graph=shapes, focus_nodes=entities, inplace=True)
+    """What pySHACL reports of some entities. Its own `focus_nodes` would cut nested shapes too."""
+    narrowed = rdflib.Graph()
+    for shape, predicate, value in shapes:
+        if predicate == SH.targetClass:
+            below = list(graph.transitive_subjects(RDFS.subClassOf, value))
+            chosen = [e for e in entities if any((e, RDF.type, kind) in graph for kind in below)]
+        elif predicate == SH.targetSubjectsOf:
+            chosen = [entity for entity in entities if (entity, value, None) in graph]
+        else:
+            narrowed.add((shape, predicate, value))
+            continue
+        narrowed += [(shape, SH.targetNode, entity) for entity in chosen]
+    _, report, _ = pyshacl.validate(graph, shacl_graph=narrowed, inplace=True)
     parts = SH.focusNode, SH.sourceConstraintComponent, SH.value
     found = report.objects(None, SH.result)
     return Counter(tuple(report.value(result, part) for part in parts) for result in found)
 
 
 def both(graph, folder, entities=None):
-    texts = {
-        "fcakg": fcakg.shapes(graph, objects=entities).to_shacl(),
-        "shexer": shexer(graph, folder, entities),
-    }
-    return {tool: rdflib.Graph().parse(data=text) for tool, text in texts.items()}
+    ours = rdflib.Graph().parse(data=fcakg.shapes(graph, objects=entities).to_shacl())
+    return {"fcakg": ours, "shexer": shexer(graph, folder, entities)}
 
 
 @pytest.mark.large

@@ -7,7 +7,7 @@ from math import log2
 from typing import NamedTuple
 
 from fcakg.core.result import SHOWN, Listing
-from fcakg.core.text import Excerpt, counted
+from fcakg.core.text import Excerpt, abridged, counted
 from fcakg.el.expression import Expression
 from fcakg.el.tree import Op, Tree
 from fcakg.errors import optional_number
@@ -116,8 +116,8 @@ class Suspects(Listing[Suspect]):
 
     def _line(self, positions: list[int]) -> list[str]:
         names, suspect, why = self._graph.names, self[positions[0]], self._ranked[positions[0]].why
-        who = entity_text(suspect.entity, names)
-        who += f" and {len(positions) - 1:,} more" * (len(positions) > 1)
+        first = [self._graph.term(self._ranked[at].entity) for at in positions[:2]]
+        who = abridged([entity_text(term, names) for term in first], 1, len(positions))
         lacks, axiom = suspect.missing.write(brief=True), suspect.axiom
         if isinstance(why, Misstatement) and self._findings is not None:
             fault = lacks if suspect.exception != suspect.entity else "(wrong statement)"

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -66,6 +66,8 @@ class ValueMiner:
         self._class_sizes = np.bincount(
             census.memberships.targets, minlength=len(self.graph.classes)
         )
+        counted = census.memberships.gather(census.entities)[1]
+        self._counted = np.bincount(counted, minlength=len(self.graph.classes))
         self._blanks = self.graph.entities.starting_with(BLANK)
 
     def regularities(self, use: Usage) -> Iterator[Regularity]:
@@ -77,7 +79,7 @@ class ValueMiner:
         else:
             is_blank = (values >= self._blanks.start) & (values < self._blanks.stop)
             kind = "BlankNodeOrIRI" if is_blank.any() else "IRI"
-            found = [self._class(use, is_literal) or self._node_kind(use, kind, is_literal)]
+            found = [self._class(use) or self._node_kind(use, kind, is_literal)]
         yield from filter(None, [*found, self._list(use)])
 
     def is_key(self, use: Usage) -> Support | None:
@@ -141,38 +143,43 @@ class ValueMiner:
         tests = [Test("datatype", name) for name in sorted(chosen)]
         return support and Regularity(_any(tests), support, f"is a valid {names}")
 
-    def _class(self, use: Usage, is_literal: Mask) -> Regularity | None:
-        """The fewest and narrowest classes that hold the values."""
+    def _class(self, use: Usage) -> Regularity | None:
+        classes, support = self.classes(use)
+        if support is None:
+            return None
+        test, phrase = self.instance_test(classes)
+        return Regularity(test, support, phrase, is_guess=len(classes) > 1)
+
+    def instance_test(self, classes: Sequence[int]) -> tuple[Test, str]:
+        """The test for an instance of any of some classes, and the same in words."""
+        names = " or ".join(with_article(self.words.class_name(at)) for at in classes)
+        return _any(list(map(self.words.instance_test, classes))), f"is {names}"
+
+    def classes(self, use: Usage) -> tuple[list[int], Support | None]:
+        """The fewest and narrowest classes that hold nearly all values, if some do."""
         values, _, frequencies = use.values
-        owners, classes = self.census.memberships.gather(values[~is_literal])
+        owners, classes = self.census.memberships.gather(values[values < len(self.graph.entities)])
         wrong, chosen = np.ones(len(values), bool), list[int]()
         while len(chosen) < _MOST_CLASSES and len(owners):
             covered = np.bincount(classes, frequencies[owners])
             widest = np.flatnonzero(covered == covered.max())
-            # A class that some entities use is a minority, and one that one or two use is a slip.
-            if chosen and covered.max() < 3 and supported(use.holders, use.offenders(wrong)):
+            best = int(widest[self._class_sizes[widest].argmin()])
+            # One or two of a class are a slip, unless they are most of it: a floor among rooms.
+            is_slip = covered[best] < 3 and 2 * (classes == best).sum() <= self._counted[best]
+            if chosen and is_slip and supported(use.holders, use.offenders(wrong)):
                 break
-            chosen.append(int(widest[self._class_sizes[widest].argmin()]))
-            wrong[owners[classes == chosen[-1]]] = False
+            chosen.append(best)
+            wrong[owners[classes == best]] = False
             owners, classes = owners[wrong[owners]], classes[wrong[owners]]
         # One value without a type is one slip, however many entities point at it.
         is_few = wrong.sum() <= tolerated(len(values))
         most = max(tolerated(use.holders), is_few * use.holders // 10)
         support = supported(use.holders, use.offenders(wrong), most)
-        if not support or not chosen:
-            return None
         # Where several classes leave still others over, the list of them has no end.
         typed = np.zeros(len(values), bool)
         typed[owners] = True
-        if len(chosen) > 1 and use.offenders(typed) > use.holders // (2 * _USES_FOR_A_STRAY):
-            return None
-        names = " or ".join(with_article(self.words.class_name(at)) for at in chosen)
-        return Regularity(
-            _any(list(map(self.words.instance_test, chosen))),
-            support,
-            f"is {names}",
-            len(chosen) > 1,
-        )
+        is_open = len(chosen) > 1 and use.offenders(typed) > use.holders // (2 * _USES_FOR_A_STRAY)
+        return ([], None) if is_open or not support or not chosen else (chosen, support)
 
     def _list(self, use: Usage) -> Regularity | None:
         graph, (values, _, frequencies) = self.graph, use.values

@@ -59,8 +59,6 @@ class _Miner:
         self._said: dict[int, set[object]] = defaultdict(set)
         self._mirrored: set[tuple[int, int]] = set()
         self._larger: list[int] = []
-        #: For each role, the class with the most of its subjects, and how many those are.
-        self._domains: dict[int, tuple[int, int]] = {}
 
     def shapes(self, kind: Kind) -> Iterator[Named]:
         if kind.class_id is not None:
@@ -71,34 +69,26 @@ class _Miner:
                 yield self._of_untyped(replace(kind, members=subjects), kind.role)
 
     def domains(self) -> Iterator[Named]:
-        """The roles that only one class has. They show the entities that lack their type."""
+        """The classes of whatever has a role. They show the entities that lack their type."""
         owned = defaultdict(list)
-        for role, (holders, class_id) in sorted(self._domains.items()):
-            count = len(self.census.counted(self.graph.edges(role)[0]))
-            if supported(count, count - holders) and not self._has_other_class(role, class_id):
-                owned[class_id].append(role)
-        for class_id, roles in owned.items():
-            subjects = self.census.counted(
-                np.concatenate([self.graph.edges(role)[0] for role in roles])
-            )
-            others = int((~within(subjects, self.graph.extent(class_id))).sum())
-            support, name = Support(len(subjects) - others, others), self.words.class_name(class_id)
-            listed = "any of " * (len(roles) > 1)
-            listed += abridged(list(map(self.words.role_name, roles)), 3)
-            shape = Shape(
-                (self.words.instance_test(class_id),),
-                targets=self._subjects_of(roles),
-                label=name,
-                message=f"Whatever has {listed} is {with_article(name)}",
-            )
-            yield (self.graph.classes[class_id], "domain"), _backed(shape, support)
+        for role in np.flatnonzero(self.census.roles).tolist():
+            if classes := self.values.classes(self._subjects([role]))[0]:
+                owned[tuple(sorted(classes))].append(role)
+        for classes, roles in owned.items():
+            subjects = self._subjects(roles).targets
+            members = sorted_set(np.concatenate(list(map(self.graph.extent, classes))))
+            others = int((~within(subjects, members)).sum())
+            test, phrase = self.values.instance_test(classes)
+            listed = abridged(list(map(self.words.role_name, roles)), 3)
+            message = f"Whatever has {'any of ' * (len(roles) > 1)}{listed} {phrase}"
+            shape = Shape((test,), targets=self._subjects_of(roles), message=message)
+            about = *self.graph.classes.take(np.array(classes)), "domain"
+            yield about, _backed(shape, Support(len(subjects) - others, others), len(classes) > 1)
 
-    def _has_other_class(self, role: int, class_id: int) -> bool:
-        """Whether a class of its own has the role too, as floors are parts just as rooms are."""
-        subjects = self.census.counted(self.graph.edges(role)[0])
-        others = subjects[~within(subjects, self.graph.extent(class_id))]
-        stated = np.bincount(self.graph.types.gather(others)[1], minlength=len(self.graph.classes))
-        return bool((2 * stated > np.diff(self.graph.stated_instances.offsets)).any())
+    def _subjects(self, roles: list[int]) -> Usage:
+        """Those that have any of the roles, each as its own value."""
+        subjects = self.census.counted(np.concatenate([self.graph.edges(at)[0] for at in roles]))
+        return Usage(roles[0], True, np.arange(len(subjects)), subjects, len(subjects))
 
     def _of_class(self, kind: Kind, class_id: int) -> Iterator[Named]:
         graph, name = self.graph, self.census.name(kind)
@@ -116,10 +106,6 @@ class _Miner:
             if condition[:3] not in inherited:
                 self._said[class_id].add(condition[:3])
                 yield self._conditional(class_id, name, condition)
-        for use in uses:
-            # Classes come by falling size, so of those that have all subjects the narrowest wins.
-            if use.holders >= self._domains.get(use.role, (LEAST_SUPPORT,))[0]:
-                self._domains[use.role] = use.holders, class_id
 
     def _of_untyped(self, kind: Kind, role: int) -> Named:
         name = f"entity with {self.words.role_name(role)}"

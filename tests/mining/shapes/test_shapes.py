@@ -181,3 +181,24 @@ def test_a_job_in_ci(file, command, tmp_path):
         "maxCount 1",
     )
     assert "holds no findings" in command("check", worse, "--baseline", shapes).stderr
+
+
+@pytest.mark.parametrize("name", ["nmwa/nmwa.ttl.gz", "wd50k/wd50k.nt.gz"])
+def test_each_rule_has_exceptions_just_if_it_says_so(data, name):
+    graph = fcakg.load(data / "kg" / name)
+    shapes = fcakg.shapes(graph)
+    broken = {(it.constraint.shape, it.constraint.message) for it in shapes.check(graph)}
+    assert broken == {(rule.shape, rule.message) for rule in shapes if rule.exceptions}
+
+
+@pytest.mark.parametrize(
+    ("name", "errors"),
+    [
+        ("nmwa/nmwa.ttl.gz", ["audubon_james_john/birth_year", '"1920 / 1940"']),
+        ("brick/soda_brick.ttl", ["floor_8", "floor_o"]),
+    ],
+)
+def test_known_errors_of_real_graphs_come_first(data, name, errors):
+    graph = fcakg.load(data / "kg" / name)
+    for found in (fcakg.check(graph), fcakg.axioms(graph, min_confidence=0.95).suspects()):
+        assert all(error in str(found) for error in errors)
