@@ -57,7 +57,9 @@ class Statements:
     def extend(self, terms: list[str]) -> Ids:
         """An id for each of some terms that are mostly distinct already."""
         first, scope = len(self.terms), f"{BLANK}{self.source} "
-        self.terms += [scope + term if term.startswith(BLANK) else term for term in terms]
+        if BLANK in "".join(terms):
+            terms = [scope + term if term.startswith(BLANK) else term for term in terms]
+        self.terms += terms
         return np.arange(first, len(self.terms), dtype=np.int32)
 
     def add(self, triples: Iterable[Iterable[Hashable]], spell: Spell = str) -> None:

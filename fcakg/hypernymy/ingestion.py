@@ -16,10 +16,10 @@ from fcakg.graph.assembly import Pairs
 from fcakg.graph.index import Index
 from fcakg.graph.terms import Terms
 from fcakg.hypernymy import rows
-from fcakg.hypernymy.database import Database, connected
 from fcakg.hypernymy.index import isa_graph
 from fcakg.hypernymy.layout import PairLayout
 from fcakg.hypernymy.sources import Sources
+from fcakg.tables.database import Database, connected
 from fcakg.tables.schema import Choices
 
 PAPERS_MIN_FREQUENCY = 3

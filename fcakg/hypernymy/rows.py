@@ -16,7 +16,7 @@ from fcakg.core import files, progress
 from fcakg.core.files import FilePath
 from fcakg.errors import InputError
 from fcakg.hypernymy.layout import IGNORED, PairLayout
-from fcakg.tables.containers import literal_path
+from fcakg.tables.database import read_csv, text
 from fcakg.tables.dialect import records
 from fcakg.tables.spelling import GUARD
 
@@ -136,15 +136,6 @@ def pairs(cells: str, layout: PairLayout, position: int, patterns: list[str] | N
         FROM ({cells}) WHERE {" AND ".join(wanted)}"""
 
 
-def text(value: str) -> str:
-    """An SQL string literal.
-
-    >>> print(text("it's"))
-    'it''s'
-    """
-    return "'" + value.replace("'", "''") + "'"
-
-
 def _used(layout: PairLayout) -> list[tuple[int, str]]:
     return [(column, name) for column, name in enumerate(layout.columns) if name != IGNORED]
 
@@ -164,12 +155,7 @@ def _between_commas(cell: str) -> str:
 def _read_csv(
     paths: Sequence[FilePath], layout: PairLayout, width: int, separator: str, skip: int
 ) -> str:
-    names = map(text, map(literal_path, paths))
-    quote = text("" if separator == "\t" else '"')
-    columns = ", ".join(f"c{column}: 'VARCHAR'" for column in range(width))
     # Only WebIsADb lists its sources in each row, and room for long rows costs time.
     long = len(layout.columns) > 4 or "modifications" in layout.columns
     room = f", max_line_size={MOST_ROW_BYTES}, buffer_size={2 * MOST_ROW_BYTES}" if long else ""
-    return f"""read_csv([{", ".join(names)}], auto_detect=false, header=false,
-        hive_partitioning=false, skip={skip}, delim={text(separator)}, quote={quote},
-        escape={quote}, columns={{{columns}}}{room})"""
+    return read_csv(paths, width, separator, skip, room)

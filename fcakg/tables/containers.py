@@ -120,6 +120,8 @@ def _sqlite_table(
 def _parquet(path: Path, name: str, place: str) -> Found:
     import duckdb
 
+    from fcakg.tables.database import literal_path
+
     try:
         with duckdb.connect(config={"autoinstall_known_extensions": False}) as database:
             rows = database.read_parquet(literal_path(path), hive_partitioning=False)
@@ -160,11 +162,6 @@ def _duckdb_columns(rows: Any) -> list[Column]:
         cells = rows.project(f"coalesce({cell}::VARCHAR, '') AS cell").fetchnumpy()["cell"]
         columns.append(_column(heading, declared, cells.tolist()))
     return columns
-
-
-def literal_path(path: FilePath) -> str:
-    """A path for DuckDB, which takes a file name for a glob."""
-    return re.sub(r"[*?\[]", r"[\g<0>]", str(Path(path).absolute()))
 
 
 def _quoted(name: str) -> str:

@@ -16,13 +16,15 @@ from fcakg.errors import InputError
 from fcakg.tables import containers, headings, property_graphs, totals
 from fcakg.tables.dialect import SAMPLE_LINES, Batch, Record, dialect_of, records, title_rows
 from fcakg.tables.schema import Choices, Schema
-from fcakg.tables.spelling import composed, keyword
+from fcakg.tables.spelling import keyword
 from fcakg.tables.table import Column, Table, numbering
 
 #: Is told the cause and the line of a row that does not fit. If it returns, the row is skipped.
 Broken = Callable[[str, int], None]
 #: So many rows are searched for a sign that the first is data, before the user is asked.
 _MOST_SAMPLED = 20_000
+#: From this size on, DuckDB saves more time than it takes to start.
+_LARGE_BYTES = 1 << 21
 _ENDS = {*headings.SOURCES, *headings.TARGETS, *headings.RELATIONS, *headings.KEYS}
 
 
@@ -165,7 +167,13 @@ def _fill(
         return [""] * width
 
     short = list[int]()
-    columns = _columns(islice(batches, 2) if sample else batches, line, width, fitted)
+    columns = None
+    if not sample and table.dialect and Path(table.dialect.file).stat().st_size > _LARGE_BYTES:
+        from fcakg.tables.bulk import regular_columns
+
+        columns = regular_columns(table.dialect, line, width)
+    columns = columns or _columns(islice(batches, 2) if sample else batches, line, width, fitted)
+    columns = [column.respelled(list(map(str.strip, column.values))) for column in columns]
     for at, column in enumerate(columns):
         column.name, column.place = header[at] if header else str(at + 1), at
     table.width, table.first_line = width, top[1][0] if top[1:] and line > top[0][0] else line
@@ -219,7 +227,7 @@ def _has_header(
 def _columns(
     batches: Iterable[Batch], start: int, width: int, fitted: Callable[[int, list[str]], list[str]]
 ) -> list[Column]:
-    """The rows from a line on. Cells are numbered as they come, and stripped once a value."""
+    """The rows from a line on. Cells are numbered as they come."""
     places = [numbering() for _ in range(width)]
     empty = np.zeros(0, np.int32)
     codes, numbers = [[empty] for _ in places], [empty]
@@ -232,21 +240,19 @@ def _columns(
         numbers.append(np.fromiter(lines, np.int32, len(rows)))
         for known, parts, cells in zip(places, codes, zip(*rows, strict=True), strict=False):
             parts.append(np.fromiter(map(known.__getitem__, cells), np.int32, len(rows)))
-    every, columns = np.concatenate(numbers), []
-    while places:
-        column = Column("", list(places.pop(0)), np.concatenate(codes.pop(0)), lines=every)
-        columns.append(column.respelled(list(map(str.strip, column.values))))
-    return columns
+    every = np.concatenate(numbers)
+    return [
+        Column("", list(known), np.concatenate(parts), lines=every)
+        for known, parts in zip(places, codes, strict=True)
+    ]
 
 
 def _drop_rows(table: Table, cells: Sequence[str], what: str) -> None:
     """Leave out the rows that have just these cells. A joined file may start with its mark."""
     same = np.ones(table.height, bool)
-    for column, cell in sorted(
-        zip(table.columns, cells, strict=True), key=lambda c: len(c[0].values)
-    ):
-        spellings = {cell, composed(cell), "\ufeff" + cell}
-        if not (same := same & column.having(spellings.__contains__)).any():
+    pairs = sorted(zip(table.columns, cells, strict=True), key=lambda pair: len(pair[0].values))
+    for column, cell in pairs:
+        if not (same := same & column.having({cell, "\ufeff" + cell}.__contains__)).any():
             return
     table.keep(~same, what)
 

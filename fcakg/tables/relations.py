@@ -167,7 +167,8 @@ def _find_key(relation: Relation, relations: Sequence[Relation]) -> None:
         table.key = table.headed_as(KEYS) or _unique_key(relation, relations)
     if table.key is not None:
         table.key.meaning = table.key.meaning or "key"
-        table.keep(table.key.having(bool), "rows without a key")
+        if "" in table.key.values:
+            table.keep(table.key.having(bool), "rows without a key")
 
 
 def _unique_key(relation: Relation, relations: Sequence[Relation]) -> Column | None:

@@ -254,7 +254,7 @@ def test_other_things_are_not_taken_for_rows(source):
 
 INTERRUPTED = """
 import pathlib, signal, sys, threading
-from fcakg.hypernymy.database import connected
+from fcakg.tables.database import connected
 signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     with connected(pathlib.Path(), "1GB") as database:

@@ -60,7 +60,10 @@ class Speller:
     def names(self, column: Column, prefix: str = "") -> Ids:
         """The entities that a column names."""
         if prefix:
-            return self.ids(column, [cell and prefix + composed(cell) for cell in column.values])
+            cells = (
+                column.values if "".join(column.values).isascii() else map(composed, column.values)
+            )
+            return self.ids(column, [cell and prefix + cell for cell in cells])
         return self.ids(column, list(map(self._name, column.values)))
 
     def objects(self, column: Column, predicate: str, words_name: bool) -> tuple[Ids, str]:

@@ -1,6 +1,7 @@
 """A scratch DuckDB database that keeps to its memory and gives way to Ctrl-C."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,9 +10,9 @@ from typing import Any
 
 import duckdb
 
+from fcakg.core.files import FilePath
 from fcakg.core.parallel import thread_count
 from fcakg.errors import InputError, LimitError
-from fcakg.hypernymy.rows import text
 
 
 @dataclass(frozen=True)
@@ -53,3 +54,29 @@ def connected(scratch: Path, memory: str) -> Iterator[Database]:
                 f"{memory} of memory and the free space in {scratch.parent} are not enough; "
                 "allow more memory, or set TMPDIR to a larger disk"
             ) from error
+
+
+def text(value: str) -> str:
+    """An SQL string literal.
+
+    >>> print(text("it's"))
+    'it''s'
+    """
+    return "'" + value.replace("'", "''") + "'"
+
+
+def literal_path(path: FilePath) -> str:
+    """A path for DuckDB, which takes a file name for a glob."""
+    return re.sub(r"[*?\[]", r"[\g<0>]", str(Path(path).absolute()))
+
+
+def read_csv(
+    paths: Sequence[FilePath], width: int, separator: str, skip: int, more: str = ""
+) -> str:
+    """The SQL for the cells `c0`, `c1`, … of some files, with nothing left to DuckDB's guessing."""
+    names = ", ".join(map(text, map(literal_path, paths)))
+    quote = text("" if separator == "\t" else '"')
+    columns = ", ".join(f"c{column}: 'VARCHAR'" for column in range(width))
+    return f"""read_csv([{names}], auto_detect=false, header=false,
+        hive_partitioning=false, skip={skip}, delim={text(separator)}, quote={quote},
+        escape={quote}, columns={{{columns}}}{more})"""
