@@ -45,15 +45,14 @@ def assemble(
     ([0, 1], [1, 7])
     """
     hierarchy = Adjacency.of(superroles.sources, superroles.targets, len(roles))
-    forward = list(map(_ordered, _inherited(edges, hierarchy) if len(hierarchy.targets) else edges))
-    backward = [_ordered(Pairs(pairs.targets, pairs.sources, pairs.weights)) for pairs in forward]
+    edges = list(_inherited(edges, hierarchy)) if len(hierarchy.targets) else edges
     return Index(
         entities=entities,
         literals=literals,
         roles=roles,
         classes=classes,
-        forward=_edges(forward),
-        backward=_edges(backward),
+        forward=_edges(edges),
+        backward=_edges([Pairs(pairs.targets, pairs.sources, pairs.weights) for pairs in edges]),
         types=Adjacency.of(types.sources, types.targets, len(entities)),
         superclasses=Adjacency.of(superclasses.sources, superclasses.targets, len(classes)),
         superroles=hierarchy,
@@ -102,10 +101,13 @@ def _ordered(pairs: Pairs) -> Pairs:
 
 
 def _edges(by_role: Sequence[Pairs]) -> Edges:
-    sources, targets, weights = joined(by_role)
-    return Edges(
-        np.cumsum([0, *(len(pairs.sources) for pairs in by_role)], dtype=np.int64),
-        sources.astype(np.int32, copy=False),
-        targets.astype(np.int32, copy=False),
-        (NO_IDS if weights is None else weights).astype(np.int64, copy=False),
-    )
+    """One role is sorted at a time, straight into its place, to save memory."""
+    sources, targets = np.empty((2, sum(len(pairs.sources) for pairs in by_role)), np.int32)
+    ends, weights = [0], [np.zeros(0, np.int64)]
+    for pairs in map(_ordered, by_role):
+        own = slice(ends[-1], ends[-1] + len(pairs.sources))
+        sources[own], targets[own] = pairs.sources, pairs.targets
+        weights += [] if pairs.weights is None else [pairs.weights]
+        ends.append(own.stop)
+    used = slice(ends[-1])
+    return Edges(np.array(ends, np.int64), sources[used], targets[used], np.concatenate(weights))

@@ -31,7 +31,8 @@ STRUCTURAL = (
 class Data:
     """The statements about entities, as ids of a table's terms."""
 
-    edges: TripleTable
+    #: The triples that are edges.
+    is_edge: Mask
     #: Types as stated, and with what is no named class replaced by the named classes above it.
     stated: Pairs
     types: Pairs
@@ -61,7 +62,7 @@ def data_of(table: TripleTable, predicates: Predicates) -> Data:
     nodes = table.set_of(edges.subjects, edges.objects, types.sources, described)
     nodes |= table.declared(INDIVIDUAL, OWL + "Thing") & ~structural
     left_out = table.set_of(others.subjects, others.objects, typed[is_own & ~unnamed[classes]])
-    return Data(edges, stated, types, nodes, left_out & structural, kept)
+    return Data(is_edge & is_data, stated, types, nodes, left_out & structural, kept)
 
 
 def _taken_as_data(
@@ -126,12 +127,12 @@ def _unnamed(table: TripleTable) -> Mask:
 
 
 def _assembled(table: TripleTable, predicates: Predicates, data: Data) -> Index:
-    named, above, edges = ~_unnamed(table), predicates.superclasses, data.edges
+    named, above, rows = ~_unnamed(table), predicates.superclasses, data.is_edge
     is_class = table.set_of(data.types.targets, above.sources, above.targets)
     is_class |= table.declared(*CLASSES)
     is_role = table.declared(*PROPERTIES)
     is_role = table.set_of(
-        predicates.superroles.reach(np.flatnonzero(is_role | edges.used_predicates))
+        predicates.superroles.reach(np.flatnonzero(is_role | table.set_of(table.predicates[rows])))
     )
     is_role &= predicates.roles
 
@@ -144,7 +145,12 @@ def _assembled(table: TripleTable, predicates: Predicates, data: Data) -> Index:
     return assemble(
         entities,
         roles,
-        _by_role(role[edges.predicates], node[edges.subjects], node[edges.objects], len(roles)),
+        _by_role(
+            role[table.predicates[rows]],
+            node[table.subjects[rows]],
+            node[table.objects[rows]],
+            len(roles),
+        ),
         literals=literals,
         classes=classes,
         types=Pairs(entity[data.types.sources], class_id[data.types.targets]),
@@ -169,7 +175,8 @@ def _past(hidden: Mask, sources: Ids, targets: Ids, above: Adjacency) -> Pairs:
 def _by_role(roles: Ids, sources: Ids, targets: Ids, count: int) -> list[Pairs]:
     # NumPy sorts narrow integers by radix, in linear time.
     order = np.argsort(roles.astype(np.min_scalar_type(count)), kind="stable")
-    sources, targets = sources[order], targets[order]
+    sources = sources[order]
+    targets = targets[order]
     spans = pairwise(offsets_of(roles, count).tolist())
     return [Pairs(sources[start:end], targets[start:end]) for start, end in spans]
 

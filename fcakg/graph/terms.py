@@ -25,10 +25,12 @@ class Strings:
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Self:
-        encoded = [string.encode() for string in strings]
-        offsets = np.zeros(len(encoded) + 1, np.int64)
-        np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)), out=offsets[1:])
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+        strings = strings if isinstance(strings, list) else list(strings)
+        text = "".join(strings)
+        sizes = map(len, strings if text.isascii() else map(str.encode, strings))
+        offsets = np.zeros(len(strings) + 1, np.int64)
+        np.cumsum(np.fromiter(sizes, np.int64, len(strings)), out=offsets[1:])
+        return cls(np.frombuffer(text.encode(), np.uint8), offsets)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -63,7 +63,7 @@ def _numbered(database: Database, at: int, height: int) -> tuple[list[str], Ids]
         CREATE OR REPLACE TABLE distinct_cells AS
         SELECT {cell} AS cell FROM cells GROUP BY 1 ORDER BY min(rowid);
         FROM distinct_cells""")
-    values: list[str] = found.fetchnumpy()["cell"].tolist()
+    values: list[str] = np.asarray(found.fetchnumpy()["cell"]).tolist()
     codes = np.arange(height, dtype=np.int32)
     if len(values) < height:
         pairs = database.execute(f"""

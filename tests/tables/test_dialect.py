@@ -95,3 +95,23 @@ def test_what_the_csv_module_writes_comes_back(tmp_path_factory, rows, separator
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(rows)
     assert rows_of(saved(tmp_path_factory.mktemp("t"), text.getvalue())) == rows
+
+
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize(
+    "row",
+    ["c,d", '"c,""",d', 'c, "d"', '"c\nc",d', "", " c ,", ",", 'c"c,d', "c", "c,d,e", "a,b\r"],
+)
+def test_duckdb_reads_a_large_file_as_python_does(tmp_path, monkeypatch, separator, row):
+    path = saved(tmp_path, f"Title\n\na,b\ne,f\n{row}\ne,b".replace(",", separator))
+
+    def read():
+        try:
+            columns = reading.read_table(path, Choices(Schema(), header=True)).columns
+        except InputError as error:
+            return str(error)
+        return [(column.values, column.cells(), column.lines.tolist()) for column in columns]
+
+    expected = read()
+    monkeypatch.setattr(reading, "_LARGE_BYTES", 0)
+    assert read() == expected

@@ -75,7 +75,7 @@ def _state(facts: Facts, table: TripleTable, data: Data, ontology: Ontology) -> 
     """Start from the data, in which the type of an entity may be a class expression."""
     for name, typed in _grouped(data.stated.targets, data.stated.sources):
         facts.add(members(name), typed)
-    stated = data.edges
+    stated = table.where(data.is_edge)
     for role, found in _grouped(stated.predicates, paired(stated.subjects, stated.objects)):
         facts.add(edges(role), found)
     named = [value.value for value in ontology.values if value.value is not None]
