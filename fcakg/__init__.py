@@ -41,6 +41,8 @@ if TYPE_CHECKING:
     from fcakg.fca.implications import Implications as Implications
     from fcakg.fca.lattice import Lattice as Lattice
     from fcakg.fca.scaling import Scale as Scale
+    from fcakg.fca.subgroups.result import Subgroup as Subgroup
+    from fcakg.fca.subgroups.result import Subgroups as Subgroups
     from fcakg.graph.literals import Literal as Literal
     from fcakg.graph.model import Graph as Graph
     from fcakg.graph.qualifiers import Qualified as Qualified
@@ -131,6 +133,9 @@ _HOMES = {
     "Scale": "fca.scaling",
     "Scores": "learning.scores",
     "Shapes": "mining.shapes.result",
+    "Subgroup": "fca.subgroups.result",
+    "Subgroups": "fca.subgroups.result",
+    "Validation": "learning.validation",
     "Suspect": "mining.suspects",
     "Suspects": "mining.suspects",
     "Validation": "learning.validation",

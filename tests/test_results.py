@@ -62,6 +62,7 @@ EXAMPLES = {
     "Implications": VEHICLES.implications,
     "Lattice": VEHICLES.lattice,
     "Suspects": lambda: fcakg.axioms(FAMILY, min_confidence=0.7).suspects(),
+    "Subgroups": lambda: VEHICLES.subgroups("engine"),
     "Validation": lambda: fcakg.cross_validate(FAMILY, "Female", "Male", 2),
 }
 

@@ -1,14 +1,17 @@
 """`fcakg lattice`: from a table to its concepts, rules and picture."""
 
 from collections.abc import Mapping
-from itertools import islice
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from fcakg.cli import dialogue
 from fcakg.cli.common import (
     Columns,
+    Effort,
     Html,
     Json,
     Limit,
@@ -21,20 +24,20 @@ from fcakg.cli.common import (
     remark,
     say,
     say_json,
-    say_table,
 )
-from fcakg.cli.dialogue import converse
+from fcakg.cli.lattice_output import print_concepts, print_rules, print_subgroups, shape, title
 from fcakg.cli.protection import READS, WRITES, Writes
 from fcakg.core import files
 from fcakg.core.text import counted
-from fcakg.errors import one_of
+from fcakg.errors import LimitError, one_of
 
 if TYPE_CHECKING:
     from fcakg.fca.context import Context
     from fcakg.fca.lattice import Lattice
     from fcakg.fca.rules import RuleListing
 
-RULES_LISTED = 40
+#: The concepts of a lattice that does not fit whole. More would only be near copies.
+TOLERANT_CONCEPTS = 5_000
 
 
 def _resumes(given: Mapping[str, Any]) -> bool:
@@ -62,15 +65,35 @@ def command(
     clarify: Annotated[bool, flag("--clarify", "Keep one of equal rows and columns.")] = False,
     reduce: Annotated[bool, flag("--reduce", "Keep only irreducible rows and columns.")] = False,
     min_size: Annotated[
-        int, option("N", "Only what holds for N objects or more.", "--min-size", "--min-support")
+        float,
+        option("N", "Only what holds for N objects, or a share.", "--min-size", "--min-support"),
     ] = 0,
-    tolerance: Annotated[int, option("N", "Skip concepts within N objects of another.")] = 1,
+    tolerance: Annotated[
+        int | None, option("N", "Skip concepts within N objects of another; 1 keeps all.")
+    ] = None,
     aoc: Annotated[bool, flag("--aoc", "Only the object and attribute concepts.")] = False,
     implications: Annotated[bool, flag("--implications", "Print the canonical base.")] = False,
     max_premise: Annotated[int | None, option("N", "Implications with short premises.")] = None,
     associations: Annotated[bool, flag("--associations", "Print the Luxenburger base.")] = False,
     min_confidence: Annotated[float | None, option("SHARE", "For associations (0.5).")] = None,
+    min_lift: Annotated[float | None, option("X", "For associations: the least lift.")] = None,
+    sort: Annotated[
+        str | None, option("KEY", "Associations by confidence, lift or support.")
+    ] = None,
+    target: Annotated[
+        str | None,
+        option("COLUMN[=VALUE]", "Find its subgroups, or the associations that end in it."),
+    ] = None,
+    varied: Annotated[
+        bool | None, flag("--varied/--no-varied", "Only the varied subgroups, or only the best.")
+    ] = None,
+    low: Annotated[bool, flag("--low", "Subgroups in which the target is low.")] = False,
     explore: Annotated[bool, flag("--explore", "Explore the attributes by questions.")] = False,
+    answers: Annotated[
+        Path | None,
+        option("FILE", "Keep an exploration's answers here, and resume from them."),
+        WRITES,
+    ] = None,
     top: Limit = None,
     svg: Svg = None,
     picture: Picture = None,
@@ -89,32 +112,48 @@ def command(
     ] = None,
     extents: Annotated[bool, flag("--extents/--no-extents", "In Parquet files.")] = True,
     scheduler: Scheduler = None,
+    effort: Effort = 1,
     json: Json = False,
 ) -> None:
-    """Find the concepts and rules of a table."""
+    """Find the concepts, rules and subgroups of a table."""
     from fcakg.drawing.diagram import format_of
     from fcakg.fca.context import Context
+    from fcakg.fca.rules import least_support
     from fcakg.fca.views.picture import LABELS, SUMMARY_SIZE
 
     implications = implications or (max_premise is not None and not explore)
-    associations = associations or min_confidence is not None
-    if implications + associations + explore + bool(parquet) > 1:
-        raise typer.BadParameter(
-            "choose one of --implications, --associations, --explore and --parquet"
-        )
-    if parquet and (svg or picture or html or csv or aoc):
-        raise typer.BadParameter(
-            "--parquet keeps no lattice; run it without pictures, --csv and --aoc"
-        )
-    if scheduler and not parquet:
-        raise typer.BadParameter("--scheduler needs --parquet")
-    if aoc and (min_size or tolerance != 1):
-        raise typer.BadParameter("--aoc does not go with --min-size or --tolerance")
-    drawn = svg or picture or html
-    if (aoc or tolerance != 1) and (implications or associations or explore) and not drawn:
-        raise typer.BadParameter("--aoc and --tolerance choose concepts, not rules")
-    if explore and (min_size or max_premise is not None):
-        raise typer.BadParameter("--explore does not go with --min-size or --max-premise")
+    associations = associations or (min_confidence, min_lift, sort) != (None, None, None)
+    subgroups = target is not None and not associations
+    drawn, ruled = svg or picture or html, implications or associations or explore
+    chosen = aoc or tolerance not in (None, 1)
+    for is_misused, message in (
+        (
+            implications + associations + explore + subgroups + bool(parquet) > 1,
+            "choose one of --implications, --associations, --explore, --target and --parquet",
+        ),
+        (
+            parquet and (drawn or csv or aoc),
+            "--parquet keeps no lattice; run it without pictures, --csv and --aoc",
+        ),
+        (scheduler and not parquet, "--scheduler needs --parquet"),
+        (answers and not explore, "--answers needs --explore"),
+        ((low or varied is not None) and not subgroups, "--low and --varied need --target alone"),
+        (
+            subgroups and (drawn or chosen or min_size or top == 0),
+            "subgroups do not go with pictures, --aoc, --tolerance, --min-size or --top 0",
+        ),
+        (
+            aoc and (min_size or tolerance not in (None, 1)),
+            "--aoc does not go with --min-size or --tolerance",
+        ),
+        (chosen and ruled and not drawn, "--aoc and --tolerance choose concepts, not rules"),
+        (
+            explore and (min_size or max_premise is not None),
+            "--explore does not go with --min-size or --max-premise",
+        ),
+    ):
+        if is_misused:
+            raise typer.BadParameter(message)
     one_of("--labels", labels, LABELS)
     if picture:
         format_of(picture)
@@ -131,26 +170,39 @@ def command(
     )
     remark(context.notes)
     context = context.reduce() if reduce else context.clarify() if clarify else context
-    if save:
+    if save and not explore:
         context.write(save)
+    support = int(min_size) if float(min_size).is_integer() else min_size
+    min_size = least_support(support, len(context.objects))
     if parquet:
-        options = {"min_size": min_size, "tolerance": tolerance, "extents": extents}
-        _stream(context, parquet, scheduler, options, json)
+        options = {"min_size": min_size, "tolerance": 1 if tolerance is None else tolerance}
+        _stream(context, parquet, scheduler, options | {"extents": extents}, json)
+        return
+    if target is not None and subgroups:
+        find = partial(context.subgroups, target, top or 10, low=low, effort=effort)
+        kinds = [False, True] if varied is None else [varied]
+        found = {"varied" if kind else "best": find(varied=kind) for kind in kinds}
+        print_subgroups(context, found, csv, json)
         return
 
     rules: RuleListing[Any] | None = None
     if explore:
-        exploration = context.explore()
-        converse(exploration, save)
+        exploration = dialogue.explore(context, file, save, answers)
         context, rules = exploration.context, exploration.implications
     elif implications:
-        rules = context.implications(min_size, max_premise=max_premise)
+        rules = context.implications(min_size, max_premise=max_premise, effort=effort)
     elif associations:
-        confidence = 0.5 if min_confidence is None else min_confidence
-        rules = context.associations(min_size or 1, confidence)
+        rules = context.associations(
+            support or 1,
+            0.5 if min_confidence is None else min_confidence,
+            conclusion=target,
+            min_lift=min_lift or 0,
+            sort=sort or "confidence",
+            effort=effort,
+        )
 
     if rules is None or drawn:
-        lattice = context.aoc_poset() if aoc else context.lattice(min_size, tolerance=tolerance)
+        lattice = context.aoc_poset() if aoc else _lattice(context, min_size, tolerance, effort)
     if svg or picture:
         diagram = lattice.diagram(labels=labels, max_concepts=top or None)
         if svg:
@@ -160,9 +212,24 @@ def command(
     if html:
         lattice.to_html(html, k=top or SUMMARY_SIZE, title=file.name)
     if rules is None:
-        _print_concepts(lattice, top, csv, json)
+        print_concepts(lattice, top, csv, json)
     else:
-        _print_rules(context, rules, 0 if explore else top, csv, json)
+        print_rules(context, rules, 0 if explore else top, csv, json)
+
+
+def _lattice(context: "Context", min_size: int, tolerance: int | None, effort: float) -> "Lattice":
+    """The lattice at the tolerance asked for; else whole if that fits, and tolerant if not."""
+    from fcakg.fca.enumeration import Budget
+
+    search = partial(context.lattice, min_size, effort=effort)
+    if tolerance is not None:
+        return search(tolerance=tolerance)
+    with suppress(LimitError):
+        return search()
+    lattice = search(tolerance=None, budget=Budget(TOLERANT_CONCEPTS))
+    remark(["The whole lattice is too large.", *lattice.notes])
+    note("fcakg: --min-size N gives every large concept, and --parquet FOLDER all of them.")
+    return lattice
 
 
 def _scales(options: list[str] | None) -> dict[str, str] | None:
@@ -180,55 +247,6 @@ def _stream(
     with parallel.connected(scheduler) as client:
         count = context.to_parquet(folder, client=client, **options)
     if json:
-        say_json(_shape(context) | {"concepts": count, "folder": str(folder)})
+        say_json(shape(context) | {"concepts": count, "folder": str(folder)})
     else:
-        say(f"{_title(context)}, {counted(count, 'concept')} in {folder}")
-
-
-def _print_concepts(lattice: "Lattice", top: int | None, csv: Path | None, json: bool) -> None:
-    from fcakg.fca.views.picture import heading, readable
-    from fcakg.fca.views.tables import brief_rows, concept_rows
-
-    if csv:
-        rows = ((n, ", ".join(b), ", ".join(a)) for n, a, b in concept_rows(lattice))
-        files.write_csv(csv, ("size", "intent", "extent"), rows)
-    shown = lattice if top == 0 else readable(lattice, top)
-    if json:
-        listed = [{"size": c.size, "intent": c.intent, "extent": c.extent} for c in shown]
-        whole = {"concepts": len(lattice), "exact": lattice.exact, "summary": shown is not lattice}
-        say_json(
-            _shape(lattice.context) | whole | {"listed": listed, "edges": shown.edges.tolist()}
-        )
-        return
-    say(f"{_title(lattice.context)}, {heading(lattice)}\n")
-    say_table(("size", "intent", "extent"), brief_rows(shown))
-    if shown is not lattice:
-        note(f"\nThese {len(shown):,} are a summary; --top 0 lists all.")
-
-
-def _print_rules(
-    context: "Context", rules: "RuleListing[Any]", top: int | None, csv: Path | None, json: bool
-) -> None:
-    if csv:
-        rules.to_csv(csv)
-    most = RULES_LISTED if top is None else top or None
-    if json:
-        say_json(_shape(context) | {"rules": len(rules), "listed": list(map(vars, rules[:most]))})
-        return
-    readable = rules.readable()
-    shown = list(islice(readable, most))
-    say(f"{_title(context)}, {rules.status}" + "\n" * bool(shown))
-    for rule in shown:
-        say(rule)
-    if next(readable, None):
-        note(f"\nThese are the first {len(shown):,}; --top 0 lists all.")
-    elif len(shown) < len(rules):
-        note(f"\nLeft out, as mere facts of the scales: {len(rules) - len(shown):,}.")
-
-
-def _shape(context: "Context") -> dict[str, Any]:
-    return {"objects": len(context.objects), "attributes": len(context.attributes)}
-
-
-def _title(context: "Context") -> str:
-    return ", ".join(map(counted, context.shape, ("object", "attribute")))
+        say(f"{title(context)}, {counted(count, 'concept')} in {folder}")

@@ -29,6 +29,7 @@ ALLOWANCES: dict[str, float] = {
     "mmsc": 10,
     "paths": 1,
     "proportions": 0.4,
+    "subgroups": 10,
 }
 
 

@@ -1,39 +1,51 @@
-"""The Luxenburger base (1991): a rule for each cover edge of the iceberg lattice.
+"""Association rules: the Luxenburger base (1991), or the rules that end in one attribute.
 
-With the canonical base, it determines the support and confidence of every rule that reaches the
-thresholds: a rule's confidence is the product of those along a path.
+The base has a rule for each cover edge of the iceberg lattice. With the canonical base, it
+determines every rule that reaches the thresholds: a confidence is the product of those on a path.
 
->>> from fcakg import Context
->>> print(Context.from_dict({"a": "x", "b": ["x", "y"], "c": ["x", "y"], "d": []}).associations())
-∅ → x  [3, 75%, lift 1.00]
-x → y  [2, 67%, lift 1.33]
+For one conclusion, the premises are the intents of the objects that have it. Any other premise
+holds for the same of these objects as one of them, and for at least as many others.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
+from fcakg.core import bits, progress
 from fcakg.core.bits import Bits, Ids
-from fcakg.errors import InputError, whole_number
-from fcakg.fca.rules import RuleListing, arrow, brief_sides
+from fcakg.core.budget import Meter
+from fcakg.errors import InputError, LimitError, one_of
+from fcakg.fca.crosstable import CrossTable
+from fcakg.fca.engines import concepts_of
+from fcakg.fca.enumeration import Budget
+from fcakg.fca.intervals import Interval
+from fcakg.fca.lattice import build
+from fcakg.fca.rules import RuleListing, arrow, brief_sides, least_support
+from fcakg.fca.targets import Target, target_of
 
 if TYPE_CHECKING:
     from fcakg.fca.context import Context
-    from fcakg.fca.lattice import Lattice
 
+SORTS = ("confidence", "lift", "support")
 _BATCH = 4096
 _REMEMBERED = 1 << 16
 
 
 @dataclass(frozen=True)
 class Association:
-    """`support` objects have both sides: the share `confidence` of those with the premise.
+    """A rule that may have exceptions.
 
-    `lift` is how many times more common the conclusion is among those than among all objects.
+    Attributes:
+        premise: The attributes that are given.
+        conclusion: The attributes that tend to follow.
+        support: How many objects have both.
+        confidence: Their share of the objects with the premise.
+        lift: The confidence, divided by the share of all objects that have the conclusion.
     """
 
     premise: tuple[str, ...]
@@ -44,73 +56,123 @@ class Association:
 
     def __str__(self) -> str:
         # A rule with exceptions must not read as 100%.
-        share = f"{self.confidence:.0%}" if self.confidence < 0.995 else ">99%"
+        share = ">99%" if 0.995 <= self.confidence < 1 else f"{self.confidence:.0%}"
         figures = f"{self.support:,}, {share}, lift {self.lift:.2f}"
         return f"{arrow(self.premise, self.conclusion)}  [{figures}]"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Associations(RuleListing[Association]):
-    """Rules as (parent, child) edges of a lattice, the most confident first."""
+    """Association rules, the best first.
 
-    lattice: "Lattice"
-    edges: Ids
+    Attributes:
+        notes: What was assumed or left out.
+    """
+
+    _table: CrossTable
+    #: Sets of attributes with their supports. A rule is a pair: its premise, and both its sides.
+    _sets: Bits
+    _sizes: Ids
+    _pairs: Ids
+    _one_conclusion: bool = False
+    notes: tuple[str, ...] = ()
 
     _kind = Association
 
     def __len__(self) -> int:
-        return len(self.edges)
-
-    @cached_property
-    def _intents(self) -> Bits:
-        return self.lattice.intents()
-
-    def _readable(self) -> Iterator[Association]:
-        attributes = self.lattice._table.attribute_names
-        for rule, edge in zip(self, self.edges, strict=True):
-            premise, both = self._intents[edge]
-            given, then = brief_sides(attributes, premise, both & ~premise)
-            yield replace(rule, premise=given, conclusion=then)
-
-    def _items(self, positions: range) -> Iterator[Association]:
-        return self._rules(self.edges[np.asarray(positions, np.int64)])
+        return len(self._pairs)
 
     def _item(self, position: int) -> Association:
-        return next(self._rules(self.edges[position, None]))
+        return next(self._items(range(position, position + 1)))
 
-    def _rules(self, edges: Ids) -> Iterator[Association]:
-        context, intents, sizes = self.lattice._table, self._intents, self.lattice.sizes
+    def _items(self, positions: range) -> Iterator[Association]:
+        names, sets, sizes = self._table.attribute_names, self._sets, self._sizes
 
         # Many rules have the same premise, and very many the same conclusion.
         @lru_cache(_REMEMBERED)
-        def premise(parent: int) -> tuple[str, ...]:
-            return context.attribute_names.unpack(intents[parent])
+        def unpack(packed: bytes) -> tuple[str, ...]:
+            return names.unpack(np.frombuffer(packed, np.uint64))
 
-        @lru_cache(_REMEMBERED)
-        def conclusion(packed: bytes) -> tuple[tuple[str, ...], float]:
-            added = np.frombuffer(packed, np.uint64)
-            share = int(context.supports(added[None])[0]) / len(context.objects)
-            return context.attribute_names.unpack(added), share
+        for start in range(0, len(positions), _BATCH):
+            pairs = self._pairs[np.asarray(positions[start : start + _BATCH])]
+            given, both = pairs.T
+            figures = sizes[both], sizes[both] / sizes[given], self._lifts(pairs)
+            sides = sets[given], sets[both] & ~sets[given]
+            named = ([unpack(row.tobytes()) for row in side] for side in sides)
+            yield from map(Association, *named, *(figure.tolist() for figure in figures))
 
-        for start in range(0, len(edges), _BATCH):
-            parents, children = edges[start : start + _BATCH].T
-            figures = sizes[children].tolist(), (sizes[children] / sizes[parents]).tolist()
-            rows = zip(
-                parents.tolist(), intents[children] & ~intents[parents], *figures, strict=True
-            )
-            for parent, added, support, confidence in rows:
-                names, share = conclusion(added.tobytes())
-                yield Association(premise(parent), names, support, confidence, confidence / share)
+    def _lifts(self, pairs: Ids) -> NDArray[np.float64]:
+        given, both = pairs.T
+        conclusions = self._sets[both] & ~self._sets[given]
+        first, kind = bits.distinct(conclusions)
+        usual = self._table.supports(conclusions[first])[kind]
+        # One division of whole numbers, so that a lift of 1 is exactly 1.
+        found = self._sizes[both].astype(np.int64) * len(self._table.objects)
+        return np.asarray(found / (self._sizes[given] * usual))
+
+    def _readable(self) -> Iterator[Association]:
+        names = self._table.attribute_names
+        for rule, pair in zip(self, self._pairs, strict=True):
+            premise, both = self._sets[pair]
+            given, then = brief_sides(names, premise, both & ~premise)
+            if self._one_conclusion:
+                given = names.at(self._table.generator(premise))
+            yield replace(rule, premise=given, conclusion=then)
 
 
-def mine(context: "Context", min_support: int, min_confidence: float) -> Associations:
-    """The base that `Context.associations` describes."""
+def mine(
+    context: "Context",
+    min_support: float,
+    min_confidence: float,
+    conclusion: str | None,
+    min_lift: float,
+    sort: str,
+    meter: Meter,
+) -> Associations:
+    """The rules that `Context.associations` describes."""
     if not isinstance(min_confidence, Real) or not 0 <= float(min_confidence) <= 1:
-        raise InputError(f"min_confidence must be from 0 to 1, not {min_confidence!r}")
-    lattice = context.lattice(min_size=whole_number("min_support", min_support, 1))
-    reach, support = lattice.sizes[lattice.edges].T
-    confidence = support / reach
-    kept = np.flatnonzero(confidence >= min_confidence)
-    return Associations(
-        lattice, lattice.edges[kept[np.lexsort((-support[kept], -confidence[kept]))]]
+        raise InputError(f"`min_confidence` must be from 0 to 1, not {min_confidence!r}")
+    if not isinstance(min_lift, Real) or not float(min_lift) >= 0:
+        raise InputError(f"`min_lift` must be a number, 0 or more, not {min_lift!r}")
+    one_of("`sort`", sort, SORTS)
+    target = None if conclusion is None else target_of(context._table, conclusion)
+    table = context._table if target is None else target.table
+    least = least_support(min_support, len(table.objects), 1)
+    try:
+        if target is None:
+            lattice = build(context, min_size=least, meter=meter)
+            rules = Associations(table, lattice.intents(), lattice.sizes, lattice.edges)
+        else:
+            rules = _ending_in(target, least, meter)
+    except LimitError as error:
+        if meter.is_over:
+            raise meter.refusal("finding these rules", "raise `min_support`") from error
+        raise LimitError("there are too many rules to list; raise `min_support`") from error
+
+    with progress.task("Sorting rules"):
+        reach, support = rules._sizes[rules._pairs].T
+        confidence = support / reach
+        kept = np.flatnonzero((confidence >= min_confidence) & (support >= least))
+        pairs, keys = rules._pairs[kept], [-support[kept], -confidence[kept]]
+        lifts = rules._lifts(pairs) if min_lift or sort == "lift" else np.zeros(len(pairs))
+        order = np.lexsort({"lift": [*keys, -lifts], "support": keys[::-1]}.get(sort, keys))
+    return replace(rules, _pairs=pairs[order[lifts[order] >= min_lift]])
+
+
+def _ending_in(target: Target, least: int, meter: Meter) -> Associations:
+    if not target.is_binary:
+        raise InputError(f"a conclusion is one value or range, and {target.name!r} is a column")
+    rest, (height, width) = target.table, target.table.shape
+    table = CrossTable(
+        rest.objects,
+        [*rest.attributes, target.name],
+        bits.transpose(np.vstack([rest.columns, bits.pack(target.values)]), height),
+        rest.intervals and [*rest.intervals, Interval(-1, 0, 0)],
     )
+    holders = table.restricted(np.flatnonzero(target.values), np.arange(width + 1))
+    concepts, _ = concepts_of(holders, least, 1, Budget.concepts, meter, "auto")
+    both = concepts.intents()
+    premises = both & ~bits.from_ids([width], width + 1)
+    sizes = np.concatenate([table.supports(premises), concepts.sizes])
+    pairs = np.arange(len(sizes)).reshape(2, -1).T
+    return Associations(table, np.vstack([premises, both]), sizes, pairs, True, target.notes)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fcakg.core import bits
 from fcakg.core.budget import Meter
@@ -21,6 +22,7 @@ from fcakg.fca.implications import Implications, Stated
 from fcakg.fca.lattice import Lattice
 from fcakg.fca.naming import Names
 from fcakg.fca.parquet import write_parquet
+from fcakg.fca.subgroups.result import Subgroups, find_subgroups
 from fcakg.fca.views.tables import cross_table
 
 _USUAL = Budget()
@@ -297,7 +299,7 @@ class Context(Convertible):
 
     def implications(
         self,
-        min_support: int = 0,
+        min_support: float = 0,
         *,
         max_premise: int | None = None,
         background: Iterable[Stated] = (),
@@ -306,7 +308,8 @@ class Context(Convertible):
         """Find the canonical base: the fewest implications from which all that hold follow.
 
         Args:
-            min_support: Keep only implications whose premise so many objects have.
+            min_support: Keep only implications whose premise so many objects have. A float is a
+                share.
             max_premise: Give premises of at most so many attributes. All implications with so
                 short a premise follow from them, but the list may not be the shortest.
             background: Known implications, or (premise, conclusion) pairs. What follows from them
@@ -324,24 +327,75 @@ class Context(Convertible):
         meter = Meter.of("implications", effort)
         return implications.mine(self._table, min_support, max_premise, background, meter)
 
-    def associations(self, min_support: int = 1, min_confidence: float = 0.5) -> Associations:
-        """Find the Luxenburger base of the rules that have exceptions.
+    def associations(
+        self,
+        min_support: float = 1,
+        min_confidence: float = 0.5,
+        *,
+        conclusion: str | None = None,
+        min_lift: float = 0,
+        sort: str = "confidence",
+        effort: float = 1,
+    ) -> Associations:
+        """Find the Luxenburger base of the rules with exceptions, or the rules for one conclusion.
 
         Args:
-            min_support: How many objects must have both sides of a rule.
+            min_support: How many objects must have both sides of a rule. A float is a share.
             min_confidence: Which share of those with the premise must have the conclusion.
+            conclusion: The attribute that all rules end in. No premise uses its column.
+            min_lift: How many times as common as among all objects the conclusion must be.
+            sort: "confidence", "lift" or "support".
+            effort: The work to allow, as a multiple of the usual.
 
         Returns:
-            The rules, the most confident first.
+            The rules, the best first.
 
         >>> import fcakg
-        >>> print(fcakg.Context.read("examples/tables/vehicles.csv").associations(3, 0.6)[0])
+        >>> vehicles = fcakg.Context.read("examples/tables/vehicles.csv")
+        >>> print(vehicles.associations(3, 0.6, conclusion="engine"))
         wheels → engine  [3, 60%, lift 1.08]
         """
-        return associations.mine(self, min_support, min_confidence)
+        meter = Meter.of("lattice", effort)
+        return associations.mine(
+            self, min_support, min_confidence, conclusion, min_lift, sort, meter
+        )
+
+    def subgroups(
+        self,
+        target: str | ArrayLike,
+        k: int = 10,
+        *,
+        varied: bool = False,
+        low: bool = False,
+        effort: float = 1,
+    ) -> Subgroups:
+        """Find the concepts in which a target is highest, by weighted relative accuracy.
+
+        Args:
+            target: An attribute such as "class=bad", a column of numbers or of two values, or a
+                number or truth value for each object. No description uses its column.
+            k: The most subgroups to give.
+            varied: In place of the k best, which tend to be near copies, choose each for what the
+                earlier ones leave unexplained.
+            low: Look for where the target is lowest.
+            effort: The work to allow, as a multiple of the usual.
+
+        Returns:
+            The subgroups, the best first. If the work runs out, `exact` is false.
+
+        >>> import fcakg
+        >>> vehicles = fcakg.Context.read("examples/tables/vehicles.csv")
+        >>> vehicles.subgroups("rails", k=1)[0].description
+        ('wheels', 'engine')
+        """
+        return find_subgroups(self._table, target, k, varied, low, Meter.of("subgroups", effort))
 
     def explore(
-        self, expert: Expert | None = None, background: Iterable[Stated] = ()
+        self,
+        expert: Expert | None = None,
+        background: Iterable[Stated] = (),
+        *,
+        resume: FilePath | None = None,
     ) -> Exploration:
         """Start an attribute exploration, with the objects as its first examples.
 
@@ -349,6 +403,7 @@ class Context(Convertible):
             expert: Answers each question, as in `Exploration.run`. Without one, the result is
                 driven step by step.
             background: Implications that are known already, and are not asked.
+            resume: A file from `Exploration.save`. Its questions are not asked again.
 
         Returns:
             The exploration.
@@ -357,7 +412,7 @@ class Context(Convertible):
         >>> print(fcakg.Context.from_dict({"duck": ["flies", "swims"]}).explore().question)
         ∅ → flies, swims  [1]
         """
-        exploration = Exploration(self, background)
+        exploration = Exploration(self, background, resume)
         return exploration if expert is None else exploration.run(expert)
 
     def to_concepts(self) -> Any:

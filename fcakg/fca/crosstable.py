@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fcakg.core import bits
+from fcakg.core import bits, progress
 from fcakg.core.bits import Bits, Ids, Mask
 from fcakg.errors import InputError, LimitError
 from fcakg.fca.intervals import Interval
@@ -16,6 +16,7 @@ from fcakg.fca.naming import Names, Universe, checked, listed, numbered
 
 #: Four gigabytes of bits.
 MOST_CELLS = 1 << 35
+_CACHED_WORDS = 1 << 15
 
 
 class ManyValued(NamedTuple):
@@ -113,7 +114,29 @@ class CrossTable:
 
     def supports(self, sets: Bits) -> Ids:
         """For each packed set of attributes, how many objects have it."""
-        return np.array([bits.count(self.having(bits.ids(row))) for row in sets], np.int64)
+        height, found = len(self.objects), np.empty(len(sets), np.int64)
+        step = 1 + _CACHED_WORDS // bits.words(height)
+        with progress.task("Counting supports", len(sets)) as task:
+            for task.done in range(0, len(sets), step):
+                some = sets[task.done : task.done + step]
+                owners, attributes = bits.cells(some)
+                extents = np.tile(bits.full(height), (len(some), 1))
+                # Each round takes one further attribute of every set that still has one.
+                ranks = np.arange(len(owners)) - owners.searchsorted(owners)
+                for rank in range(ranks.max(initial=-1) + 1):
+                    cells = np.flatnonzero(ranks == rank)
+                    extents[owners[cells]] &= self.columns[attributes[cells]]
+                found[task.done : task.done + step] = bits.count(extents)
+        return found
+
+    def generator(self, attributes: Bits) -> Ids:
+        """Some of the attributes that pick out the same objects, none needless. Rare ones stay."""
+        kept = self.attribute_names.brief(attributes)
+        extent = self.having(kept)
+        for attribute in kept[np.argsort(-bits.count(self.columns[kept]), kind="stable")]:
+            if np.array_equal(self.having(kept[kept != attribute]), extent):
+                kept = kept[kept != attribute]
+        return kept
 
     def restricted(self, object_ids: Ids, attribute_ids: Ids) -> "CrossTable":
         """Only these objects and attributes."""

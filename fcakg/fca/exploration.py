@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Self
 
 from fcakg.core import bits
+from fcakg.core.files import FilePath
 from fcakg.core.text import counted
 from fcakg.errors import InputError
+from fcakg.fca import answers
 from fcakg.fca.base.next_closure import NextClosure
 from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.implications import Implication, Implications, Stated, holding
@@ -31,11 +33,17 @@ class Exploration:
     True ∅ → bird  [2]
     """
 
-    def __init__(self, context: "Context", background: Iterable[Stated] = ()) -> None:
-        known, self._examples = holding(background, context._table), context
-        self._objects, self._attributes = list(context.objects), context._table.attribute_names
-        self._walk = NextClosure(context.rows, len(context.attributes), *known)
-        self._skip_intents()
+    def __init__(
+        self, context: "Context", background: Iterable[Stated] = (), resume: FilePath | None = None
+    ) -> None:
+        table, accepted = context._table, list[Stated]()
+        self._examples, self._refuting = context, list[str]()
+        if resume is not None:
+            table, self._refuting, accepted = answers.read(resume, table)
+        self._objects, self._attributes = list(table.objects), table.attribute_names
+        self._walk = NextClosure(table.rows, len(table.attributes), *holding(background, table))
+        self._earlier = NextClosure(table.rows[:0], self._walk.width, *holding(accepted, table))
+        self._skip_settled()
 
     @property
     def question(self) -> Implication | None:
@@ -62,7 +70,7 @@ class Exploration:
     @property
     def implications(self) -> Implications:
         """The accepted implications, in the order asked."""
-        premises, conclusions = self._walk.accepted()
+        premises, conclusions = self._walk.packed()
         return Implications(
             self._attributes, premises, conclusions, self.context._table.supports(premises)
         )
@@ -76,7 +84,7 @@ class Exploration:
         """
         self._premise()
         self._walk.accept()
-        self._skip_intents()
+        self._skip_settled()
 
     def refute(self, name: str, attributes: Names) -> None:
         """Add an object that has the question's premise but not all of its conclusion.
@@ -97,11 +105,12 @@ class Exploration:
             raise InputError(f"{name!r} is no counterexample: it lacks {self._listed(lacking)}")
         if not self._walk.conclusion() & ~row:
             raise InputError(f"{name!r} is no counterexample: it has all of the conclusion")
-        if implied := self._walk.close(row) & ~row:
+        if implied := (self._walk.close(row) | self._earlier.close(row)) & ~row:
             raise InputError(f"by what is accepted, {name!r} also has {self._listed(implied)}")
         self._objects.append(name)
+        self._refuting.append(name)
         self._walk.rows.append(row)
-        self._skip_intents()
+        self._skip_settled()
 
     def run(self, expert: Expert) -> Self:
         """Ask the expert until all is settled, or the expert stops.
@@ -127,6 +136,23 @@ class Exploration:
                 raise InputError(f"an expert answers True, (name, attributes) or None: {answer!r}")
         return self
 
+    def save(self, path: FilePath) -> None:
+        """Write the answers so far, for `Context.explore(resume=path)`.
+
+        Args:
+            path: A JSON file.
+
+        >>> import fcakg
+        >>> context = fcakg.Context.from_dict({"duck": ["bird", "swims"]})
+        >>> context.explore(lambda question: True).save("answers.json")
+        >>> context.explore(resume="answers.json").complete
+        True
+        """
+        rows = dict(zip(self._objects, self._walk.rows, strict=True))
+        refuting = {name: self._names(rows[name]) for name in self._refuting}
+        accepted = dict.fromkeys([*self._earlier.implications, *self._walk.accepted])
+        answers.write(path, refuting, [(self._names(a), self._names(b)) for a, b in accepted])
+
     def __repr__(self) -> str:
         state = "complete" if self.complete else "open"
         accepted = counted(len(self.implications), "implication")
@@ -137,9 +163,13 @@ class Exploration:
             raise InputError("the exploration is complete; no question is open")
         return self._walk.current
 
-    def _skip_intents(self) -> None:
-        while not self.complete and not self._walk.conclusion():
-            self._walk.accept()
+    def _skip_settled(self) -> None:
+        """Pass the intents, and the questions that were accepted before the exploration resumed."""
+        walk = self._walk
+        while walk.current is not None and not walk.conclusion() & ~self._earlier.close(
+            walk.current
+        ):
+            walk.accept()
 
     def _names(self, attributes: int) -> tuple[str, ...]:
         return self._attributes.unpack(bits.from_numbers([attributes], self._walk.width)[0])

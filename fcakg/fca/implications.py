@@ -9,11 +9,11 @@ import numpy as np
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
 from fcakg.core.budget import Meter
-from fcakg.errors import InputError, LimitError, optional_number, whole_number
+from fcakg.errors import InputError, LimitError, optional_number
 from fcakg.fca.base import canonical, next_closure
 from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.naming import Names, Universe
-from fcakg.fca.rules import RuleListing, arrow, brief_sides
+from fcakg.fca.rules import RuleListing, arrow, brief_sides, least_support
 
 if TYPE_CHECKING:
     from fcakg.fca.context import Context
@@ -163,13 +163,13 @@ def holding(implications: Iterable[Stated], table: CrossTable) -> tuple[Bits, Bi
 
 def mine(
     table: CrossTable,
-    min_support: int,
+    min_support: float,
     max_premise: int | None,
     background: Iterable[Stated],
     meter: Meter,
 ) -> Implications:
     """The base that `Context.implications` describes."""
-    min_support = whole_number("`min_support`", min_support)
+    min_support = least_support(min_support, len(table.objects))
     known = holding(background, table)
     found = _few(table, known) if max_premise is None else None
     found = found or canonical.canonical_base(
@@ -179,13 +179,13 @@ def mine(
         background=known,
         min_support=min_support,
         max_premise=optional_number("`max_premise`", max_premise),
+        forecast=True,
     )
     if not found.complete:
-        what = f"the base, of over {len(found.supports):,} implications,"
         way_out = "raise `min_support`, set `max_premise`"
-        if meter.left:
-            raise LimitError(f"{what} outgrows the memory; {way_out}")
-        raise meter.refusal(what, way_out)
+        if found.lacks == "memory":
+            raise LimitError(f"the base would take over {canonical.MOST_BYTES >> 20} MB; {way_out}")
+        raise meter.refusal("the base", way_out)
     order = np.lexsort((*found.premises.T, bits.count(found.premises), -found.supports))
     order = order[found.supports[order] >= min_support]
     sides = found.premises[order], found.conclusions[order]
@@ -201,6 +201,6 @@ def _few(table: CrossTable, known: tuple[Bits, Bits]) -> canonical.Base | None:
     for _ in range(FEW_CLOSED_SETS):
         walk.accept()
         if walk.current is None:
-            premises, conclusions = walk.accepted()
+            premises, conclusions = walk.packed()
             return canonical.Base(premises, conclusions, table.supports(premises))
     return None

@@ -130,8 +130,8 @@ class Lattice(Listing[Concept], Drawable):
     def notes(self) -> tuple[str, ...]:
         """What a tolerance left out."""
         left_out = (
-            f"This is not the whole lattice: a concept is left out if one further attribute removes"
-            f" fewer than {self.tolerance:,} of its objects."
+            f"At tolerance {self.tolerance:,}, a concept is left out if one more attribute"
+            f" removes fewer than {self.tolerance:,} of its objects."
         )
         return (left_out,) * (self.tolerance > 1)
 

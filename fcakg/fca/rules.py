@@ -1,15 +1,27 @@
 """What lists of implications and of association rules share."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from itertools import islice
 from typing import Any, ClassVar
 
+import numpy as np
+
 from fcakg.core.bits import Bits
 from fcakg.core.result import SHOWN, Item, Listing
 from fcakg.core.text import Excerpt, counted
+from fcakg.errors import whole_number
 from fcakg.fca.naming import IMPOSSIBLE, Universe
+
+
+def least_support(min_support: float, objects: int, least: int = 0) -> int:
+    """The option `min_support` as a number of objects. A float is a share of them."""
+    if isinstance(min_support, float | np.floating) and 0 <= min_support <= 1:
+        # Rounding first keeps 7% of 100 at 7.
+        return max(least, math.ceil(round(float(min_support) * objects, 6)))
+    return whole_number("`min_support`, unless it is a share below 1,", min_support, least)
 
 
 def arrow(premise: Iterable[str], conclusion: Iterable[str]) -> str:

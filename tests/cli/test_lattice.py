@@ -1,6 +1,7 @@
 import io
 import json
 
+import numpy as np
 import pytest
 
 from fcakg import Context
@@ -108,3 +109,42 @@ def test_no_export_replaces_the_table(command, tmp_path, options):
     run = command("lattice", table, *options, table)
     assert f"give {options[-1]} another file" in run.stderr
     assert table.read_bytes() == RENTALS.read_bytes()
+
+
+def test_a_lattice_that_does_not_fit_comes_with_a_tolerance(command, tmp_path):
+    Context.from_array(np.random.default_rng(0).random((500, 40)) < 0.6).write(tmp_path / "a.cxt")
+    run = command("lattice", tmp_path / "a.cxt", "--effort", 0.001, "--json")
+    result = json.loads(run.stdout)
+    assert not result["exact"] and result["tolerance"] > 1 and result["concepts"] > 100
+    assert "too large" in run.stderr
+    run = command("lattice", tmp_path / "a.cxt", "--effort", 0.001, "--tolerance", 1)
+    assert run.returncode == 3 and "raise --effort" in run.stderr
+
+
+def test_subgroups_and_rules_for_a_target(command):
+    result = json.loads(command("lattice", VEHICLES, "--target", "rails", "-k", 1, "--json").stdout)
+    assert [one["description"] for one in result["best"]] == [["wheels", "engine"]]
+    assert result["varied"] == []
+    assert (
+        "best low subgroups for rent"
+        in command("lattice", RENTALS, "--target", "rent", "--low").stdout
+    )
+    options = "--target", "engine", "--min-lift", 1.05, "--min-support", 0.3
+    assert command("lattice", VEHICLES, *options).stdout.endswith(
+        "\nwheels → engine  [3, 60%, lift 1.08]\n"
+    )
+
+
+@pytest.mark.parametrize("second", [["a.cxt", "--save", "b.cxt"], ["b.cxt"]])
+def test_an_exploration_resumes_without_repeating_a_question(
+    command, monkeypatch, tmp_path, second
+):
+    monkeypatch.chdir(tmp_path)
+    Context.from_dict({"g": ["a", "b", "c"]}).write("a.cxt")
+    monkeypatch.setattr("sys.stdin", io.StringIO("n\nh\na\ny\nquit\n"))
+    first = command("lattice", "a.cxt", "--save", "b.cxt", "--explore")
+    monkeypatch.setattr("sys.stdin", io.StringIO("y\ny\n"))
+    run = command("lattice", *second, "--explore")
+    assert "Does every object have a?" in first.stderr
+    assert "Does every object have" not in run.stderr and "questions open" not in run.stderr
+    assert run.stdout.startswith("2 objects, 3 attributes, 3 implications")

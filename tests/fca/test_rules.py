@@ -6,6 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fcakg import Context, InputError, LimitError
+from fcakg.core.budget import Meter
+from fcakg.fca import implications
+from fcakg.fca.forecast import estimated_size
 from fcakg.fca.implications import Implications
 from tests.fca import rule_oracle as oracle
 from tests.fca.rule_oracle import named, numbers
@@ -134,3 +137,86 @@ def test_a_counterexample_must_respect_what_is_accepted():
     )
     with pytest.raises(InputError, match="also has b"):
         exploration.refute("i", ["a", "c"])
+
+
+@given(oracle.tables(8, 5), st.integers(1, 2), st.sampled_from([0, 0.6]))
+def test_the_rules_for_a_conclusion_match_or_beat_all_others(table, min_support, min_confidence):
+    rows, width = table
+    if len({0 in row for row in rows}) < 2:
+        return
+    context, holders = named(*table), [row for row in rows if 0 in row]
+    rules = context.associations(min_support, min_confidence, conclusion="0")
+    found = {numbers(rule.premise): rule for rule in rules}
+    expected = set()
+    for premise in (some for some in oracle.subsets(width) if 0 not in some):
+        support = oracle.support(holders, premise)
+        if support >= min_support and support / oracle.support(rows, premise) >= min_confidence:
+            expected.add(oracle.closure(holders, width, premise) - {0})
+    assert set(found) == expected
+    for (premise, rule), brief in zip(found.items(), rules.readable(), strict=True):
+        confidence = oracle.support(holders, premise) / oracle.support(rows, premise)
+        assert (rule.conclusion, rule.confidence) == (("0",), pytest.approx(confidence))
+        assert rule.lift == pytest.approx(confidence * len(rows) / len(holders))
+        assert context.extent(brief.premise) == context.extent(rule.premise)
+
+
+@pytest.mark.parametrize("sort", ["confidence", "lift", "support"])
+def test_rules_are_filtered_by_lift_and_sorted(sort):
+    context = Context.from_array(np.random.default_rng(0).random((100, 7)) < 0.5)
+    rules = context.associations(0.07, 0.3, min_lift=1, sort=sort)
+    assert set(rules) == {rule for rule in context.associations(7, 0.3) if rule.lift >= 1}
+    figures = [getattr(rule, sort) for rule in rules]
+    assert figures == sorted(figures, reverse=True)
+    assert list(context.implications(0.07)) == list(context.implications(7))
+
+
+def test_a_hopeless_base_is_refused_after_a_small_part_of_the_work():
+    table, meter = Context.from_array(1 - np.eye(45))._table, Meter(10**10)
+    with pytest.raises(LimitError, match="`effort`"):
+        implications.mine(table, 0, None, (), meter)
+    assert meter.spent < meter.allowance / 20
+
+
+@pytest.mark.parametrize(("shape", "min_size"), [((300, 30), 0), ((2000, 25), 40)])
+def test_the_size_of_a_lattice_is_foreseen(shape, min_size):
+    context = Context.from_array(np.random.default_rng(0).random(shape) < 0.4)
+    estimate, _ = estimated_size(context.columns, shape[0], min_size)
+    assert 0.5 < estimate / len(context.lattice(min_size)) < 2
+
+
+@given(oracle.tables(), st.integers(0, 3))
+def test_an_exploration_resumed_after_every_answer_asks_the_same(tmp_path_factory, table, known):
+    world, path, asked = named(*table), tmp_path_factory.mktemp("answers") / "a.json", []
+    examples = world.subcontext(world.objects[:known])
+
+    def expert(question):
+        asked.append(question)
+        for name in world.counterexamples(question.premise, question.conclusion):
+            return name, world.intent(name)
+        return True
+
+    whole = examples.explore(expert)
+    examples.explore().save(path)
+    for question in list(asked):
+        resumed = examples.explore(resume=path)
+        assert resumed.question == question
+        answers = iter([expert(question), None])
+        resumed.run(lambda _, answers=answers: next(answers)).save(path)
+    resumed = examples.explore(resume=path)
+    assert resumed.complete and resumed.context == whole.context
+    assert list(resumed.implications) == list(whole.implications)
+
+
+def test_answers_of_version_1_open_and_must_fit_the_table(tmp_path):
+    path = tmp_path / "a.json"
+    path.write_text(
+        '{"format": "fcakg exploration", "version": 1, "counterexamples": {"bat": ["flies"]},'
+        ' "accepted": [{"premise": ["swims"], "conclusion": ["flies"]}]}'
+    )
+    resumed = BIRDS.explore(resume=path)
+    assert resumed.complete and resumed.context.objects[-1] == "bat"
+    with pytest.raises(InputError, match="do not fit the table: 'cod' contradicts swims → flies"):
+        Context.from_dict({"cod": "swims"}, BIRDS.attributes).explore(resume=path)
+    path.write_text("[]")
+    with pytest.raises(InputError, match="not a file of answers"):
+        BIRDS.explore(resume=path)

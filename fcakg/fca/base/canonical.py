@@ -5,6 +5,7 @@
 [([], [1])]
 """
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -13,9 +14,12 @@ import numpy as np
 from fcakg.core import bits, progress
 from fcakg.core.bits import Bits, Ids
 from fcakg.core.budget import Meter
+from fcakg.fca.forecast import estimated_size
 
 MOST_BYTES = 1 << 29
 _SLICE = 20_000_000
+#: The first forecast comes after this share of the work.
+_FIRST_FORECAST = 1 / 50
 
 Array = TypeVar("Array", Bits, Ids)
 
@@ -24,15 +28,19 @@ Array = TypeVar("Array", Bits, Ids)
 class Base:
     """Implications as packed rows. A conclusion is all that follows, without the premise.
 
-    If work or memory ran out, `complete` is False and the implications still hold. `premise_size`
+    If the search `lacks` "work" or "memory", its implications still hold. `premise_size`
     is then the size up to which all premises were covered, if a limit on it was given.
     """
 
     premises: Bits
     conclusions: Bits
     supports: Ids
-    complete: bool = True
+    lacks: str = ""
     premise_size: int | None = None
+
+    @property
+    def complete(self) -> bool:
+        return not self.lacks
 
 
 class Stack(NamedTuple):
@@ -81,13 +89,15 @@ def canonical_base(
     background: tuple[Bits, Bits] | None = None,
     min_support: int = 0,
     max_premise: int | None = None,
+    forecast: bool = False,
 ) -> Base:
     """The fewest implications from which, with the background, all that hold in the rows follow.
 
     `background` is premises and conclusions that hold in the rows. `min_support` keeps the
     implications whose premise that many rows have. With `max_premise`, all implications with a
     premise of up to that many attributes follow. Premises are then generators of that size, not
-    pseudo-intents, and none follows from those with smaller premises.
+    pseudo-intents, and none follows from those with smaller premises. With `forecast`, a
+    search for the whole base gives up as soon as it is clear that it cannot end.
     """
     nothing = np.zeros((0, bits.words(width)), np.uint64)
     if len(rows) < min_support:
@@ -111,18 +121,17 @@ def canonical_base(
     search = _Search(rows, len(order), premises, conclusions, min_support, meter)
     covered = None
     if max_premise is None:
-        complete = search.run(depth=0)
+        search.run(depth=0, forecast=forecast)
     else:
         covered, useful = 0, min(max_premise, search.levels - 1)
         while covered < useful and search.run(depth=covered + 1):
             covered += 1
-        complete = covered == useful
-        covered = max_premise if complete else covered
+        covered = covered if search.lacks else max_premise
 
     found, new = search.found, slice(known, search.found.size[0])
     premises = _scatter(found.premises[new], order, width)
     conclusions = _scatter(found.conclusions[new], order, width) & ~premises
-    return Base(premises, conclusions, found.supports[new].copy(), complete, covered)
+    return Base(premises, conclusions, found.supports[new].copy(), search.lacks, covered)
 
 
 def _select(sets: Bits, width: int, chosen: Ids) -> Bits:
@@ -143,30 +152,53 @@ class _Search:
         self, rows: Bits, width: int, premises: Bits, conclusions: Bits, support: int, meter: Meter
     ) -> None:
         self.rows, self.columns = rows, np.ascontiguousarray(bits.transpose(rows, width))
-        self.min_support, self.meter = support, meter
+        self.min_support, self.meter, self.lacks = support, meter, ""
         # Each level has one more attribute and one object fewer than the level above.
         self.levels = min(int(bits.count(rows).max(initial=0)), len(rows)) + 2
         supports = np.full(len(premises), len(rows), np.int64)
         size, entries = np.array([len(premises)], np.int64), np.empty((0, 2), np.int32)
         self.found = Derived(premises, conclusions, supports, size, entries)
 
-    def run(self, depth: int) -> bool:
-        """One pass over the search tree. False if work or memory runs out first."""
+    def run(self, depth: int, forecast: bool = False) -> bool:
+        """One pass over the search tree. False if it `lacks` work or memory."""
         from fcakg.fca.base.lincbo import advance
 
-        stack, level = self._root(), 0
-        with progress.task("Finding implications") as task:
+        stack, level, meter = self._root(), 0, self.meter
+        due = max(_FIRST_FORECAST * meter.allowance, 10 * _SLICE) if forecast else math.inf
+        with progress.task("Finding implications: attribute", len(self.columns)) as task:
             while level >= 0:
-                if not self.meter.left or not self._make_room(int(stack.entries_end[level])):
+                entries, growth = int(stack.entries_end[level]), 1.0
+                if meter.spent > due:
+                    due, growth = 2 * due, self._growth(task.done + 1)
+                if growth * meter.spent >= meter.allowance:
+                    self.lacks = "work"
+                elif growth * self._bytes(entries) > MOST_BYTES:
+                    self.lacks = "memory"
+                if self.lacks:
                     return False
-                allowance = min(_SLICE, self.meter.left)
-                table = (self.rows, self.columns)
+                self._make_room(entries)
+                table, allowance = (self.rows, self.columns), min(_SLICE, meter.left)
                 level, work = advance(
                     stack, level, self.found, *table, self.min_support, depth, allowance
                 )
-                self.meter.spend(work)
-                task.done = int(self.found.size[0])
+                meter.spend(work)
+                task.done = int(stack.step[0])
         return True
+
+    def _growth(self, attributes: int) -> float:
+        """How many times larger the whole search is than that of its first attributes.
+
+        Later concepts meet more implications, and cost at least about twice as much.
+        """
+        part, whole = (
+            estimated_size(columns, len(self.rows), self.min_support)
+            for columns in (self.columns[:attributes], self.columns)
+        )
+        return max(1, 2 * float(np.divide(whole, part).min()) - 1)
+
+    def _bytes(self, entries_used: int) -> int:
+        found = self.found
+        return 2 * found.premises[: found.size[0]].nbytes + found.entries[:entries_used].nbytes
 
     def _root(self) -> Stack:
         levels, width, objects = self.levels, len(self.columns), bits.full(len(self.rows))
@@ -190,10 +222,8 @@ class _Search:
         stack.witness[0] = stack.first[0] = -1
         return stack
 
-    def _make_room(self, entries_used: int) -> bool:
+    def _make_room(self, entries_used: int) -> None:
         premises, conclusions, supports, size, entries = self.found
-        if 2 * premises[: size[0]].nbytes + entries[:entries_used].nbytes > MOST_BYTES:
-            return False
         rules = int(size[0]) + 1
         self.found = Derived(
             _longer(premises, rules),
@@ -202,7 +232,6 @@ class _Search:
             size,
             _longer(entries, entries_used + 2 * rules),
         )
-        return True
 
 
 def _longer(array: Array, used: int) -> Array:

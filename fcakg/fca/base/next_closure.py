@@ -15,10 +15,10 @@ class NextClosure:
 
     def __init__(self, rows: Bits, width: int, premises: Bits, conclusions: Bits) -> None:
         self.rows, self.width = bits.numbers(rows), width
-        self._implications = list(
+        self.implications = list(
             zip(bits.numbers(premises), bits.numbers(conclusions), strict=True)
         )
-        self._given = len(self._implications)
+        self._given = len(self.implications)
         self.current: int | None = self.close(0)
 
     def close(self, attributes: int) -> int:
@@ -26,7 +26,7 @@ class NextClosure:
         before = -1
         while attributes != before:
             before = attributes
-            for premise, conclusion in self._implications:
+            for premise, conclusion in self.implications:
                 if not premise & ~attributes:
                     attributes |= conclusion
         return attributes
@@ -47,7 +47,7 @@ class NextClosure:
         if current is None:
             return
         if conclusion:
-            self._implications.append((current, conclusion))
+            self.implications.append((current, conclusion))
         for attribute in range(self.width):
             higher = current >> attribute
             if not higher & 1:
@@ -57,8 +57,13 @@ class NextClosure:
                     return
         self.current = None
 
-    def accepted(self) -> tuple[Bits, Bits]:
-        """The premises and conclusions found on the walk."""
-        found = self._implications[self._given :]
+    @property
+    def accepted(self) -> list[tuple[int, int]]:
+        """The implications found on the walk."""
+        return self.implications[self._given :]
+
+    def packed(self) -> tuple[Bits, Bits]:
+        """Their premises and their conclusions, as rows."""
+        found = self.accepted
         premises, conclusions = [given for given, _ in found], [then for _, then in found]
         return bits.from_numbers(premises, self.width), bits.from_numbers(conclusions, self.width)

@@ -1,0 +1,1 @@
+"""Subgroup discovery: the concepts in which a target is highest."""
