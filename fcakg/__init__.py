@@ -135,7 +135,6 @@ _HOMES = {
     "Shapes": "mining.shapes.result",
     "Subgroup": "fca.subgroups.result",
     "Subgroups": "fca.subgroups.result",
-    "Validation": "learning.validation",
     "Suspect": "mining.suspects",
     "Suspects": "mining.suspects",
     "Validation": "learning.validation",

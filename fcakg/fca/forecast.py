@@ -42,4 +42,4 @@ def estimated_size(columns: Bits, height: int, min_size: int) -> tuple[float, fl
                 is_child = closed.searchsorted(added) == intent.searchsorted(added)
                 if is_child and len(closed) > len(intent):
                     probes.append((extent, closed, added + 1))
-    return concepts, words
+    return float(concepts), float(words)

@@ -114,7 +114,7 @@ def test_a_saved_context_still_hides_the_column(tmp_path):
 
 def test_low_values_and_parts_of_a_table():
     context = Context.from_dataframe(PEOPLE)
-    assert context.subgroups("pay", 1, low=True)[0].mean == pytest.approx(14)
+    assert context.subgroups("pay", 1, low=True)[0].mean == 11
     assert context.subcontext(context.objects[:4]).subgroups("pay", 1)[0].mean == 55
 
 

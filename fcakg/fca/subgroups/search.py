@@ -62,7 +62,7 @@ def best_extents(
 def varied_extents(table: CrossTable, weights: Values, k: int) -> list[Bits]:
     """Up to k extents, each the heaviest once what the earlier ones explain is taken away.
 
-    An attribute is used only if it gains more than the luckiest of as many random ones would.
+    An attribute is used only if it splits better than the luckiest of as many random ones would.
     """
     luck = math.sqrt(2 * math.log(max(2, len(table.attributes))))
     left, chosen = weights.copy(), dict[bytes, Bits]()
@@ -96,16 +96,16 @@ def _tallied(table: CrossTable, extent: Bits, weights: Values) -> tuple[Values, 
 
 
 def _beam(table: CrossTable, weights: Values, noise: float) -> list[_Weighed]:
-    """Heavy extents, heaviest first. Each attribute must gain more than `noise` lets chance."""
+    """Heavy extents, heaviest first. Each attribute must split its extent by more than `noise`."""
     height = len(weights)
     beam, found = [_Weighed(0, bits.full(height))], dict[bytes, _Weighed]()
     while beam:
         steps = []
         for total, extent in beam:
             sums, sizes = _tallied(table, extent, weights)
-            removed = bits.count(extent) - sizes
-            chance = noise * _spread(removed, height)
-            gaining = np.flatnonzero((removed > 0) & (sizes > 0) & (sums - total > chance))
+            size = bits.count(extent)
+            splits = sums - total * sizes / size > noise * _spread(sizes, size)
+            gaining = np.flatnonzero((sizes > 0) & (sizes < size) & splits & (sums > total))
             for attribute in gaining[np.argsort(-sums[gaining], kind="stable")[:_BEAM]]:
                 steps.append(_Weighed(sums[attribute], extent & table.columns[attribute]))
         beam = []
