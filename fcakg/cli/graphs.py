@@ -82,6 +82,9 @@ def _reading(
     infer: Annotated[
         str | None, option("owl", "Apply the ontology's axioms, beyond hierarchies.", "--infer")
     ] = None,
+    classes: Annotated[
+        bool, flag("--classes", "Make each class of an ontology an entity.")
+    ] = False,
     endpoint: Annotated[
         str | None, option("URL", "Read from a SPARQL endpoint, by query or seeds.", "--endpoint")
     ] = None,
@@ -113,6 +116,7 @@ def _reading(
         "columns": ",".join(columns or ()),
         "skip_errors": skip_errors,
         "infer": infer,
+        "classes": classes,
     }
     return Reading(sources, {name: value for name, value in options.items() if value})
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from fcakg.core.bits import Ids
 from fcakg.graph.adjacency import Adjacency, Edges, check_pairs, sorted_set
-from fcakg.graph.iris import ANY_ROLE, SHARED_WITNESS, WITNESS
+from fcakg.graph.iris import ANY_ROLE, OWL, SHARED_WITNESS, TYPE, WITNESS
 from fcakg.graph.literals import UNORDERED, Literal, is_literal, magnitude
 from fcakg.graph.names import Names
 from fcakg.graph.qualifiers import Qualifiers
@@ -265,8 +265,38 @@ class Index:
             (self.edges(index, True)[0][-1:] >= len(self.entities)).any()
         )
 
+    @cached_property
+    def class_of(self) -> Ids:
+        """For each entity, the class that has the same IRI, or -1."""
+        found = map(self.classes.finder(len(self.entities)), self.entities)
+        return np.fromiter((-1 if at is None else at for at in found), np.int32)
+
+    @cached_property
+    def is_ontology(self) -> bool:
+        """Whether there are classes, and nothing is said but of the ontology's own terms."""
+        if not len(self.classes) or self.vocabulary.inference == "classes":
+            return False
+        own = self.axioms.terms
+        if len(self.entities) and not any(
+            kind in own for kind in (OWL + "Class", OWL + "onProperty")
+        ):
+            return False
+        values = self.axioms.rows[self.axioms.rows[:, 1] != own.find(TYPE), 2]
+        is_value = np.bincount(values, minlength=len(own)) > 0
+        described = self.without_witnesses(np.append(self.types.sources, self.forward.sources))
+
+        def is_own(entity: str) -> bool:
+            at = own.find(entity)
+            return (
+                entity in self.classes or entity in self.roles or (at is not None and is_value[at])
+            )
+
+        return all(map(is_own, map(self.entities.__getitem__, sorted_set(described))))
+
     def without_witnesses(self, entities: Ids) -> Ids:
-        """Those that the data has. What inference added only fills roles."""
+        """Those that the data has, or that are classes. What inference added only fills roles."""
+        if self.vocabulary.inference == "classes":
+            return entities[self.class_of[entities] >= 0]
         added = self.entities.starting_with(WITNESS)
         return entities[(entities < added.start) | (entities >= added.stop)] if added else entities
 

@@ -46,7 +46,7 @@ class Data:
 
 def data_of(table: TripleTable, predicates: Predicates) -> Data:
     """Tell the data from the ontology."""
-    unnamed, structural = _unnamed(table), table.declared(*STRUCTURAL)
+    unnamed, structural = unnamed_terms(table), table.declared(*STRUCTURAL)
     is_edge = predicates.roles[table.predicates]
     is_edge &= (table.predicates != table.find(TYPE)) | ~unnamed[table.objects]
     kept = _taken_as_data(table, predicates, is_edge, structural)
@@ -57,7 +57,7 @@ def data_of(table: TripleTable, predicates: Predicates) -> Data:
     typed, classes = table.pairs(predicates.types)
     is_own = structural[typed]
     stated = Pairs(typed[~is_own], classes[~is_own])
-    types = _past(unnamed, stated.sources, stated.targets, predicates.superclasses)
+    types = past(unnamed, stated.sources, stated.targets, predicates.superclasses)
     described = stated.sources[table.under(BLANK)[stated.targets]]
     nodes = table.set_of(edges.subjects, edges.objects, types.sources, described)
     nodes |= table.declared(INDIVIDUAL, OWL + "Thing") & ~structural
@@ -75,7 +75,7 @@ def _taken_as_data(
     is_schema = structural | table.declared(*CLASSES, *PROPERTIES, RDF + "Property")
     is_schema |= table.declared(OWL + "AnnotationProperty")
     typed, classes = table.pairs(predicates.types)
-    is_shared = table.set_of(classes[~is_schema[typed]]) & ~_unnamed(table)
+    is_shared = table.set_of(classes[~is_schema[typed]]) & ~unnamed_terms(table)
     values = table.objects[is_edge & ~is_schema[table.subjects]]
     return found & (table.declared(INDIVIDUAL) | table.set_of(values, typed[is_shared[classes]]))
 
@@ -121,13 +121,13 @@ def as_stated(table: TripleTable, predicates: Predicates, prefixes: dict[str, st
     )
 
 
-def _unnamed(table: TripleTable) -> Mask:
+def unnamed_terms(table: TripleTable) -> Mask:
     """The terms that cannot be classes."""
     return table.under(*LANGUAGES, BLANK, '"')
 
 
 def _assembled(table: TripleTable, predicates: Predicates, data: Data) -> Index:
-    named, above, rows = ~_unnamed(table), predicates.superclasses, data.is_edge
+    named, above, rows = ~unnamed_terms(table), predicates.superclasses, data.is_edge
     is_class = table.set_of(data.types.targets, above.sources, above.targets)
     is_class |= table.declared(*CLASSES)
     is_role = table.declared(*PROPERTIES)
@@ -162,10 +162,10 @@ def _assembled(table: TripleTable, predicates: Predicates, data: Data) -> Index:
 def _among(visible: Mask, above: Adjacency) -> Pairs:
     """A hierarchy among the visible terms, with the paths through the others kept."""
     kept = visible[above.sources]
-    return _past(~visible, above.sources[kept], above.targets[kept], above)
+    return past(~visible, above.sources[kept], above.targets[kept], above)
 
 
-def _past(hidden: Mask, sources: Ids, targets: Ids, above: Adjacency) -> Pairs:
+def past(hidden: Mask, sources: Ids, targets: Ids, above: Adjacency) -> Pairs:
     """The pairs, with each hidden target replaced by the nearest visible terms above it."""
     sources, targets = above.extended(sources, targets, through=hidden)
     visible = ~hidden[targets]

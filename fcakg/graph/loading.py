@@ -10,10 +10,9 @@ from fcakg.core.progress import task
 from fcakg.graph.axioms import axioms_of
 from fcakg.graph.equality import Alias, with_names_merged, with_values_merged
 from fcakg.graph.index import Index
-from fcakg.graph.inference.entailment import entailed
+from fcakg.graph.inference.ontology import NEEDED_TERMS, NormalForm
 from fcakg.graph.inference.sharing import shared
-from fcakg.graph.interpretation import as_stated, data_of, interpret
-from fcakg.graph.iris import TYPE
+from fcakg.graph.interpretation import as_stated, interpret
 from fcakg.graph.options import Options
 from fcakg.graph.predicates import classify, resolved, without_excluded
 from fcakg.graph.readers import formats, objects
@@ -28,6 +27,8 @@ from fcakg.graph.table import TripleTable
 from fcakg.graph.units import in_one_unit
 from fcakg.tables.reading import files_in
 
+NO_DATA = "this is an ontology without data; with `classes=True`, its classes are the entities"
+
 
 def read_index(parts: list[Any], chosen: Options, stated: bool = False) -> Index:
     """One index from files, endpoints, other libraries' graphs and finished indexes.
@@ -35,6 +36,7 @@ def read_index(parts: list[Any], chosen: Options, stated: bool = False) -> Index
     If `stated`, and no part is interpreted already, the triples are left as they are.
     """
     statements, reopened = Statements(), Reopened()
+    paths = [os.fspath(part) for part in parts if isinstance(part, str | os.PathLike)]
     tables, parts = TableSet(chosen), [file for part in parts for file in _files(part, statements)]
     for part in parts:
         statements.source += 1
@@ -46,13 +48,18 @@ def read_index(parts: list[Any], chosen: Options, stated: bool = False) -> Index
         chosen = reopened.add(finished, chosen, statements, alone=len(parts) == 1)
     tables.add_to(statements)
     # Notes go into stores, and those are passed on.
-    for path in (os.fspath(part) for part in parts if isinstance(part, str | os.PathLike)):
+    for path in (path.rstrip(os.sep) for path in paths):
         if name := Path(path).name:
             statements.notes = [note.replace(path, name) for note in statements.notes]
     if stated and not reopened.graphs:
         table, _, _ = in_one_unit(folded(statements.table())[0], {})
         return as_stated(table, classify(table, chosen), statements.prefixes)
     return _graph(statements, chosen, reopened)
+
+
+def canonical_model(graph: Index) -> Index:
+    """A loaded graph as `classes=True` would have given it."""
+    return read_index([graph], Options(classes=True))
 
 
 def from_triples(rows: Iterable[tuple[str, str, str]], options: Options) -> Index:
@@ -99,8 +106,9 @@ def _graph(statements: Statements, options: Options, reopened: Reopened) -> Inde
             predicates = classify(table, options)
         table, values = with_values_merged(table, predicates.roles)
         axioms = axioms_of(table, predicates)
-        if options.inference == "owl":
-            table = _inferred(table, options, notes)
+        if options.inference != "hierarchies":
+            table, more = _inferred(table, options, values)
+            notes += more
             predicates = classify(table, options)
         graph = interpret(table, predicates, options.language)
     vocabulary = replace(
@@ -113,7 +121,7 @@ def _graph(statements: Statements, options: Options, reopened: Reopened) -> Inde
         language=options.language,
         inference=options.inference,
     )
-    return replace(
+    graph = replace(
         graph,
         vocabulary=reopened.vocabulary(vocabulary, options),
         aliases=TermRows.of(names + values, 3),
@@ -121,12 +129,21 @@ def _graph(statements: Statements, options: Options, reopened: Reopened) -> Inde
         notes=tuple(dict.fromkeys([*statements.notes, *notes, *graph.notes])),
         stored_notes=tuple(note for old in reopened.graphs for note in old.stored_notes),
     )
+    notes = [note for note in graph.notes if note != NO_DATA]
+    return replace(graph, notes=(*notes, *[NO_DATA] * (graph.is_ontology and bool(axioms))))
 
 
-def _inferred(table: TripleTable, options: Options, notes: list[str]) -> TripleTable:
+def _inferred(
+    table: TripleTable, options: Options, spellings: list[Alias]
+) -> tuple[TripleTable, list[str]]:
+    from fcakg.graph.inference.canonical import canonical_table
+    from fcakg.graph.inference.entailment import entailed
+
     with task("Inferring"):
-        table, _ = shared(table).with_terms([TYPE])
-        predicates = classify(table, options)
-        table, more = entailed(table, predicates, data_of(table, predicates))
-    notes += more
-    return table
+        table, _ = shared(table).with_terms(NEEDED_TERMS)
+        axioms = NormalForm(table, classify(table, options))
+        return (
+            canonical_table(axioms, options.language)
+            if options.classes
+            else entailed(axioms, spellings)
+        )

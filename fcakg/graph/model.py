@@ -37,6 +37,7 @@ class Graph:
         type_predicates: str | Iterable[str] | None = None,
         exclude_roles: str | Iterable[str] | None = None,
         infer: str | None = None,
+        classes: bool = False,
     ) -> "Graph":
         """A graph from statements in memory.
 
@@ -47,6 +48,7 @@ class Graph:
             type_predicates: As in `load`.
             exclude_roles: As in `load`.
             infer: As in `load`.
+            classes: As in `load`.
 
         Returns:
             The graph.
@@ -59,6 +61,7 @@ class Graph:
             type_predicates=type_predicates,
             exclude_roles=exclude_roles,
             infer=infer,
+            classes=classes,
         )
         return graph_of(loading.from_triples(triples, options))
 

@@ -50,6 +50,7 @@ def load(
     columns: Columns | None = None,
     skip_errors: bool = False,
     infer: str | None = None,
+    classes: bool = False,
     verify: bool = True,
 ) -> Graph:
     """Read one graph from all the sources.
@@ -65,6 +66,8 @@ def load(
             the source, role and target columns of an edge list. See docs/tables.md.
         skip_errors: Skip broken lines, and count them in `graph.notes`.
         infer: "owl" applies an ontology's axioms, beyond its hierarchies.
+        classes: Make each class of an ontology an entity, of which an expression holds exactly
+            if it subsumes the class.
         verify: False opens a large store without reading it, and leaves that to `graph.verify()`.
 
     Returns:
@@ -81,6 +84,7 @@ def load(
         columns=columns,
         skip_errors=skip_errors,
         infer=infer,
+        classes=classes,
         verify=verify,
     )
     return graph_of(read_index(_all_parts(*sources), chosen))

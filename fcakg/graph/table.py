@@ -141,8 +141,9 @@ class TripleTable:
 
     def with_terms(self, terms: Iterable[str]) -> tuple["TripleTable", Ids]:
         """The same triples over more terms, and the new id of each old term."""
-        added = sorted({term for term in terms if self.find(term) < 0})
-        places = np.array([bisect_left(self.terms, term) for term in added], np.int32)
+        place = {term: bisect_left(self.terms, term) for term in sorted(set(terms))}
+        added = [term for term, at in place.items() if self.terms[at : at + 1] != [term]]
+        places = np.array([place[term] for term in added], np.int32)
         old = np.arange(len(self.terms), dtype=np.int32)
         moved = old + places.searchsorted(old, "right").astype(np.int32)
         return replace(self.renamed(moved), terms=sorted(self.terms + added)), moved

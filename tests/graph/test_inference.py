@@ -5,8 +5,9 @@ import numpy as np
 import pyoxigraph
 import pytest
 
-from fcakg import LimitError, instances
-from fcakg.graph.inference import saturation
+from fcakg import LimitError, cluster, instances
+from fcakg.graph import adjacency
+from fcakg.graph.inference import witnesses
 from fcakg.graph.model import graph_of
 from tests.graph.helpers import EX, PREFIXES, content, edges, extents, short
 from tests.graphs import load_index
@@ -41,11 +42,24 @@ def test_domains_ranges_and_the_kinds_of_property(turtle):
     }
 
 
-def test_one_witness_serves_a_cyclic_axiom(turtle):
+def test_a_cyclic_axiom_ends_in_a_shared_witness(turtle):
     text = f":P rdfs:subClassOf {some(':r', ':P')} . :a a :P . :b a :P ; :r :a ."
     graph = turtle(text, infer="owl")
-    assert edges(graph) == ["_:w0 r _:w0", "a r _:w0", "b r a"]
-    assert "1, labelled _:w" in graph.notes[0]
+    assert edges(graph) == ["_:w0 r _:w1", "_:w1 r _:ws0", "_:ws0 r _:ws0", "a r _:w0", "b r a"]
+    assert "3, labelled _:w" in graph.notes[0]
+
+
+@pytest.mark.parametrize("most", [0, 50_000])
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_the_way_back_from_a_witness_gives_no_false_member(turtle, monkeypatch, most, depth):
+    monkeypatch.setattr(witnesses, "MOST_UNSHARED", most)
+    text = f":P rdfs:subClassOf {some(':r', ':P')} . :a a :P, :King . :b a :P ."
+    graph = turtle(text, infer="owl")
+    back = "r some (" * depth + "inverse r some (" * depth + "King" + "))" * depth
+    assert short(instances(graph, back)) == ["a"] * (most > 0 and depth <= 2)
+    assert short(instances(graph, "r some (" * 9 + "P" + ")" * 9)) == ["a", "b"]
+    for group in cluster(graph, depth=4, inverse=True):
+        assert instances(graph, group.description) == group.members
 
 
 def test_a_witness_is_not_shared_where_facts_flow_to_it(turtle):
@@ -110,14 +124,35 @@ def test_malformed_axioms_are_counted_and_change_nothing(turtle):
 def test_a_restriction_that_is_spelled_out_for_each_entity(turtle):
     text = "".join(f":e{n} a {some(':r', ':B')} ." for n in range(2000))
     graph = turtle(text, infer="owl")
-    assert (len(graph.entities), len(graph.forward.sources)) == (2001, 2000)
+    assert (len(graph.entities), len(graph.forward.sources)) == (4000, 2000)
 
 
-def test_too_many_edges_are_refused(turtle, monkeypatch):
-    monkeypatch.setattr(saturation, "MOST_EDGES", 100)
-    text = ":r a owl:TransitiveProperty, owl:SymmetricProperty . :hub :r "
+@pytest.mark.parametrize(
+    "axioms",
+    [
+        ":r a owl:TransitiveProperty, owl:SymmetricProperty",
+        ":s owl:inverseOf :r . :t owl:propertyChainAxiom (:s :r)",
+    ],
+)
+def test_too_many_edges_are_refused(turtle, monkeypatch, axioms):
+    text = f"{axioms} . :hub :r " + ", ".join(f":e{n}" for n in range(40)) + "."
+    assert len(turtle(text, infer="owl").forward.sources) > 1600
+    monkeypatch.setattr(adjacency, "MOST_PAIRS", 1000)
     with pytest.raises(LimitError, match="exclude_roles"):
-        turtle(text + ", ".join(f":e{n}" for n in range(20)) + ".", infer="owl")
+        turtle(text, infer="owl")
+
+
+def test_long_chains_of_classes_and_of_edges(turtle):
+    text = f"{some(':r', ':C3000')} rdfs:subClassOf :C0 . :e0 a :C0 ."
+    text += "".join(f":C{n} rdfs:subClassOf :C{n + 1} . :e{n + 1} :r :e{n} ." for n in range(3000))
+    assert len(instances(turtle(text, infer="owl"), "C0")) == 3001
+
+
+def test_a_class_with_many_definitions(turtle):
+    text = "".join(f":D{n} owl:equivalentClass {both(':G', f':C{n}')} ." for n in range(200))
+    for types in [":G, :C7, :C99", ":C7, :C99, :H . :H rdfs:subClassOf :G"]:
+        found = extents(turtle(f"{text} :a a {types} .", infer="owl"))
+        assert {name for name in found if found[name] and name[0] == "D"} == {"D7", "D99"}
 
 
 def random_ontology(seed):

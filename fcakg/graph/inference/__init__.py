@@ -1,1 +1,1 @@
-"""`infer="owl"`: the statements that an ontology's axioms add to its data."""
+"""What follows from an ontology: for its data (`infer="owl"`), or its classes (`classes=True`)."""

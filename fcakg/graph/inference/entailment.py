@@ -1,112 +1,110 @@
-"""A table with the statements that its ontology entails."""
+"""`infer="owl"`: a table with the statements about its data that its ontology entails."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
 from fcakg.core.bits import Ids, Mask
-from fcakg.graph.adjacency import Adjacency, ends, paired, within
-from fcakg.graph.inference.ontology import THING, Ontology, read_ontology
-from fcakg.graph.inference.rules import NODES, edges, members, rules_of
-from fcakg.graph.inference.saturation import Facts
-from fcakg.graph.inference.witnesses import Witnesses, flowing_roles
-from fcakg.graph.interpretation import Data
-from fcakg.graph.iris import OWL, RDFS, WITNESS, XSD, numbered_blanks
+from fcakg.graph.equality import Alias
+from fcakg.graph.inference import saturation_kernel as kernel
+from fcakg.graph.inference.ontology import UNUSED, NormalForm, matrix, rows_of
+from fcakg.graph.inference.rules import Rules
+from fcakg.graph.inference.saturation import Saturation
+from fcakg.graph.inference.saturation_kernel import DERIVED, INHERITED
+from fcakg.graph.inference.witnesses import Witnesses
+from fcakg.graph.interpretation import data_of, unnamed_terms
+from fcakg.graph.iris import RDFS, SHARED_WITNESS, WITNESS, numbered_blanks
 from fcakg.graph.literals import Literal
-from fcakg.graph.predicates import Predicates
 from fcakg.graph.table import TripleTable
 
 
-def entailed(
-    table: TripleTable, predicates: Predicates, data: Data
-) -> tuple[TripleTable, list[str]]:
-    """The table with the inferred types, edges and witnesses, and notes on what was not inferred.
-
-    The table must have a term for some type predicate, even if no triple uses it.
-    """
-    ontology = read_ontology(table)
-    facts = Facts(rules_of(ontology, table, predicates.superclasses, predicates.superroles))
-    is_datatype = (
-        table.under(XSD) | table.named(RDFS + "Literal") | table.declared(RDFS + "Datatype")
+def entailed(axioms: NormalForm, spellings: list[Alias]) -> tuple[TripleTable, list[str]]:
+    """The table with the inferred types, edges and witnesses, and notes on what is missing."""
+    table, named = axioms.table, ~unnamed_terms(axioms.table)
+    data, rules = data_of(table, axioms.predicates), _rules(axioms, named)
+    is_entity = data.nodes | table.set_of(axioms.values[:, 2], axioms.members[:, 0])
+    is_entity &= ~table.literals
+    witnesses = Witnesses(rules, is_entity)
+    facts = Saturation(rules.program())
+    facts.add(
+        rules.facts,
+        rules.stated_edges(table.where(data.is_edge).triples),
+        rows_of(np.flatnonzero(is_entity), DERIVED, axioms.thing),
+        rows_of(axioms.members[:, 0], DERIVED, axioms.members[:, 1]),
+        rows_of(data.stated.sources, INHERITED, data.stated.targets),
+        _datatypes(axioms, spellings),
     )
-    _state(facts, table, data, ontology)
-    _state_datatypes(facts, table, ontology, is_datatype)
-    stated = dict(facts.sets)
-    for listed, name in ontology.members:
-        facts.add(members(name), np.array(listed))
+    witnesses.supply(facts)
 
-    takes_literals = table.declared(OWL + "DatatypeProperty") | predicates.excluded
-    needs = [
-        some
-        for some in ontology.necessary
-        if not takes_literals[some.role] and (some.filler == THING or not is_datatype[some.filler])
-    ]
-    witnesses = Witnesses(facts, len(table.terms), flowing_roles(ontology, predicates.superroles))
-    witnesses.supply(needs)
+    is_shared = witnesses.is_shared
+    rows = triples_of(facts.log, axioms, named)
+    del facts
+    rows = rows[np.append(is_entity, np.ones(len(is_shared), bool))[rows[:, 0]]]
+    # A store of version 1 may have brought witnesses of its own.
+    labels = numbered_blanks(WITNESS, int((~is_shared).sum()), int(table.under(WITNESS).sum()))
+    labels += numbered_blanks(SHARED_WITNESS, int(is_shared.sum()))
+    ranks = np.argsort(np.argsort(is_shared, kind="stable"))
+    return with_witnesses(table, rows, labels, ranks), list(_notes(axioms, witnesses))
 
+
+def triples_of(log: Ids, axioms: NormalForm, named: Mask) -> Ids:
+    """The edges of roles in a log, and the named classes that the hierarchy does not give."""
+    predicates, beyond = axioms.predicates, np.zeros(axioms.count - len(named), bool)
+    edges = log[log[:, 1] >= 0]
+    edges = edges[np.append(predicates.roles, beyond)[edges[:, 1]]]
+    typed = log[(log[:, 1] < 0) & (log[:, 1] != INHERITED)]
+    typed = typed[np.append(named, beyond)[typed[:, 2]]]
     typing = np.flatnonzero(predicates.types)[:1]
-    rows = [np.zeros((0, 3), np.int64)]
-    for (kind, name), found in facts.sets.items():
-        new = found[~within(found, stated.get((kind, name), found[:0]))]
-        if kind == "role" and predicates.roles[name]:
-            sources, targets = ends(new)
-            triples = np.column_stack([sources, np.full(len(new), name), targets])
-            rows.append(triples[within(sources, facts[members(THING)])])
-        elif kind == "class" and name != THING and len(typing):
-            new = new[within(new, facts[members(THING)])]
-            rows.append(np.column_stack([new, np.tile([typing[0], name], (len(new), 1))]))
+    return np.concatenate([edges, *(rows_of(typed[:, 0], it, typed[:, 2]) for it in typing)])
 
-    # A store among the sources may have brought witnesses of its own.
-    earlier = table.under(WITNESS)
-    labels = numbered_blanks(WITNESS, witnesses.count, first=int(earlier.sum()))
+
+def with_witnesses(table: TripleTable, rows: Ids, labels: list[str], ranks: Ids) -> TripleTable:
+    """The table with more triples, whose node `len(table.terms) + i` is `labels[ranks[i]]`.
+
+    The labels are sorted, and new to the table.
+    """
     table, moved = table.with_terms(labels)
-    moved = np.append(moved, np.flatnonzero(table.under(WITNESS) & ~table.set_of(moved[earlier])))
-    return table.with_triples(moved[np.concatenate(rows)]), list(_notes(ontology, witnesses))
+    return table.with_triples(np.append(moved, np.flatnonzero(~table.set_of(moved))[ranks])[rows])
 
 
-def _grouped(keys: Ids, values: Ids) -> Iterator[tuple[int, Ids]]:
-    positions = Adjacency.of(keys, np.arange(len(keys)), 0)
-    for key in np.flatnonzero(np.diff(positions.offsets)).tolist():
-        yield key, values[positions[key]]
+def _rules(axioms: NormalForm, named: Mask) -> Rules:
+    rules = Rules(axioms, named)
+    rules.on_roles(kernel.RANGE, *axioms.ranges.T)
+    rules.on_roles(kernel.LOOP, axioms.selves[:, 1], axioms.selves[:, 0])
+    rules.between_roles(kernel.INVERSE, *axioms.inverses.T)
+    # B ⊑ ∀r.A is ∃r⁻.B ⊑ A.
+    names, roles, fillers = axioms.universal.T
+    distinct, which = np.unique(roles, return_inverse=True)
+    turned = axioms.fresh(len(distinct))
+    rules.on_roles(kernel.INVERSE, distinct, turned)
+    rules.restrictions(fillers, turned[which], names)
+    return rules
 
 
-def _state(facts: Facts, table: TripleTable, data: Data, ontology: Ontology) -> None:
-    """Start from the data, in which the type of an entity may be a class expression."""
-    for name, typed in _grouped(data.stated.targets, data.stated.sources):
-        facts.add(members(name), typed)
-    stated = table.where(data.is_edge)
-    for role, found in _grouped(stated.predicates, paired(stated.subjects, stated.objects)):
-        facts.add(edges(role), found)
-    named = [value.value for value in ontology.values if value.value is not None]
-    named += [entity for listed, _ in ontology.members for entity in listed]
-    is_node = data.nodes | table.set_of(np.array(named, np.int32))
-    facts.add(NODES, np.flatnonzero(is_node))
-    facts.add(members(THING), np.flatnonzero(is_node & ~table.literals))
+def _datatypes(axioms: NormalForm, spellings: list[Alias]) -> Ids:
+    """The facts that make each datatype that a restriction names the class of its literals."""
+    table, rows = axioms.table, []
+    fillers = axioms.sufficient[:, 2]
+    if wanted := {table.terms[at]: at for at in fillers[axioms.datatypes[fillers]].tolist()}:
+        literals = np.flatnonzero(table.literals).tolist()
+        spelled = [(at, table.terms[at]) for at in literals]
+        spelled += [(table.find(kept), other) for kept, _, other in spellings]
+        for at, term in spelled:
+            datatypes = Literal.from_term(term).datatype, RDFS + "Literal"
+            rows += [(at, DERIVED, wanted[name]) for name in datatypes if name in wanted]
+    return matrix(rows, 3)
 
 
-def _state_datatypes(
-    facts: Facts, table: TripleTable, ontology: Ontology, is_datatype: Mask
-) -> None:
-    """Make each datatype that a restriction names the class of its literals."""
-    if not any(some.filler != THING and is_datatype[some.filler] for some in ontology.sufficient):
-        return
-    literals = np.flatnonzero(table.literals)
-    by_datatype = defaultdict(list, {RDFS + "Literal": literals.tolist()})
-    for literal in literals.tolist():
-        by_datatype[Literal.from_term(table.terms[literal]).datatype].append(literal)
-    for datatype, found in by_datatype.items():
-        if (name := table.find(datatype)) >= 0:
-            facts.add(members(name), np.array(found, np.int64))
-
-
-def _notes(ontology: Ontology, witnesses: Witnesses) -> Iterator[str]:
-    if witnesses.count:
+def _notes(axioms: NormalForm, witnesses: Witnesses) -> Iterator[str]:
+    if count := len(witnesses.is_shared):
+        shared = int(witnesses.is_shared.sum())
         yield (
-            f"inference added entities for values that must exist but have no name: "
-            f"{witnesses.count:,}, labelled {WITNESS}…"
+            f"inference added entities for values that must exist but have no name: {count:,}, "
+            f"labelled {WITNESS}…"
+            + f"; no inverse role leads back from the {shared:,} that are shared"
+            * bool(shared)
         )
     if witnesses.cut:
         yield "the axioms ask for more such values than the limits allow, so some are missing"
-    if unused := ", ".join(f"{name} ({count:,})" for name, count in (+ontology.unused).items()):
+    if unused := axioms.unused(UNUSED):
         yield f"inference does not apply {unused}"

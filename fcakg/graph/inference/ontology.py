@@ -1,167 +1,180 @@
-"""An ontology's axioms, read from its triples as rules in normal form.
+"""An ontology's axioms, read from its triples in normal form.
 
 A class expression is a node of the RDF graph, so its term serves as its name, and its definition
-gives rules in both directions. Everything read is Horn, so each conclusion is an entailment.
+gives axioms in both directions. Everything read is Horn, so each conclusion is an entailment.
 """
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from functools import cache
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
 
-from fcakg.graph.iris import OWL, RDF, RDFS
-from fcakg.graph.literals import Literal
+import numpy as np
+
+from fcakg.core.bits import Ids, Mask
+from fcakg.graph.adjacency import ends, paired, sorted_set
+from fcakg.graph.iris import OWL, RDF, RDFS, SUBCLASS, TYPE, XSD
+from fcakg.graph.literals import Literal, canonical
+from fcakg.graph.predicates import Predicates
 from fcakg.graph.table import TripleTable
 
-#: `owl:Thing`, whether or not the table has that term.
-THING = -1
+#: The terms that a table must have for inference, even if no triple uses them.
+NEEDED_TERMS = (TYPE, SUBCLASS, OWL + "Thing", OWL + "Nothing")
 
-_UNUSED_PREDICATES = "hasKey complementOf maxCardinality maxQualifiedCardinality"
-_UNUSED_CLASSES = "FunctionalProperty InverseFunctionalProperty"
-
-
-class Some(NamedTuple):
-    """The class `name` and ∃role.filler, or ∃role⁻.filler."""
-
-    name: int
-    role: int
-    filler: int
-    inverse: bool = False
-
-
-class Value(NamedTuple):
-    """The class `name` is ∃role.{value}; without a value, it is ∃role.Self."""
-
-    name: int
-    role: int
-    value: int | None
+_AT_LEAST = ("minCardinality", "minQualifiedCardinality")
+_EXACTLY = ("cardinality", "qualifiedCardinality")
+_AT_MOST = ("maxCardinality", "maxQualifiedCardinality")
+_TO_CLASSES = ("someValuesFrom", "allValuesFrom")
+_CONSTRAINTS = (*_TO_CLASSES, "hasValue", "hasSelf", *_AT_LEAST, *_EXACTLY, *_AT_MOST)
+_FUNCTIONAL = ("FunctionalProperty", "InverseFunctionalProperty")
+#: What is not applied to data; and what is not applied to classes, or only in part.
+UNUSED = ("hasKey", "complementOf", *_AT_MOST, "withRestrictions", *_FUNCTIONAL)
+BEYOND_EL = (
+    *("allValuesFrom", "unionOf", "disjointUnionOf", "oneOf", *_AT_LEAST, *_EXACTLY),
+    *("inverseOf", "SymmetricProperty", "sameAs", *UNUSED),
+)
 
 
-@dataclass
-class Ontology:
-    #: A1 ⊓ … ⊓ An ⊑ B
-    conjunctions: list[tuple[list[int], int]] = field(default_factory=list)
-    #: ∃r.A ⊑ B, which domains, ranges and `only` come down to
-    sufficient: list[Some] = field(default_factory=list)
-    #: B ⊑ ∃r.A
-    necessary: list[Some] = field(default_factory=list)
-    values: list[Value] = field(default_factory=list)
-    #: a : B
-    members: list[tuple[list[int], int]] = field(default_factory=list)
-    #: r⁻ ⊑ s
-    inverses: list[tuple[int, int]] = field(default_factory=list)
-    #: r1 ∘ … ∘ rn ⊑ s
-    chains: list[tuple[list[int], int]] = field(default_factory=list)
-    #: What is not applied, and how often it occurs.
-    unused: Counter[str] = field(default_factory=Counter)
+def rows_of(*columns: Ids | int) -> Ids:
+    """A matrix with these columns. A number stands for a column of it."""
+    return np.stack(np.broadcast_arrays(*columns), -1, dtype=np.int32).reshape(-1, len(columns))
 
 
-class _Reader:
-    def __init__(self, table: TripleTable) -> None:
-        self.table = table
-        self.things = {table.find(OWL + "Thing"), table.find(RDFS + "Resource")}
-        self.objects = cache(self._objects)
-        self.found = Ontology()
+def matrix(rows: Sequence[Sequence[int]], width: int) -> Ids:
+    return np.fromiter(chain.from_iterable(rows), np.int32).reshape(-1, width)
 
-    def _objects(self, predicate: str) -> dict[int, list[int]]:
-        by_subject = defaultdict(list)
-        for subject, value in self.pairs(predicate):
-            by_subject[subject].append(value)
-        return dict(by_subject)
 
-    def pairs(self, predicate: str) -> list[tuple[int, int]]:
-        subjects, objects = self.table.pairs(self.table.named(predicate))
-        return sorted(set(zip(subjects.tolist(), objects.tolist(), strict=True)))
+class NormalForm:
+    """Axioms as rows of ids. Ids from `len(table.terms)` on are classes and roles of its own.
 
-    def properties(self, kind: str) -> list[int]:
-        return list(map(int, self.table.declared(OWL + kind).nonzero()[0]))
+    A restriction's row is its name, its role, and its filler or value.
+    """
 
-    def name(self, term: int) -> int:
-        return THING if term in self.things else term
+    def __init__(self, table: TripleTable, predicates: Predicates) -> None:
+        self.table, self.predicates, self.count = table, predicates, len(table.terms)
+        self.thing, self.nothing = table.find(OWL + "Thing"), table.find(OWL + "Nothing")
+        self.malformed: Counter[str] = Counter()
+        self._read_combinations()
+        self._read_restrictions()
+        #: Rows of a role and a class.
+        self.domains, self.ranges = self.pairs(RDFS + "domain"), self.pairs(RDFS + "range")
+        symmetric, inverses = self.declared("SymmetricProperty"), self.pairs(OWL + "inverseOf")
+        #: r⁻ ⊑ s, both ways round.
+        self.inverses = np.concatenate([inverses, inverses[:, ::-1], rows_of(symmetric, symmetric)])
+        #: Each role with a chain of roles that lies below it.
+        self.chains = self.lists(OWL + "propertyChainAxiom")
+        self.chains += [(r, [r, r]) for r in self.declared("TransitiveProperty").tolist()]
 
-    def text(self, term: int) -> str:
-        return Literal.from_term(self.table.terms[term]).text if self.table.literals[term] else ""
+    def fresh(self, count: int = 1) -> Ids:
+        """Ids that nothing has yet."""
+        self.count += count
+        return np.arange(self.count - count, self.count, dtype=np.int32)
+
+    def pairs(self, predicate: str) -> Ids:
+        """The distinct subjects and objects of a predicate, as sorted rows."""
+        return rows_of(*ends(sorted_set(paired(*self.table.pairs(self.table.named(predicate))))))
+
+    def declared(self, kind: str) -> Ids:
+        return np.flatnonzero(self.table.declared(OWL + kind))
 
     def lists(self, predicate: str) -> list[tuple[int, list[int]]]:
         """Each subject of a predicate with the items of its list, if that is well formed."""
-        firsts, rests = self.objects(RDF + "first"), self.objects(RDF + "rest")
-        found = []
-        for subject, cell in self.pairs(predicate):
-            items: dict[int, int] = {}
-            while cell not in items and len(firsts.get(cell, ())) == len(rests.get(cell, ())) == 1:
-                items[cell], cell = firsts[cell][0], rests[cell][0]
-            if items and cell == self.table.find(RDF + "nil"):
+        found, end = [], self.table.find(RDF + "nil")
+        for subject, cell in self.pairs(predicate).tolist():
+            (firsts, rests), items = self._cells, dict[int, int]()
+            while cell not in items and firsts[cell] >= 0 and rests[cell] >= 0:
+                items[cell], cell = firsts[cell], rests[cell]
+            if items and cell == end:
                 found.append((subject, list(items.values())))
             else:
-                self.found.unused["malformed lists"] += 1
+                self.malformed["malformed lists"] += 1
         return found
 
-    def read_properties(self) -> None:
-        found = self.found
-        for predicate, inverse in [(RDFS + "domain", False), (RDFS + "range", True)]:
-            for role, kind in self.pairs(predicate):
-                found.sufficient.append(Some(self.name(kind), role, THING, inverse))
-        for role, other in self.pairs(OWL + "inverseOf"):
-            found.inverses += [(role, other), (other, role)]
-        found.inverses += [(role, role) for role in self.properties("SymmetricProperty")]
-        found.chains += [([role, role], role) for role in self.properties("TransitiveProperty")]
-        found.chains += [(chain, role) for role, chain in self.lists(OWL + "propertyChainAxiom")]
-        found.values += [Value(THING, role, None) for role in self.properties("ReflexiveProperty")]
+    @cached_property
+    def _cells(self) -> tuple[Sequence[int], Sequence[int]]:
+        return self._only(RDF + "first").data, self._only(RDF + "rest").data
 
-    def read_combinations(self) -> None:
-        found = self.found
+    def _only(self, *predicates: str) -> Ids:
+        """For each term, its one object of these predicates; -1 if it has none or several."""
+        subjects, objects = np.concatenate(list(map(self.pairs, predicates))).T
+        found = np.full(len(self.table.terms), -1, np.int32)
+        found[subjects] = np.where(np.bincount(subjects)[subjects] == 1, objects, -1)
+        return found
+
+    @cached_property
+    def datatypes(self) -> Mask:
+        table = self.table
+        known = table.under(XSD) | table.named(RDFS + "Literal")
+        return known | table.declared(RDFS + "Datatype")
+
+    def unused(self, names: Sequence[str]) -> str:
+        """How often each of some of OWL's words is used, and how much is malformed."""
+        counts = {
+            f"owl:{name}": len(self.declared(name) if name[0].isupper() else self.pairs(OWL + name))
+            for name in names
+        }
+        return ", ".join(
+            f"{name} ({n:,})" for name, n in (self.malformed | Counter(counts)).items()
+        )
+
+    def _read_combinations(self) -> None:
+        above, below, joint = self.predicates.superclasses, [], []
         for name, parts in self.lists(OWL + "intersectionOf"):
-            found.conjunctions.append((list(map(self.name, parts)), name))
-            found.conjunctions += [([name], self.name(part)) for part in parts]
-        for name, parts in self.lists(OWL + "unionOf"):
-            found.conjunctions += [([self.name(part)], name) for part in parts]
-        found.members += [(listed, name) for name, listed in self.lists(OWL + "oneOf")]
+            below += [(name, part) for part in parts]
+            first = parts[0]
+            for part in parts[1:-1]:
+                joint.append((first, part, first := int(self.fresh()[0])))
+            joint.append((first, parts[-1], name))
+        for name, parts in self.lists(OWL + "unionOf") + self.lists(OWL + "disjointUnionOf"):
+            below += [(part, name) for part in parts]
+        if (resource := self.table.find(RDFS + "Resource")) >= 0:
+            below.append((self.thing, resource))
+        #: A ⊑ B, as the hierarchy states it and as expressions imply it.
+        self.stated, self.implied = rows_of(above.sources, above.targets), matrix(below, 2)
+        #: A ⊓ B ⊑ C
+        self.conjunctions = matrix(joint, 3)
+        listed = self.lists(OWL + "oneOf")
+        #: a : B
+        self.members = matrix([(it, name) for name, members in listed for it in members], 2)
 
-    def read_restrictions(self) -> None:
-        roles = self.objects(OWL + "onProperty")
-        for name in sorted({*roles, *self.properties("Restriction")}):
-            if len(roles.get(name, ())) != 1 or not self.read_restriction(name, roles[name][0]):
-                self.found.unused["malformed restrictions"] += 1
+    def _read_restrictions(self) -> None:
+        table = self.table
+        roles, classes = (
+            self._only(OWL + "onProperty"),
+            self._only(OWL + "onClass", OWL + "onDataRange"),
+        )
+        is_sound = (roles >= 0) & ~table.literals[roles]
+        is_sound &= self._only(*(OWL + kind for kind in _CONSTRAINTS)) >= 0
+        names, fillers = np.concatenate([self.pairs(OWL + kind) for kind in _TO_CLASSES]).T
+        is_sound[names[table.literals[fillers]]] = False
+        every = table.set_of(self.declared("Restriction"), self.pairs(OWL + "onProperty")[:, 0])
+        self.malformed["malformed restrictions"] = int((every & ~is_sound).sum())
 
-    def read_restriction(self, name: int, role: int) -> bool:
-        """Add a restriction's rules, unless it lacks one role and one constraint."""
-        kinds = ["someValuesFrom", "allValuesFrom", "hasValue", "hasSelf"]
-        kinds += ["minCardinality", "cardinality", "maxCardinality"]
-        kinds += ["minQualifiedCardinality", "qualifiedCardinality", "maxQualifiedCardinality"]
-        stated = [(kind, it) for kind in kinds for it in self.objects(OWL + kind).get(name, ())]
-        if len(stated) != 1:
-            return False
-        (kind, value), found = stated[0], self.found
-        if self.table.literals[[role, value] if kind.endswith("From") else [role]].any():
-            return False
-        if kind == "allValuesFrom":
-            found.sufficient.append(Some(self.name(value), role, name, inverse=True))
-        elif kind == "hasValue":
-            found.values.append(Value(name, role, value))
-        elif kind == "hasSelf":
-            found.values += [Value(name, role, None)] * (self.text(value) in ("true", "1"))
-        elif kind == "someValuesFrom":
-            found.sufficient.append(Some(name, role, self.name(value)))
-            found.necessary.append(Some(name, role, self.name(value)))
-        elif not kind.startswith("max") and self.text(value).strip("0").isdecimal():
-            on = self.objects(OWL + "onClass").get(name) or self.objects(OWL + "onDataRange").get(
-                name
-            )
-            some = Some(name, role, self.name(on[0]) if on else THING)
-            found.necessary.append(some)
-            found.sufficient += [some] * (kind.startswith("min") and self.text(value) == "1")
-        return True
+        def read(*kinds: str) -> Ids:
+            names, values = np.concatenate([self.pairs(OWL + kind) for kind in kinds]).T
+            return rows_of(names, roles[names], values).compress(is_sound[names], 0)
 
+        def counting(kinds: Sequence[str], only_one: bool) -> Ids:
+            rows = read(*kinds)
+            texts = [text if text.isdecimal() else "0" for text in self._texts(rows[:, 2])]
+            rows = rows.compress([it == "1" if only_one else it != "0" for it in texts], 0)
+            rows[:, 2] = np.where(classes[rows[:, 0]] < 0, self.thing, classes[rows[:, 0]])
+            return rows
 
-def read_ontology(table: TripleTable) -> Ontology:
-    """The axioms of a table, apart from its class and property hierarchies."""
-    reader = _Reader(table)
-    reader.read_properties()
-    reader.read_combinations()
-    reader.read_restrictions()
-    unused = reader.found.unused
-    for name in [*_UNUSED_PREDICATES.split(), "withRestrictions"]:
-        unused[f"owl:{name}"] = len(reader.pairs(OWL + name))
-    for name in _UNUSED_CLASSES.split():
-        unused[f"owl:{name}"] = len(reader.properties(name))
-    return reader.found
+        some, selves = read("someValuesFrom"), read("hasSelf")
+        some[some[:, 2] == table.find(RDFS + "Resource"), 2] = self.thing
+        #: ∃r.A ⊑ B, and B ⊑ ∃r.A
+        self.sufficient = np.concatenate([some, counting(_AT_LEAST, only_one=True)])
+        self.necessary = np.concatenate([some, counting(_AT_LEAST + _EXACTLY, only_one=False)])
+        #: B ⊑ ∀r.A, and B ≡ ∃r.{a}
+        self.universal, self.values = read("allValuesFrom"), read("hasValue")
+        reflexive = rows_of(self.thing, self.declared("ReflexiveProperty"))
+        #: B ≡ ∃r.Self
+        self.selves = np.concatenate([selves[self.is_true(selves[:, 2]), :2], reflexive])
+
+    def is_true(self, terms: Ids) -> Mask:
+        return np.array([text in ("true", "1") for text in self._texts(terms)], bool)
+
+    def _texts(self, terms: Ids) -> list[str]:
+        spelled = (term if term[:1] == '"' else '""' for term in self.table.spelled(terms))
+        return [Literal.from_term(canonical(term)).text for term in spelled]

@@ -1,91 +1,167 @@
-"""Each kind of axiom as a rule over sets."""
-
-from collections.abc import Iterator
-from functools import partial, reduce
+"""From axioms to the rules that the kernel applies."""
 
 import numpy as np
 
-from fcakg.core.bits import Ids
-from fcakg.graph.adjacency import Adjacency, ends, paired, within
-from fcakg.graph.inference.ontology import THING, Ontology, Some, Value
-from fcakg.graph.inference.saturation import Key, Rule, common, composed, leading_to, swapped
-from fcakg.graph.iris import OWL
-from fcakg.graph.table import TripleTable
-
-#: Entities and literals. `THING` has the entities only.
-NODES: Key = ("nodes", 0)
-
-
-def members(name: int) -> Key:
-    return ("class", name)
+from fcakg.core.bits import Ids, Mask
+from fcakg.graph import adjacency
+from fcakg.graph.adjacency import Adjacency, offsets_of, sorted_set
+from fcakg.graph.inference import saturation_kernel as kernel
+from fcakg.graph.inference.ontology import NormalForm, matrix, rows_of
+from fcakg.graph.inference.saturation import WAY_OUT
+from fcakg.graph.inference.saturation_kernel import COMPOSED, DERIVED, INHERITED, Program
+from fcakg.graph.table import starting_with
 
 
-def edges(role: int) -> Key:
-    return ("role", role)
+class Rules:
+    """The rules of an ontology's ℰℒ part, but for B ⊑ ∃r.A and ranges. Callers add to them.
 
+    A transitive role r has a role of its own for single steps, s ⊑ r and r ∘ s ⊑ r, so that a path
+    is found once and not once for each way to split it. Whatever gives r gives `step(r)`.
+    """
 
-def fillers(some: Some) -> Key:
-    return NODES if some.filler == THING else members(some.filler)
+    def __init__(self, axioms: NormalForm, named: Mask) -> None:
+        self.axioms, self._named = axioms, named
+        self._rows, self._logged, self._asked = list[Ids](), list[Ids](), list[Ids]()
+        transitive = np.array([r for r, chain in axioms.chains if chain == [r, r]], np.int32)
+        inverses = Adjacency.of(axioms.inverses[:, 0], axioms.inverses[:, 1], axioms.count)
+        self._transitive = inverses.reach(transitive)
+        self._steps = axioms.fresh(len(self._transitive))
+        self._step_of = np.arange(axioms.count, dtype=np.int32)
+        self._step_of[self._transitive] = self._steps
+        self._read_roles()
 
+        self.conjunctions(axioms.conjunctions)
+        self.on_roles(kernel.DOMAIN, *axioms.domains.T)
+        names, roles, fillers = axioms.sufficient.T
+        self.restrictions(names, roles, fillers, way=COMPOSED)
+        names, roles, values = axioms.values.T
+        distinct = sorted_set(values)
+        singletons = axioms.fresh(len(distinct))
+        self.restrictions(names, roles, singletons[distinct.searchsorted(values)], way=COMPOSED)
+        self.edges(names, roles, values)
+        self.edges(axioms.selves[:, 0], axioms.selves[:, 1], -1)
+        #: What holds whatever the data says.
+        self.facts = rows_of(distinct, DERIVED, singletons)
 
-def rules_of(
-    ontology: Ontology, table: TripleTable, classes: Adjacency, roles: Adjacency
-) -> list[Rule]:
-    """The rules of an ontology and of its class and role hierarchies."""
-    rules = [*_class_rules(ontology), *_role_rules(ontology, table)]
-    rules += [Rule([edges(lower)], edges(upper), common) for lower, upper in _pairs(roles)]
-    # The graph applies the class hierarchy itself, so only what leads to a premise is needed here.
-    premises = [name for rule in rules for kind, name in rule.premises if kind == "class"]
-    premises += [name for some in ontology.necessary for name in (some.name, some.filler)]
-    starts = np.array([name for name in premises if name != THING], np.int32)
-    needed = table.set_of(classes.reversed(len(classes)).reach(starts))
-    thing = table.find(OWL + "Thing")
-    for lower, upper in _pairs(classes):
-        if lower == thing or needed[upper]:
-            rules.append(
-                Rule([members(THING if lower == thing else lower)], members(upper), common)
-            )
-    return rules
+    def step(self, roles: Ids) -> Ids:
+        return self._step_of[roles]
 
+    def _add(self, ids: Ids, section: int, kind: Ids | int, a: Ids, b: Ids | int = 0) -> None:
+        self._rows.append(rows_of(4 * ids + section, kind, a, b))
 
-def _pairs(hierarchy: Adjacency) -> Iterator[tuple[int, int]]:
-    return zip(hierarchy.sources.tolist(), hierarchy.targets.tolist(), strict=True)
+    def subclasses(self, rows: Ids) -> None:
+        """A ⊑ B"""
+        self._add(rows[:, 0], kernel.OF_CLASS, DERIVED, rows[:, 1])
 
+    def conjunctions(self, rows: Ids) -> None:
+        """A ⊓ B ⊑ C"""
+        for one, other in [(0, 1), (1, 0)]:
+            self._add(rows[:, one], kernel.WITH_OTHER, DERIVED, rows[:, other], rows[:, 2])
 
-def _class_rules(ontology: Ontology) -> Iterator[Rule]:
-    for parts, name in ontology.conjunctions:
-        if name != THING:
-            yield Rule(list(map(members, parts)), members(name), common)
-    for some in ontology.sufficient:
-        if some.name != THING:
-            derive = partial(leading_to, inverse=some.inverse)
-            yield Rule([edges(some.role), fillers(some)], members(some.name), derive)
-    for value in ontology.values:
-        yield Rule([members(value.name)], edges(value.role), partial(_to_value, value))
-        if value.name != THING:
-            yield Rule([edges(value.role)], members(value.name), partial(_with_value, value))
+    def restrictions(self, names: Ids, roles: Ids, fillers: Ids, way: int = DERIVED) -> None:
+        """∃r.A ⊑ B. Here ⊤ is any node, a literal too."""
+        is_any = fillers == self.axioms.thing
+        self.on_roles(kernel.DOMAIN, roles[is_any], names[is_any])
+        self._add(fillers[~is_any], kernel.AS_FILLER, way, roles[~is_any], names[~is_any])
 
+    def edges(self, names: Ids, roles: Ids, targets: Ids | int) -> None:
+        """Each instance of a class has an edge to one node, or for -1 to itself."""
+        self._add(names, kernel.OF_CLASS, kernel.EDGE, self.step(roles), targets)
 
-def _to_value(restriction: Value, nodes: Ids) -> Ids:
-    return paired(nodes, nodes if restriction.value is None else restriction.value)
+    def on_roles(self, kind: int, roles: Ids, others: Ids) -> None:
+        """Rules of one of the kernel's kinds that have one role as their premise."""
+        self._add(roles, kernel.OF_ROLE, kind, others)
 
+    def between_roles(self, kind: int, roles: Ids, others: Ids) -> None:
+        """r ⊑ s, or r⁻ ⊑ s. A transitive s needs only the steps of r."""
+        steps = self.step(others)
+        self.on_roles(kind, np.where(steps == others, roles, self.step(roles)), steps)
 
-def _with_value(restriction: Value, found: Ids) -> Ids:
-    sources, targets = ends(found)
-    wanted = sources if restriction.value is None else restriction.value
-    return sources[np.flatnonzero(targets == wanted)]
+    def watch(self, logged: Ids, asked: Ids) -> None:
+        """Have some classes logged, unless they are COMPOSED, and others known to `holds`."""
+        self._logged.append(logged)
+        self._asked += [logged, asked]
 
+    def _read_roles(self) -> None:
+        axioms, above, links = self.axioms, self.axioms.predicates.superroles, []
+        for role, (first, *others) in axioms.chains:
+            if [first, *others] != [role, role]:
+                for second in others[:-1]:
+                    links.append((first, second, first := int(axioms.fresh()[0])))
+                if others:
+                    links.append((first, others[-1], int(self._step_of[role])))
+                else:
+                    self.between_roles(kernel.SUPER, np.array([first]), np.array([role]))
+        closing = rows_of(self._transitive, self._steps, self._transitive)
+        firsts, seconds, results = np.concatenate([matrix(links, 3), closing]).T
+        self._add(firsts, kernel.OF_ROLE, kernel.FIRST, seconds, results)
+        self._add(seconds, kernel.OF_ROLE, kernel.SECOND, firsts, results)
+        self.on_roles(kernel.SUPER, self._steps, self._transitive)
 
-def _role_rules(ontology: Ontology, table: TripleTable) -> Iterator[Rule]:
-    for role, inverse in ontology.inverses:
-        yield Rule([edges(role), members(THING)], edges(inverse), _turned)
-    for chain, role in ontology.chains:
-        yield Rule(list(map(edges, chain)), edges(role), partial(_along, table.terms[role]))
+        # The graph applies the role hierarchy itself, so only what leads to a premise is needed.
+        restrictions = axioms.necessary, axioms.universal, axioms.values, axioms.selves
+        used = [rows[:, 1] for rows in restrictions] + [axioms.domains[:, 0], axioms.ranges[:, 0]]
+        used += [axioms.inverses[:, 0], *(np.array([r, *chain]) for r, chain in axioms.chains)]
+        is_used = axioms.table.set_of(*used)
+        is_used[above.reach(np.flatnonzero(is_used & ~axioms.predicates.roles))] = True
+        self._below = above.reversed(len(above))
+        self._needed_roles = axioms.table.set_of(self._below.reach(np.flatnonzero(is_used)))
+        kept = self._needed_roles[above.targets]
+        self.between_roles(kernel.SUPER, above.sources[kept], above.targets[kept])
 
+    def stated_edges(self, triples: Ids) -> Ids:
+        """The facts for those of the data's edges that the rules have a use for."""
+        rows, inverses = triples[self._needed_roles[triples[:, 1]]], self.axioms.inverses
+        for role in self._transitive.tolist() * (4 * len(rows) ** 2 > adjacency.MOST_PAIRS):
+            below = self._below.reach(np.array([role]))
+            turned = self._below.reach(inverses[np.isin(inverses[:, 1], below), 0])
+            back = rows[np.isin(rows[:, 1], turned) & ~self.axioms.table.literals[rows[:, 2]], ::-1]
+            sources, _, targets = np.concatenate([rows[np.isin(rows[:, 1], below)], back]).T
+            if len(sources) ** 2 > adjacency.MOST_PAIRS:
+                # Counting the paths takes a small part of the time that deriving them would.
+                steps = Adjacency.of(sources, targets, len(self._below))
+                most = adjacency.MOST_PAIRS + len(sources) + 1
+                count = len(steps.walked(steps.sources, steps.targets, None, most)) - len(sources)
+                adjacency.check_pairs(
+                    count, f"the transitive {self.axioms.table.terms[role]}", WAY_OUT
+                )
+        return rows_of(rows[:, 0], self.step(rows[:, 1]), rows[:, 2])
 
-def _turned(found: Ids, entities: Ids) -> Ids:
-    return swapped(found[within(ends(found)[1], entities)])
+    def program(self) -> Program:
+        axioms, named = self.axioms, np.zeros(self.axioms.count, bool)
+        named[: len(self._named)] = self._named
+        self.subclasses(axioms.implied)
+        self._add_hierarchy(named)
+        rows = np.concatenate(self._rows)
+        rows = rows[np.argsort(adjacency.paired(rows[:, 0], rows[:, 2]))]
+        ids, sections, kinds = rows[:, 0] >> 2, rows[:, 0] & 3, rows[:, 1]
+        marks = named * np.uint8(1 << -DERIVED | 1 << -COMPOSED)
+        for logged in self._logged:
+            marks[logged] |= 1 << -DERIVED | 1 << -INHERITED
+        is_restriction, is_role = sections == kernel.AS_FILLER, sections == kernel.OF_ROLE
+        marks[ids[is_restriction]] |= kernel.FILLER
+        marks[rows[is_restriction, 2]] |= kernel.ARRIVES
+        marks[ids[is_role & (kinds == kernel.FIRST)]] |= kernel.ARRIVES
+        marks[ids[is_role & (kinds == kernel.SECOND)]] |= kernel.LEAVES
+        offsets = offsets_of(rows[:, 0], 4 * axioms.count).astype(np.int32)
+        literals = starting_with(axioms.table.terms, '"')
+        return Program(offsets, rows[:, 1:].copy(), marks, literals.start, literals.stop)
 
-
-def _along(name: str, *steps: Ids) -> Ids:
-    return reduce(partial(composed, name=name), steps)
+    def _add_hierarchy(self, named: Mask) -> None:
+        """The graph applies the named hierarchy itself, so rules go from premise to premise."""
+        stated = self.axioms.stated
+        self.subclasses(stated[~named[stated[:, 0]]])
+        lower, upper = stated[named[stated[:, 0]]].T
+        is_premise = ~named
+        for ids in [*(rows[:, 0] >> 2 for rows in self._rows), *self._asked]:
+            is_premise[ids] = True
+        is_needed = np.zeros(len(named), bool)
+        is_needed[Adjacency.of(upper, lower, len(named)).reach(upper[is_premise[upper]])] = True
+        lower, upper = lower[is_needed[upper]], upper[is_needed[upper]]
+        # A chain of classes that are no premises is one step, however long it is.
+        passed = ~is_premise[lower] & (np.bincount(lower)[lower] == 1)
+        nearest = np.arange(len(named), dtype=np.int32)
+        nearest[lower[passed]] = upper[passed]
+        while (nearest[nearest] != nearest).any():
+            nearest = nearest[nearest]
+        self._add(lower, kernel.OF_CLASS, INHERITED, nearest[upper])

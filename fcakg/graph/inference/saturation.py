@@ -1,106 +1,75 @@
-"""Applying rules to sets of nodes and of edges until nothing more follows."""
+"""The facts about some nodes, closed under an ontology's rules.
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import reduce
-from itertools import pairwise
+This is ELK's method (Kazakov, Krötzsch and Simančík, 2014), for data as well as for classes.
+"""
+
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fcakg.core.bits import Ids
-from fcakg.errors import LimitError
-from fcakg.graph.adjacency import ends, offsets_of, paired, sorted_set, within
+from fcakg.core.bits import Ids, Mask
+from fcakg.graph import adjacency
+from fcakg.graph.inference import saturation_kernel as kernel
+from fcakg.graph.inference.saturation_kernel import Memory, Program
 
-#: One role may gain this many edges. A symmetric, transitive one gains the square of its size.
-MOST_EDGES = 50_000_000
-_BLOCK_PRODUCTS = 10_000_000
-
-#: A class or a role, by its term. One term may be both.
-Key = tuple[str, int]
-_EMPTY: Ids = np.zeros(0, np.int64)
+WAY_OUT = "leave out the roles of its chains and transitive properties with `exclude_roles`"
+#: The slots that the nodes' tables may take for each statement that the limit allows.
+_SLOTS_PER_PAIR = 6
 
 
-@dataclass(frozen=True, eq=False)
-class Rule:
-    """What `derive` makes of the sets of the premises belongs to the set of the conclusion."""
+class Saturation:
+    """Takes facts, as rows of node, predicate and object, and derives all that follow."""
 
-    premises: Sequence[Key]
-    conclusion: Key
-    derive: Callable[..., Ids]
+    def __init__(self, program: Program) -> None:
+        state = np.zeros(kernel.FREE + 64, np.int64)
+        state[[kernel.LOGGED, kernel.SLOTS_USED, kernel.EDGES_LEFT]] = 1, 1, adjacency.MOST_PAIRS
+        nodes, log = np.zeros((len(program.marks), 6), np.int32), np.zeros((1024, 5), np.int32)
+        self._program, self._given = program, 0
+        due = np.zeros((2, 1024, 3), np.int32)
+        self._memory = Memory(nodes, np.zeros(4096, np.int64), log, due, state)
 
+    @property
+    def log(self) -> Ids:
+        """The edges, and the classes that the rules mark as wanted, in the order of finding."""
+        return self._memory.log[1 : self._memory.state[kernel.LOGGED], :3]
 
-class Facts:
-    """The members of each class and the `paired` edges of each role, as sorted sets."""
-
-    def __init__(self, rules: Sequence[Rule]) -> None:
-        self.sets: dict[Key, Ids] = {}
-        self._users: dict[Key, list[Rule]] = defaultdict(list)
-        self._grown: list[Key] = []
-        for rule in rules:
-            for premise in rule.premises:
-                self._users[premise].append(rule)
-
-    def __getitem__(self, key: Key) -> Ids:
-        return self.sets.get(key, _EMPTY)
-
-    def add(self, key: Key, found: Ids) -> None:
-        known = self[key]
-        new = sorted_set(found[~within(found, known)])
-        if len(new):
-            self.sets[key] = np.sort(np.concatenate([known, new]), kind="stable")
-            self._grown.append(key)
-
-    def saturate(self) -> None:
-        """Apply each rule whose premises have grown, until none has."""
-        while self._grown:
-            grown, self._grown = dict.fromkeys(self._grown), []
-            for rule in dict.fromkeys(rule for key in grown for rule in self._users.get(key, ())):
-                premises = [self[premise] for premise in rule.premises]
-                if all(map(len, premises)):
-                    self.add(rule.conclusion, rule.derive(*premises))
-
-
-def common(*sets: Ids) -> Ids:
-    return reduce(lambda found, other: found[within(found, other)], sets)
-
-
-def swapped(edges: Ids) -> Ids:
-    sources, targets = ends(edges)
-    return paired(targets, sources)
-
-
-def leading_to(edges: Ids, fillers: Ids, inverse: bool = False) -> Ids:
-    """∃role.fillers, or ∃role⁻.fillers."""
-    sources, targets = ends(edges)[:: -1 if inverse else 1]
-    return sources[within(targets, fillers)]
-
-
-def composed(first: Ids, second: Ids, name: str) -> Ids:
-    """The edges that stand for a step along `first` and then one along `second`."""
-    from scipy.sparse import csr_array
-
-    if not len(first):
-        return first
-    size = 1 + max(int(side.max()) for edges in (first, second) for side in ends(edges))
-
-    def matrix(edges: Ids) -> Any:
-        sources, targets = ends(edges)
-        cells = np.ones(len(edges), bool), targets, offsets_of(sources, size)
-        return csr_array(cells, shape=(size, size))
-
-    left, right = matrix(first), matrix(second)
-    # A block of rows at a time, so that the limit is seen before memory runs out.
-    products = np.append(0, np.cumsum(np.diff(right.indptr)[left.indices]))[left.indptr]
-    cuts = np.flatnonzero(np.diff(products // _BLOCK_PRODUCTS)) + 1
-    found, total = [], 0
-    for start, end in pairwise([0, *cuts.tolist(), size]):
-        block = (left[start:end] @ right).tocoo()
-        found.append(paired(block.row + start, block.col))
-        if (total := total + block.nnz) > MOST_EDGES:
-            raise LimitError(
-                f"inference gives {name} more than {MOST_EDGES:,} edges, which is the limit; "
-                "leave it out with `exclude_roles`"
+    def add(self, *facts: Ids) -> None:
+        """Add facts, and what follows."""
+        rows, state = np.concatenate(facts), self._memory.state
+        nodes = _with_room(self._memory.nodes, int(rows.max(initial=0)) + 1)
+        due = _with_room(self._memory.due, len(rows), axis=1)
+        for stack, own in enumerate([rows[rows[:, 1] < 0], rows[rows[:, 1] >= 0]]):
+            due[stack, : len(own)], state[stack] = own, len(own)
+        state[kernel.EDGES_LEFT] += state[kernel.EDGES_DUE]
+        self._memory, self._given = (
+            self._memory._replace(nodes=nodes, due=due),
+            self._given + len(rows),
+        )
+        while room := kernel.saturate(self._program, self._memory):
+            used = int(state[kernel.SLOTS_USED])
+            found = adjacency.MOST_PAIRS - int(state[kernel.EDGES_LEFT])
+            found = max(found, used // _SLOTS_PER_PAIR - 4 * self._given)
+            adjacency.check_pairs(found, "inference", WAY_OUT)
+            self._memory = self._memory._replace(
+                slots=_with_room(self._memory.slots, used + room),
+                log=_with_room(self._memory.log, int(state[kernel.LOGGED]) + 1),
+                due=_with_room(self._memory.due, int(state[kernel.WANTED]), axis=1),
             )
-    return np.sort(np.concatenate(found))
+
+    def holds(self, asked: Ids) -> Mask:
+        """For rows (x, DERIVED, C), whether x : C; for (x, r, C), whether x : ∃r.C. -1 is any C."""
+        found = np.zeros(len(asked), bool)
+        kernel.holding(self._memory, np.ascontiguousarray(asked, np.int32), found)
+        return found
+
+
+def _with_room(array: NDArray[Any], needed: int, axis: int = 0) -> NDArray[Any]:
+    length = array.shape[axis]
+    if needed <= length:
+        return array
+    shape = list(array.shape)
+    shape[axis] = max(needed, length + length // 2)
+    larger = np.zeros(shape, array.dtype)
+    larger[(slice(None),) * axis + (slice(length),)] = array
+    return larger

@@ -1,39 +1,33 @@
 """One node for each class expression, however often a file spells it out."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 
-from fcakg.graph.iris import BLANK, OWL, RDF
+from fcakg.graph.adjacency import paired, sorted_set
+from fcakg.graph.axioms import CELLS, DEFINING
+from fcakg.graph.blanks import mix
+from fcakg.graph.iris import BLANK
 from fcakg.graph.predicates import LANGUAGES
 from fcakg.graph.table import TripleTable
 
-_DEFINING = (
-    "onProperty onClass onDataRange someValuesFrom allValuesFrom hasValue hasSelf "
-    "minCardinality cardinality maxCardinality minQualifiedCardinality qualifiedCardinality "
-    "maxQualifiedCardinality intersectionOf unionOf oneOf complementOf inverseOf"
-)
 #: Each round merges one more level of nesting. What stays apart costs time, and nothing else.
 _MOST_ROUNDS = 12
 
 
 def shared(table: TripleTable) -> TripleTable:
-    """The table in which blank nodes with the same definition are one."""
-    defining = table.named(RDF + "first", RDF + "rest", *(OWL + it for it in _DEFINING.split()))
+    """The table in which blank nodes with the same definition, by a 64-bit hash, are one."""
     _, values = table.pairs(~table.under(*LANGUAGES))
     mergeable = table.under(BLANK) & ~table.set_of(values)
-    rows = table.where(defining[table.predicates] & mergeable[table.subjects])
-    same = np.arange(len(table.terms), dtype=np.int32)
+    rows = table.where(table.named(*CELLS, *DEFINING)[table.predicates] & mergeable[table.subjects])
+    nodes, same = sorted_set(rows.subjects), np.arange(len(table.terms), dtype=np.int32)
+    owners = nodes.searchsorted(rows.subjects)
     for _ in range(_MOST_ROUNDS):
-        definitions = defaultdict(set)
-        columns = rows.subjects.tolist(), rows.predicates.tolist(), same[rows.objects].tolist()
-        for node, predicate, value in zip(*columns, strict=True):
-            definitions[node].add((predicate, value))
-        nodes = sorted(definitions)
-        first: dict[frozenset[tuple[int, int]], int] = {}
-        chosen = [first.setdefault(frozenset(definitions[node]), node) for node in nodes]
-        if same[nodes].tolist() == chosen:
+        hashes = np.zeros(len(nodes), np.uint64)
+        parts = paired(rows.predicates, same[rows.objects]).astype(np.uint64)
+        np.add.at(hashes, owners, mix(parts, 0))
+        _, first, kinds = np.unique(hashes, return_index=True, return_inverse=True)
+        if (same[nodes] == nodes[first][kinds]).all():
             break
-        same[nodes] = chosen
+        same[nodes] = nodes[first][kinds]
     return replace(table, subjects=same[table.subjects], objects=same[table.objects])

@@ -1,98 +1,104 @@
 """Entities for the values that an axiom B ⊑ ∃r.A says exist, where the data names none.
 
-In ℰℒ nothing flows from an entity to its value, so one witness serves all of B: this is the
-canonical model, which is finite and gives every entailment. Where something can flow, as along an
-inverse or under `only`, a shared witness would pass one entity's facts on to the others. There
-each entity gets its own, and since those may need witnesses in turn, they stop at a fixed depth.
-"""
+In ℰℒ nothing flows from an entity to its value, so one witness can serve all of B. That is finite
+and gives every entailment, but the way back from such a witness would lead to the wrong entities,
+so `Index` closes it. To keep it open near the data, entities get witnesses of their own first.
 
-from dataclasses import dataclass, field
+Where something can flow, as along an inverse or under `only`, a shared witness would pass one
+entity's facts on to the others. There each gets its own, and these stop at a fixed depth.
+"""
 
 import numpy as np
 
 from fcakg.core.bits import Ids, Mask
-from fcakg.graph.adjacency import Adjacency, paired, within
-from fcakg.graph.inference.ontology import THING, Ontology, Some
-from fcakg.graph.inference.rules import NODES, edges, fillers, members
-from fcakg.graph.inference.saturation import Facts, leading_to
+from fcakg.graph.adjacency import Adjacency, ends, paired, sorted_set
+from fcakg.graph.inference.ontology import NormalForm, matrix, rows_of
+from fcakg.graph.inference.rules import Rules
+from fcakg.graph.inference.saturation import Saturation
+from fcakg.graph.inference.saturation_kernel import COMPOSED, DERIVED
+from fcakg.graph.iris import OWL
 
-DEEPEST_WITNESS = 4
-MOST_WITNESSES = 1_000_000
+#: The depth and number up to which witnesses are not shared, though they could be.
+DEEPEST_UNSHARED, MOST_UNSHARED = 2, 50_000
+#: The same for those that cannot be shared.
+DEEPEST_WITNESS, MOST_WITNESSES = 4, 1_000_000
+_SHARED = 0
 
 
-def flowing_roles(ontology: Ontology, above: Adjacency) -> Mask:
+def _flowing_roles(axioms: NormalForm) -> Mask:
     """The roles along whose edges something may be learnt about the target."""
+    table, above = axioms.table, axioms.predicates.superroles
     below = above.reversed(len(above))
-    ranged = [some.role for some in ontology.sufficient if some.inverse]
-    is_ranged = np.zeros(len(above), bool)
-    is_ranged[below.reach(np.array(ranged, np.int32))] = True
-
-    flowing = [role for role, _ in ontology.inverses]
-    flowing += [some.role for some in ontology.sufficient if some.inverse and some.filler != THING]
-    flowing += [
-        value.role for value in ontology.values if value.value is None and value.name != THING
-    ]
+    is_ranged = table.set_of(below.reach(np.append(axioms.ranges[:, 0], axioms.universal[:, 1])))
     # A chain hands its last target to a role whose range may say something new of it.
-    flowing += [
-        chain[-1] for chain, role in ontology.chains if role != chain[-1] and is_ranged[role]
-    ]
-    parts = [(role, part) for chain, role in ontology.chains for part in chain]
-    wholes, steps = np.array(parts, np.int32).reshape(-1, 2).T
+    last = [chain[-1] for role, chain in axioms.chains if role != chain[-1] and is_ranged[role]]
+    selves = axioms.selves[axioms.selves[:, 0] != axioms.thing, 1]
+    flowing = [axioms.inverses[:, 0], axioms.universal[:, 1], selves, np.array(last, np.int32)]
+    wholes, steps = matrix([(r, part) for r, chain in axioms.chains for part in chain], 2).T
     feeding = Adjacency.of(
         np.append(below.sources, wholes), np.append(below.targets, steps), len(above)
     )
-    found = np.zeros(len(above), bool)
-    found[feeding.reach(np.array(flowing, np.int32))] = True
-    return found
+    return table.set_of(feeding.reach(np.concatenate(flowing)))
 
 
-@dataclass
 class Witnesses:
-    """Adds witnesses to the facts. Their ids count up from `first`."""
+    """Supplies the witnesses that a saturation lacks. Their nodes count up from `first`."""
 
-    facts: Facts
-    first: int
-    flowing: Mask
-    count: int = 0
-    #: Whether some were left out for the limits.
-    cut: bool = False
-    _shared: dict[tuple[int, int], Ids] = field(default_factory=dict)
-    _depths: Ids = field(default_factory=lambda: np.zeros(1, np.int8))
+    def __init__(self, rules: Rules, is_entity: Mask) -> None:
+        axioms, self._rules, self._is_entity = rules.axioms, rules, is_entity
+        self.first = len(axioms.table.terms)
+        #: For each witness, its steps from the data or from a shared one. Those have depth 0.
+        self._depths = np.zeros(0, np.int8)
+        #: Whether some were left out for the limits.
+        self.cut = False
+        names, roles, fillers = axioms.necessary.T
+        of_entities = (
+            ~axioms.table.declared(OWL + "DatatypeProperty")[roles] & ~axioms.datatypes[fillers]
+        )
+        kinds, which = np.unique(paired(roles, fillers)[of_entities], return_inverse=True)
+        self._needs = Adjacency.of(names[of_entities], which, self.first)
+        self._roles, self._fillers = ends(kinds)
+        self._is_flowing = _flowing_roles(axioms)[self._roles]
+        self._shared = np.full(len(kinds), -1)
+        rules.watch(names[of_entities], fillers)
 
-    def supply(self, needs: list[Some]) -> None:
-        """Saturate the facts and add witnesses, until no more are needed or allowed."""
-        added = True
-        while added:
-            self.facts.saturate()
-            added = self.cut = False
-            for some in needs:
-                added |= self._supply(some)
+    @property
+    def is_shared(self) -> Mask:
+        return np.asarray(self._depths == _SHARED)
 
-    def _supply(self, some: Some) -> bool:
-        facts = self.facts
-        lacking = facts[members(some.name)]
-        if len(lacking):
-            served = np.sort(leading_to(facts[edges(some.role)], facts[fillers(some)]))
-            lacking = lacking[within(lacking, facts[members(THING)]) & ~within(lacking, served)]
-        if not len(lacking):
-            return False
-        if self.flowing[some.role]:
-            # Entry 0 of the depths stands for every entity of the data.
-            depths = self._depths[np.maximum(lacking - self.first + 1, 0)]
-            allowed = (depths < DEEPEST_WITNESS) & (self.count + len(lacking) <= MOST_WITNESSES)
-            self.cut |= not allowed.all()
-            lacking, values = lacking[allowed], self._new(some, depths[allowed] + 1)
-        else:
-            if (some.role, some.filler) not in self._shared:
-                self._shared[some.role, some.filler] = self._new(some, np.zeros(1, np.int8))
-            values = self._shared[some.role, some.filler]
-        facts.add(edges(some.role), paired(lacking, values))
-        return bool(len(lacking))
+    def supply(self, facts: Saturation) -> None:
+        """Add witnesses, a level at a time, until no more are needed or allowed."""
+        done, thing = 0, self._rules.axioms.thing
+        while len(rows := facts.log[done:]):
+            done += len(rows)
+            rows = rows[(rows[:, 1] < 0) & (rows[:, 1] != COMPOSED) & (rows[:, 2] < self.first)]
+            rows = rows[self._is_entity[rows[:, 0] % self.first] | (rows[:, 0] >= self.first)]
+            which, kinds = self._needs.gather(rows[:, 2])
+            nodes, kinds = ends(sorted_set(paired(rows[which, 0], kinds)))
+            fillers = np.where(self._fillers[kinds] == thing, -1, self._fillers[kinds])
+            lacking = ~facts.holds(rows_of(nodes, self._roles[kinds], fillers))
+            facts.add(*self._served(nodes[lacking], kinds[lacking]))
 
-    def _new(self, some: Some, depths: Ids) -> Ids:
-        ids = self.first + self.count + np.arange(len(depths))
-        self.count += len(depths)
-        self._depths = np.append(self._depths, depths)
-        for key in (NODES, members(THING), members(some.filler)):
-            self.facts.add(key, ids)
-        return ids
+    def _served(self, nodes: Ids, kinds: Ids) -> list[Ids]:
+        """The facts that give each node a witness of one kind."""
+        is_witness, flowing = nodes >= self.first, self._is_flowing[kinds]
+        depths = np.zeros(len(nodes), np.int8)
+        depths[is_witness] = self._depths[nodes[is_witness] - self.first]
+        count = len(self._depths)
+        forced = flowing & (depths < DEEPEST_WITNESS) & (count + flowing.sum() <= MOST_WITNESSES)
+        self.cut |= bool((flowing & ~forced).any())
+        near = ~flowing & (depths < DEEPEST_UNSHARED) & ~(is_witness & (depths == _SHARED))
+        own = forced | near & (count + near.sum() <= MOST_UNSHARED)
+        sharing = ~flowing & ~own
+
+        opened = sorted_set(kinds[sharing & (self._shared[kinds] < 0)])
+        new = self.first + count + np.arange(own.sum() + len(opened))
+        self._depths = np.concatenate([self._depths, depths[own] + 1, np.zeros(len(opened), "i1")])
+        self._shared[opened] = new[own.sum() :]
+        targets = self._shared[kinds]
+        targets[own] = new[: own.sum()]
+        return [
+            rows_of(new, DERIVED, self._rules.axioms.thing),
+            rows_of(new, DERIVED, self._fillers[np.append(kinds[own], opened)]),
+            rows_of(nodes, self._rules.step(self._roles[kinds]), targets)[own | sharing],
+        ]
