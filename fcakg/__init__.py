@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from fcakg.clustering.loading import load_clustering as load_clustering
     from fcakg.clustering.pipeline import cluster as cluster
     from fcakg.clustering.result import Clustering as Clustering
+    from fcakg.clustering.transformer import ClusterFeatures as ClusterFeatures
     from fcakg.drawing.diagram import Diagram as Diagram
     from fcakg.el.attributes.paper import AttributeList as AttributeList
     from fcakg.el.attributes.paper import attributes as attributes
@@ -60,7 +61,6 @@ if TYPE_CHECKING:
     from fcakg.learning.hypothesis import Hypothesis as Hypothesis
     from fcakg.learning.learn import learn as learn
     from fcakg.learning.scores import Scores as Scores
-    from fcakg.learning.transformer import ClusterFeatures as ClusterFeatures
     from fcakg.learning.validation import Fold as Fold
     from fcakg.learning.validation import Validation as Validation
     from fcakg.learning.validation import cross_validate as cross_validate
@@ -99,7 +99,7 @@ _HOMES = {
     "ClassProfile": "mining.profile",
     "Classifier": "learning.classification.classifier",
     "Cluster": "clustering.clusters",
-    "ClusterFeatures": "learning.transformer",
+    "ClusterFeatures": "clustering.transformer",
     "Clustering": "clustering.result",
     "Commonality": "clustering.commonality",
     "Concept": "fca.concept",
