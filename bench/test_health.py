@@ -38,7 +38,14 @@ def source(data_folder):
     if data_folder is None:
         pytest.skip("needs the public data sets")
     logging.getLogger("rdflib.term").setLevel(logging.ERROR)
-    return lambda name: fcakg.load(data_folder / "kg" / GRAPHS[name]).to_rdflib()
+
+    def read(name):
+        text = fcakg.load(data_folder / "kg" / GRAPHS[name]).to_rdflib().serialize(format="nt")
+        # sheXer takes only web addresses for IRIs.
+        text = text.replace("<urn:fcakg:name:", "<http://example.org/")
+        return rdflib.Graph().parse(data=text, format="nt")
+
+    return read
 
 
 def shexer(graph, folder, entities=None):
