@@ -144,25 +144,19 @@ def seconds(call):
 
 
 def test_peers_on_the_museum(benchmark, source, data_folder, tmp_path):
-    """From the same file of N-Triples, loading included."""
+    """From the same file, which is N-Triples. Ours run first, before rdflib fills the heap."""
     path, shapes = tmp_path / "nmwa.nt", tmp_path / "shapes.ttl"
-    stated = rdflib.Graph().parse(data=files.read_text(data_folder / "kg" / GRAPHS["nmwa"]))
-    stated.serialize(path, "nt", encoding="utf-8")
+    files.write(path, files.read_text(data_folder / "kg" / GRAPHS["nmwa"]))
     fcakg.shapes(path).to_shacl(shapes)
     benchmark.pedantic(lambda: fcakg.profile(path).records(), rounds=3)
+    loaded, rules, times = fcakg.load(path), fcakg.load_shapes(shapes), benchmark.extra_info
+    times["check_from_files"] = min(seconds(lambda: fcakg.check(path, shapes)) for _ in range(3))
+    times["check_loaded"] = min(seconds(lambda: rules.check(loaded)) for _ in range(3))
     shaper = Shaper(graph_file_input=str(path), all_classes_mode=True, input_format=NT)
-    loaded, rules, parsed = (
-        fcakg.load(path),
-        fcakg.load_shapes(shapes),
-        rdflib.Graph().parse(shapes),
-    )
-    benchmark.extra_info |= {
-        "shexer": seconds(lambda: shaper.shex_graph(string_output=True)),
-        "check_from_files": min(seconds(lambda: len(fcakg.check(path, shapes))) for _ in range(3)),
-        "pyshacl_from_files": seconds(lambda: pyshacl.validate(str(path), shacl_graph=str(shapes))),
-        "check_loaded": min(seconds(lambda: len(rules.check(loaded))) for _ in range(3)),
-        "pyshacl_loaded": seconds(lambda: pyshacl.validate(stated, shacl_graph=parsed)),
-    }
+    times["shexer"] = seconds(lambda: shaper.shex_graph(string_output=True))
+    stated, parsed = rdflib.Graph(), rdflib.Graph().parse(shapes)
+    times["pyshacl_reading"] = seconds(lambda: stated.parse(path))
+    times["pyshacl_loaded"] = seconds(lambda: pyshacl.validate(stated, shacl_graph=parsed))
 
 
 @pytest.mark.parametrize("job", ["profile", "shapes", "check", "self-check", "diff"])

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from fcakg.cli.common import Csv, Json, Limit, option, say_result
-from fcakg.cli.graphs import Reading, reads_later
+from fcakg.cli.graphs import LoadRequest, reads_later
 from fcakg.cli.protection import READS, WRITES
 
 FINDINGS = 4
@@ -14,7 +14,7 @@ FINDINGS = 4
 
 @reads_later
 def command(
-    reading: Reading,
+    reading: LoadRequest,
     shapes: Annotated[Path | None, option("FILE", "The SHACL shapes to check."), READS] = None,
     baseline: Annotated[
         Path | None, option("FILE", "Leave out the findings in this earlier CSV or JSON."), READS

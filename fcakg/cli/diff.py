@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from fcakg.cli.common import Csv, Json, Limit, say_result
-from fcakg.cli.graphs import Reading, reads_two
+from fcakg.cli.graphs import LoadRequest, reads_two
 
 
 @reads_two
-def command(reading: Reading, top: Limit = 20, csv: Csv = None, json: Json = False) -> None:
+def command(reading: LoadRequest, top: Limit = 20, csv: Csv = None, json: Json = False) -> None:
     """Show what changed between two releases of a graph, the largest changes first."""
     from fcakg.mining.diff import diff
 

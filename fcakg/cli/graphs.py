@@ -30,7 +30,7 @@ _More = Annotated[
 
 
 @dataclass(frozen=True)
-class Reading:
+class LoadRequest:
     """The sources that a command names, and the options of `load` that it gives."""
 
     sources: list[Any]
@@ -98,7 +98,7 @@ def _reading(
     timeout: Annotated[
         float, option("SECONDS", "The wait for each answer.", "--endpoint-timeout")
     ] = 60,
-) -> Reading:
+) -> LoadRequest:
     from fcakg.core.files import read_text
 
     if endpoint is not None:
@@ -118,14 +118,14 @@ def _reading(
         "infer": infer,
         "classes": classes,
     }
-    return Reading(sources, {name: value for name, value in options.items() if value})
+    return LoadRequest(sources, {name: value for name, value in options.items() if value})
 
 
-def _load(reading: Reading) -> "Graph":
+def _load(reading: LoadRequest) -> "Graph":
     return reading.graph()
 
 
-#: These give a command the `Reading` of its `FILE...` arguments, or of `OLD` and `NEW`.
+#: These give a command the `LoadRequest` of its `FILE...` arguments, or of `OLD` and `NEW`.
 reads_later = takes(takes(_files)(_reading))
 reads_two = takes(takes(_two_files)(_reading))
 #: Gives a command the graph of its `FILE...` arguments.

@@ -10,7 +10,7 @@ LABEL_SIZE = looks.FOOTER_SIZE
 LABEL_ROOM = 130
 
 
-class Network:
+class NetworkLayout:
     """Where the middles of the cards and of the labels lie, and how the arrows run."""
 
     def __init__(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from fcakg.drawing import looks, text
 from fcakg.drawing.layout import Arrangement, Size, arrange
-from fcakg.drawing.network import LABEL_SIZE, Network
+from fcakg.drawing.network import LABEL_SIZE, NetworkLayout
 from fcakg.drawing.shapes import Box, Curve, Group, Point, Scene, Shape, Text, straight
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def compose(diagram: "Diagram") -> Scene:
 
 def _network(diagram: "Diagram") -> Scene:
     figures = [looks.card(node) for node in diagram.nodes]
-    network = Network([figure.size for figure in figures], diagram.edges, diagram.labels)
+    network = NetworkLayout([figure.size for figure in figures], diagram.edges, diagram.labels)
     lines: list[Shape] = [Curve(route, looks.EDGE) for route in network.routes]
     lines += [_arrowhead(route[::-1]) for route in network.routes]
     for (x, y), label in zip(network.label_middles, network.lines, strict=True):

@@ -17,7 +17,7 @@ from fcakg.graph.sources import GraphSource, index_of
 from fcakg.learning.learn import learn
 from fcakg.mining.census import Census, Kind
 from fcakg.mining.shapes.model import Shape
-from fcakg.mining.shapes.paths import Nodes
+from fcakg.mining.shapes.paths import DataGraph
 from fcakg.mining.shapes.regularities import mined_shapes
 from fcakg.mining.shapes.result import DEFAULT_BASE
 from fcakg.mining.shapes.validation import Validator
@@ -141,7 +141,7 @@ class _Release:
             if kind.class_id is not None
         }
         self.roles = {graph.roles[at]: at for at in np.flatnonzero(self.census.roles).tolist()}
-        self.validator = Validator(Nodes(graph))
+        self.validator = Validator(DataGraph(graph))
 
     def unmatched(self, matches: Ids) -> Ids:
         entities = self.census.entities

@@ -11,7 +11,7 @@ from fcakg.graph.iris import BLANK
 from fcakg.mining.census import Census
 from fcakg.mining.shapes.findings import Findings, blamed, evidence, findings_of
 from fcakg.mining.shapes.model import Path
-from fcakg.mining.shapes.paths import Nodes
+from fcakg.mining.shapes.paths import DataGraph
 from fcakg.mining.shapes.result import own_breaches
 from fcakg.mining.shapes.validation import Breach
 
@@ -35,7 +35,7 @@ class Misstatement(NamedTuple):
 
 def misstatements(census: Census, roles: set[str]) -> tuple[Findings, list[Misstatement]]:
     """The findings, and one item for each entity at fault in what is stated with these roles."""
-    nodes = Nodes(census.graph)
+    nodes = DataGraph(census.graph)
     findings = findings_of(nodes, own_breaches(census, nodes))
     found: list[Misstatement] = []
     for cause, breaches in enumerate(findings._causes):
@@ -48,7 +48,7 @@ def misstatements(census: Census, roles: set[str]) -> tuple[Findings, list[Misst
 
 
 def _translated(
-    nodes: Nodes, breach: Breach, cause: int, roles: set[str]
+    nodes: DataGraph, breach: Breach, cause: int, roles: set[str]
 ) -> Iterator[Misstatement]:
     role, (kind, argument) = _role(breach.shape.path, roles), breach.test
     assert role is not None

@@ -14,7 +14,7 @@ from fcakg.graph.names import local_name
 from fcakg.mining.census import Census, Usage
 from fcakg.mining.shapes.evidence import LEAST_SUPPORT, severity, tolerated
 from fcakg.mining.shapes.model import SEVERITIES, Path, Shape, Support, Test
-from fcakg.mining.shapes.paths import Nodes
+from fcakg.mining.shapes.paths import DataGraph
 from fcakg.mining.shapes.properties import outliers
 from fcakg.mining.shapes.validation import Breach
 from fcakg.mining.shapes.vocabulary import SourceVocabulary
@@ -26,7 +26,7 @@ _COMMONER = 8
 _SHORTEST_MISSPELT, _LONGEST_MISSPELT = 6, 60
 
 
-def anomalies(census: Census, nodes: Nodes) -> Iterator[Breach]:
+def anomalies(census: Census, nodes: DataGraph) -> Iterator[Breach]:
     """Ill-typed literals, unknown datatypes, outliers, near-spellings and dangling links."""
     finder = _Finder(census)
     for role in np.flatnonzero(census.roles).tolist():
@@ -82,7 +82,7 @@ class _Finder:
                 kept = int(frequencies[common])
                 yield from self._breach(use, "spelling", [rare], message, kept=kept)
 
-    def misspelt_names(self, nodes: Nodes) -> Iterator[Breach]:
+    def misspelt_names(self, nodes: DataGraph) -> Iterator[Breach]:
         """Rare roles and classes that are spelt nearly as common ones."""
         graph = self.graph
         uses = np.diff(graph.forward.offsets) * self.census.roles

@@ -22,7 +22,7 @@ from fcakg.graph.names import local_name
 from fcakg.mining.shapes import writing
 from fcakg.mining.shapes.constraint import Constraint
 from fcakg.mining.shapes.model import SEVERITIES, text_of
-from fcakg.mining.shapes.paths import Nodes
+from fcakg.mining.shapes.paths import DataGraph
 from fcakg.mining.shapes.validation import Breach
 from fcakg.mining.wording import entity_text, value_text
 from fcakg.output.turtle import Turtle
@@ -63,7 +63,7 @@ class Finding:
 class Findings(Listing[Finding]):
     """The findings of a check, the gravest and best founded first. It is empty if all is well."""
 
-    _nodes: Nodes
+    _nodes: DataGraph
     #: Each cause with the breaches that it accounts for.
     _causes: list[list[Breach]]
     notes: tuple[str, ...] = ()
@@ -169,7 +169,7 @@ class Findings(Listing[Finding]):
 
 
 def findings_of(
-    nodes: Nodes,
+    nodes: DataGraph,
     breaches: Iterable[Breach],
     severity: str = SEVERITIES[-1],
     baseline: "FilePath | Findings | None" = None,
@@ -230,7 +230,7 @@ def rank(breach: Breach) -> tuple[int, float]:
     return SEVERITIES.index(breach.shape.severity), -evidence(breach)
 
 
-def blamed(nodes: Nodes, breach: Breach) -> Ids:
+def blamed(nodes: DataGraph, breach: Breach) -> Ids:
     """For each row, the node whose statements have to change."""
     if breach.values is None or breach.test.kind not in _OF_THE_VALUE:
         return breach.foci
@@ -238,13 +238,13 @@ def blamed(nodes: Nodes, breach: Breach) -> Ids:
     return np.where(_is_untyped(nodes, breach.values), breach.values, breach.foci)
 
 
-def _is_untyped(nodes: Nodes, values: Ids) -> Mask:
+def _is_untyped(nodes: DataGraph, values: Ids) -> Mask:
     typed = [nodes.pairs(predicate)[0] for predicate in nodes.type_predicates]
     has_type = np.any([within(values, subjects) for subjects in typed], axis=0)
     return np.asarray(~has_type & (nodes.kinds(values) < 2))
 
 
-def _parted(nodes: Nodes, breach: Breach) -> list[Breach]:
+def _parted(nodes: DataGraph, breach: Breach) -> list[Breach]:
     """A few values without a type are a cause each, since other rules may blame them too."""
     culprits = blamed(nodes, breach)
     is_value = culprits != breach.foci
@@ -255,7 +255,7 @@ def _parted(nodes: Nodes, breach: Breach) -> list[Breach]:
     return parts + [breach.where(~is_value)] * (not is_value.all())
 
 
-def _problem(nodes: Nodes, breach: Breach, row: int) -> str:
+def _problem(nodes: DataGraph, breach: Breach, row: int) -> str:
     names, path, kind = nodes.graph.names, breach.shape.path, breach.test.kind
     focus = breach.foci[row : row + 1]
     who = entity_text(nodes.term(focus[0]), names)
@@ -296,7 +296,7 @@ def _problem(nodes: Nodes, breach: Breach, row: int) -> str:
     return f"{who} has {what}"
 
 
-def _fingerprint(nodes: Nodes, breach: Breach, row: int) -> str:
+def _fingerprint(nodes: DataGraph, breach: Breach, row: int) -> str:
     """Free of the shape's name and evidence, so that it outlives mining the shapes again."""
     path, focus = breach.shape.path, breach.foci[row : row + 1]
     parts = [breach.test.kind, breach.shape.message if path is None else text_of(path, as_iri)]
@@ -307,7 +307,7 @@ def _fingerprint(nodes: Nodes, breach: Breach, row: int) -> str:
     return "f-" + sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:16]
 
 
-def _lasting(nodes: Nodes, node: int) -> str:
+def _lasting(nodes: DataGraph, node: int) -> str:
     """A blank node's label changes with the graph, so it is known by its named neighbours."""
     term, graph = nodes.term(node), nodes.graph
     if not term.startswith(BLANK):

@@ -20,7 +20,7 @@ MOST_PAIRS = 100_000_000
 _PLAIN_NAME = "urn:fcakg:name:"
 
 
-class Nodes:
+class DataGraph:
     """The graph's own nodes, and after them the classes and other terms that turn up.
 
     A loaded graph keeps types, subclasses and labels apart from its roles. Here they are

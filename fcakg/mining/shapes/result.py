@@ -22,7 +22,7 @@ from fcakg.mining.shapes.constraint import Constraint
 from fcakg.mining.shapes.evidence import LEAST_SUPPORT
 from fcakg.mining.shapes.findings import Findings, findings_of, unreported
 from fcakg.mining.shapes.model import OURS, SEVERITIES, Path, Shape, Test
-from fcakg.mining.shapes.paths import Nodes
+from fcakg.mining.shapes.paths import DataGraph
 from fcakg.mining.shapes.regularities import mined_shapes
 from fcakg.mining.shapes.validation import Breach, Validator
 from fcakg.output.owl import checked_base
@@ -72,7 +72,7 @@ class Shapes(Listing[Constraint]):
         True
         """
         one_of("severity", severity, SEVERITIES)
-        nodes = Nodes(stated_index(graph))
+        nodes = DataGraph(stated_index(graph))
         return findings_of(nodes, self._breaches(nodes), severity, baseline, self._unused(nodes))
 
     def to_shacl(self, path: FilePath | None = None) -> str | None:
@@ -139,7 +139,7 @@ class Shapes(Listing[Constraint]):
         own = {"shape": DEFAULT_BASE} if is_ours else {}
         return Turtle(self._source.names, own | prefixes, self._source.vocabulary.relative)
 
-    def _breaches(self, nodes: Nodes) -> Iterator[Breach]:
+    def _breaches(self, nodes: DataGraph) -> Iterator[Breach]:
         if not nodes.graph.as_stated:
             for shape in self._shapes:
                 _refuse_unkept(shape, nodes.graph)
@@ -147,7 +147,7 @@ class Shapes(Listing[Constraint]):
         for shape in progress.track(self._shapes, "Checking shapes"):
             yield from validator.breaches(shape)
 
-    def _unused(self, nodes: Nodes) -> tuple[str, ...]:
+    def _unused(self, nodes: DataGraph) -> tuple[str, ...]:
         """Data that no shape is about passes, and a user should know why."""
         if any(len(Validator(nodes).focus_nodes(shape)) for shape in self._shapes if shape.tests):
             return ()
@@ -223,11 +223,11 @@ def check(
         return given.check(graph, baseline=baseline, severity=severity)
     one_of("severity", severity, SEVERITIES)
     census = Census(index_of(graph))
-    nodes = Nodes(census.graph)
+    nodes = DataGraph(census.graph)
     return findings_of(nodes, own_breaches(census, nodes), severity, baseline)
 
 
-def own_breaches(census: Census, nodes: Nodes) -> list[Breach]:
+def own_breaches(census: Census, nodes: DataGraph) -> list[Breach]:
     """The exceptions to a graph's own shapes, and its odd values."""
     validator, found = Validator(nodes), list[Breach]()
     for shape in mined_shapes(census, DEFAULT_BASE):

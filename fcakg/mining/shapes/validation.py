@@ -20,9 +20,9 @@ from fcakg.graph.literals import (
     magnitude,
 )
 from fcakg.mining.shapes.model import CLASS_PATH, Path, Shape, Test, any_of
-from fcakg.mining.shapes.paths import Nodes
+from fcakg.mining.shapes.paths import DataGraph
 
-#: For each kind of node, the numbers that `Nodes.kinds` gives it.
+#: For each kind of node, the numbers that `DataGraph.kinds` gives it.
 NODE_KINDS = {
     "IRI": [0],
     "BlankNode": [1],
@@ -61,7 +61,7 @@ class Breach:
 class Validator:
     """Checks shapes on one graph. Sets of nodes are ascending arrays."""
 
-    def __init__(self, nodes: Nodes) -> None:
+    def __init__(self, nodes: DataGraph) -> None:
         self.nodes = nodes
 
     def breaches(self, shape: Shape) -> Iterator[Breach]:

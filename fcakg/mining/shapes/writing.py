@@ -6,7 +6,7 @@ from fcakg.el.syntax.sparql import as_stated
 from fcakg.graph.iris import BLANK, RDFS, XSD
 from fcakg.graph.literals import Literal
 from fcakg.mining.shapes.model import OURS, SH, Path, Shape, Test
-from fcakg.mining.shapes.paths import Nodes
+from fcakg.mining.shapes.paths import DataGraph
 from fcakg.mining.shapes.validation import Breach
 from fcakg.output.turtle import Turtle, blank, collection, described, string
 
@@ -24,7 +24,7 @@ def shacl(shapes: Iterable[Shape], turtle: Turtle, comment: str) -> str:
     return turtle.document(map(whole, shapes), comment)
 
 
-def report(breaches: Sequence[tuple[Breach, str]], nodes: Nodes, turtle: Turtle) -> str:
+def report(breaches: Sequence[tuple[Breach, str]], nodes: DataGraph, turtle: Turtle) -> str:
     """A validation report, from breaches with their messages."""
 
     def node(number: int) -> str:
