@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 EU := examples/wikidata_eu
 
-.PHONY: demo test lint bench bench-large
+.PHONY: demo test lint reference bench bench-large
 
 demo: .venv/installed
 	mkdir -p out
@@ -16,6 +16,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: .venv/installed-dev
+	$(BIN)/python -m tests.reference
 
 # DATA=folder names the data sets; without them, generated data stands in.
 BENCH = mkdir -p out && $(if $(DATA),FCAKG_DATA="$(DATA)") $(BIN)/pytest -q bench

@@ -90,13 +90,17 @@ def flags_in_the_library():
             yield f"{name}:{''.join(sorted(flags))}"
 
 
+def public_names(name):
+    """A module's functions and classes, those that need an extra too."""
+    module = import_module(name)
+    names = sorted({*module.__all__, *getattr(module, "_HOMES", ())}, key=str.swapcase)
+    found = {name: getattr(module, name) for name in names}
+    return {name: it for name, it in found.items() if inspect.isfunction(it) or inspect.isclass(it)}
+
+
 @cache
 def _exported():
-    modules = map(import_module, PUBLIC)
-    found = (getattr(module, name) for module in modules for name in dir(module) if name[0] != "_")
-    ours = (thing for thing in found if getattr(thing, "__module__", "").startswith("fcakg"))
-    listed = {"ClusterFeatures", "Classifier"}.union(*(import_module(m).__all__ for m in PUBLIC))
-    return [thing for thing in ours if getattr(thing, "__name__", "") in listed]
+    return [thing for module in PUBLIC for thing in public_names(module).values()]
 
 
 def _public_functions():
