@@ -103,7 +103,7 @@ def scale(objects: Sequence[str], columns: Sequence[Column], scales: Scales | No
     for name in chosen:
         if name not in (*headings, OTHERS):
             raise unknown("column", name, headings)
-    crossed = [column for column in columns if values.are_truths(column.values)]
+    crossed = {column for column in columns if values.are_truths(column.values)}
     if not chosen and len(crossed) == len(columns) - 1 > 0:
         _refuse_stray_marks(next(column for column in columns if column not in crossed))
     # A column of F alone may mean female, unless the table has T as well.

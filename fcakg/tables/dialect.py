@@ -110,6 +110,11 @@ def records(batches: Iterable[Batch]) -> Iterator[Record]:
                 yield line, row
 
 
+def trimmed(row: list[str]) -> list[str]:
+    """A row without the empty cells at its end."""
+    return row[: next((at for at in range(len(row), 0, -1) if row[at - 1]), 0)]
+
+
 def table_text(rows: Iterable[Sequence[object]], separator: str) -> str:
     """Rows as text that reads back: if another separator would fit too, a first line names ours."""
     text = files.csv_text(rows, separator)
@@ -175,7 +180,7 @@ def _separator(sample: list[str]) -> str | None:
 
 def title_rows(rows: list[Record]) -> int:
     """How many rows are a title: those with one cell, or short ones set off by a gap."""
-    reaches = [max(i for i, cell in enumerate(row) if cell) + 1 for _, row in rows]
+    reaches = [len(trimmed(row)) for _, row in rows]
     full = max(reaches, default=0)
     start = 0
     for position, ((line, row), (following, below)) in enumerate(pairwise(rows)):

@@ -14,6 +14,7 @@ _STARTS = {
     "SQL": r"(?i)(--.*\n)*(create table|insert into|begin transaction|drop table|pragma) ",
     "YAML": r"%YAML|---\n[\w-]+:|[\w-]+:( .*)?\n(- )?[\w-]+:( .*)?\n(- )?[\w-]+:( |\n)",
     "DOT, GML or Pajek": r"(?i)(strict )?(di)?graph\b.*\s*[{\[]|\*vertices\s",
+    "Markdown": "```",
     "binary data": r"(?s).*?\x00",
 }
 _LITTLE_WORDS = re.compile(r"\b(?:the|an?|and|of|is|are|was|in|to|that|as|with|for|it)\b")

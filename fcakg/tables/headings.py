@@ -23,6 +23,7 @@ NAMING = re.compile(
     r"(objects?|names?|id|title|label|entity|subject|source|user|transaction|.+ (id|name))?"
 )
 _ATTRIBUTE = re.compile(r"(attribute|property|feature|item|tag|target|hypernym|hyponym)s?(id)?")
+_NAMES = re.compile(r"(?i:name|title|description|\w+[ _](id|name))|\w*[a-z](Id|ID|Name)")
 _KNOWN = {
     *SOURCES,
     *TARGETS,
@@ -49,13 +50,12 @@ def counts_columns(row: Sequence[str]) -> bool:
     return len(parts) == len(row) > 1 and all((a, n + 1) == b for (a, n), b in pairwise(parts))
 
 
-def is_header(first: Sequence[str], rows: Sequence[Sequence[str]]) -> bool | None:
-    """Whether a row is the header of the rows below it; None if nothing tells."""
+def is_header(first: Sequence[str], columns: Sequence[Sequence[str]]) -> bool | None:
+    """Whether a row is the header of the columns below it; None if nothing tells."""
     first, keys = list(map(composed, first)), list(map(keyword, first))
-    rows = [
-        row for row in rows if list(map(keyword, row[:1])) != keys[:1] or list(row[1:]) != first[1:]
-    ]
-    below = [Counter(composed(row[at]) for row in rows) for at in range(len(first))]
+    height, below = len(columns[0]), list(map(Counter, columns))
+    for column in below:
+        column.update({composed(cell): 1 for cell in column if composed(cell) != cell})
     recurs = [cell in column for cell, column in zip(first, below, strict=True)]
     is_word = [not is_figure(cell) and not are_truths([cell]) for cell in first]
     repeats = sum(map(min, recurs, is_word))
@@ -68,6 +68,7 @@ def is_header(first: Sequence[str], rows: Sequence[Sequence[str]]) -> bool | Non
     is_counted = like_below and 2 < len(first) < 5 and is_word[1] and is_word[0]
 
     named = (is_naming(first[0]) or keys[0] in KEYS or first[0][:1] in "?:~") and not recurs[0]
+    named |= bool(_NAMES.fullmatch(first[-1])) and not recurs[-1] and not repeats
     named |= len(first) == 2 and any(map(_ATTRIBUTE.fullmatch, fresh))
     if first[0] == "object" or (not is_counted and (named or len(_KNOWN & set(fresh)) > 1)):
         return True
@@ -80,14 +81,14 @@ def is_header(first: Sequence[str], rows: Sequence[Sequence[str]]) -> bool | Non
         return False
     if any(map(_cannot_be, first, kinds)):
         return True
-    if len(first) > 2 and rows and all(map(are_truths, below[1:])):
+    if len(first) > 2 and height and all(map(are_truths, below[1:])):
         return not are_truths(first[1:])
-    if repeats or like_below or not rows or (len(first) > 1 and are_truths(first[1:])):
+    if repeats or like_below or not height or (len(first) > 1 and are_truths(first[1:])):
         return False
     if len(first) < 4 and _is_like_the_rest(first, below):
         return False
-    repeating = sum(list(column.values()).count(1) < _RARELY_NEW * len(rows) for column in below)
-    return (repeating > 1 and len(rows) >= 20) or "lists" in kinds or None
+    repeating = sum(list(column.values()).count(1) < _RARELY_NEW * height for column in below)
+    return (repeating > 1 and height >= 20) or "lists" in kinds or None
 
 
 def _kind(column: Counter[str]) -> str:

@@ -14,10 +14,19 @@ from fcakg.core.progress import task
 from fcakg.core.text import abridged, counted
 from fcakg.errors import InputError
 from fcakg.tables import containers, headings, property_graphs, totals
-from fcakg.tables.dialect import SAMPLE_LINES, Batch, Record, dialect_of, records, title_rows
+from fcakg.tables.dialect import (
+    SAMPLE_LINES,
+    Batch,
+    Record,
+    dialect_of,
+    records,
+    title_rows,
+    trimmed,
+)
 from fcakg.tables.schema import Choices, Schema
 from fcakg.tables.spelling import keyword
 from fcakg.tables.table import Column, Table, numbering
+from fcakg.tables.values import is_figure
 
 #: Is told the cause and the line of a row that does not fit. If it returns, the row is skipped.
 Broken = Callable[[str, int], None]
@@ -138,7 +147,8 @@ def _fill(
     rows = records(ahead)
     if not (top := list(islice(rows, SAMPLE_LINES))):
         return
-    if titles := 0 if header else title_rows(top):
+    titles = 0 if header else title_rows(top)
+    if titles := titles + _groups_columns([row for _, row in top[titles:]]):
         table.remarks.append(f"left out the title above line {top[titles][0]}")
     (line, first), top = top[titles], top[titles:]
     if len(top) > 2 and all(len(row) == len(first) + 1 and row[-1] for _, row in top[1:]):
@@ -149,9 +159,7 @@ def _fill(
     else:
         table.header = header
     del ahead, rows
-    width = (
-        max(at for _, row in [(0, first), *top] for at in range(len(first)) if any(row[at:])) + 1
-    )
+    width = max(len(trimmed(row[: len(first)])) for row in [first, *(row for _, row in top)])
     ends = [at for at, heading in enumerate(header or ()) if keyword(heading) in _ENDS]
     least = max([1, *ends]) + 1 if header and choices.schema.short_rows else width
 
@@ -187,6 +195,15 @@ def _fill(
         _drop_rows(table, [column.name for column in table.columns], "rows that repeat the header")
 
 
+def _groups_columns(rows: list[list[str]]) -> bool:
+    """Whether the first row, with its gaps, only names groups of the headings in the second."""
+    if len(rows) < 3 or all(rows[0][1:]) or not all(rows[1]) or rows[0][0] == "object":
+        return False
+    below = list(zip(*(row for row in rows[2:] if len(row) == len(rows[1])), strict=True))
+    has_gap = any(map(any, below)) and not any(map(is_figure, rows[0] + rows[1]))
+    return has_gap and bool(property_graphs.declares(rows[1]) or headings.is_header(rows[1], below))
+
+
 def _has_header(
     table: Table, first: list[str], top: list[Record], more: Iterator[Record], choices: Choices
 ) -> bool:
@@ -194,15 +211,17 @@ def _has_header(
         return said
     if property_graphs.declares(first) or choices.names_one_of(first, table, typed=False):
         return True
-    rows = [row for _, row in top[1:]]
+    rows = [[row[0].lstrip("\ufeff"), *row[1:]] for _, row in top[1:]]
     rows = rows[: len(rows) - totals.may_be_total(top[-1][1])]
     # Empty margins are no part of the table.
     used = [at for at, cell in enumerate(first) if cell or any(any(r[at : at + 1]) for r in rows)]
     cells = [first[at] for at in used]
 
     def judged(some: list[list[str]]) -> bool | None:
-        whole = (row for row in some if len(row) > used[-1])
-        return headings.is_header(cells, [[row[at] for at in used] for row in whole])
+        columns = list(
+            zip(*(row for row in some if len(row) > used[-1] and row != first), strict=False)
+        )
+        return headings.is_header(cells, [columns[at] if columns else () for at in used])
 
     found = judged(rows)
     if found is None and len(cells) < choices.schema.headed_from:

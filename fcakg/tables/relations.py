@@ -164,11 +164,22 @@ def _find_key(relation: Relation, relations: Sequence[Relation]) -> None:
     if stated := table.meant("key"):
         table.key = stated
     elif table.key is None or table.key.stated:
-        table.key = table.headed_as(KEYS) or _unique_key(relation, relations)
+        table.key = _usual_key(table) or _unique_key(relation, relations)
     if table.key is not None:
         table.key.meaning = table.key.meaning or "key"
+        table.key.drop_points()
         if "" in table.key.values:
             table.keep(table.key.having(bool), "rows without a key")
+
+
+def _usual_key(table: Table) -> Column | None:
+    """The column with a usual heading, unless its repeats would mix up the figures of rows."""
+    key = table.headed_as(KEYS)
+    if key is None or len(key.values) == table.height or _GLOBAL.match(key.values[0]):
+        return key
+    others = [column for column in table.free() if column is not key]
+    repeats = len(key.values) - ("" in key.values) < key.having(bool).sum()
+    return None if repeats and len(others) > 1 and any(map(holds_figures, others)) else key
 
 
 def _unique_key(relation: Relation, relations: Sequence[Relation]) -> Column | None:
@@ -195,11 +206,12 @@ def _find_links(relations: Sequence[Relation], ends: list[Column]) -> None:
     free = [(own, column) for own in relations for column in own.table.free()]
     for own, column in free:
         named = [other for other in relations if other.named_by(column.name)]
-        # With "id" in the heading, a few keys may be missing from the other table.
-        least = 0.5 if stem(column.name) != words(column.name) else 0.95
+        is_id = stem(column.name) != words(column.name)
         for other in sorted(named, key=lambda other: -other.named_by(column.name)):
             # A count of things is headed in the plural, or "number of".
             counts = other.is_numbered and words(column.name)[0] in ("n", "num", "number", "total")
+            # Where no match is by chance, some keys may be missing from the other table.
+            least = 0.5 if is_id or not other.is_numbered else 0.95
             if other.share_of(column) >= least and not counts:
                 column.meaning, column.refers = "link", other.table.name
                 break
@@ -209,9 +221,9 @@ def _find_links(relations: Sequence[Relation], ends: list[Column]) -> None:
         for column in own.table.columns:
             if column.meaning == "link" and column.refers:
                 relation_named(column.refers, relations).referred_to = True
-    for _, column in free:
+    for own, column in free:
         if not column.meaning:
-            column.note = _offer(column, relations)
+            column.note = _offer(column, own, relations)
 
 
 def _holds_names(
@@ -229,13 +241,15 @@ def _holds_names(
     return len(known) >= (0.5 if relates(column.name) else 0.9) * len(cells) and not is_copy
 
 
-def _offer(column: Column, relations: Sequence[Relation]) -> str:
+def _offer(column: Column, own: Relation, relations: Sequence[Relation]) -> str:
     """The end of the note on a column whose values are all keys, though it names no table."""
     points = relates(column.name)
     fitting = [r for r in relations if (points or not r.is_numbered) and r.share_of(column) == 1]
     if not fitting:
         return ""
-    fitting.sort(key=lambda other: (other.referred_to, len(other.keys)))
+    # "reports to" and "parent id" point up in their own table.
+    is_up = stem(column.name) == words(column.name) or relates(" ".join(stem(column.name)))
+    fitting.sort(key=lambda r: (not (is_up and r is own), r.referred_to, len(r.keys)))
     names = [other.table.name for other in fitting]
     return (
         f"; its values are keys of {abridged(names, 2)}: {column.option('link:' + names[0])} links"
@@ -257,7 +271,7 @@ def find_labels(table: Table) -> list[Column]:
         if column is not None and _tells_rows_apart(column, 0.5, table.key):
             column.meaning = "label"
             return [column]
-    if table.key is not None and not any(map(str.isdecimal, "".join(table.key.values[:20]))):
+    if table.key is not None and not re.search(r"\d|^[A-Z]+$", "".join(table.key.values[:20])):
         return []
     # Another column labels the rows, and stays what it is.
     named = sorted(table.free(), key=lambda column: words(column.name)[-1:] != ["name"])

@@ -90,6 +90,13 @@ class Column:
         merged = Column.of("", values)
         return replace(self, values=merged.values, codes=merged.codes[self.codes])
 
+    def drop_points(self) -> None:
+        """Mend identifiers that were all saved as floats, as pandas does in a column with gaps."""
+        if all(
+            value.endswith(".0") and value[:-2].isdecimal() for value in filter(None, self.values)
+        ):
+            self.values = [value[:-2] for value in self.values]
+
     def where(self, rows: Mask | Ids | slice) -> "Column":
         """Only these rows, and the values that they have."""
         used, codes = np.unique(self.codes[rows], return_inverse=True)

@@ -25,7 +25,7 @@ _LETTERS = ({"x"}, {"y", "n"}, {"t", "f"})
 #: Missing in any column, and the others only among numbers, dates and truth values.
 _MISSING = frozenset(["", "?", "n/a", "#n/a", "nan", "null", "<na>", "\\n"])
 _ERRORS = frozenset(["#div/0!", "#value!", "#ref!", "#num!", "#name?"])
-_MISSING_IF_TYPED = _MISSING | _ERRORS | {"na", "none", "nat", "-", "."}
+_MISSING_IF_TYPED = _MISSING | _ERRORS | {"na", "none", "nat", "-", "--", ".", ".."}
 #: The last words of the headings of what may look like numbers, and cannot be compared.
 _CODES = frozenset(words("id zip zipcode postcode code phone telephone fax isbn version"))
 

@@ -337,3 +337,26 @@ def test_chinook_and_its_tables_as_files(data, tmp_path):
     offers = [offered(note) for note in load_index(tmp_path).notes if "link:" in note]
     assert offers == ["Customer.SupportRepId=link:Employee", "Employee.ReportsTo=link:Employee"]
     assert links(load_index(tmp_path, columns=offers)) == links(load_index(path))
+
+
+@pytest.mark.parametrize("top", ["Who,,Size\nid,kind,kg\n1,cat,4\n", "id,kind,kg\n1.0,cat,4\n"])
+def test_a_row_of_groups_and_keys_saved_as_floats_change_nothing(load, top):
+    assert facts(load(pets=top)) == ["1 kg 4", '1 kind "cat"']
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "entity,year,kg\nfox,2000,5\nfox,2001,6\nowl,2000,2\n",
+        "age,source,target\n50,web,0\n51,web,1\n52,mail,1\n",
+        "name,relationship,age\nAl,son,3\nBo,son,9\nAl,father,40\n",
+        "code,name\nAA,Alpha\nBB,Beta\nCC,Gamma\n",
+    ],
+)
+def test_rows_that_only_look_like_edges_or_one_entity(load, text):
+    graph = load(rows=text)
+    assert len(graph.entities) == 3 and not links(graph)
+
+
+def test_two_columns_of_the_same_identifiers_are_edges(load):
+    assert edges(load(pals="user_id,pal_id\n1,2\n2,3\n")) == ["1 edge 2", "2 edge 3"]

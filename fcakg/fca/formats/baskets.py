@@ -9,7 +9,7 @@ import numpy as np
 from fcakg.core.files import FilePath
 from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.naming import Numbered, checked
-from fcakg.tables.dialect import SAMPLE_LINES, Dialect, Record, records
+from fcakg.tables.dialect import SAMPLE_LINES, Dialect, Record, records, trimmed
 from fcakg.tables.headings import counts_columns, is_naming
 from fcakg.tables.spelling import composed, keyword
 from fcakg.tables.table import Column
@@ -21,11 +21,14 @@ _HEADINGS = ("item", "items", "product", "products", "basket", "baskets", "items
 def holds_baskets(dialect: Dialect) -> bool:
     """Whether rows are sets of items, so that an item's column means nothing."""
     top = list(islice(records(dialect.batches()), SAMPLE_LINES))
-    rows = [_items(row) for _, row in top[_above(top) :]]
+    rows = [trimmed(row) for _, row in top[_above(top) :]]
+    is_ragged = len({len(row) for _, row in top}) > 2 or dialect.separator == " "
+    rows = [list(filter(None, row)) for row in rows] if is_ragged else rows
     if len(rows) < 2 or not all(map(all, rows)) or is_naming(rows[0][0]):
         return False
     lengths = set(map(len, rows))
-    rows = [row[_has_names(rows) or _has_sizes(rows) :] for row in rows]
+    first = _has_names(rows) or _has_sizes(rows)
+    rows = [row[first:] for row in rows]
     cells = [cell for row in rows for cell in row]
     repeating = sum(len(set(row)) < len(row) for row in rows)
     if max(lengths) < 3 and dialect.separator != " ":
@@ -33,7 +36,6 @@ def holds_baskets(dialect: Dialect) -> bool:
     if are_truths(cells) or 10 * repeating > len(rows):
         return False
     if all(map(is_figure, cells)):
-        is_ragged = len({len(row) for _, row in top}) > 2 or dialect.separator == " "
         return is_ragged and all(map(str.isdecimal, cells))
     places, counts = defaultdict(set), Counter(cells)
     for row in rows:
@@ -74,17 +76,14 @@ def read(path: FilePath, dialect: Dialect, header: bool | None = None) -> CrossT
     return replace(context, notes=tuple(f"{path}: {note}" for note in notes))
 
 
-def _items(row: list[str]) -> list[str]:
-    return row[: max(at for at, cell in enumerate(row) if cell) + 1]
-
-
 def _above(top: list[Record]) -> int:
-    """How many rows are no baskets: a title that a gap sets off, and headings that only count."""
+    """How many rows are no baskets: comments, a title that a gap sets off, and a header."""
     if len(top) < 3:
         return 0
     gaps = [below - line > 1 for (line, _), (below, _) in pairwise(top[:3])]
-    title = int(len(_items(top[0][1])) == 1 and (gaps == [True, False] or top[0][1][0][:1] == "#"))
-    row = _items(top[title][1])
+    title = int(len(trimmed(top[0][1])) == 1 and gaps == [True, False])
+    title = max(title, next((at for at, (_, row) in enumerate(top) if row[0][:2] != "# "), 0))
+    row = trimmed(top[title][1])
     counts = counts_columns(row[len(row) > 2 :]) and not row[-1].isdecimal()
     # Items may be numbers too, and then 0, 1, 2 is a basket.
     counts |= counts_columns(row) and not top[-1][1][0].isdecimal()

@@ -110,12 +110,18 @@ def scaled(table: Table, names: bool | str | None, scales: Scales | None) -> Cro
     else:
         columns.remove(key)
         objects = _object_names(key)
+    for column in columns.copy() if key and not scales else ():
+        is_name = keyword(column.name) in ("name", "title") and not column.stated
+        if is_name and column.is_unique and not holds_figures(column):
+            column.note = f"left out: names; {column.option('key')} calls the objects by them"
+            columns.remove(column)
     checked("column", [column.name for column in columns], table.place)
     return scale(objects, columns, scales)
 
 
 def _object_names(key: Column) -> Sequence[str]:
     """The cells. Each row is an object, so a repeated or empty name gets the number of its row."""
+    key.drop_points()
     key.note, cells = "names the objects", key.cells()
     if key.is_unique:
         return tuple(cells)

@@ -43,7 +43,7 @@ def add_entities(
     own = name_term(table.name) if is_class else INDIVIDUAL
     speller.add(subjects, TYPE, speller.constant(own, len(subjects)))
     named = "" if table.key else ", named by its number"
-    table.remarks.append(f"each row is an entity{named}" + f" of the class {own}" * is_class)
+    table.remarks.append("each row is an entity" + f" of the class {own}" * is_class + named)
     if table.key:
         repeats = len(table.key.values) < table.height
         table.key.note = "key" + "; rows with one key are one entity" * repeats + table.key.note

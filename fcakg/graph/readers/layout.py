@@ -11,9 +11,10 @@ from fcakg.tables.headings import (
     TARGETS,
     counts_columns,
 )
-from fcakg.tables.spelling import keyword
+from fcakg.tables.relations import stem
+from fcakg.tables.spelling import keyword, words
 from fcakg.tables.table import Column, Table
-from fcakg.tables.values import holds_figures, holds_measures
+from fcakg.tables.values import are_truths, holds_figures, holds_measures
 
 #: More roles than this that all lead to numbers are more likely the far ends of weighted edges.
 _MOST_ROLES = 500
@@ -22,7 +23,7 @@ _SAMPLE = 1000
 _DIRECTIONS = {"directed", "undirected", "mutual", ""}
 
 
-def holds_edges(table: Table) -> bool:
+def holds_edges(table: Table, is_alone: bool) -> bool:
     """Whether a table is an edge list. If so, its source, role and target get their meanings."""
     source, role, target = map(table.meant, ("source", "role", "target"))
     is_stated = bool(source and target and not source.refers + target.refers)
@@ -34,7 +35,7 @@ def holds_edges(table: Table) -> bool:
             or table.origin == "property graph"
         ):
             return False
-        source, role, target = _by_headings(table) or _by_content(table)
+        source, role, target = _by_headings(table, is_alone) or _by_content(table)
         if not source:
             return False
     source = source or table.headed_as(SOURCES)
@@ -42,6 +43,8 @@ def holds_edges(table: Table) -> bool:
     if not source or not target:
         raise _unclear(table, "an edge needs a source and a target")
     source.meaning, target.meaning = "source", "target"
+    source.drop_points()
+    target.drop_points()
     direction = table.headed_as(["type"])
     if direction and {value.lower() for value in direction.values} <= _DIRECTIONS:
         direction.meaning = "direction"
@@ -63,7 +66,7 @@ def holds_edges(table: Table) -> bool:
 _Found = tuple[Column | None, Column | None, Column | None]
 
 
-def _by_headings(table: Table) -> _Found | None:
+def _by_headings(table: Table, is_alone: bool) -> _Found | None:
     free, key = table.free(), table.headed_as(KEYS)
     pairs = [(table.headed_as([start]), table.headed_as([end])) for start, end in _ENDS]
     if len(free) <= 3:
@@ -71,14 +74,19 @@ def _by_headings(table: Table) -> _Found | None:
         pairs += [(table.headed_as(HYPONYMS), table.headed_as(HYPERNYMS))] * (key is None)
     for source, target in pairs:
         if source and target and not _are_a_span(source, target, len(free)):
-            # Things with names of their own may come from a source, and have a target.
+            # Things with names of their own, or many columns, may have a source and a target too.
             has_names = key and key.is_unique and table.headed_as(["name", "title"])
-            if not has_names or _shared(source, target):
+            is_wide = len(free) > 5 and not table.headed_as(ROLES)
+            is_outcome = len(free) > 2 and are_truths(target.values) and not holds_figures(source)
+            if not (has_names or is_wide or is_outcome) or _shared(source, target):
                 return source, None, target
+    are_ids = all(stem(c.name) != words(c.name) or "id" in words(c.name) for c in free)
+    if is_alone and len(free) == 2 and are_ids and _shared(*free):
+        return free[0], None, free[1]
     if len(free) == 3 and (role := table.headed_as([*RELATIONS, "attribute"])):
         source, target = (column for column in free if column is not role)
         is_value = keyword(target.name) in ("value", *TARGETS)
-        if is_value or _shared(source, target) or (role is free[1] and not source.is_unique):
+        if is_value or _shared(source, target) or keyword(role.name) in RELATIONS[:2]:
             return source, role, target
     return None
 

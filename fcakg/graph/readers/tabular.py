@@ -72,7 +72,11 @@ class TableSet:
             for column in table.columns:
                 column.address = f"{table.name}.{column.address}"
         as_rows = [table for table in tables if self.choices.says("rows", table)]
-        edges = [table for table in tables if table not in as_rows and holds_edges(table)]
+        edges = [
+            table
+            for table in tables
+            if table not in as_rows and holds_edges(table, len(tables) == 1)
+        ]
         ends = [c for table in edges for c in table.columns if c.meaning in ("source", "target")]
         relations = related([t for t in tables if t not in edges], as_rows, ends)
         nodes = Nodes(relations, [column for column in ends if column.meaning == "source"])
@@ -103,7 +107,7 @@ class TableSet:
         are_items = bool(names) and all(map(WIKIDATA_ID.fullmatch, names))
         has_iris = bool(names) and all(re.match(r"<?(\w+://|urn:)|_:", name) for name in names)
         tagged = (re.match(r"'.*'@\w", cell) for c in table.columns for cell in c.values[:20])
-        is_kgtk = {"node1", "node2"} <= set(headings) or ("id" in headings and any(tagged))
+        is_kgtk = {"node1", "label", "node2"} <= set(headings) or ("id" in headings and any(tagged))
         types = frozenset(map(keyword, self.options.type_predicates))
         return Speller(
             into,

@@ -160,7 +160,7 @@ def _table(path: FilePath) -> Iterable[tuple[str, int]]:
         parted = sum(any(map(line.__contains__, SEPARATORS)) for line in lines)
         if 2 * parted < len(lines) or not lines or _is_ragged_list(path):
             return _entries(map(_unquoted, lines))
-    table = read_table(path, Choices.of("no-totals", Schema(headed_from=1)))
+    table = read_table(path, Choices(Schema(headed_from=1)))
     terms, labels = (table.columns * 2)[:2]
     if terms is labels:
         return _entries(terms.cells())
