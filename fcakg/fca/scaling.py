@@ -28,7 +28,7 @@ from fcakg.fca.naming import checked
 from fcakg.tables import lists, values
 from fcakg.tables.spelling import composed
 from fcakg.tables.table import Column
-from fcakg.tables.values import Reading
+from fcakg.tables.values import TypedValues
 
 KINDS = ("boolean", "nominal", "ordinal", "interordinal", "binned", "drop")
 DEFAULT_RANGES = 4
@@ -62,6 +62,12 @@ class Scale:
     @staticmethod
     def parse(text: str) -> "Scale":
         """Read `kind`, `kind/ranges` or `kind:level,level`.
+
+        Args:
+            text: A scale as the command line takes it.
+
+        Returns:
+            The scale.
 
         >>> Scale.parse("binned/3"), Scale.parse("ordinal:S,M,L").levels
         (Scale(kind='binned', levels=3), ('S', 'M', 'L'))
@@ -187,7 +193,7 @@ def _scaled(column: Column, scale: Scale | None) -> tuple[Column, _Ranking, str]
     return cells, ranking, note
 
 
-def _reading(column: Column, scale: Scale | None) -> Reading:
+def _reading(column: Column, scale: Scale | None) -> TypedValues:
     """Numbers or dates if all the values are. A scale that is named takes any text."""
     try:
         reading = values.read_text(column) if column.ordered else values.read_values(column)
@@ -209,7 +215,7 @@ def _reading(column: Column, scale: Scale | None) -> Reading:
     merged = [spellings[key] for key in keys]
     changed = [pair for pair in zip(reading.values, merged, strict=True) if pair[0] != pair[1]]
     remarks = [f"spellings such as {old!r} and {new!r} are one value" for old, new in changed[:1]]
-    return Reading("text", merged, [], reading.remarks + remarks)
+    return TypedValues("text", merged, [], reading.remarks + remarks)
 
 
 def _fold_case(cell: str) -> str:

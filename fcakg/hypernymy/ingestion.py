@@ -43,6 +43,7 @@ def ingest(given: Iterable[Any], options: Ingestion) -> Index:
         with temporary_folder() as folder:
             sources = Sources(Path(folder), options.choices, origins)
             layouts = [layout for source in given for layout in sources.layouts(source)]
+            options.choices.check()
             terms, edges, notes = _read(layouts, Path(folder), options)
     except InputError as error:
         if error.file in origins:

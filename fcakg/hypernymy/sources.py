@@ -63,7 +63,6 @@ class Sources:
         for table in tables:
             if not table.height:
                 raise InputError("holds no pairs", file=table.place)
-            self.choices.check()
             find_meanings(table)
             if holds_tables(file):
                 rows = zip(*(column.cells() for column in table.columns), strict=True)

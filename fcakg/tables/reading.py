@@ -76,14 +76,10 @@ def read_table(
     *,
     place: str | None = None,
     separator: str | None = None,
-    broken: Broken | None = None,
-    sample: bool = False,
 ) -> Table:
     """The one table in a file."""
     choices = choices or Choices(Schema())
-    tables = read_tables(
-        path, choices, place=place, separator=separator, broken=broken, sample=sample
-    )
+    tables = read_tables(path, choices, place=place, separator=separator)
     tables = [table for table in tables if any(c.meaning != "skip" for c in table.columns)]
     tables = [table for table in tables if any(c.stated for c in table.columns)] or tables
     if len(tables) > 1:
@@ -106,10 +102,9 @@ def files_in(folder: FilePath) -> tuple[list[Path], list[str]]:
     found = found or [path for path in every if files.suffix(path) == ".txt"]
     if not found:
         raise InputError("this folder holds no tables; name the files to read", file=folder)
-    others = [path.name for path in every if path not in found]
-    return found, [
-        f"{Path(folder).resolve().name}: left out what is no table: {abridged(others, 5)}"
-    ] * bool(others)
+    others = abridged([path.name for path in every if path not in found], 5)
+    note = f"{Path(folder).resolve().name}: left out what is no table: {others}"
+    return found, [note] if others else []
 
 
 def frame_tables(frame: Any, choices: Choices) -> list[Table]:
@@ -124,10 +119,8 @@ def _settled(tables: list[Table], choices: Choices, sample: bool) -> list[Table]
     for table in tables:
         for at, column in enumerate(table.columns, 1):
             plain = re.fullmatch(r'(?!\d+$)[^,"`*]+', column.name)
-            column.file, column.address = (
-                table.place,
-                column.name if plain else str(column.place + 1 or at),
-            )
+            column.file = table.place
+            column.address = column.name if plain else str(column.place + 1 or at)
         if not sample and table.origin != "database" and table.height:
             _drop_totals(table, choices.says("totals", table))
         choices.apply(table)
@@ -218,18 +211,16 @@ def _has_header(
     cells = [first[at] for at in used]
 
     def judged(some: list[list[str]]) -> bool | None:
-        columns = list(
-            zip(*(row for row in some if len(row) > used[-1] and row != first), strict=False)
-        )
+        whole = (row for row in some if len(row) > used[-1] and row != first)
+        columns = list(zip(*whole, strict=False))
         return headings.is_header(cells, [columns[at] if columns else () for at in used])
 
     found = judged(rows)
     if found is None and len(cells) < choices.schema.headed_from:
         found = judged(rows + [row for _, row in islice(more, _MOST_SAMPLED)])
     if found is None and not choices.counts_columns:
-        if 1 < len(cells) < choices.schema.headed_from and not choices.names_one_of(
-            cells, table, True
-        ):
+        is_narrow = 1 < len(cells) < choices.schema.headed_from
+        if is_narrow and not choices.names_one_of(cells, table, typed=True):
             raise InputError(
                 f"the first row ({', '.join(cells)}) may be a header or data; say which with "
                 '`columns="header"` or `columns="no-header"`, or add a usual header',

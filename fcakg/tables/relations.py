@@ -167,6 +167,8 @@ def _find_key(relation: Relation, relations: Sequence[Relation]) -> None:
         table.key = _usual_key(table) or _unique_key(relation, relations)
     if table.key is not None:
         table.key.meaning = table.key.meaning or "key"
+        if not any(table.key.values):
+            raise table.key.error(f"the keys are all empty; give {table.key.option('skip')}")
         table.key.drop_points()
         if "" in table.key.values:
             table.keep(table.key.having(bool), "rows without a key")
@@ -175,6 +177,7 @@ def _find_key(relation: Relation, relations: Sequence[Relation]) -> None:
 def _usual_key(table: Table) -> Column | None:
     """The column with a usual heading, unless its repeats would mix up the figures of rows."""
     key = table.headed_as(KEYS)
+    key = key if key and any(key.values) else None
     if key is None or len(key.values) == table.height or _GLOBAL.match(key.values[0]):
         return key
     others = [column for column in table.free() if column is not key]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -171,4 +172,4 @@ class Table:
             note = "left out, as asked" if column.meaning == "skip" else ""
             alike[column.note or note, at * (len(self.columns) <= _MOST_NOTES)].append(name)
         lines = [f"{abridged(names, 40)}: {note}" for (note, _), names in alike.items() if note]
-        return [f"{self.place}: {line}" for line in [*self.remarks, *lines]]
+        return [f"{Path(self.place).name}: {line}" for line in [*self.remarks, *lines]]

@@ -161,7 +161,7 @@ def date_text(cell: str, order: str = "") -> str:
 
 
 @dataclass(frozen=True)
-class Reading:
+class TypedValues:
     """A column's values, each in its one spelling. A missing one is empty."""
 
     #: "number", "date", "truth value" or "text".
@@ -176,20 +176,20 @@ class Reading:
         return "; ".join([self.kind, *self.remarks])
 
 
-def read_text(column: Column, *remarks: str) -> Reading:
+def read_text(column: Column, *remarks: str) -> TypedValues:
     """The column as text. Unless that is its stated type, some words stand for no value."""
     if column.kind == "text":
-        return Reading("text", column.values)
+        return TypedValues("text", column.values)
     short = [value for value in column.values if 0 < len(value) < 5]
     missing = {value for value in short if value.lower() in _MISSING}
     # Among codes of two capitals, NA is Namibia or North America.
     if "NA" in short and not any(re.fullmatch("(?!NA)[A-Z]{2}", value) for value in short):
         missing.add("NA")
     values = ["" if value in missing else value for value in column.values]
-    return Reading("text", values, [], [*remarks, *_listed("missing", missing)])
+    return TypedValues("text", values, [], [*remarks, *_listed("missing", missing)])
 
 
-def read_values(column: Column) -> Reading:
+def read_values(column: Column) -> TypedValues:
     """The column as its stated type, or else as the type of at least half its values.
 
     Raises an error that names the way out if numbers or dates can be read in two ways.
@@ -234,10 +234,10 @@ def read_values(column: Column) -> Reading:
     if column.stated:
         remarks, missing, strays = remarks + _listed("left out", strays), {*missing, *strays}, []
     spelt |= dict.fromkeys(missing, "")
-    return Reading(kind, list(map(spelt.get, column.values, column.values)), strays, remarks)
+    return TypedValues(kind, list(map(spelt.get, column.values, column.values)), strays, remarks)
 
 
-def is_dirty(column: Column, reading: Reading) -> bool:
+def is_dirty(column: Column, reading: TypedValues) -> bool:
     """Whether the strays look like slips among numbers or dates, and not like levels of a text."""
     strays, typed = set(reading.strays), sum(map(bool, reading.values)) - len(reading.strays)
     once = column.having(strays.__contains__).sum() == len(strays)

@@ -41,7 +41,7 @@ def offered(message):
     [
         "id,legs\n1,2\n2,3\n3,1\n",
         "s,p,o\n1,legs,2\n2,legs,3\n3,legs,1\n1,type,Stool\n",
-        "source,relation,target\n1,legs,2\n2,legs,3\n3,legs,1\n1,type,Stool\n",
+        "source,relation,target\n1,legs,2\n2,legs,3\n3,legs,1\n",
     ],
 )
 def test_a_number_that_is_also_a_key_stays_a_number(load, text):

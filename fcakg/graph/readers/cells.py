@@ -20,7 +20,7 @@ from fcakg.graph.readers.notation import (
 from fcakg.graph.statements import Statements
 from fcakg.tables.spelling import composed, keyword
 from fcakg.tables.table import Column
-from fcakg.tables.values import Reading, is_dirty, read_text, read_values
+from fcakg.tables.values import TypedValues, is_dirty, read_text, read_values
 
 #: The role of edges that have no name.
 EDGE = "edge"
@@ -126,7 +126,7 @@ class Speller:
         return terms, "names" if are_names and any(terms) else reading.note
 
     def _typed(
-        self, column: Column, reading: Reading, predicate: str, words_name: bool
+        self, column: Column, reading: TypedValues, predicate: str, words_name: bool
     ) -> tuple[list[str], str]:
         spell = {"number": number_term, "date": _date_term}.get(reading.kind, _truth_term)
         if not reading.strays:

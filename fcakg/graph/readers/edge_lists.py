@@ -22,7 +22,7 @@ from fcakg.tables.values import is_missing
 _MEASURES = words(
     "age year born died founded released date count number total size height weight length width "
     "depth area price cost salary income amount quantity score rating rank level population "
-    "duration distance speed value"
+    "duration distance speed value code no nr num zip"
 )
 
 
@@ -38,26 +38,28 @@ class Nodes:
         known = chain(*(r.keys for r in self.relations), *(c.values for c in self.sources))
         return set(filter(str.isdecimal, known))
 
+    @cached_property
+    def _span(self) -> tuple[float, float]:
+        return min(map(float, self.numbers)), max(map(float, self.numbers))
+
     def prefix(self, column: Column) -> str:
         """What stands before the names in a column: the table that they are keys of, if needed."""
-        if column.space or column.refers:
-            return (
-                column.space + "/"
-                if column.space
-                else relation_named(column.refers, self.relations).prefix
-            )
+        if column.space:
+            return column.space + "/"
+        if column.refers:
+            return relation_named(column.refers, self.relations).prefix
         cells = set(column.values) if any(r.prefix for r in self.relations) else set()
         some = [r for r in self.relations if r.prefix and not r.keys.isdisjoint(cells)]
         whole = [r for r in some if r.keys >= cells] or some
-        if len(whole) > 1:
+        if len(whole) > 1 or any(2 * len(cells - r.keys) > len(cells) for r in whole):
             ways = " or ".join(column.option(f"{column.meaning}:{r.table.name}") for r in whole)
             raise column.error(f"its values are keys of several tables; say which with {ways}")
         return whole[0].prefix if whole else ""
 
-    def are_named_by(self, values: Column, numbered: bool, alone: bool) -> bool:
+    def are_named_by(self, values: Column, numbered: bool, is_code: bool) -> bool:
         """Whether a role's whole numbers name things. Ages are among the ids 1 to 200, too.
 
-        Its sources may be `numbered`, and it may be `alone`: a table's only role, or a mere code.
+        Its sources may be `numbered`, and its name a mere code, which says nothing of it.
         """
         cells = [cell for cell in values.values if not is_missing(cell)]
         whole, name = list(filter(str.isdecimal, cells)), words(values.name)
@@ -66,13 +68,18 @@ class Nodes:
         if any(word in _MEASURES for word in name):
             return False
         known = sum(map(self.numbers.__contains__, whole)) >= 0.9 * len(whole)
-        if alone or relates(values.name):
-            years = all(len(cell) == 4 and "1500" < cell < "2100" for cell in whole)
-            return (known or numbered) and not (years and name[-1:] == ["in"])
-        if not known or self.numbers.isdisjoint(["0", "1", "2"]):
-            return known
-        # Counts stay small, while links reach all over the identifiers.
-        return len(whole) >= 10 and max(map(int, whole)) >= 0.95 * max(map(int, self.numbers))
+        years = all(len(cell) == 4 and "1500" < cell < "2100" for cell in whole)
+        if name[-1:] in (["in"], ["on"], ["at"], ["to"], ["from"]):
+            return known and not years
+        if is_code or relates(values.name):
+            return known or numbered
+        if not known:
+            return False
+        (least, most), count = self._span, len(self.numbers)
+        if least > 2 and (count < 50 or most - least > 10 * count):
+            return True
+        # Any small number is among dense ids. But counts stay small, while links reach all over.
+        return count >= 1000 and not years and max(map(float, whole)) >= 0.95 * most
 
 
 def add_edges(table: Table, speller: Speller, nodes: Nodes, choices: Choices) -> None:
@@ -92,11 +99,11 @@ def add_edges(table: Table, speller: Speller, nodes: Nodes, choices: Choices) ->
         values = replace(target.where(rows), name=role, address=role, stated=False, kind="")
         choices.apply_to_role(values, table)
         predicate = name_term(role or EDGE) if is_declared else speller.predicate(role)
-        alone = (numbered and len(roles.values) == 1) or role == EDGE or role[-1:].isdecimal()
+        is_code = role == EDGE or len(role) < 3 or role[-1].isdecimal()
         is_open = not (values.stated or speller.is_wikidata or predicate in TEXTS)
-        if is_declared or (is_open and nodes.are_named_by(values, numbered, alone)):
+        if is_declared or (is_open and nodes.are_named_by(values, numbered, is_code)):
             values.meaning = "link"
-            if not is_declared and not alone:
+            if not is_declared and not is_code:
                 unless = values.option("number")
                 table.remarks.append(f"the numbers that {role} leads to: names, unless {unless}")
         if values.meaning != "skip":
@@ -134,7 +141,7 @@ def _targets(values: Column, predicate: str, table: Table, speller: Speller, nod
     is_link = note == "names" and not predicate.startswith("http://www.w3.org/")
     if is_link and (prefix := nodes.prefix(replace(values, meaning="link"))):
         return speller.names(values, prefix)
-    if note.startswith("number") and not nodes.numbers.isdisjoint(values.values):
+    if note.startswith("number") and any(map(str.isdecimal, values.values)) and nodes.numbers:
         note += f"; if they name entities, give {values.option('link')}"
     if note != "names" and not speller.is_wikidata and predicate not in TEXTS:
         table.remarks.append(f"the values of {values.name}: {note}")
@@ -148,10 +155,8 @@ def _qualified(column: Column, blocks: list[Ids], table: Table, speller: Speller
         return "left out: it has no heading"
     [note] = {speller.qualify(block, column) for block in blocks}
     could_be_role = note == "text" and not table.meant("role") and not column.kind
-    return (
-        f"qualifies the edges, as {note}"
-        + f"; {column.option('role')} makes it the role" * could_be_role
-    )
+    offer = f"; {column.option('role')} makes it the role" if could_be_role else ""
+    return f"qualifies the edges, as {note}{offer}"
 
 
 def _read_kgtk_columns(table: Table, speller: Speller, triples: Ids) -> Mask:
