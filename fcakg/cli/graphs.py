@@ -19,7 +19,7 @@ from fcakg.errors import InputError
 if TYPE_CHECKING:
     from fcakg.graph.model import Graph
 
-_FILES = "RDF, Wikidata JSON, tables or their folder, a database or a store; - is standard input."
+_FILES = "RDF, OWL, OBO, Wikidata JSON, tables, a folder, a database or a store; - is stdin."
 _Files = Annotated[list[str] | None, typer.Argument(metavar="FILE...", help=_FILES), READS]
 _File = Annotated[str, typer.Argument(metavar="FILE", help=_FILES), READS]
 _More = Annotated[

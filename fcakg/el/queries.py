@@ -106,6 +106,7 @@ def entity_ids(graph: Index, entities: Entities | None) -> Ids:
     """The distinct entities that a user means, ascending; for None, all that the data has."""
     chosen = selection(graph, entities)
     if chosen is None:
+        graph.check_has_data()
         return graph.without_witnesses(np.arange(len(graph.entities)))
     if isinstance(chosen, Expression):
         return graph.without_witnesses(Evaluator(graph).instances(chosen.tree))

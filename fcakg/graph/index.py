@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.core.bits import Ids
+from fcakg.errors import InputError
 from fcakg.graph.adjacency import Adjacency, Edges, check_pairs, sorted_set
 from fcakg.graph.iris import ANY_ROLE, OWL, SHARED_WITNESS, TYPE, WITNESS
 from fcakg.graph.literals import UNORDERED, Literal, is_literal, magnitude
@@ -292,6 +293,11 @@ class Index:
             )
 
         return all(map(is_own, map(self.entities.__getitem__, sorted_set(described))))
+
+    def check_has_data(self) -> None:
+        """Refuse a question about the entities of an ontology that has none."""
+        if not len(self.entities) and self.is_ontology:
+            raise InputError("the graph has classes and no entities; give `classes=True`")
 
     def without_witnesses(self, entities: Ids) -> Ids:
         """Those that the data has, or that are classes. What inference added only fills roles."""

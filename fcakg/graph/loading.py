@@ -16,6 +16,7 @@ from fcakg.graph.interpretation import as_stated, interpret
 from fcakg.graph.options import Options
 from fcakg.graph.predicates import classify, resolved, without_excluded
 from fcakg.graph.readers import formats, objects
+from fcakg.graph.readers.catalog import Imports
 from fcakg.graph.readers.source import opened
 from fcakg.graph.readers.tabular import TableSet
 from fcakg.graph.reification import REIFIES, folded
@@ -38,10 +39,15 @@ def read_index(parts: list[Any], chosen: Options, stated: bool = False) -> Index
     statements, reopened = Statements(), Reopened()
     paths = [os.fspath(part) for part in parts if isinstance(part, str | os.PathLike)]
     tables, parts = TableSet(chosen), [file for part in parts for file in _files(part, statements)]
+    imports = Imports(paths)
     for part in parts:
-        statements.source += 1
+        statements.source, first = statements.source + 1, len(statements.triples)
         finished = _read(part, chosen, statements, tables)
         if finished is None:
+            if isinstance(part, str | os.PathLike):
+                imported = imports.of(part, statements, first)
+                parts += imported
+                paths += map(str, imported)
             continue
         if len(parts) == 1 and is_ready(finished, chosen):
             return finished

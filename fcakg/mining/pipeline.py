@@ -73,6 +73,7 @@ def axioms(
     if (limits.max_premise or 0) > MAX_PREMISE:
         raise LimitError(f"`max_premise` is limited to {MAX_PREMISE}; leave it out for any size")
     held = index_of(graph)
+    held.check_has_data()
     language = Language.of(held, depth, roles, values, inverse, ranges)
     mined = mine(Evaluator(held), language, limits)
     rules = _ordered(mined.inventory, mined.rules)

@@ -137,8 +137,7 @@ def test_xml_in_its_declared_encoding_and_with_entities(file):
         (XML % '<A/>\n<A rdf:about="a" rdf:nodeID="b"/>\n<A/>', "line 3: "),
         ('<!DOCTYPE a [<!ENTITY e SYSTEM "other.xml">]>' + XML % "&e;", "another file"),
         ('<?xml version="1.0" encoding="nonsense"?>' + XML % "", "UTF-8"),
-        (f'<Ontology xmlns="{rdflib.OWL}"/>', "OWL/XML"),
-        ("Prefix(:=<a:>)", "not RDF"),
+        ("Prefix: : <a:>", "Manchester"),
         ("<!DOCTYPE html>", "web page"),
     ],
 )

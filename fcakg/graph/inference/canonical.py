@@ -183,7 +183,9 @@ def _model(
     replaced = predicates.roles | predicates.types | predicates.subclasses | predicates.equivalences
     declares = (table.predicates == table.find(TYPE)) & table.under(OWL)[table.objects]
     declares &= ~table.named(*CLASSES, INDIVIDUAL, OWL + "Thing")[table.objects]
-    rest = table.where(~(replaced | predicates.identities)[table.predicates] | declares)
+    rest = table.where(
+        ~(replaced | predicates.identities | predicates.annotations)[table.predicates] | declares
+    )
     return with_witnesses(rest, triples, numbered_blanks(WITNESS, count), np.arange(count))
 
 

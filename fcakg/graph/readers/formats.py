@@ -18,6 +18,9 @@ READERS = {
     "ntriples": ("ntriples", "read"),
     "nquads": ("ntriples", "read"),
     "rdfxml": ("rdfxml", "read"),
+    "owlxml": ("rdfxml", "read"),
+    "functional": ("owl", "read_functional"),
+    "obo": ("obo", "read"),
     "jsonld": ("jsonld", "read"),
     "wikidata": ("wikidata", "read"),
 }
@@ -41,10 +44,11 @@ _BARE_TRIPLES = re.compile(
 _XML = re.compile(rb"\s*<(?:\?xml|!--|!DOCTYPE|[\w.-]+(?::[\w.-]+)?\s+[\w:.-]+\s*=)")
 _JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*"|\s*(?:\[\s*\]|\{\s*\})\s*\Z')
 _WIKIDATA = re.compile(rb'"(?:id|title)"\s*:\s*"(?:\w+:)?[QPLM]\d+"')
+_FUNCTIONAL = re.compile(_COMMENTS + rb"(?:Prefix|Ontology)\s*\(")
+_OBO = re.compile(rb"(?:\s|![^\r\n]*)*+(?:format-version:|\[(?:Term|Typedef)\])")
 _OTHERS = {
     rb"\s*<(?i:!doctype html|html)": "this is a web page; download the raw file",
-    _COMMENTS
-    + rb"(?:Prefix|Ontology)(?:\s*\(|: )": "this OWL syntax is not RDF; save it as Turtle",
+    _COMMENTS + rb"(?:Prefix|Ontology): ": "Manchester syntax is not read; save it as Turtle",
     rb'\{"format":"fcakg-clustering"': "this is a saved result; open it with fcakg.load_clustering",
     rb"PK\x03\x04": "this is a ZIP archive; unpack it, or if it is a workbook name it .xlsx",
     rb"\x1f\x8b": "this is compressed; end its name with .gz",
@@ -77,6 +81,10 @@ def _guess(source: Source) -> str:
         return "table"
     if not head.strip():
         return _SUFFIXES.get(ending, "turtle")
+    if _FUNCTIONAL.match(head):
+        return "functional"
+    if ending == ".obo" or _OBO.match(head):
+        return "obo"
     if _XML.match(head):
         return "rdfxml"
     if _JSON.match(head) or ending in (".json", ".jsonl", ".ndjson", ".jsonld"):

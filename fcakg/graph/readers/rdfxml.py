@@ -1,4 +1,4 @@
-"""RDF/XML.
+"""RDF/XML, and the checks of OWL/XML.
 
 The RDF parser reads UTF-8 only, gives no line numbers, takes a file that is cut short for a
 whole one, and expands entities without bounds. So Expat checks each file first, and the RDF
@@ -17,10 +17,9 @@ from pyoxigraph import RdfFormat, parse
 
 from fcakg.core.progress import task
 from fcakg.errors import FcakgError, LimitError
-from fcakg.graph.iris import OWL
 from fcakg.graph.readers.rdf import add_quads, cause_of
 from fcakg.graph.readers.relative import BASE, localize
-from fcakg.graph.readers.source import Source, too_deep
+from fcakg.graph.readers.source import DEEPEST_VALUE, Source, too_deep
 from fcakg.graph.readers.streams import CHUNK_BYTES, stream_of
 from fcakg.graph.statements import Statements
 
@@ -39,11 +38,20 @@ class _Prolog:
     entities: dict[str, str] = field(default_factory=dict)
     end: int = 0
     line: int = 1
+    is_owl: bool = False
 
 
 def read(source: Source, into: Statements) -> None:
     with task(f"Reading {source.name}"):
         prolog = _checked(source)
+        if prolog.is_owl:
+            from fcakg.graph.readers.owl import add_ontology
+
+            _, *root = _document(source, prolog)
+            entities = {name: _escaped(value) for name, value in prolog.entities.items()}
+            whole = _REFERENCE.sub(lambda at: entities.get(at[1], at[0]), b"".join(root).decode())
+            add_ontology(source, whole, into, is_xml=True)
+            return
         first, text = len(into.terms), stream_of(_document(source, prolog))
         parser = parse(text, RdfFormat.RDF_XML, base_iri=BASE, lenient=True)
         try:
@@ -72,16 +80,17 @@ def _checked(source: Source) -> _Prolog:
         prolog.entities[name] = _REFERENCE.sub(lambda at: prolog.entities.get(at[1], at[0]), value)
 
     def on_root(name: str, attributes: dict[str, str]) -> None:
-        if name.rpartition(":")[2] == "Ontology" and OWL in attributes.values():
-            raise source.error("this is OWL/XML, which is not RDF; save it as RDF/XML or Turtle")
+        # In RDF/XML, a root of that name would have to speak of RDF.
+        is_rdf = any(key.endswith(":about") for key in attributes)
+        prolog.is_owl = name.rpartition(":")[2] == "Ontology" and not is_rdf
         prolog.end, prolog.line = checker.CurrentByteIndex, checker.CurrentLineNumber
         checker.StartElementHandler = on_start
 
     def on_start(_name: str, _attributes: object) -> None:
         nonlocal depth
         depth += 1
-        if depth >= DEEPEST_ELEMENT:
-            raise too_deep(source.name, "elements", DEEPEST_ELEMENT)
+        if depth >= (deepest := DEEPEST_VALUE if prolog.is_owl else DEEPEST_ELEMENT):
+            raise too_deep(source.name, "elements", deepest)
 
     def on_end(_name: str) -> None:
         nonlocal depth
