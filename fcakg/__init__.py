@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from fcakg.clustering.clusters import Cluster as Cluster
     from fcakg.clustering.commonality import Commonality as Commonality
     from fcakg.clustering.commonality import describe as describe
+    from fcakg.clustering.discovery.pipeline import discover as discover
     from fcakg.clustering.loading import load_clustering as load_clustering
     from fcakg.clustering.pipeline import cluster as cluster
     from fcakg.clustering.result import Clustering as Clustering
@@ -145,6 +146,7 @@ _HOMES = {
     "cross_validate": "learning.validation",
     "describe": "clustering.commonality",
     "diff": "mining.diff",
+    "discover": "clustering.discovery.pipeline",
     "instances": "el.queries",
     "lcs": "el.queries",
     "learn": "learning.learn",

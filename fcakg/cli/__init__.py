@@ -18,6 +18,7 @@ from fcakg.cli.streams import printing
 from fcakg.errors import FcakgError, LimitError
 
 COMMANDS = (
+    "discover",
     "cluster",
     "describe",
     "learn",

@@ -18,12 +18,12 @@ from fcakg.cli.common import (
     flag,
     note,
     option,
+    remark,
     say,
     say_json,
 )
-from fcakg.cli.flags import as_flags
 from fcakg.cli.graphs import reads_graph
-from fcakg.cli.language import Depth, Inverse, Objects, Ranges, Roles, Values, chosen
+from fcakg.cli.language import Depth, Inverse, Objects, Ranges, Roles, Syntax, Values, chosen
 from fcakg.cli.protection import WRITES
 
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ def command(
     engine: Annotated[str, option("NAME", "compiled or concepts.")] = "auto",
     effort: Effort = 1,
     top: Top = 20,
+    syntax: Syntax = "dl",
     everything: Annotated[
         bool, flag("--all", "Put every cluster, not the summary, in OWL, SHACL and CSV.")
     ] = False,
@@ -62,7 +63,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Find the classes in a graph, and print the ones worth reading."""
-    from fcakg.clustering.advice import hints
     from fcakg.clustering.pipeline import cluster
     from fcakg.drawing.diagram import format_of
 
@@ -78,9 +78,10 @@ def command(
         facts = {"status": summary.status, "exact": result.exact, "tolerance": result.tolerance}
         say_json({**facts, "total": len(result), "clusters": summary.records()})
     else:
-        say(summary.outline(top, shutil.get_terminal_size((110, 0)).columns))
-        for hint in hints(summary):
-            note(as_flags(hint))
+        say(summary.outline(top, shutil.get_terminal_size((110, 0)).columns, syntax))
+        if not (values and inverse and ranges) and len(result) > 2:
+            note("Try `fcakg discover`: it picks values, inverses and ranges itself.")
+    remark(result.notes)
     if svg:
         summary.to_svg(svg, k=top)
     if picture:

@@ -1,7 +1,7 @@
 """The options that say which entities to look at, and what may be said of them."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -23,6 +23,9 @@ Values = Annotated[bool, typer.Option("--values", help="Allow named values: ∃r
 Inverse = Annotated[bool, typer.Option("--inverse", help="Allow roles read backwards: ∃r⁻.C.")]
 Ranges = Annotated[
     int, typer.Option(metavar="N", help="Allow N thresholds on each role with numbers or dates.")
+]
+Syntax = Annotated[
+    Literal["english", "dl", "manchester"], typer.Option(help="How to print expressions.")
 ]
 
 

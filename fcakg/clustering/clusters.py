@@ -4,18 +4,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from fcakg.clustering import naming, portrait
 from fcakg.clustering.scope import Scope
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
 from fcakg.core.text import Excerpt
 from fcakg.el.expression import Expression
 from fcakg.el.mmsc.specific import Specifics
+from fcakg.el.tree import TOP
 from fcakg.errors import whole_number
 from fcakg.fca import order
 from fcakg.fca.stability import stability
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering
+
+_TYPICAL, _SHORTEST_CUT = 3, 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,7 +52,7 @@ class Cluster:
         return tuple(self._scope.graph.entities.take(self._scope.entities(self._extent)))
 
     def examples(self, count: int = 5) -> list[str]:
-        """Some well-known members.
+        """Some members that are typical and well known.
 
         Args:
             count: How many to give.
@@ -61,7 +65,8 @@ class Cluster:
         >>> result.find(["Cyprus", "Ireland"]).examples(2)
         ['Ireland', 'Cyprus']
         """
-        return self._scope.examples(self._extent, whole_number("count", count))
+        terms = portrait.examples(self._scope, self._extent, whole_number("count", count))
+        return list(map(self._scope.graph.names.show, terms))
 
     @cached_property
     def description(self) -> Expression:
@@ -69,6 +74,47 @@ class Cluster:
         if self.index is None:
             return self._scope.expression(self._scope.describe(self._extent))
         return self._scope.expression(self.clustering._tree(self.index))
+
+    @cached_property
+    def name(self) -> str:
+        """A few words for the cluster, such as "human: musician"."""
+        tree = self.description.tree
+        given = self.clustering._names.get(tree)
+        if tree is TOP:
+            tree = self._scope.chosen_by
+        return given or naming.name(tree.conjuncts, self._scope.graph.names)
+
+    @cached_property
+    def typical(self) -> tuple[tuple[Expression, float], ...]:
+        """What else is unusually common among the members, each with the share that it holds for."""
+        scope = self._scope
+        among = self._home._extent if scope is self._home._scope else bits.full(scope.width)
+        facts = portrait.typical(scope, self._extent, among, self.description.tree, _TYPICAL)
+        return tuple((scope.expression(fact), share) for fact, share in facts)
+
+    @cached_property
+    def is_new(self) -> bool:
+        """Whether no stated class has just these members. Neither the top nor ⊥ is new."""
+        scope = self._scope
+        if not 0 < self.size < scope.width:
+            return False
+        around = portrait.classes_around(scope.graph, scope.entities(self._extent))
+        sizes = (bits.count(scope.extent(scope.evaluator.mask_of(ids))) for _, ids in around)
+        return self.size not in sizes
+
+    @property
+    def _is_kind(self) -> bool:
+        return self.description.tree in (self.clustering._kinds or ())
+
+    @cached_property
+    def _home(self) -> "Cluster":
+        """The kind that holds most of the members, or else the top."""
+        result = self.clustering
+        if result._kinds and self._scope.width == result._scope.width and not self._is_kind:
+            for kind in result[::-1]:
+                if kind._is_kind and 2 * bits.count(kind._extent & self._extent) > self.size:
+                    return kind
+        return result[0]
 
     @cached_property
     def added(self) -> Expression:
@@ -160,3 +206,10 @@ class Cluster:
 def listing(names: list[str], size: int) -> str:
     """Some names, and a sign if there are more."""
     return ", ".join(names + ["…"] * (size > len(names)))
+
+
+def fitting(names: list[str], size: int, room: int) -> str:
+    """As many of the names as fit."""
+    texts = (listing(names[:count], size) for count in range(len(names), 0, -1))
+    cut = names[0][: room - 1] + "…" if names and room >= _SHORTEST_CUT else ""
+    return next((text for text in texts if len(text) <= room), cut)

@@ -1,6 +1,5 @@
 """The part of a graph that a clustering rests on, as plain lists, and the graph that they make."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -9,25 +8,28 @@ import numpy as np
 
 from fcakg.clustering.scope import Scope
 from fcakg.core.bits import Ids, Mask
-from fcakg.el.tree import Op, Role, Tree
+from fcakg.el.tree import RESTRICTIONS, Op, Role, Tree, subtrees
 from fcakg.graph.adjacency import ends, paired, sorted_set
 from fcakg.graph.assembly import Pairs, assemble
 from fcakg.graph.index import Index, Vocabulary
 from fcakg.graph.iris import BLANK, numbered_blanks
 from fcakg.graph.literals import UNORDERED
+from fcakg.graph.rows import TermRows
 from fcakg.graph.terms import Terms, Texts
 
 #: What stands for each literal, and starts the name of each entity, that no expression can name.
 _NO_VALUE, _UNNAMED = '""', BLANK + "unnamed"
 
 
-def excerpt(scope: Scope, trees: Iterable[Tree]) -> dict[str, Any]:
+def excerpt(scope: Scope, trees: list[Tree]) -> dict[str, Any]:
     """The statements that a description of an object can reach, with their classes and labels.
 
     They hold only the values that the language or one of the trees can use.
     """
-    graph, mentioned = scope.graph, {tree.name for tree in trees if tree.op is Op.VALUE}
-    inner, reached = _surroundings(scope)
+    graph = scope.graph
+    mentioned = {tree.name for tree in subtrees(scope.chosen_by, *trees) if tree.op is Op.VALUE}
+    climbed = {tree.role for tree in trees if tree.op in RESTRICTIONS and tree.role.transitive}
+    inner, reached = _surroundings(scope, sorted(climbed))
     nodes = np.flatnonzero(reached)
     entities = nodes[nodes < len(graph.entities)]
     terms = graph.entities.take(entities)
@@ -55,6 +57,7 @@ def excerpt(scope: Scope, trees: Iterable[Tree]) -> dict[str, Any]:
     typed, stated = graph.types.gather(entities)
     classes = graph.superclasses.reach(stated)
     lower, upper = graph.superclasses.gather(classes)
+    shown = {*terms, *values} if scope.language.values else {*mentioned, *values}
     named = {*terms, *graph.roles, *graph.classes.take(classes)}
     return {
         "entities": terms,
@@ -65,15 +68,18 @@ def excerpt(scope: Scope, trees: Iterable[Tree]) -> dict[str, Any]:
         "types": _lists(place[entities[typed]], classes.searchsorted(stated)),
         "superclasses": _lists(lower, classes.searchsorted(upper)),
         "superroles": _lists(graph.superroles.sources, graph.superroles.targets),
+        "aliases": [row for row in graph.aliases.starting_with() if row[0] in shown],
         "labels": {term: label for term, label in graph.labels.items() if term in named},
     }
 
 
-def _surroundings(scope: Scope) -> tuple[Mask, Mask]:
+def _surroundings(scope: Scope, climbed: list[Role]) -> tuple[Mask, Mask]:
     """The entities whose statements a description can use, and the nodes that it can reach."""
     evaluator, entities = scope.evaluator, len(scope.graph.entities)
     inner, reached = evaluator.mask_of(scope.level.nodes[:0]), evaluator.mask_of(scope.level.nodes)
     for _ in range(scope.language.depth):
+        for role in climbed:
+            reached |= evaluator.image(role, reached)
         # An inverse role does not lead back from a literal.
         inner[:entities] = reached[:entities]
         for role in scope.language.roles:
@@ -109,6 +115,10 @@ def vocabulary_entry(vocabulary: Vocabulary) -> dict[str, Any]:
         "subclasses": vocabulary.subclasses,
         "equivalences": vocabulary.equivalences,
         "structural": vocabulary.structural,
+        "ontologies": vocabulary.ontologies,
+        "kept": vocabulary.kept,
+        "reified": vocabulary.reified,
+        "relative": vocabulary.relative,
         "prefixes": dict(vocabulary.prefixes),
     }
 
@@ -120,6 +130,10 @@ def _vocabulary(entry: dict[str, Any]) -> Vocabulary:
         subclasses=tuple(texts(entry["subclasses"])),
         equivalences=tuple(texts(entry["equivalences"])),
         structural=tuple(texts(entry["structural"])),
+        ontologies=tuple(texts(entry["ontologies"])),
+        kept=tuple(texts(entry["kept"])),
+        reified=bool(entry["reified"]),
+        relative=bool(entry["relative"]),
         prefixes=entry["prefixes"],
     )
 
@@ -144,7 +158,10 @@ def from_excerpt(saved: dict[str, Any], vocabulary: dict[str, Any]) -> Index:
         superclasses=_pairs(saved["superclasses"], len(classes), len(classes)),
         superroles=_pairs(saved["superroles"], len(roles), len(roles)),
     )
-    return replace(graph, labels=Texts.of(saved["labels"]), vocabulary=_vocabulary(vocabulary))
+    aliases = TermRows.of([texts(row) for row in saved["aliases"]], 3)
+    return replace(
+        graph, labels=Texts.of(saved["labels"]), aliases=aliases, vocabulary=_vocabulary(vocabulary)
+    )
 
 
 def indices(values: Any, count: int) -> Ids:

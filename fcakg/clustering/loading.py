@@ -56,20 +56,31 @@ def load_clustering(path: FilePath) -> Clustering:
         raise InputError("not a saved clustering: a number is too long", file=path) from error
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise InputError("not a clustering that to_json wrote", file=path)
-    if saved.get("version") != VERSION:
+    if saved.get("version") not in range(1, VERSION + 1):
         raise InputError(
-            f"a clustering of version {saved.get('version')!r}, and this fcakg reads version "
+            f"a clustering of version {saved.get('version')!r}, and this fcakg reads up to version "
             f"{VERSION}; upgrade fcakg",
             file=path,
         )
     try:
-        return _clustering(saved)
+        return _clustering(saved if saved["version"] > 1 else _from_version_1(saved))
     except (
         *(FcakgError, ValueError, TypeError, LookupError),
         *(AttributeError, OverflowError, zlib.error),
     ) as error:
         cause = f"{error} is missing" if type(error) is KeyError else error
         raise InputError(f"the saved clustering is damaged: {cause}", file=path) from error
+
+
+def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
+    vocabulary = {"ontologies": [], "kept": [], "reified": False, "relative": False}
+    return saved | {
+        "notes": [],
+        "kinds": None,
+        "names": [],
+        "vocabulary": vocabulary | saved["vocabulary"],
+        "graph": saved["graph"] | {"aliases": []},
+    }
 
 
 def _clustering(saved: dict[str, Any]) -> Clustering:
@@ -92,7 +103,15 @@ def _clustering(saved: dict[str, Any]) -> Clustering:
             lattice = from_extents(scope.context, extents, min_size, tolerance)
         known = {lattice.index(e) or 0: tree for e, tree in zip(extents, described, strict=False)}
     total = whole_number("total", saved["total"])
-    return Clustering(scope, lattice, tolerance, min_size, total, is_summary, known)
+    kinds = None if saved["kinds"] is None else indices(saved["kinds"], len(trees)).tolist()
+    return Clustering(
+        *(scope, lattice, tolerance, min_size, total, is_summary, known),
+        notes=tuple(texts(saved["notes"])),
+        _kinds=None if kinds is None else tuple(trees[index] for index in kinds),
+        _names={
+            trees[indices([at], len(trees))[0]]: texts([name])[0] for at, name in saved["names"]
+        },
+    )
 
 
 def _searched(scope: Scope, count: int, min_size: int) -> Lattice | None:

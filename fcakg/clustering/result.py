@@ -1,18 +1,20 @@
 """A clustering: clusters ordered by inclusion, and all that can be done with them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from fcakg.clustering import page, saved, views
+from fcakg.clustering import page, report, saved, views
+from fcakg.clustering.advice import lacks
 from fcakg.clustering.clusters import Cluster
 from fcakg.clustering.scope import Scope
 from fcakg.clustering.summary import telling_clusters
-from fcakg.core import bits, files
+from fcakg.core import bits, files, progress
 from fcakg.core.bits import Bits
 from fcakg.core.files import FilePath
 from fcakg.core.result import Listing
@@ -24,6 +26,7 @@ from fcakg.el.tree import Tree
 from fcakg.errors import whole_number
 from fcakg.fca.context import Context
 from fcakg.fca.lattice import Lattice
+from fcakg.fca.summary import summary_extents
 from fcakg.graph.adjacency import Adjacency
 from fcakg.graph.model import Graph, graph_of
 
@@ -43,6 +46,7 @@ class Clustering(Drawable, Listing[Cluster]):
         min_size: The least size of a cluster other than the top.
         total: The number of clusters that were found. A summary shows only some of them.
         is_summary: Whether this is a summary.
+        notes: What was chosen or left out, in sentences.
     """
 
     _scope: Scope
@@ -53,6 +57,10 @@ class Clustering(Drawable, Listing[Cluster]):
     is_summary: bool = False
     #: The descriptions that are known so far, by position.
     _trees: dict[int, Tree] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    #: The descriptions of the kinds, in a result of `discover`, and the names that a user gave.
+    _kinds: tuple[Tree, ...] | None = None
+    _names: Mapping[Tree, str] = field(default_factory=dict)
     _summaries: dict[int, "Clustering"] = field(default_factory=dict, init=False)
 
     _separator = " | "
@@ -64,12 +72,24 @@ class Clustering(Drawable, Listing[Cluster]):
     @classmethod
     def _of(cls, scope: Scope, lattice: Lattice) -> Self:
         """All that a search found."""
-        return cls(scope, lattice, lattice.tolerance, lattice.min_size, len(lattice))
+        notes = lacks(scope.graph, scope.width)
+        return cls(scope, lattice, lattice.tolerance, lattice.min_size, len(lattice), notes=notes)
+
+    @classmethod
+    def _discovered(
+        cls, scope: Scope, kinds: list[Tree], groups: list[Tree], notes: tuple[str, ...]
+    ) -> "Clustering":
+        top = Lattice.of_extents(scope.context, bits.full(scope.width)[None])
+        described = ((scope.extent(scope.evaluator.mask(tree)), tree) for tree in kinds + groups)
+        found = cls(
+            scope, top, 1, 0, 1, notes=notes + lacks(scope.graph, scope.width), _kinds=tuple(kinds)
+        )._selection(described)
+        return replace(found, total=len(found))
 
     @property
     def exact(self) -> bool:
         """Whether this holds every cluster of at least `min_size` members."""
-        return self.tolerance == 1 and len(self) == self.total
+        return self.tolerance == 1 and len(self) == self.total and self._kinds is None
 
     @property
     def graph(self) -> Graph:
@@ -94,6 +114,8 @@ class Clustering(Drawable, Listing[Cluster]):
     @property
     def status(self) -> str:
         """What this result holds, in words. Every output carries it."""
+        if self._kinds is not None:
+            return report.status(self)
         language, least = self._scope.language, self.min_size
         extras = {"values": language.values, "inverses": language.inverse}
         used = [name for name, on in (extras | {"ranges": language.thresholds}).items() if on]
@@ -147,17 +169,18 @@ class Clustering(Drawable, Listing[Cluster]):
         if len(self) <= k and (self.exact or self.is_summary):
             return self
         if k not in self._summaries:
-            among = self.lattice.extents() if self.is_summary else None
-            chosen = telling_clusters(self._scope, k - 1, self.min_size, among)
-            self._summaries[k] = self._selection(chosen)
+            with progress.task("Summing up"):
+                self._summaries[k] = self._selection(islice(self._telling(k), k - 1))
         return self._summaries[k]
 
-    def outline(self, k: int = 20, width: int = 100) -> str:
+    def outline(self, k: int = 20, width: int = 100, syntax: str | None = None) -> str:
         """The summary as an indented hierarchy, which is also what `print` shows.
 
         Args:
             k: The most clusters to show.
             width: The characters of a line.
+            syntax: "english", "dl" or "manchester". By default English for a result of
+                `discover`, and else DL.
 
         Returns:
             The status, and a line for each cluster.
@@ -167,7 +190,9 @@ class Clustering(Drawable, Listing[Cluster]):
         5 clusters of 70 entities at depth 0, exact
         70  ⊤ ...
         """
-        return views.outline(self.summary(k), width)
+        if self._kinds is not None:
+            return report.report(self.summary(k), width, syntax or "english")
+        return views.outline(self.summary(k), width, syntax or "dl")
 
     def diagram(self, k: int | None = None) -> Diagram:
         """The Hasse diagram, with a card for each cluster.
@@ -372,6 +397,12 @@ class Clustering(Drawable, Listing[Cluster]):
         if index not in self._trees:
             self._trees[index] = self._scope.describe(self.lattice.extents([index])[0])
         return self._trees[index]
+
+    def _telling(self, k: int) -> Iterator[tuple[Bits, Tree]]:
+        if not self.is_summary:
+            return telling_clusters(self._scope, self.min_size)
+        positions = (self.lattice.index(extent) or 0 for extent in summary_extents(self.lattice, k))
+        return ((self[at]._extent, self._tree(at)) for at in positions if at)
 
     def _selection(self, described: Iterable[tuple[Bits, Tree]]) -> "Clustering":
         """A summary made of the top and these extents, with their descriptions."""

@@ -15,7 +15,7 @@ from fcakg.fca.lattice import Lattice
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering
 
-FORMAT, VERSION = "fcakg-clustering", 1
+FORMAT, VERSION = "fcakg-clustering", 2
 #: What files call each operator. The IRIs of exported classes follow from these too.
 OPERATORS = {
     Op.BOTTOM: "bottom",
@@ -41,7 +41,8 @@ def dumps(result: "Clustering") -> str:
     described = range(len(result) if listed else 0)
     descriptions = [result._tree(index) for index in progress.track(described, "Describing")]
     attributes = [level.tree(index) for index in range(len(level.columns))]
-    trees = list(subtrees(scope.chosen_by, *attributes, *descriptions))
+    kinds = result._kinds or ()
+    trees = list(subtrees(scope.chosen_by, *attributes, *descriptions, *kinds, *result._names))
     number = {tree: index for index, tree in enumerate(trees)}
     saved = {
         "format": FORMAT,
@@ -52,6 +53,9 @@ def dumps(result: "Clustering") -> str:
         "min_size": result.min_size,
         "total": result.total,
         "is_summary": result.is_summary,
+        "notes": result.notes,
+        "kinds": None if result._kinds is None else [number[kind] for kind in kinds],
+        "names": [[number[tree], name] for tree, name in result._names.items()],
         "language": {
             "depth": language.depth,
             "roles": [[role.iri, role.inverse] for role in language.roles],
@@ -77,7 +81,7 @@ def dumps(result: "Clustering") -> str:
         },
         "trees": [_entry(tree, number) for tree in trees],
         "vocabulary": vocabulary_entry(scope.graph.vocabulary),
-        "graph": excerpt(scope, trees),
+        "graph": excerpt(scope, list(subtrees(*attributes, *descriptions))),
     }
     return json.dumps(saved, ensure_ascii=False, separators=(",", ":"))
 

@@ -21,9 +21,6 @@ from fcakg.errors import InputError
 from fcakg.fca.context import Context
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.index import Index
-from fcakg.graph.iris import BLANK
-
-_SAMPLE_POOL = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,13 +116,10 @@ class Scope:
         nothing = np.zeros((1, bits.words(len(nodes))), np.uint64)
         return replace(self, level=Level(nodes, nothing, np.ones(1), [BOTTOM], exact=False))
 
-    def examples(self, extent: Bits, count: int) -> list[str]:
-        """The names of the best-known members: those with a label and many statements."""
-        graph, inside = self.graph, bits.unpack(extent, self.width)
-        best = self.ranking[inside[self.ranking]][: _SAMPLE_POOL * count]
-        terms = graph.entities.take(self.level.nodes[best])
-        terms.sort(key=lambda term: (graph.labels.get(term) is None, term.startswith(BLANK)))
-        return [graph.names.show(term) for term in terms[:count]]
+    @cached_property
+    def supports(self) -> Ids:
+        """The number of objects that have each attribute."""
+        return np.asarray(bits.count(self.level.columns))
 
     @cached_property
     def ranking(self) -> Ids:

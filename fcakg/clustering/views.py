@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from fcakg.clustering.clusters import Cluster, listing
+from fcakg.clustering.clusters import Cluster, fitting, listing
 from fcakg.core.text import counted
 from fcakg.drawing.diagram import Diagram, Node
+from fcakg.el.expression import Expression
 from fcakg.errors import whole_number
 
 if TYPE_CHECKING:
@@ -15,26 +16,29 @@ if TYPE_CHECKING:
 #: A result of more clusters than the first number is drawn as a summary of the second.
 _READABLE, _DRAWN = 30, 16
 _EXAMPLES = 3
-_SHORTEST_CUT = 12
 
 
-def outline(result: "Clustering", width: int) -> str:
+def outline(result: "Clustering", width: int, syntax: str) -> str:
     """Each cluster under its smallest parent, with what it adds to that one, and some members."""
     below: dict[int | None, list[Cluster]] = {}
     for found in result[1:]:
         if found.size:
             below.setdefault(found.parents[-1].index, []).append(found)
 
+    def written(said: Expression) -> str:
+        return said.write(syntax, brief=True)
+
     def lines(parent: Cluster, indent: str) -> Iterator[tuple[Cluster, str]]:
         children = below.get(parent.index, [])
         for found in children:
             last = found is children[-1]
-            text = found.description if parent.index == 0 else f"⊓ {found.beyond(parent)}"
+            said = found.description if parent.index == 0 else found.beyond(parent)
+            text = ("⊓ " if syntax == "dl" else "and ") * bool(parent.index) + written(said)
             yield found, f"{indent}{'└' if last else '├'}─ {text}"
             yield from lines(found, indent + ("   " if last else "│  "))
 
     rows = [
-        (result[0], str(result._scope.expression(result._scope.common()))),
+        (result[0], written(result._scope.expression(result._scope.common()))),
         *lines(result[0], ""),
     ]
     digits = len(f"{result[0].size:,}")
@@ -43,7 +47,7 @@ def outline(result: "Clustering", width: int) -> str:
     for found, text in rows:
         line = f"{found.size:>{digits},}  {text:<{column}}  "
         printed.append(
-            (line + _fitting(examples[found.index], found.size, width - len(line))).rstrip()
+            (line + fitting(examples[found.index], found.size, width - len(line))).rstrip()
         )
     return "\n".join(printed)
 
@@ -57,13 +61,6 @@ def _examples(result: "Clustering", count: int) -> dict[int | None, list[str]]:
         chosen[found.index] = sorted(found.examples(4 * count), key=shown.__getitem__)[:count]
         shown.update(chosen[found.index][:_EXAMPLES])
     return chosen
-
-
-def _fitting(names: list[str], size: int, room: int) -> str:
-    """As many of the names as fit."""
-    texts = (listing(names[:count], size) for count in range(len(names), 0, -1))
-    cut = names[0][: room - 1] + "…" if names and room >= _SHORTEST_CUT else ""
-    return next((text for text in texts if len(text) <= room), cut)
 
 
 def diagram(result: "Clustering", k: int | None) -> Diagram:

@@ -1,28 +1,26 @@
-"""Small parts of a lattice that stand for the whole.
-
-A summary compresses the table. A cross is worth the information in its attribute, -log2 of the
-share of objects that have it. A concept gains the crosses that it is the first to explain, and
-costs the naming of its objects and attributes. Concepts are taken greedily, so a near copy of one
-that is already in gains little, and objects that are in none yet count twice.
-"""
+"""The summary of a lattice: the concepts that the selector takes from a pool of them."""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fcakg.core import bits
-from fcakg.core.bits import Bits, Ids
+from fcakg.core.bits import Bits, Ids, Mask
 from fcakg.fca.family import intents_of
+from fcakg.fca.selection import Numbers, Selector, best, sampled
 
 if TYPE_CHECKING:
+    from fcakg.fca.context import Context
     from fcakg.fca.lattice import Lattice
 
 #: A large lattice is sampled. These bound the cells of the sample's intents, the words of the
 #: candidates' extents, the candidates, and the attribute concepts among them.
-_SAMPLE_CELLS, _POOL_WORDS, _POOL, _SINGLES = 1 << 23, 1 << 20, 3000, 200
-#: Once no concept pays for itself, they go by the crosses that they explain.
-_UNPAID = 1e-3
+_SAMPLE_CELLS, _POOL_WORDS, _POOL, _SINGLES = 1 << 23, 1 << 20, 2000, 200
+#: The most attributes that are looked at, and the least credit for predicting one's own intent.
+_ATTRIBUTES, _LEAST_CREDIT = 3000, 0.02
+#: What a concept keeps of its first score while it shares no object with those that are taken.
+#: So the last of some disjoint groups gets its place, though the others imply it.
+_APART = 0.5
 
 
 def summary_extents(lattice: "Lattice", count: int) -> Bits:
@@ -39,10 +37,10 @@ def summary_extents(lattice: "Lattice", count: int) -> Bits:
         extents = np.concatenate([extents, singles])
         intents = np.concatenate([intents, intents_of(context._table, singles)])
     distinct = bits.distinct(extents)[0]
-    return extents[distinct[_greedy(extents[distinct], intents[distinct], height, worth, count)]]
+    return extents[distinct[_chosen(context, extents[distinct], intents[distinct], count)]]
 
 
-def _pool(lattice: "Lattice", worth: NDArray[np.float64], count: int) -> Ids:
+def _pool(lattice: "Lattice", worth: Numbers, count: int) -> Ids:
     """The candidates: concepts of every size, and for each attribute the best that have it."""
     height, width = len(lattice.context.objects), len(worth)
     room = max(2 * count, min(_POOL, max(100, _POOL_WORDS // bits.words(height))))
@@ -50,12 +48,12 @@ def _pool(lattice: "Lattice", worth: NDArray[np.float64], count: int) -> Ids:
         return np.arange(len(lattice))
     sample = _spread(len(lattice), max(room, _SAMPLE_CELLS // width))
     has, sizes = bits.unpack(lattice.intents(sample), width), lattice.sizes[sample]
-    gains = sizes * np.einsum("ij,j->i", has, worth) - _naming_cost(sizes, height)
+    gains = sizes * (np.einsum("ij,j->i", has, worth) - np.log2(height / np.maximum(sizes, 1)))
     ranked = np.argsort(-gains, kind="stable")
-    best = []
+    leaders = []
     for attribute in np.argsort(-has.sum(axis=0), kind="stable")[: room // 2]:
-        best.append(sample[ranked[has[ranked, attribute]][: 1 + room // 4 // width]])
-    return np.unique(np.concatenate([_spread(len(lattice), room), *best]))
+        leaders.append(sample[ranked[has[ranked, attribute]][: 1 + room // 4 // width]])
+    return np.unique(np.concatenate([_spread(len(lattice), room), *leaders]))
 
 
 def _spread(total: int, count: int) -> Ids:
@@ -66,34 +64,33 @@ def _spread(total: int, count: int) -> Ids:
     return np.unique(np.concatenate(spaced).astype(np.int64))
 
 
-def _naming_cost(sizes: Ids, height: int) -> NDArray[np.float64]:
-    return np.asarray(sizes * np.log2(height / np.maximum(sizes, 1)))
+def _at(sets: Bits, elements: Ids) -> Mask:
+    """Which of some elements each set holds."""
+    octets = np.ascontiguousarray(sets).view(np.uint8)[:, elements >> 3]
+    return np.asarray(octets >> (elements & 7).astype(np.uint8) & 1, bool)
 
 
-def _greedy(
-    extents: Bits, intents: Bits, height: int, worth: NDArray[np.float64], count: int
-) -> list[int]:
-    """The positions of the chosen concepts. The first one is always in, and explains nothing."""
-    has, sizes = bits.unpack(intents & ~intents[0], len(worth)), bits.count(extents)
-    per_object, cost = np.einsum("ij,j->i", has, worth), _naming_cost(sizes, height)
-    cost += has.sum(axis=1) * np.log2(max(1, len(worth)))
-    unexplained, outside = sizes * per_object, sizes.copy()
-    covered = np.zeros_like(extents[0])
-    explained: dict[int, Bits] = {}
-    chosen, available = [0], sizes > 0
-    available[0] = False
-    while len(chosen) < count and available.any():
-        # One object shows what the attributes are; only those after it are explained by them.
-        gains = (unexplained + outside * per_object) * (1 - 1 / np.maximum(sizes, 1))
-        best = int(np.argmax(np.where(available, np.maximum(gains - cost, _UNPAID * gains), -1)))
-        chosen.append(best)
-        available[best] = False
-        outside -= bits.count(extents & (extents[best] & ~covered))
-        covered |= extents[best]
-        for attribute in np.flatnonzero(has[best]).tolist():
-            before = explained.setdefault(attribute, np.zeros_like(covered))
-            sharing = np.flatnonzero(has[:, attribute])
-            newly = bits.count(extents[sharing] & (extents[best] & ~before))
-            unexplained[sharing] -= worth[attribute] * newly
-            before |= extents[best]
+def _chosen(context: "Context", extents: Bits, intents: Bits, count: int) -> list[int]:
+    """The positions of the concepts that are taken. The first is always in."""
+    height, width = len(context.objects), len(context.attributes)
+    rows, supports = sampled(height), bits.count(context.columns)
+    kept = best(np.minimum(supports, height - supports), _ATTRIBUTES)
+    selector = Selector(_at(context.columns[kept], rows).T)
+    members, sizes = _at(extents, rows), bits.count(extents)
+    # A concept predicts its intent only as far as that says more than it takes to pick it out.
+    own, worth = bits.unpack(intents, width)[:, kept], np.log(height / supports[kept])
+    needed = np.log(max(1, height) / np.maximum(sizes, 1))
+    surplus = 1 - needed / np.maximum(np.einsum("ij,j->i", own, worth), 1e-9)
+    credit = np.where(own[:, selector.columns], surplus.clip(_LEAST_CREDIT)[:, None], 1)
+    selector.take(members[0], allowed=2)
+    selector.offer(members, np.ones(len(members)), credit.astype(np.float32))
+    chosen, first = [0], selector.scores()
+    apart, is_open = np.ones(len(members), bool), sizes > 0
+    is_open[0] = False
+    while len(chosen) < count and is_open.any():
+        scores = np.maximum(selector.scores(), _APART * first * apart)
+        chosen.append(at := int(np.argmax(np.where(is_open, scores, -1))))
+        selector.take(members[at])
+        apart &= ~(extents & extents[at]).any(axis=1)
+        is_open[at] = False
     return chosen

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from fcakg.core.bits import Ids
 from fcakg.el.structure import COMPARE, position
 from fcakg.el.tree import Tree
+from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.index import Index
 from fcakg.graph.iris import XSD
 from fcakg.graph.literals import NUMBER, Literal
@@ -19,12 +21,21 @@ class XsdInterval(NamedTuple):
     limits: list[tuple[str, str]]
 
 
+def stated_literals(graph: Index, literals: Ids, role: str | None = None) -> list[str]:
+    """Some literals in each spelling that the source has for them."""
+    merged = {kept for kept, _, _ in graph.aliases.starting_with()}
+    terms = graph.literals.take(sorted_set(literals))
+    return [
+        it for term in terms for it in (graph.spellings(term, role) if term in merged else [term])
+    ]
+
+
 def intervals(bounds: tuple[Tree, ...], role: str, graph: Index) -> list[XsdInterval]:
     """Intervals whose union holds just those of a role's values that are within the bounds."""
     scale, literals = position(bounds[0].name)[0], graph.literals_of(role)
-    terms = graph.literals.take(literals[graph.magnitudes.scales[literals] == scale])
+    terms = stated_literals(graph, literals[graph.magnitudes.scales[literals] == scale], role)
     by_datatype: dict[str, list[str]] = {}
-    for term in dict.fromkeys(terms):
+    for term in terms:
         by_datatype.setdefault(Literal.from_term(term).datatype, []).append(term)
     if scale != NUMBER:
         return list(_of_dates(bounds, by_datatype))

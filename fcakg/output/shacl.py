@@ -15,15 +15,15 @@ import numpy as np
 from fcakg.el import build
 from fcakg.el.structure import COMPARE, position
 from fcakg.el.syntax.notation import check_printable
-from fcakg.el.syntax.sparql import as_stated
+from fcakg.el.syntax.sparql import as_stated, source_name
 from fcakg.el.syntax.spelling import quote
 from fcakg.el.tree import BOTTOM, Op, Role, Tree
 from fcakg.errors import InputError
 from fcakg.graph.index import Index
-from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDFS, SUBCLASS, TYPE, XSD, as_iri
+from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, RDFS, SUBCLASS, TYPE, XSD, as_iri
 from fcakg.graph.literals import NUMBER, STRING, Literal, is_literal
 from fcakg.graph.predicates import LANGUAGES
-from fcakg.output.intervals import FACETS
+from fcakg.output.intervals import FACETS, stated_literals
 
 SH = "http://www.w3.org/ns/shacl#"
 _ENTITY = "<urn:fcakg:shape:entity>"
@@ -239,7 +239,7 @@ class _Writer:
         return _counted(path, side, tree.count, [*self._not_structural, *self.constraints(filler)])
 
     def _stated(self, value: Tree) -> list[str]:
-        return as_stated([value.name], self._term)
+        return as_stated(self.graph.spellings(value.name), self._term)
 
     def _numbers(self, bound: Tree) -> list[Constraints]:
         """A branch for each datatype: validators do not agree that 0.3 equals 0.3e0."""
@@ -273,10 +273,9 @@ class _Writer:
         return [f"sh:datatype {self._term(datatype)}", limited]
 
     def _on_scale(self, bound: Tree) -> list[tuple[Literal, float]]:
-        scales, places = self.graph.magnitudes
-        found = np.flatnonzero(scales == position(bound.name)[0])
-        literals = map(Literal.from_term, self.graph.literals.take(found))
-        return list(zip(literals, places[found].tolist(), strict=True))
+        found = np.flatnonzero(self.graph.magnitudes.scales == position(bound.name)[0])
+        terms = stated_literals(self.graph, found)
+        return [(Literal.from_term(term), position(term)[1]) for term in terms]
 
     def _entity(self) -> Constraints:
         """Whatever has a class, is declared an individual, or is at either end of an edge."""
@@ -296,9 +295,17 @@ class _Writer:
 
     @cached_property
     def _not_structural(self) -> Constraints:
-        """An ontology's own nodes have statements too, but they are not entities."""
-        kinds = [self._term(kind) for kind in self.vocabulary.structural]
-        return _counted(self._term(TYPE), "Max", 0, [f"sh:in {_list(kinds)}"]) if kinds else []
+        """An ontology's own nodes and reifiers have statements too, but they are not entities."""
+        vocabulary = self.vocabulary
+        kinds = [self._term(kind) for kind in vocabulary.structural]
+        tests = _counted(self._term(TYPE), "Max", 0, [f"sh:in {_list(kinds)}"]) if kinds else []
+        tests += _counted(self._term(RDF + "reifies"), "Max", 0, []) if vocabulary.reified else []
+        kept = [self._term(term) for term in vocabulary.kept if not term.startswith(BLANK)]
+        return (
+            [f"sh:node {_node(_any([[f'sh:in {_list(kept)}'], tests]))}"]
+            if kept and tests
+            else tests
+        )
 
     @cached_property
     def _class_path(self) -> str:
@@ -328,8 +335,7 @@ class _Writer:
             return _text(text) + ("" if datatype == STRING else f"^^{self._term(datatype)}")
         if term.startswith(BLANK):
             raise InputError(f"SHACL cannot name the blank node {term}")
-        iri = as_iri(term)
-        written = self.graph.names.abbreviate(iri)
+        iri, written = as_iri(term), source_name(self.graph, term)
         if written.startswith("<"):
             return written
         prefix = written.partition(":")[0]

@@ -14,7 +14,7 @@ def test_cluster_prints_the_summary_and_writes_its_files(command, tmp_path):
     outputs += ["--picture", tmp_path / "out.png"]
     done = command("cluster", GRAPH, "--objects", STATES, "--depth", 1, "--top", 8, *outputs)
     assert done.returncode == 0 and len(done.stdout.splitlines()) == 9
-    assert "Try --values" in done.stderr and "in the OWL 2 EL profile" in done.stderr
+    assert "Try `fcakg discover`" in done.stderr and "in the OWL 2 EL profile" in done.stderr
     assert all((tmp_path / f"out.{kind}").stat().st_size for kind in [*kinds, "png"])
     assert fcakg.load_clustering(tmp_path / "out.save").summary(8).status in done.stdout
 

@@ -121,7 +121,7 @@ def test_version_1_opens():
         (VERSION_1.read_text(encoding="utf-8")[:200], "line 1: not JSON"),
         ("[]", "not a clustering"),
         ("[" * 100_000, "nested too deeply"),
-        ('{"format": "fcakg-clustering", "version": 2}', "version 2.*upgrade"),
+        ('{"format": "fcakg-clustering", "version": 3}', "version 3.*upgrade"),
         ('{"format": "fcakg-clustering", "version": 1}', "damaged: 'trees' is missing"),
     ],
     ids=range(5),

@@ -5,7 +5,6 @@ from statistics import median
 import pytest
 
 import fcakg
-from fcakg.clustering.advice import missed_groups
 from fcakg.graph.iris import TYPE
 from tests.clustering.test_pipeline import assert_described, members
 
@@ -50,11 +49,6 @@ def test_the_outline_indents_what_a_cluster_adds(result):
     assert status == "2,071 clusters of 27 entities at depth 2, exact; a summary of 20"
     assert top.startswith("27  sovereign state") and len(rest) == 19
     assert any("─ ⊓ " in line for line in rest)
-
-
-def test_values_are_suggested_only_where_they_say_more(eu, states, result):
-    assert "values" in missed_groups(result)
-    assert "values" not in missed_groups(fcakg.cluster(eu, 1, states, values=True))
 
 
 @pytest.mark.parametrize("hidden", [[], ["wdt:P31"]])

@@ -1,5 +1,7 @@
 """pySHACL, run on the source, agrees with the graph about who is an instance."""
 
+from urllib.parse import urljoin
+
 import pyoxigraph
 import pyshacl
 import pytest
@@ -8,7 +10,7 @@ from rdflib.namespace import RDF, RDFS, SH
 
 import fcakg
 from fcakg.el import build
-from fcakg.el.tree import Role
+from fcakg.el.tree import BOTTOM, Role
 from fcakg.output.shacl import Inclusion, definition_shapes, inclusion_shapes
 from tests.graphs import index_from, load_index
 
@@ -90,6 +92,48 @@ def test_a_query_finds_exactly_the_instances(source, tmp_path):
         query, expected = fcakg.parse(text, graph).sparql(graph), fcakg.instances(graph, text)
         assert {str(row[0]) for row in data.query(query)} == expected
         assert {row[0].value for row in store.query(query)} == expected
+
+
+ODD_SOURCES = {
+    ":a :n 1 . :b :n 01 . :c :n 1.0e0 . :d :n 2 , true . :e :n '1'^^xsd:boolean .": [
+        *("n value 1", "n value true", "∃n.[≤ 1]", "n some ({1} or {2})")
+    ],
+    "<ann> a <Person> ; :in <USA> , <#home> . <bob> :in <../uk> .": [
+        *("Person", "in value USA", "in some Thing")
+    ],
+    ":o a owl:Ontology , :A ; :r :a . :p a owl:Ontology , :A ; :r :a . :a :cites :p .": [
+        *("A", "r some Thing", "Thing")
+    ],
+}
+
+
+@pytest.mark.parametrize("text", ODD_SOURCES, ids=["values", "relative", "header"])
+def test_exports_find_the_instances_however_the_source_spells_them(tmp_path, text, monkeypatch):
+    monkeypatch.setattr(rdflib, "NORMALIZE_LITERALS", False)
+    path = tmp_path / "source.ttl"
+    path.write_text(PREFIXES + text)
+    graph, data, store = load_index(path), rdflib.Graph().parse(path), pyoxigraph.Store()
+    store.load(path=path, base_iri=path.as_uri())
+    for expression in (fcakg.parse(one, graph) for one in ODD_SOURCES[text]):
+        expected = {urljoin(path.as_uri(), iri) for iri in fcakg.instances(graph, expression)}
+        answers = store.query(expression.sparql(graph), base_iri=path.as_uri())
+        assert {row[0].value for row in answers} == expected, expression
+        never = Inclusion("urn:shape", "", expression.tree, BOTTOM)
+        shapes = rdflib.Graph().parse(data=inclusion_shapes([never], graph), publicID=path.as_uri())
+        assert {focus for _, focus in violations(data, shapes)} == expected, expression
+
+
+def test_a_query_finds_no_reifier(tmp_path):
+    path = tmp_path / "source.ttl"
+    annotated = ":a :r :b {| :by :wiki ; a :A |} . :c :by :book ; a :A ."
+    path.write_text(
+        PREFIXES + annotated + ":a :r :c ~ :claim . :claim :by :ann . :ann :made :claim ."
+    )
+    graph, store = load_index(path), pyoxigraph.Store()
+    store.load(path=path)
+    for text in ("by some Thing", "A", "Thing", "inverse by some Thing"):
+        answers = store.query(fcakg.parse(text, graph).sparql(graph))
+        assert {row[0].value for row in answers} == fcakg.instances(graph, text), text
 
 
 def test_an_inclusion_reports_each_exception_once(source):

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property
-from itertools import count
+from functools import cache, cached_property, partial
+from itertools import count, product
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from fcakg.el.syntax.spelling import quote
 from fcakg.el.tree import BOTTOM, Op, Role, Tree
 from fcakg.errors import InputError
 from fcakg.graph.index import Index
-from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDFS, TYPE, XSD, as_iri
+from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, RDFS, TYPE, XSD, as_iri
 from fcakg.graph.literals import DATE, STRING, Literal, is_literal
 from fcakg.graph.predicates import LANGUAGES
 
@@ -28,6 +28,7 @@ _COMPLETIONS = [
     (XSD + "date", "@", "T"),
     (XSD + "dateTime", "(T[0-9:.]+)$", "$1+00:00"),
 ]
+_SCHEME, _ANY_BASE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:"), "file:///"
 _INDIVIDUALS = (INDIVIDUAL, OWL + "Thing")
 
 Lines = list[str]
@@ -56,6 +57,13 @@ def as_stated(terms: Iterable[str], write: Callable[[str], str]) -> list[str]:
     return written
 
 
+def source_name(graph: Index, term: str) -> str:
+    """An IRI in Turtle or SPARQL. One that was relative in the source stays so."""
+    if graph.vocabulary.relative and not _SCHEME.match(term):
+        return f"<{as_iri(_ANY_BASE + term).removeprefix(_ANY_BASE)}>"
+    return graph.names.abbreviate(as_iri(term))
+
+
 class Sparql:
     """Writes queries for one graph, and looks each name up once."""
 
@@ -65,7 +73,7 @@ class Sparql:
         self._numbers = count(1)
         self._subroles, self._has_subclasses = cache(graph.subroles), cache(self._is_superclass)
         self._leads_to_literals = cache(graph.leads_to_literals)
-        self._abbreviated = cache(lambda term: graph.names.abbreviate(as_iri(term)))
+        self._abbreviated = cache(partial(source_name, graph))
 
     def write(self, tree: Tree) -> str:
         """A query whose one variable, `?x`, takes the instances of the tree."""
@@ -102,7 +110,8 @@ class Sparql:
         if tree is BOTTOM:
             return [f"{x} {self._iri(TYPE)} {self._iri(OWL + 'Nothing')} .", "FILTER(1 = 0)"]
         if tree.op is Op.CLASS:
-            return [f"{x} {self._types(self._has_subclasses(tree.name))} {self._iri(tree.name)} ."]
+            types = self._types(self._has_subclasses(tree.name))
+            return [f"{x} {types} {self._iri(tree.name)} .", *self._not_structural(x)]
         if all(part.op is Op.VALUE for part in tree.disjuncts):
             terms = (term for part in tree.disjuncts for term in self._stated(part))
             return [f"VALUES {x} {{ {' '.join(terms)} }}"]
@@ -124,7 +133,7 @@ class Sparql:
         return _block("", _block(f"SELECT {x} WHERE", lines, having))
 
     def _stated(self, value: Tree) -> list[str]:
-        return as_stated([value.name], self._term)
+        return as_stated(self.graph.spellings(value.name), self._term)
 
     def _edge(self, x: str, role: Role, y: str) -> Lines:
         subject, value = (y, x) if role.inverse else (x, y)
@@ -136,9 +145,16 @@ class Sparql:
         return lines + self._not_structural(*variables)
 
     def _not_structural(self, *variables: str) -> Lines:
-        """An ontology's own nodes have statements too, but they are not entities."""
-        kinds = [self._iri(kind) for kind in self.graph.vocabulary.structural]
-        return [f"FILTER NOT EXISTS {{ {x} a {kind} }}" for x in variables for kind in kinds]
+        """An ontology's own nodes and reifiers have statements too, but they are not entities."""
+        vocabulary, lines = self.graph.vocabulary, []
+        signs = [f"a {self._iri(kind)}" for kind in vocabulary.structural]
+        signs += [f"{self._iri(RDF + 'reifies')} []"] if vocabulary.reified else []
+        for x, sign in product(variables, signs):
+            test = f"NOT EXISTS {{ {x} {sign} }}"
+            if kept := [self._iri(term) for term in vocabulary.kept if not term.startswith(BLANK)]:
+                test = f"({x} IN ({', '.join(kept)}) || {test})"
+            lines.append(f"FILTER {test}")
+        return lines
 
     def _is_superclass(self, iri: str) -> bool:
         index = self.graph.classes.find(iri)

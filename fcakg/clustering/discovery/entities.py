@@ -1,0 +1,169 @@
+"""Which entities are worth a line: not stubs, connecting nodes or a schema's own."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fcakg.clustering.discovery.roles import RoleSurvey
+from fcakg.core.bits import Ids, Mask
+from fcakg.fca.selection import SAMPLE, Numbers, sampled
+from fcakg.graph.adjacency import paired, sorted_set
+from fcakg.graph.index import Index
+from fcakg.graph.iris import BLANK, SUBCLASS
+
+_SHACL = "http://www.w3.org/ns/shacl#"
+#: The classes of nodes that describe a file or a data set, and not its subject.
+_ABOUT_DATA = (_SHACL, "http://rdfs.org/ns/void#")
+#: A name with no word, or only one, before a serial number.
+_SERIAL = re.compile(r"[^\W\d_]*[\W\d_]*\d[\W\d_]*|(?:[^\W\d_]{0,2}[\W\d_]+)+\w?|[0-9a-f_-]{16,}")
+#: An entity with so many edges on average is a thing of its own, whoever points at it.
+_RICH = 3.5
+_FEWEST_OWNERS, _PROBED = 10, 40
+#: Where a graph has only so few kinds, each matters: one of n entities counts as n to this power.
+_FEW_KINDS, _SIZE_POWER = 10, 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class EntitySurvey:
+    """Each mask is over the entities, and no entity is in two."""
+
+    roles: RoleSurvey
+    #: Entities that the user has marked as part of a schema.
+    marked: Ids
+
+    @property
+    def graph(self) -> Index:
+        return self.roles.graph
+
+    @cached_property
+    def stubs(self) -> Mask:
+        """Those of which nothing is said."""
+        untyped = np.diff(self.graph.types.offsets) == 0
+        return np.asarray(~self.schema & untyped & (self._outward == 0))
+
+    @cached_property
+    def schema(self) -> Mask:
+        """Shapes, rules and what they mention, and the classes and roles of an ontology."""
+        graph, found = self.graph, np.zeros(len(self.graph.entities), bool)
+        own = [c for space in _ABOUT_DATA for c in graph.classes.starting_with(space)]
+        found[graph.stated_instances.gather(np.array(own, np.int64))[1]] = True
+        for role in graph.roles.starting_with(_SHACL):
+            found[graph.edges(role)[0]] = True
+        if set(graph.vocabulary.subclasses) <= {SUBCLASS}:
+            find = graph.entities.finder(len(graph.classes) + len(graph.roles))
+            punned = [at for at in map(find, [*graph.classes, *graph.roles]) if at is not None]
+            found[punned] = True
+        if found.any():
+            found |= self._mentioned(found)
+        found[self.marked] = True
+        return found
+
+    def _mentioned(self, schema: Mask) -> Mask:
+        """The strata of which much is at the far end of the schema's statements."""
+        graph, reached = self.graph, schema.copy()
+        for _ in range(3):
+            targets = graph.forward.targets[reached[graph.forward.sources]]
+            reached[targets[targets < len(reached)]] = True
+        shares = np.bincount(self.strata, reached) / np.maximum(np.bincount(self.strata), 1)
+        return np.asarray(shares[self.strata] > 0.3)
+
+    @cached_property
+    def connectors(self) -> Mask:
+        """Those that only hold some statements of their owner, or join two other entities."""
+        found = self._junctions()
+        for step in (np.flatnonzero(self.roles.used[::2]) * 2).tolist():
+            found[self._parts(step)] = True
+        blanks = self.graph.entities.starting_with(BLANK)
+        own = slice(blanks.start, blanks.stop)
+        found[own] |= (self._inward[own] == 1) & (self._outward[own] < _RICH)
+        return found & ~self.stubs & ~self.schema
+
+    @property
+    def things(self) -> Mask:
+        return ~(self.stubs | self.schema | self.connectors)
+
+    @cached_property
+    def strata(self) -> Ids:
+        """A rough kind for each entity: its commonest class, or else its commonest role."""
+        graph, edges = self.graph, self.graph.forward
+        sizes = np.diff(edges.offsets)
+        strata = np.zeros(len(graph.entities), np.int64)
+        for role in np.argsort(sizes, kind="stable").tolist():
+            strata[edges.of_role(role)[0]] = 1 + role
+        order = np.argsort(np.bincount(graph.types.targets)[graph.types.targets], kind="stable")
+        strata[graph.types.sources[order]] = 1 + len(sizes) + graph.types.targets[order]
+        return strata
+
+    def sample(self, objects: Ids) -> tuple[Ids, Numbers]:
+        """Some of the objects, with how much each counts. Small strata are drawn more densely."""
+        sizes = np.bincount(self.strata[objects])
+        is_designed = np.sort(sizes)[-_FEW_KINDS:].sum() >= 0.95 * len(objects)
+        density = np.maximum(sizes, len(objects) / 200)[self.strata[objects]]
+        density **= _SIZE_POWER - 1 if is_designed else 0
+        keys = np.random.RandomState(0).random_sample(len(objects)) / density
+        drawn = np.sort(np.argsort(keys, kind="stable")[:SAMPLE])
+        chances = np.minimum(1, density * keys[drawn].max()) if len(objects) > SAMPLE else 1
+        return objects[drawn], (density / chances)[drawn]
+
+    @cached_property
+    def _outward(self) -> Ids:
+        return np.bincount(self.graph.forward.sources, minlength=len(self.graph.entities))
+
+    @cached_property
+    def _inward(self) -> Ids:
+        count = len(self.graph.entities)
+        return np.bincount(self.graph.forward.targets, minlength=count)[:count]
+
+    def _parts(self, step: int) -> Ids:
+        """The targets of a role, if each belongs to one source and is little by itself."""
+        roles, graph, (sources, targets) = self.roles, self.graph, self.roles.edges(step)
+        owners = len(sources) / roles.fanout[step]
+        if roles.fanout[step + 1] > 1.4 or owners < _FEWEST_OWNERS:
+            return targets[:0]
+        kept = np.flatnonzero(targets < len(graph.entities))
+        if not len(kept):
+            return kept
+        probe = kept[sampled(len(kept), _PROBED)]
+        (_, theirs, _), (holders, ours, ends) = (
+            graph.statements_of(end[probe]) for end in (sources, targets)
+        )
+        # The way back to the owner says nothing more.
+        own = (ends != sources[probe][holders]) & roles.used[2 * ours]
+        ours, links = ours[own], np.count_nonzero(ends[own] < len(graph.entities))
+        counts = [np.bincount(used, minlength=len(graph.roles)) for used in (theirs, ours)]
+        is_alike = np.minimum(*counts).sum() > 0.5 * len(theirs)
+        if is_alike or len(ours) >= _RICH * len(probe):
+            return targets[:0]
+        names = [graph.entities.take(end[probe]) for end in (sources, targets)]
+        is_leaf = links < 0.1 * len(probe)
+        nested = sum(part.startswith(f"{owner}/") for owner, part in zip(*names, strict=True))
+        is_private = roles.fanout[step + 1] <= 1.05
+        is_part = is_leaf or (
+            is_private and (2 * nested > len(probe) or self._are_nameless(names[1]))
+        )
+        return targets[kept if is_part else kept[:0]]
+
+    def _junctions(self) -> Mask:
+        """The strata whose members all link a few other things, and are not pointed at."""
+        graph, found = self.graph, np.zeros(len(self.graph.entities), bool)
+        likely = (self._inward == 0) & (self._outward >= 2) & (self._outward <= 6)
+        sizes = np.bincount(self.strata)
+        shares = np.bincount(self.strata, likely) / np.maximum(sizes, 1)
+        for stratum in np.flatnonzero((shares > 0.95) & (sizes >= _FEWEST_OWNERS)).tolist():
+            members = np.flatnonzero(self.strata == stratum)
+            probe = members[sampled(len(members), _PROBED)]
+            owners, roles, ends = graph.statements_of(probe)
+            linked = np.flatnonzero(ends < len(graph.entities))
+            linked = linked[self._outward[ends[linked]] > 0]
+            is_single = len(sorted_set(paired(owners, roles))) == len(owners)
+            joins = (np.bincount(owners[linked], minlength=len(probe)) >= 2).all()
+            if is_single and joins and self._are_nameless(graph.entities.take(probe)):
+                found[members] = True
+        return found
+
+    def _are_nameless(self, terms: list[str]) -> bool:
+        names = [self.graph.names.plain(term) for term in terms]
+        serials = (name.startswith(BLANK) or bool(_SERIAL.fullmatch(name)) for name in names)
+        return sum(serials) >= 0.8 * len(terms) or len(set(names)) < 0.3 * len(set(terms))

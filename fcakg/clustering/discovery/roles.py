@@ -1,0 +1,118 @@
+"""What each role is good for, judged from its edges.
+
+A *step* is a role in one direction: role r is step 2r, and its inverse is step 2r + 1.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from fcakg.core.bits import Ids, Mask
+from fcakg.el.syntax.grammar import role_words
+from fcakg.el.tree import Role
+from fcakg.fca.selection import Numbers
+from fcakg.graph.adjacency import paired, within
+from fcakg.graph.index import Index
+from fcakg.graph.literals import DATE, NUMBER, UNORDERED
+
+_KEY = re.compile(r"(?i)\b(id|identifier|key|code|zip|postcode|phone|fax|index|uuid)$")
+_UPKEEP = re.compile(r"(?i)modif|updated?\b|retrieved|timestamp|last (edit|change|seen)|created at")
+#: A role is a hierarchy if its sources have at most so many targets on average.
+_PARENTS = 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class RoleSurvey:
+    """For each step, whether descriptions use it and how many targets a source has."""
+
+    graph: Index
+    used: Mask
+    fanout: Numbers
+    #: Whether the step leads up a hierarchy, such as `broader` or `part of`.
+    climbs: Mask
+    #: For each role: the first role with the same edges, in either direction, and the scale of
+    #: its values.
+    twins: Ids
+    scales: Ids
+    #: The roles that hold identifiers, free text or times of upkeep.
+    idle: Ids
+
+    @classmethod
+    def of(cls, graph: Index) -> Self:
+        count, entities = len(graph.roles), len(graph.entities)
+        used, climbs = np.zeros((2, count, 2), bool)
+        fanout, twins, scales = np.ones((count, 2)), np.arange(count), np.zeros(count, np.int64)
+        idle, stated = list[int](), dict[int, int]()
+        # Of roles with the same edges, the most specific one is kept, with a label if possible.
+        above = np.bincount(graph.superroles.targets, minlength=count)
+        for role in sorted(
+            range(count),
+            key=lambda role: (graph.labels.get(graph.roles[role]) is None, above[role]),
+        ):
+            (sources, targets), (ends, starts) = graph.edges(role), graph.edges(role, True)
+            if not len(sources):
+                continue
+            fanout[role] = len(sources) / _distinct(sources), len(ends) / _distinct(ends)
+            if 2 * ends.searchsorted(np.int32(entities)) < len(ends):
+                scales[role] = _scale(graph, ends)
+                used[role, 0] = not _is_idle(graph, role, scales[role], fanout[role, 1])
+                idle += [] if used[role, 0] else [role]
+                continue
+            forward, backward = paired(sources, targets), paired(ends, starts)
+            keys = [hash(pairs.tobytes()) for pairs in (forward, backward)]
+            if keys[0] in stated:
+                twins[role] = twins[stated[keys[0]]]
+                continue
+            probe = forward[:: 1 + len(forward) // 200]
+            is_symmetric = within(probe, backward).mean() > 0.8
+            used[role] = True, not is_symmetric
+            if keys[1] in stated:
+                twins[role] = stated[keys[1]]
+                used[[role, twins[role]], 1] = False
+            stated[keys[0]] = role
+            if not is_symmetric:
+                climbs[role] = (
+                    _climbs(sources, ends, *fanout[role]),
+                    _climbs(ends, sources, *fanout[role, ::-1]),
+                )
+        climbs &= used
+        return cls(
+            graph, used.ravel(), fanout.ravel(), climbs.ravel(), twins, scales, np.array(idle, int)
+        )
+
+    def role(self, step: int, transitive: bool = False) -> Role:
+        return Role(self.graph.roles[step // 2], bool(step % 2), transitive)
+
+    def edges(self, step: int) -> tuple[Ids, Ids]:
+        return self.graph.edges(step // 2, bool(step % 2))
+
+
+def _distinct(ordered: Ids) -> int:
+    return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
+
+
+def _scale(graph: Index, values: Ids) -> int:
+    """The scale that most of a role's values are on."""
+    literals = values[values >= len(graph.entities)] - len(graph.entities)
+    return int(np.bincount(graph.magnitudes.scales[literals]).argmax())
+
+
+def _is_idle(graph: Index, role: int, scale: int, repeats: float) -> bool:
+    """Whether a role's literals say nothing of their subjects."""
+    name = role_words(graph.names.plain(graph.roles[role]))
+    if scale == UNORDERED:
+        return repeats < 1.25
+    places = graph.magnitudes.positions[graph.literals_of(graph.roles[role])]
+    if scale == DATE:
+        return bool(_UPKEEP.search(name))
+    is_whole = scale == NUMBER and not np.nansum(places % 1)
+    is_serial = repeats == 1 and 20 < len(places) > 0.9 * (np.nanmax(places) - np.nanmin(places))
+    return bool(is_whole and (is_serial or (_KEY.search(name) and len(places) > 12 * repeats)))
+
+
+def _climbs(sources: Ids, targets: Ids, fanout: float, fanin: float) -> bool:
+    """Whether paths along a step go on, and join. Both ends are sorted."""
+    goes_on = within(targets[:: 1 + len(targets) // 1000], sources).mean() > 0.25
+    return bool(goes_on and fanout <= _PARENTS and fanin >= 1.5 * fanout)

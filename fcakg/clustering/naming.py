@@ -1,0 +1,127 @@
+"""Short names for clusters, and short forms of facts, for readers who know no logic."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from fcakg.el.structure import position
+from fcakg.el.syntax.english import English
+from fcakg.el.syntax.grammar import Form, passive, reading, role_words, spaced
+from fcakg.el.tree import BOTTOM, TOP, Op, Role, Tree
+from fcakg.graph.literals import DATE, Literal, is_literal
+from fcakg.graph.names import Names
+
+#: Roles whose values say what sort of thing something is, and so need no role before them.
+_SORTERS = re.compile(
+    r"(?i)(\w+ )?(occupation|profession|genre|type|class|category|kind|tag|species"
+    r"|classification|medium|discipline|topic)|instance of|classified by|under"
+)
+_BROADER = re.compile("(has )?broader( transitive)?|subclass of|is a|parent (category|taxon)")
+_NUMBERS = {">=": "at least", ">": "over", "<=": "at most", "<": "under"}
+_DATES = {">=": "from", ">": "after", "<=": "until", "<": "before"}
+_NEW_YEAR = re.compile(r"(-01(-01)?)?(T00:00:00Z?)?$")
+_LONGEST = 50
+
+
+def path_of(fact: Tree) -> tuple[tuple[Role, ...], Tree]:
+    """The roles of a chain `∃r.∃s.….C`, and its end C."""
+    roles = []
+    while fact.op is Op.SOME:
+        roles.append(fact.role)
+        fact = fact.filler
+    return tuple(roles), fact
+
+
+def name(conjuncts: Iterable[Tree], names: Names, short: bool = False) -> str:
+    """The classes among some conjuncts, and then a few words for each of the others.
+
+    A `short` name stands beside its description, so a value that has a name needs no role there.
+    """
+    parts = sorted(conjuncts, key=lambda part: (path_of(part)[1].op is Op.RANGE, part.order))
+    heads = " and ".join(_end(part, names) for part in parts if not part.depth)
+    facts: dict[tuple[Role, ...], list[Tree]] = {}
+    for roles, end in (path_of(part) for part in parts if part.depth):
+        facts.setdefault(roles, []).append(end)
+    rest = ", ".join(_qualifier(roles, ends, names, short) for roles, ends in facts.items())
+    return ": ".join(filter(None, [heads, rest])) or "everything"
+
+
+def brief(fact: Tree, names: Names) -> str:
+    """A fact as `role: value`, with each role of its path."""
+    roles, end = path_of(fact)
+    if not roles:
+        return _end(end, names)
+    if end is TOP or (len(roles) == 1 and roles[0].inverse):
+        return _qualifier(roles, [end], names, False)
+    return f"{route(roles, names, end)}: {_end(end, names)}"
+
+
+def route(roles: Sequence[Role], names: Names, end: Tree = TOP) -> str:
+    """A path of roles in words, without the steps that only lead on to a date or a maker."""
+    steps = [_step(role, names) for role in roles]
+    if len(steps) > 1 and steps[0].endswith(" by"):
+        if end.op is Op.RANGE and position(end.name)[0] == DATE:
+            return steps[0].removesuffix(" by")
+        if len(steps) == 2 and (steps[1].endswith(" by") or steps[1] == "assigned"):
+            return steps[0]
+    return " › ".join(steps)
+
+
+def is_sorting(roles: Sequence[Role], names: Names) -> bool:
+    """Whether the values at the end of a path say what sort of thing stands at its start."""
+    return 0 < len(roles) <= 2 and bool(_SORTERS.fullmatch(route(roles, names)))
+
+
+def _qualifier(roles: tuple[Role, ...], ends: list[Tree], names: Names, short: bool) -> str:
+    said, label = " and ".join(_end(end, names) for end in ends), route(roles, names, ends[0])
+    is_word = said[0].isalpha() and len(said) > 3 and said not in ("true", "false")
+    is_word &= all(
+        part.op is Op.VALUE and not names.is_opaque(part.name)
+        for end in ends
+        for part in end.disjuncts
+    )
+    if is_word and (short or is_sorting(roles, names)):
+        return said
+    form, verb = reading(names.plain(roles[0].iri))
+    is_verb = form in (Form.VERB, Form.RELATION)
+    if len(roles) == 1 and roles[0].inverse and is_verb and not passive(verb):
+        return f"{'something' if ends == [TOP] else said} {verb} them"
+    if ends != [TOP]:
+        return f"{label} {said}"
+    return f"{label} something" if is_verb or roles[-1].inverse else f"with {label}"
+
+
+def _step(role: Role, names: Names) -> str:
+    said = re.sub(r"(?<=\w) id$", "", role_words(names.plain(role.iri)))
+    form, verb = reading(said)
+    if role.inverse and (backwards := passive(verb)):
+        said = backwards
+    elif role.inverse:
+        return f"what {verb} them" if form in (Form.VERB, Form.RELATION) else f"{verb} of"
+    if role.transitive and _BROADER.fullmatch(said):
+        return "under"
+    return re.sub(r"^(has|is|was) (?=\w)", "", said) + " (at any level)" * role.transitive
+
+
+def _end(tree: Tree, names: Names) -> str:
+    if tree is TOP or tree is BOTTOM:
+        return "anything" if tree is TOP else "nothing"
+    if tree.op is Op.CLASS:
+        return (names.labels.get(tree.name) and names.plain(tree.name)) or spaced(
+            names.plain(tree.name)
+        )
+    if tree.op is Op.VALUE:
+        return _value(tree.name, names)
+    if tree.op is Op.RANGE:
+        sides = _DATES if position(tree.name)[0] == DATE else _NUMBERS
+        return f"{sides[tree.comparison]} {_value(tree.name, names)}"
+    if tree.op in (Op.AND, Op.OR):
+        parts = (brief(part, names) for part in tree.parts)
+        return (" and " if tree.op is Op.AND else " or ").join(parts)
+    return English(names).write(tree)
+
+
+def _value(term: str, names: Names) -> str:
+    text = " ".join(Literal.from_term(term).text.split()) if is_literal(term) else names.plain(term)
+    if position(term)[0] == DATE:
+        text = _NEW_YEAR.sub("", text)
+    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"

@@ -1,0 +1,106 @@
+"""What a cluster is like, beyond its description: its typical facts, members and class."""
+
+import numpy as np
+
+from fcakg.clustering.naming import path_of
+from fcakg.clustering.scope import Scope
+from fcakg.core import bits
+from fcakg.core.bits import Bits, Ids
+from fcakg.el.tree import TOP, Op, Tree
+from fcakg.fca.selection import Numbers, best
+from fcakg.graph.index import Index
+from fcakg.graph.iris import BLANK
+from fcakg.graph.literals import is_literal
+from fcakg.graph.names import Names
+
+#: A typical fact holds for at least this share of the members.
+_LEAST_SHARE = 0.3
+#: What is left of a fact's salience if it names no value.
+_VAGUE = 0.5
+_WEIGHED, _WELL_KNOWN = 80, 200
+
+
+def salience(shares: Numbers, usual: Numbers) -> Numbers:
+    """How much it tells that facts hold for these shares of a group, given their usual shares."""
+    gain = shares * np.log(np.maximum(shares, 1e-9) / np.maximum(usual, 1e-9))
+    return np.round(gain * shares**0.5 * (shares >= _LEAST_SHARE) * (shares > usual + 0.1), 9)
+
+
+def typical(
+    scope: Scope, extent: Bits, among: Bits, description: Tree, count: int
+) -> list[tuple[Tree, float]]:
+    """The facts that most set the members apart from a larger set, each with its share.
+
+    None follows from the description, and no two are about the same role.
+    """
+    names = scope.graph.names
+
+    def is_vague(fact: Tree) -> bool:
+        roles, end = path_of(fact)
+        return end is TOP or (bool(roles) and end.op is Op.CLASS) or names.is_opaque(end.name)
+
+    columns, size = scope.level.columns, max(1, bits.count(extent))
+    shares = bits.count(columns & extent) / size
+    scores = salience(shares, bits.count(columns & among) / max(1, bits.count(among)))
+    scores /= np.maximum(scope.level.costs, 3)
+    ranked = best(scores, _WEIGHED).tolist()
+    trees = {at: scope.level.tree(at) for at in ranked}
+    ranked.sort(key=lambda at: -scores[at] * _VAGUE ** is_vague(trees[at]))
+    found: list[int] = []
+    for at in ranked:
+        fact, end = trees[at], path_of(trees[at])[1]
+        if len(found) == count or any(_is_about(fact, trees[other], names) for other in found):
+            continue
+        # Another value of a defining role is news, unless it goes without saying.
+        is_news = end.op is Op.VALUE and shares[at] < 0.95
+        related = [
+            path_of(part)[1] for part in description.conjuncts if _is_about(fact, part, names)
+        ]
+        if all(is_news and not _is_named(end, other, names) for other in related):
+            found.append(at)
+    return [(trees[at], float(shares[at])) for at in sorted(found, key=lambda at: -shares[at])]
+
+
+def _is_about(fact: Tree, other: Tree, names: Names) -> bool:
+    """Whether two facts are about the same role, the same value, or dates of the same event."""
+    (ours, end), (theirs, other_end) = path_of(fact), path_of(other)
+    if not ours or not theirs:
+        return not (ours or theirs) and (fact is other or fact.op is not Op.CLASS)
+    shared = min(len(ours), len(theirs))
+    shared -= len(ours) == len(theirs) > 1 and end.op is other_end.op is Op.RANGE
+    is_same = all(one.iri == two.iri for one, two in zip(ours[:shared], theirs, strict=False))
+    return is_same or _is_named(end, other_end, names)
+
+
+def _is_named(value: Tree, among: Tree, names: Names) -> bool:
+    """Whether an entity is among some values, or one with its name is."""
+    known = {names.plain(part.name) for part in among.disjuncts if part.op is Op.VALUE}
+    return value.op is Op.VALUE and not is_literal(value.name) and names.plain(value.name) in known
+
+
+def examples(scope: Scope, extent: Bits, count: int) -> list[str]:
+    """Members that have a label, many statements, and what the others have."""
+    graph, level, inside = scope.graph, scope.level, bits.unpack(extent, scope.width)
+    known = scope.ranking[inside[scope.ranking]]
+    # A hub is well known for much that the rest lack, so lesser members stand beside the hubs.
+    known = np.append(known[:_WELL_KNOWN], known[_WELL_KNOWN:][:: 1 + len(known) // _WELL_KNOWN])
+    known = known if count <= len(known) else scope.ranking[inside[scope.ranking]][:count]
+    rarity = np.log(1.1 * scope.width / np.maximum(scope.supports, 1))
+    rows = bits.unpack(level.rows[known], len(level.columns)) * rarity
+    rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
+    likeness = (rows * rows.sum(axis=0)).sum(axis=1)
+    nodes = level.nodes[known]
+    fame = np.log(2 + graph.degrees(nodes) + graph.degrees(nodes, inverse=True))
+    scores = np.round(fame * (likeness / max(likeness.max(initial=0), 1e-9)) ** 2, 6)
+    terms = graph.entities.take(nodes[np.argsort(-scores, kind="stable")])
+    terms.sort(key=lambda term: (graph.labels.get(term) is None, term.startswith(BLANK)))
+    return terms[:count]
+
+
+def classes_around(graph: Index, members: Ids) -> list[tuple[str, Ids]]:
+    """The stated classes that hold all of some entities, each with its instances, smallest first."""
+    probe = members[:: 1 + len(members) // 50]
+    shared = np.bincount(graph.memberships(probe).targets) == len(probe)
+    found = ((graph.classes[at], graph.extent(at)) for at in np.flatnonzero(shared).tolist())
+    holding = [pair for pair in found if np.isin(members, pair[1]).all()]
+    return sorted(holding, key=lambda pair: len(pair[1]))

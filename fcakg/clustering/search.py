@@ -1,0 +1,169 @@
+"""Chooses clusters among the conjunctions of some facts, judged on a sample of the objects."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fcakg.core import bits
+from fcakg.core.bits import Ids, Mask
+from fcakg.el import build
+from fcakg.el.tree import Tree
+from fcakg.fca.selection import MOST_OVERLAP, OWN_CREDIT, Matrix, Numbers, Selector, best
+
+#: What is left of a cluster's appeal for each further conjunct, and for each further disjunct.
+_CONJUNCT, _DISJUNCT = 0.85, 0.65
+#: What is left of the credit for predicting a fact about one of the roles that define a cluster.
+_ROLE_CREDIT = 0.75
+#: What is left of the appeal of a cluster that overlaps a stated class by the second number.
+_STATED, _SAME = 0.5, 0.85
+_REFINEMENTS, _ALTERNATIVES, _LONGEST_UNION = 60, 25, 3
+
+
+@dataclass(frozen=True, eq=False)
+class FactSample:
+    """What holds for each object of a sample, which stands for `weights` objects."""
+
+    cells: Mask
+    weights: Numbers
+    #: For each object, the number of its facts that are too rare to have a column.
+    rare: Ids
+    #: For each fact: how much it is worth to predict it, and how well it describes a cluster.
+    worth: Numbers
+    appeal: Numbers
+    #: Facts of one family are about the same role.
+    families: Ids
+    #: Facts with the same number here, other than -1, may be joined in a union.
+    choices: Ids
+    #: The tree of one fact, or of the union of several.
+    tree: Callable[[Sequence[int]], Tree]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A description: the union of some facts, within a larger draft."""
+
+    facts: tuple[int, ...]
+    appeal: float
+    within: "Draft | None" = None
+    #: A kind earns full credit for predicting what defines it, and may be a stated class.
+    is_kind: bool = False
+
+    @property
+    def parts(self) -> list[tuple[int, ...]]:
+        return [*(self.within.parts if self.within else []), self.facts]
+
+
+class Search:
+    """A selector whose candidates are drafts. Those that repeat a `stated` fact lose appeal."""
+
+    def __init__(self, facts: FactSample, least: int = 1, stated: Ids | None = None) -> None:
+        self.facts, self.least = facts, least
+        self.selector = Selector(facts.cells, facts.weights, facts.worth, facts.rare)
+        self.columns = np.ascontiguousarray(facts.cells.T)
+        self._packed = bits.pack(self.columns)
+        self.drafts: list[Draft] = []
+        self._known: dict[bytes, int] = {}
+        self._widened: set[int] = set()
+        self._stated = self.columns[[] if stated is None else stated].astype(np.float32)
+        self._stated_sizes = self._stated.sum(axis=1)
+
+    def members(self, draft: Draft) -> Mask:
+        own = np.asarray(self.columns[list(draft.facts)].any(axis=0))
+        return own & self.members(draft.within) if draft.within else own
+
+    def supports(self, members: Mask) -> Ids:
+        """For each fact, how many of some rows have it."""
+        return np.asarray(bits.count(self._packed & bits.pack(members)))
+
+    def tree(self, draft: Draft) -> Tree:
+        return build.conjunction(map(self.facts.tree, draft.parts))
+
+    def offer(self, drafts: Sequence[Draft], members: Mask) -> None:
+        """Add the candidates that are new, or are described better than before."""
+        fresh: dict[bytes, int] = {}
+        keys, sizes = np.packbits(members, axis=1), members.sum(axis=1)
+        for at in sorted(range(len(drafts)), key=lambda at: -drafts[at].appeal):
+            key = keys[at].tobytes() + bytes(drafts[at].is_kind)
+            known = self.drafts[self._known[key]].appeal if key in self._known else 0
+            if sizes[at] >= self.least and drafts[at].appeal > known:
+                fresh.setdefault(key, at)
+        if not fresh:
+            return
+        self._known.update(zip(fresh, range(len(self.drafts), 1 << 62), strict=False))
+        chosen, members = [drafts[at] for at in fresh.values()], members[list(fresh.values())]
+        self.drafts += chosen
+        appeal = np.array([draft.appeal for draft in chosen])
+        if chosen[0].is_kind:
+            self.selector.offer(members, appeal)
+        else:
+            appeal[self.is_stated(members)] *= _STATED
+            self.selector.offer(members, appeal, self._credit(chosen))
+
+    def is_stated(self, members: Mask) -> Mask:
+        rows = members.any(axis=0)
+        shared = members[:, rows].astype(np.float32) @ self._stated[:, rows].T
+        either = members.sum(axis=1)[:, None] + self._stated_sizes - shared
+        return np.asarray((shared >= _SAME * either).any(axis=1))
+
+    def singles(self, chosen: Ids, within: Draft | None = None, price: float = 1) -> None:
+        """Offer some facts, each by itself or within a draft."""
+        appeal = price * self.facts.appeal[chosen]
+        drafts = [Draft((f,), a, within) for f, a in zip(chosen.tolist(), appeal, strict=True)]
+        members = self.columns[chosen]
+        self.offer(drafts, members & self.members(within) if within else members)
+
+    def refine(self, parent: Draft, count: int = _REFINEMENTS, price: float = _CONJUNCT) -> None:
+        """Offer the parts of a cluster that one more fact splits off most evenly."""
+        members = self.members(parent)
+        sizes, total = self.supports(members), members.sum()
+        merit = np.minimum(sizes, total - sizes) * self.facts.appeal**2
+        merit[(sizes > MOST_OVERLAP * total) | (sizes < self.least)] = 0
+        self.singles(best(merit, count), parent, price)
+
+    def ranked(self, fresh: Numbers | None = None) -> Iterator[tuple[int, float]]:
+        """The open candidates with their scores, best first. Each is closed as it is given.
+
+        `fresh` has a factor for each fact, on the drafts that end in it.
+        """
+        for _ in range(_LONGEST_UNION):
+            scores = self.selector.scores()
+            if fresh is not None:
+                scores *= [1 if d.is_kind else fresh[d.facts[0]] for d in self.drafts]
+            if not self._widen(best(scores, 3).tolist()):
+                break
+        for at in best(scores, len(scores)).tolist():
+            self.selector.appeal[at] = 0
+            yield at, float(scores[at])
+
+    def _widen(self, leaders: list[int]) -> bool:
+        """Offer the unions of the leading drafts with other values of their roles."""
+        drafts = []
+        for at in sorted(set(leaders) - self._widened):
+            self._widened.add(at)
+            draft, facts = self.drafts[at], self.facts
+            choice = facts.choices[draft.facts[0]]
+            if choice < 0 or draft.is_kind or len(draft.facts) == _LONGEST_UNION:
+                continue
+            others = np.flatnonzero(facts.choices == choice)
+            rest = ~self.selector.members[at] & (not draft.within or self.members(draft.within))
+            added = (self.columns[others] & rest).sum(axis=1)
+            for other in others[best(added, _ALTERNATIVES)].tolist():
+                price = _DISJUNCT * min(1, facts.appeal[other] / facts.appeal[draft.facts[0]])
+                drafts.append(
+                    replace(draft, facts=(*draft.facts, other), appeal=draft.appeal * price)
+                )
+        if drafts:
+            self.offer(drafts, np.array([self.members(draft) for draft in drafts]))
+        return bool(drafts)
+
+    def _credit(self, drafts: Sequence[Draft]) -> Matrix:
+        columns, families = self.selector.columns, self.facts.families
+        pairs = [(at, fact) for at, d in enumerate(drafts) for part in d.parts for fact in part]
+        owners, facts = np.array(pairs).T
+        related = np.zeros((len(drafts), families.max() + 1), bool)
+        related[owners, families[facts]] = True
+        credit = np.where(related[:, families[columns]], np.float32(_ROLE_CREDIT), np.float32(1))
+        explained = np.isin(facts, columns)
+        credit[owners[explained], columns.searchsorted(facts[explained])] = OWN_CREDIT
+        return credit
