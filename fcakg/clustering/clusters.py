@@ -63,7 +63,7 @@ class Cluster:
         >>> import fcakg
         >>> result = fcakg.cluster("examples/wikidata_eu/eu.ttl", depth=0)
         >>> result.find(["Cyprus", "Ireland"]).examples(2)
-        ['Ireland', 'Cyprus']
+        ['Cyprus', 'Malta']
         """
         terms = portrait.examples(self._scope, self._extent, whole_number("count", count))
         return list(map(self._scope.graph.names.show, terms))
@@ -82,6 +82,8 @@ class Cluster:
         given = self.clustering._names.get(tree)
         if tree is TOP:
             tree = self._scope.chosen_by
+        elif self._is_kind and tree.depth and not given:
+            given = portrait.likeness(self._scope.graph, self._scope.entities(self._extent))
         return given or naming.name(tree.conjuncts, self._scope.graph.names)
 
     @cached_property

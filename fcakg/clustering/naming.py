@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from fcakg.el.structure import position
 from fcakg.el.syntax.english import English
-from fcakg.el.syntax.grammar import Form, passive, reading, role_words, spaced
+from fcakg.el.syntax.grammar import Form, passive, plural, reading, role_words, spaced
 from fcakg.el.tree import BOTTOM, TOP, Op, Role, Tree
 from fcakg.graph.literals import DATE, Literal, is_literal
 from fcakg.graph.names import Names
@@ -50,6 +50,8 @@ def brief(fact: Tree, names: Names) -> str:
     roles, end = path_of(fact)
     if not roles:
         return _end(end, names)
+    if end is TOP and len(roles) == 1 and roles[0].inverse:
+        return re.sub("^is ", "", English(names).clause(fact))
     if end is TOP or (len(roles) == 1 and roles[0].inverse):
         return _qualifier(roles, [end], names, False)
     return f"{route(roles, names, end)}: {_end(end, names)}"
@@ -68,7 +70,9 @@ def route(roles: Sequence[Role], names: Names, end: Tree = TOP) -> str:
 
 def is_sorting(roles: Sequence[Role], names: Names) -> bool:
     """Whether the values at the end of a path say what sort of thing stands at its start."""
-    return 0 < len(roles) <= 2 and bool(_SORTERS.fullmatch(route(roles, names)))
+    return 0 < len(roles) <= 2 and bool(
+        _SORTERS.fullmatch(route(roles, names).removeprefix("under › "))
+    )
 
 
 def _qualifier(roles: tuple[Role, ...], ends: list[Tree], names: Names, short: bool) -> str:
@@ -79,14 +83,22 @@ def _qualifier(roles: tuple[Role, ...], ends: list[Tree], names: Names, short: b
         for end in ends
         for part in end.disjuncts
     )
-    if is_word and (short or is_sorting(roles, names)):
+    is_direct = " › " not in label and not roles[0].inverse and not label.endswith(" with")
+    if is_word and ((short and is_direct) or is_sorting(roles, names)):
         return said
-    form, verb = reading(names.plain(roles[0].iri))
-    is_verb = form in (Form.VERB, Form.RELATION)
-    if len(roles) == 1 and roles[0].inverse and is_verb and not passive(verb):
-        return f"{'something' if ends == [TOP] else said} {verb} them"
+    form, verb = reading(names.plain(roles[-1].iri))
+    is_verb, is_backwards = form in (Form.VERB, Form.RELATION), len(roles) == 1 and roles[0].inverse
     if ends != [TOP]:
-        return f"{label} {said}"
+        return (
+            f"{said} {verb} them"
+            if is_backwards and is_verb and not passive(verb)
+            else f"{label} {said}"
+        )
+    if form is Form.RELATION and len(roles) == 1:
+        noun = " ".join(verb.split()[2:-1])
+        return f"with {plural(noun)}" if is_backwards else noun
+    if is_backwards and not passive(verb):
+        return f"what something {verb}" if is_verb else verb
     return f"{label} something" if is_verb or roles[-1].inverse else f"with {label}"
 
 

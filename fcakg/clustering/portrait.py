@@ -1,11 +1,14 @@
 """What a cluster is like, beyond its description: its typical facts, members and class."""
 
+from collections import Counter
+
 import numpy as np
 
 from fcakg.clustering.naming import path_of
 from fcakg.clustering.scope import Scope
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
+from fcakg.el.syntax.grammar import spaced
 from fcakg.el.tree import TOP, Op, Tree
 from fcakg.fca.selection import Numbers, best
 from fcakg.graph.index import Index
@@ -88,13 +91,26 @@ def examples(scope: Scope, extent: Bits, count: int) -> list[str]:
     rarity = np.log(1.1 * scope.width / np.maximum(scope.supports, 1))
     rows = bits.unpack(level.rows[known], len(level.columns)) * rarity
     rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
-    likeness = (rows * rows.sum(axis=0)).sum(axis=1)
+    alike = (rows * rows.sum(axis=0)).sum(axis=1)
     nodes = level.nodes[known]
     fame = np.log(2 + graph.degrees(nodes) + graph.degrees(nodes, inverse=True))
-    scores = np.round(fame * (likeness / max(likeness.max(initial=0), 1e-9)) ** 2, 6)
+    scores = np.round(fame * (alike / max(alike.max(initial=0), 1e-9)) ** 2, 6)
     terms = graph.entities.take(nodes[np.argsort(-scores, kind="stable")])
     terms.sort(key=lambda term: (graph.labels.get(term) is None, term.startswith(BLANK)))
     return terms[:count]
+
+
+def likeness(graph: Index, members: Ids) -> str | None:
+    """A name for entities that share no class, if those that have one mostly agree on its noun."""
+    owners, classes = graph.types.gather(members[:: 1 + len(members) // 1000])
+    names = [spaced(graph.names.plain(iri)) for iri in graph.classes.take(classes)]
+    typed = len(set(owners.tolist()))
+    for nouns in (names, [name.partition(" of ")[0].rpartition(" ")[2] for name in names]):
+        tally = Counter(noun for _, noun in sorted(set(zip(owners.tolist(), nouns, strict=True))))
+        for noun, count in tally.most_common(1):
+            if 2 * count > typed >= 0.1 * min(len(members), 1000) and noun[:2].isalpha():
+                return f"{noun} or the like"
+    return None
 
 
 def classes_around(graph: Index, members: Ids) -> list[tuple[str, Ids]]:

@@ -9,12 +9,13 @@ from fcakg.core import bits
 from fcakg.core.bits import Ids, Mask
 from fcakg.el import build
 from fcakg.el.tree import Tree
-from fcakg.fca.selection import MOST_OVERLAP, OWN_CREDIT, Matrix, Numbers, Selector, best
+from fcakg.fca.selection import OWN_CREDIT, Matrix, Numbers, Selector, best
 
-#: What is left of a cluster's appeal for each further conjunct, and for each further disjunct.
-_CONJUNCT, _DISJUNCT = 0.85, 0.65
+#: What is left of a cluster's appeal for each further disjunct.
+_DISJUNCT = 0.65
+_MOST_OF_PARENT = 0.7
 #: What is left of the credit for predicting a fact about one of the roles that define a cluster.
-_ROLE_CREDIT = 0.75
+_ROLE_CREDIT = 0.2
 #: What is left of the appeal of a cluster that overlaps a stated class by the second number.
 _STATED, _SAME = 0.5, 0.85
 _REFINEMENTS, _ALTERNATIVES, _LONGEST_UNION = 60, 25, 3
@@ -57,8 +58,14 @@ class Draft:
 class Search:
     """A selector whose candidates are drafts. Those that repeat a `stated` fact lose appeal."""
 
-    def __init__(self, facts: FactSample, least: int = 1, stated: Ids | None = None) -> None:
-        self.facts, self.least = facts, least
+    def __init__(
+        self,
+        facts: FactSample,
+        least: int = 1,
+        stated: Ids | None = None,
+        credit: tuple[float, float] = (OWN_CREDIT, _ROLE_CREDIT),
+    ) -> None:
+        self.facts, self.least, self._credits = facts, least, credit
         self.selector = Selector(facts.cells, facts.weights, facts.worth, facts.rare)
         self.columns = np.ascontiguousarray(facts.cells.T)
         self._packed = bits.pack(self.columns)
@@ -113,12 +120,14 @@ class Search:
         members = self.columns[chosen]
         self.offer(drafts, members & self.members(within) if within else members)
 
-    def refine(self, parent: Draft, count: int = _REFINEMENTS, price: float = _CONJUNCT) -> None:
+    def refine(
+        self, parent: Draft, price: float, useful: Mask | bool = True, count: int = _REFINEMENTS
+    ) -> None:
         """Offer the parts of a cluster that one more fact splits off most evenly."""
         members = self.members(parent)
         sizes, total = self.supports(members), members.sum()
-        merit = np.minimum(sizes, total - sizes) * self.facts.appeal**2
-        merit[(sizes > MOST_OVERLAP * total) | (sizes < self.least)] = 0
+        merit = np.minimum(sizes, total - sizes) * self.facts.appeal**2 * useful
+        merit[(sizes > _MOST_OF_PARENT * total) | (sizes < self.least)] = 0
         self.singles(best(merit, count), parent, price)
 
     def ranked(self, fresh: Numbers | None = None) -> Iterator[tuple[int, float]]:
@@ -159,11 +168,12 @@ class Search:
 
     def _credit(self, drafts: Sequence[Draft]) -> Matrix:
         columns, families = self.selector.columns, self.facts.families
+        for_own, for_role = self._credits
         pairs = [(at, fact) for at, d in enumerate(drafts) for part in d.parts for fact in part]
         owners, facts = np.array(pairs).T
         related = np.zeros((len(drafts), families.max() + 1), bool)
         related[owners, families[facts]] = True
-        credit = np.where(related[:, families[columns]], np.float32(_ROLE_CREDIT), np.float32(1))
+        credit = np.where(related[:, families[columns]], np.float32(for_role), np.float32(1))
         explained = np.isin(facts, columns)
-        credit[owners[explained], columns.searchsorted(facts[explained])] = OWN_CREDIT
+        credit[owners[explained], columns.searchsorted(facts[explained])] = for_own
         return credit

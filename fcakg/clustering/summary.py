@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from fcakg.clustering.naming import path_of
 from fcakg.clustering.scope import Scope
 from fcakg.clustering.search import FactSample, Search
 from fcakg.core import bits
@@ -21,7 +22,7 @@ _ATTRIBUTES, _SINGLES = 3000, 1500
 #: bare number, such as Q42.
 _BREVITY, _UNNAMED = 0.92, 0.7
 #: What it is worth to predict an attribute whose filler is a class or deeper.
-_LONG = 0.2
+_LONG, _SHORT = 0.1, 4
 
 
 def telling_clusters(scope: Scope, min_size: int) -> Iterator[tuple[Bits, Tree]]:
@@ -41,7 +42,7 @@ def telling_clusters(scope: Scope, min_size: int) -> Iterator[tuple[Bits, Tree]]
                 yield extent, scope.describe(extent, hint=search.tree(draft))
                 taken.append(extent)
                 search.selector.take(search.selector.members[at], allowed=1)
-                search.refine(draft, price=draft.appeal * _BREVITY)
+                search.refine(draft, draft.appeal * _BREVITY)
                 break
         else:
             return
@@ -52,16 +53,16 @@ def _facts(scope: Scope) -> FactSample:
     recipes, costs = level.recipes[:_ATTRIBUTES], level.costs[:_ATTRIBUTES]
     roles: dict[str, int] = {}
     families = [roles.setdefault(_role(recipe), len(roles)) for recipe in recipes]
-    ends = (r.filler if r.op is Op.SOME else r for r in recipes if isinstance(r, Tree))
-    unnamed = np.zeros(len(recipes), bool)
-    unnamed[[isinstance(recipe, Tree) for recipe in recipes]] = [
-        scope.graph.names.is_opaque(end.name) for end in ends
-    ]
+    ends = [path_of(level.tree(at)) if cost <= _SHORT else None for at, cost in enumerate(costs)]
+    is_own = [end is not None and not (end[0] and end[1].op is Op.CLASS) for end in ends]
+    unnamed = np.array(
+        [end is not None and scope.graph.names.is_opaque(end[1].name) for end in ends]
+    )
     return FactSample(
         cells=bits.unpack(level.rows[rows], len(recipes)),
         weights=np.ones(len(rows)),
         rare=np.zeros(len(rows), np.int64),
-        worth=np.where([isinstance(recipe, Tree) for recipe in recipes], 1, _LONG),
+        worth=np.where(is_own, 1, _LONG),
         appeal=np.round(_BREVITY**costs * _UNNAMED**unnamed, 9),
         families=np.array(families),
         choices=np.full(len(recipes), -1),
@@ -70,4 +71,4 @@ def _facts(scope: Scope) -> FactSample:
 
 
 def _role(recipe: Recipe) -> str:
-    return "" if isinstance(recipe, Tree) and not recipe.depth else recipe.role.iri
+    return "" if isinstance(recipe, Tree) and recipe.op is not Op.SOME else recipe.role.iri

@@ -23,7 +23,7 @@ SAMPLE, _EXPLAINED = 4096, 1000
 #: The most that two chosen sets may overlap (Jaccard), and that one may hold of all the objects.
 MOST_OVERLAP, MOST_OF_ALL = 0.8, 0.95
 #: What is left of the credit for predicting an attribute that defines the set.
-OWN_CREDIT = 0.4
+OWN_CREDIT = 0.05
 #: A set that adds only a sliver to those before it would stand for the sliver, and not for its
 #: members. So this share of its size counts as if it were new.
 _SLIVER = 0.05

@@ -7,7 +7,7 @@ import numpy as np
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids, Mask
 from fcakg.fca.family import intents_of
-from fcakg.fca.selection import Numbers, Selector, best, sampled
+from fcakg.fca.selection import OWN_CREDIT, Numbers, Selector, best, sampled
 
 if TYPE_CHECKING:
     from fcakg.fca.context import Context
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 #: A large lattice is sampled. These bound the cells of the sample's intents, the words of the
 #: candidates' extents, the candidates, and the attribute concepts among them.
 _SAMPLE_CELLS, _POOL_WORDS, _POOL, _SINGLES = 1 << 23, 1 << 20, 2000, 200
-#: The most attributes that are looked at, and the least credit for predicting one's own intent.
-_ATTRIBUTES, _LEAST_CREDIT = 3000, 0.02
+#: The most attributes that are looked at.
+_ATTRIBUTES = 1000
 #: What a concept keeps of its first score while it shares no object with those that are taken.
 #: So the last of some disjoint groups gets its place, though the others imply it.
 _APART = 0.5
@@ -75,13 +75,14 @@ def _chosen(context: "Context", extents: Bits, intents: Bits, count: int) -> lis
     height, width = len(context.objects), len(context.attributes)
     rows, supports = sampled(height), bits.count(context.columns)
     kept = best(np.minimum(supports, height - supports), _ATTRIBUTES)
-    selector = Selector(_at(context.columns[kept], rows).T)
+    cells = _at(context.columns[kept], rows).T
+    selector = Selector(cells)
     members, sizes = _at(extents, rows), bits.count(extents)
-    # A concept predicts its intent only as far as that says more than it takes to pick it out.
-    own, worth = bits.unpack(intents, width)[:, kept], np.log(height / supports[kept])
-    needed = np.log(max(1, height) / np.maximum(sizes, 1))
-    surplus = 1 - needed / np.maximum(np.einsum("ij,j->i", own, worth), 1e-9)
-    credit = np.where(own[:, selector.columns], surplus.clip(_LEAST_CREDIT)[:, None], 1)
+    # A concept earns little for an attribute without which it would have more objects.
+    own = bits.unpack(intents, width)[:, kept[selector.columns]]
+    lacking = (~cells[:, selector.columns]).astype(np.float32)
+    near = (own.astype(np.float32) @ lacking.T == 1).astype(np.float32)
+    credit = np.where(own & (near @ lacking > 0), OWN_CREDIT, 1)
     selector.take(members[0], allowed=2)
     selector.offer(members, np.ones(len(members)), credit.astype(np.float32))
     chosen, first = [0], selector.scores()

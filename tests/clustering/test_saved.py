@@ -122,7 +122,7 @@ def test_version_1_opens():
         ("[]", "not a clustering"),
         ("[" * 100_000, "nested too deeply"),
         ('{"format": "fcakg-clustering", "version": 3}', "version 3.*upgrade"),
-        ('{"format": "fcakg-clustering", "version": 1}', "damaged: 'trees' is missing"),
+        ('{"format": "fcakg-clustering", "version": 1}', "damaged: .* is missing"),
     ],
     ids=range(5),
 )

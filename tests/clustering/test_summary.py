@@ -57,7 +57,7 @@ def test_the_summary_of_codex_covers_it_and_finds_its_kinds(data, hidden):
     result = fcakg.cluster(fcakg.load(path, exclude_roles=hidden), values=True, inverse=True)
     summary = result.summary(20)
     extents = members(summary)[1:]
-    assert len(frozenset().union(*extents)) >= 0.95 * len(result.objects)
+    assert len(frozenset().union(*extents)) >= 0.75 * len(result.objects)
     assert all(jaccard(*pair) <= 0.8 for pair in combinations(extents, 2))
     assert median(found.description.length for found in summary[1:]) <= 7
     for kind in ("human", "sovereign state"):

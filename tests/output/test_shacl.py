@@ -118,6 +118,8 @@ def test_exports_find_the_instances_however_the_source_spells_them(tmp_path, tex
         expected = {urljoin(path.as_uri(), iri) for iri in fcakg.instances(graph, expression)}
         answers = store.query(expression.sparql(graph), base_iri=path.as_uri())
         assert {row[0].value for row in answers} == expected, expression
+        # pySHACL turns this on again.
+        monkeypatch.setattr(rdflib, "NORMALIZE_LITERALS", False)
         never = Inclusion("urn:shape", "", expression.tree, BOTTOM)
         shapes = rdflib.Graph().parse(data=inclusion_shapes([never], graph), publicID=path.as_uri())
         assert {focus for _, focus in violations(data, shapes)} == expected, expression

@@ -48,8 +48,8 @@ class _Path(NamedTuple):
     steps: tuple[int, ...] = ()
     #: Whether it passes a thing, and not only connectors.
     is_far: bool = False
-    #: Whether its last step is repeated to any height.
-    climbs: bool = False
+    #: The position, from 1, of the step that is repeated to any height, if one is.
+    climbs: int = 0
     #: The roles up to its first thing, which say what it is about.
     subject: tuple[int, ...] = ()
 
@@ -63,6 +63,10 @@ class _Walks(NamedTuple):
 
     def where(self, kept: Mask | Ids) -> "_Walks":
         return _Walks(self.rows[kept], self.paths[kept], self.nodes[kept])
+
+
+def _joined(parts: Sequence[_Walks]) -> _Walks:
+    return _Walks(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +93,9 @@ class _Finder:
         level = _Walks(np.arange(len(sample)), np.zeros(len(sample), np.int64), sample)
         levels = [level]
         for _ in range(_MOST_STEPS):
-            levels.append(level := self._onward(level))
-            levels += self._climbed(level)
-        self.walks = _Walks(*map(np.concatenate, zip(*levels, strict=True)))
+            level = self._onward(level)
+            levels.append(level := _joined([level, *self._climbed(level)]))
+        self.walks = _joined(levels)
 
     def _onward(self, walks: _Walks) -> _Walks:
         """The walks with one more step."""
@@ -101,8 +105,9 @@ class _Finder:
         holders = np.bincount(ends(sorted_set(paired(walks.paths, walks.rows)))[0], minlength=count)
         is_open = 2 * np.bincount(walks.paths, self.is_connector[walks.nodes], count) > sizes
         is_open[0] = True
-        is_far = np.array([path.is_far for path in self.paths])
-        goes_on = is_open | (~is_far & (sizes <= _FEW * holders))
+        goes_on = is_open | (
+            np.array(list(map(self._may_pass, self.paths))) & (sizes <= _FEW * holders)
+        )
         # What all entities have in common leads to nothing that tells them apart.
         targets = np.bincount(
             ends(sorted_set(paired(walks.paths, walks.nodes)))[0], minlength=count
@@ -136,16 +141,25 @@ class _Finder:
             old = self.paths[parent]
             far = old.is_far or not is_open[parent]
             subject = old.subject if far else (*old.subject, int(roles.twins[step // 2]))
-            self.paths.append(_Path((*old.steps, step), far, False, subject))
+            self.paths.append(_Path((*old.steps, step), far, old.climbs, subject))
         numbers = count - 1 + np.cumsum(wanted)
         longer = _Walks(rows[kept], numbers[paths], targets[edges][kept])
         return longer.where(wanted[paths])
+
+    def _may_pass(self, path: _Path) -> bool:
+        """What a spouse is like says little. What stands above in a hierarchy says more."""
+        stays = bool(path.steps) and self.roles.stays[path.steps[-1] // 2]
+        return not path.is_far and (path.climbs == 1 if stays else not path.climbs)
 
     def _climbed(self, walks: _Walks) -> Iterator[_Walks]:
         """For each path that ends in a hierarchy, the same to any height."""
         for number in sorted_set(walks.paths).tolist():
             path = self.paths[number]
-            if not self.roles.climbs[path.steps[-1]] or len(path.steps) == _MOST_STEPS:
+            if (
+                not self.roles.climbs[path.steps[-1]]
+                or len(path.steps) == _MOST_STEPS
+                or path.climbs
+            ):
                 continue
             sources, targets = self.roles.edges(path.steps[-1])
             own = walks.where(walks.paths == number)
@@ -161,14 +175,14 @@ class _Finder:
                 if not len(frontier) or len(known) > _HEIGHT * len(own.rows):
                     break
             if not len(frontier) and len(known) > 1.2 * len(own.rows):
-                self.paths.append(path._replace(climbs=True))
+                self.paths.append(path._replace(climbs=len(path.steps)))
                 rows, nodes = ends(known)
                 yield _Walks(rows, np.full(len(rows), len(self.paths) - 1), nodes)
 
     def _holdings(self) -> Iterator[tuple[End, _Walks]]:
         """Each fact of each row, with the class, value or bound in place of the node."""
         graph, walks = self.graph, self.walks
-        climbs = np.array([path.climbs for path in self.paths])
+        climbs = np.array([0 < path.climbs == len(path.steps) for path in self.paths])
         plain = walks.where(~climbs[walks.paths])
         linked = plain.where(plain.paths > 0)
         yield End.ANYTHING, linked._replace(nodes=0 * linked.nodes)
@@ -203,7 +217,8 @@ class _Finder:
         for term in dict.fromkeys(thresholds(self.graph, literals, scale)):
             above = places[literals] >= position(term)[1]
             for side, holds in ((">=", above), ("<", ~above)):
-                if not holds.all():
+                # The larger side says little, unless the split is even.
+                if holds.mean() <= 0.6:
                     self.bounds.append(build.bound(side, term))
                     own = walks.where(holds)
                     yield own._replace(nodes=np.full(len(own.rows), len(self.bounds) - 1))
@@ -285,7 +300,7 @@ class _Finder:
         """The worth and the appeal of each fact."""
         graph, count = self.graph, len(self.paths)
         lengths = np.array([len(path.steps) for path in self.paths])[paths]
-        is_far, climbs = (np.array([path[at] for path in self.paths])[paths] for at in (1, 2))
+        is_far, climbs = (np.array([path[at] for path in self.paths], bool)[paths] for at in (1, 2))
         backwards = np.array([sum(step % 2 for step in path.steps) for path in self.paths])[paths]
         walks, is_class, is_filled = self.walks, kinds == End.CLASS, kinds == End.ANYTHING
         sizes = np.bincount(walks.paths, minlength=count)
@@ -326,5 +341,4 @@ class _Finder:
         return (build.named if end == End.CLASS else build.value)(self._term(end, detail))
 
     def _roles(self, path: _Path) -> list[Role]:
-        last = len(path.steps) - 1
-        return [self.roles.role(s, path.climbs and at == last) for at, s in enumerate(path.steps)]
+        return [self.roles.role(s, at == path.climbs) for at, s in enumerate(path.steps, 1)]

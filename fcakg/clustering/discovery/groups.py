@@ -1,7 +1,6 @@
 """First the main kinds of thing, and then the groups in them that explain most."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -17,9 +16,12 @@ _BY_CLASS, _BY_ROLE = 1.0, 1.0
 _SHARED, _KIND_LINES = 0.3, 0.45
 #: The most that a group may overlap another or its kind, and the least that it explains beside
 #: the first.
-_MOST_OVERLAP, _MOST_OF_KIND, _LEAST_GROUP = 0.65, 0.85, 0.02
+_MOST_OVERLAP, _MOST_OF_KIND, _LEAST_GROUP = 0.65, 0.85, 0.1
 #: What is left of a group's appeal for each earlier one with the same roles, or the same value.
 _SAME_ROLE, _SAME_VALUE = 1.0, 0.4
+#: Unlike a summary, a group is worth a line for the value that defines it too.
+_CREDIT = 0.4, 0.75
+_TYPED_KIND = 0.85
 _MAIN_KIND = 0.15
 _CANDIDATES, _MAIN, _NESTED = 1200, 0.7, 0.85
 
@@ -31,7 +33,8 @@ class Grouping:
         self.facts, self.accept = facts, accept
         self.is_class = facts.lengths == 0
         self.is_filled = (facts.lengths == 1) & (facts.ends == End.ANYTHING)
-        self.search = Search(facts, least, np.flatnonzero(self.is_class))
+        self.search = Search(facts, least, np.flatnonzero(self.is_class), _CREDIT)
+        self.is_proper = facts.worth == 1
         self.everything = np.ones(len(facts.cells), bool)
         #: The rows that are in a kind, and the facts that are only told within a class.
         self.covered, self.held = ~self.everything, np.zeros(len(facts.appeal), bool)
@@ -58,7 +61,7 @@ class Grouping:
         for kind in main:
             self._open(kind)
         sizes = search.supports(self.everything)
-        useful = ~self.held & (sizes < _MOST_OF_KIND * len(facts.cells))
+        useful = (self.is_class | ~self.held) & (sizes < _MOST_OVERLAP * len(facts.cells))
         search.singles(best(sizes * facts.appeal**2 * useful, _CANDIDATES), price=0.999)
         while found := self._next(_LEAST_GROUP * first, room):
             draft, score = found
@@ -68,7 +71,7 @@ class Grouping:
                 self._open(draft)
             else:
                 first = first or score
-                search.refine(draft, price=_NESTED * min(1, draft.appeal) ** 0.5)
+                self._refine(draft)
 
     def _next(self, least: float, room: int) -> tuple[Draft, float] | None:
         search, appeal = self.search, self.search.selector.appeal.copy()
@@ -101,12 +104,21 @@ class Grouping:
             return False
         if self.is_class[draft.facts[0]]:
             return True
-        if members.mean() > MOST_OF_ALL:
+        typed = self.search.supports(members)[self.is_class & self.is_proper].max(initial=0)
+        if members.mean() > MOST_OF_ALL or typed > _TYPED_KIND * members.sum():
             return False
         inside, outside = (
             self.search.supports(rows)[self.is_filled] / rows.sum() for rows in (members, ~members)
         )
         return bool(np.minimum(inside, outside).sum() < 0.6 * inside.sum())
+
+    def _refine(self, group: Draft) -> None:
+        """Offer a group with a second fact, though not a class or a second bound."""
+        facts, [first, *_] = self.facts, group.facts
+        if group.within is None or group.within.is_kind:
+            is_bound = (facts.ends == End.BOUND) & (facts.families == facts.families[first])
+            price = _NESTED * min(1, group.appeal) ** 0.5
+            self.search.refine(group, price, ~self.is_class & ~is_bound)
 
     def _open(self, kind: Draft) -> None:
         """Offer each fact within a class."""
@@ -115,4 +127,4 @@ class Grouping:
             members = search.members(kind)
             self.held |= search.supports(members) >= 0.9 * search.supports(self.everything)
             count = 100 + int(_CANDIDATES * weights[members].sum() / weights.sum())
-            search.refine(replace(kind, appeal=1), count, 1)
+            search.refine(kind, 1, ~self.is_class, count)

@@ -55,8 +55,8 @@ def discover(
         The clusters, each of which is exactly the objects that satisfy its description.
 
     >>> found = discover("examples/wikidata_eu/eu.ttl", k=8)
-    >>> found[1].name, found[1].is_new
-    ('sovereign state', False)
+    >>> [cluster.is_new for cluster in found if cluster.name == "sovereign state"]
+    [False]
     """
     k, held, marked = whole_number("k", k, 1), index_of(graph), np.zeros(0, np.int64)
     if schema is not None:

@@ -36,6 +36,8 @@ class RoleSurvey:
     #: its values.
     twins: Ids
     scales: Ids
+    #: Whether it leads to the kind of thing that it starts from, as `spouse` does.
+    stays: Mask
     #: The roles that hold identifiers, free text or times of upkeep.
     idle: Ids
 
@@ -44,6 +46,7 @@ class RoleSurvey:
         count, entities = len(graph.roles), len(graph.entities)
         used, climbs = np.zeros((2, count, 2), bool)
         fanout, twins, scales = np.ones((count, 2)), np.arange(count), np.zeros(count, np.int64)
+        stays = np.zeros(count, bool)
         idle, stated = list[int](), dict[int, int]()
         # Of roles with the same edges, the most specific one is kept, with a label if possible.
         above = np.bincount(graph.superroles.targets, minlength=count)
@@ -66,7 +69,10 @@ class RoleSurvey:
                 twins[role] = twins[stated[keys[0]]]
                 continue
             probe = forward[:: 1 + len(forward) // 200]
-            is_symmetric = within(probe, backward).mean() > 0.8
+            # In an extract, only those entities can point back of which the role is stated.
+            answerable = within(probe & 0xFFFFFFFF, sources).sum()
+            is_symmetric = within(probe, backward).sum() > 0.8 * max(answerable, len(probe) / 4)
+            stays[role] = answerable > len(probe) / 4
             used[role] = True, not is_symmetric
             if keys[1] in stated:
                 twins[role] = stated[keys[1]]
@@ -79,7 +85,14 @@ class RoleSurvey:
                 )
         climbs &= used
         return cls(
-            graph, used.ravel(), fanout.ravel(), climbs.ravel(), twins, scales, np.array(idle, int)
+            graph,
+            used.ravel(),
+            fanout.ravel(),
+            climbs.ravel(),
+            twins,
+            scales,
+            stays,
+            np.array(idle, int),
         )
 
     def role(self, step: int, transitive: bool = False) -> Role:
