@@ -79,7 +79,7 @@ def command(
         say_json({**facts, "total": len(result), "clusters": summary.records()})
     else:
         say(summary.outline(top, shutil.get_terminal_size((110, 0)).columns, syntax))
-        if not (values and inverse and ranges) and len(result) > 2:
+        if not (values or inverse or ranges) and len(result) > 2:
             note("Try `fcakg discover`: it picks values, inverses and ranges itself.")
     remark(result.notes)
     if svg:

@@ -88,7 +88,7 @@ class Cluster:
 
     @cached_property
     def typical(self) -> tuple[tuple[Expression, float], ...]:
-        """What else is unusually common among the members, each with the share that it holds for."""
+        """What else is unusually common among the members, each with its share of them."""
         scope = self._scope
         among = self._home._extent if scope is self._home._scope else bits.full(scope.width)
         facts = portrait.typical(scope, self._extent, among, self.description.tree, _TYPICAL)

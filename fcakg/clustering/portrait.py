@@ -114,7 +114,7 @@ def likeness(graph: Index, members: Ids) -> str | None:
 
 
 def classes_around(graph: Index, members: Ids) -> list[tuple[str, Ids]]:
-    """The stated classes that hold all of some entities, each with its instances, smallest first."""
+    """The classes that hold all of some entities, each with its instances, smallest first."""
     probe = members[:: 1 + len(members) // 50]
     shared = np.bincount(graph.memberships(probe).targets) == len(probe)
     found = ((graph.classes[at], graph.extent(at)) for at in np.flatnonzero(shared).tolist())

@@ -20,7 +20,7 @@ from fcakg.fca.selection import MOST_OF_ALL, MOST_OVERLAP, best, sampled
 _ATTRIBUTES, _SINGLES = 3000, 1500
 #: What is left of an attribute's appeal for each name or operator in it, and for a name that is a
 #: bare number, such as Q42.
-_BREVITY, _UNNAMED = 0.92, 0.7
+_BREVITY, _UNNAMED = 0.82, 0.7
 #: What it is worth to predict an attribute whose filler is a class or deeper.
 _LONG, _SHORT = 0.1, 4
 

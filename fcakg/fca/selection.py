@@ -67,6 +67,7 @@ class Selector:
         rows, columns = np.divmod(np.flatnonzero(cells), max(1, cells.shape[1]))
         shares = np.bincount(columns, weights[rows], cells.shape[1]) / max(weights.sum(), 1e-9)
         rarity = np.log(1.1 / np.maximum(shares, 1e-9)) * worth
+        rarity *= np.bincount(columns, minlength=cells.shape[1]) > 1
         entries, unlisted = rarity[columns], rare * np.log(1 + len(cells) / 3) ** 2
         entries /= np.sqrt(np.bincount(rows, entries**2, len(cells)) + unlisted + 1e-9)[rows]
         # An object of which much is said counts more.
@@ -94,7 +95,9 @@ class Selector:
         left = sets @ self._table[rows]
         credit = np.ones((1, 1), np.float32) if credit is None else np.sqrt(credit)
         sizes, count = (sets @ weights).astype(np.float64), len(members)
-        batch = _Batch(members, sizes, np.zeros((count, 0)), np.zeros(count), left, credit)
+        batch = _Batch(
+            members, members.sum(axis=1), sizes, np.zeros((count, 0)), np.zeros(count), left, credit
+        )
         if self._taken:
             shared = sets @ np.array([taken.members[rows] * weights for taken in self._taken]).T
             for taken, own in zip(self._taken, shared.T, strict=True):
@@ -151,6 +154,7 @@ class _Batch:
     """Candidates that were offered together, a row for each."""
 
     members: Mask
+    counts: Ids
     sizes: Numbers
     along: Numbers
     #: The greatest overlap with a taken set, as a share of what that one allows.
@@ -169,6 +173,8 @@ class _Batch:
         if self.gains is None:
             rest = (1 + _SLIVER) * self.sizes - np.square(self.along).sum(axis=1) + 1
             explained = np.einsum("ij,ij->i", self.left, self.left) / rest / _EXACT
+            # One object shows what the attributes are. Only those after it are explained.
+            explained *= 1 - 1 / np.maximum(self.counts, 1)
             # Of sets that explain nothing, the larger come first.
             self.gains = (explained + 1e-15 * self.sizes) * (self.overlaps <= 1)
         return self.gains
