@@ -31,6 +31,18 @@ class Link(NamedTuple):
     kinds: list[Cluster]
     share: float
 
+    def __str__(self) -> str:
+        share = f" ({self.share:.0%})" * (self.share < 0.995)
+        return f"{self.route} → {', '.join(self.targets)}{share}"
+
+
+class Placed(NamedTuple):
+    """A cluster under so many groups, and what its name adds to the one that it stands under."""
+
+    cluster: Cluster
+    depth: int
+    heading: str
+
 
 def status(result: "Clustering") -> str:
     kinds = sum(found._is_kind for found in result)
@@ -40,21 +52,59 @@ def status(result: "Clustering") -> str:
     return f"{found} among {counted(result._scope.width, 'entity')}{unstated}"
 
 
-def report(result: "Clustering", width: int, syntax: str) -> str:
+def chapters(result: "Clustering") -> Iterator[tuple[str, list[Placed]]]:
+    """The kinds, then the groups in each, under their titles."""
     kinds = [found for found in result if found._is_kind]
-    printer = _Printer(result, max(width, 40), syntax)
-    lines = [result.status]
     if kinds:
-        lines += ["", "Kinds"]
-        for kind in kinds:
-            lines += printer.kind(kind, kinds)
+        yield "Kinds", [Placed(kind, 0, kind.name) for kind in kinds]
     groups = [found for found in result[1:] if not found._is_kind]
     for home in [*kinds, result[0]]:
         own = [found for found in groups if found._home.index == home.index]
         groups = [found for found in groups if found not in own]
         if own:
             title = f"Groups in {home.name}" if home._is_kind else "Other groups"
-            lines += ["", title if kinds else "Groups", *printer.nested(own, home)]
+            yield title if kinds else "Groups", list(_nested(own, home))
+
+
+def _nested(groups: list[Cluster], home: Cluster) -> Iterator[Placed]:
+    """Each group under the smallest that holds it."""
+    above = [next((other for other in groups[::-1] if found < other), home) for found in groups]
+
+    def below(parent: Cluster, depth: int) -> Iterator[Placed]:
+        for found, upper in zip(groups, above, strict=True):
+            if upper is parent:
+                yield Placed(found, depth, _heading(found, parent))
+                yield from below(found, depth + 1)
+
+    return below(home, 0)
+
+
+def _heading(found: Cluster, parent: Cluster) -> str:
+    if found.description.tree in found.clustering._names:
+        return found.name
+    known = parent.description.tree.conjuncts
+    added = [part for part in found.description.tree.conjuncts if part not in known]
+    return naming.name(added, found._scope.graph.names, short=True)
+
+
+def fresh_examples(found: Cluster, shown: Counter[str]) -> list[str]:
+    """Names that have not been shown yet come first, or a few hubs would stand everywhere."""
+    terms = portrait.examples(found._scope, found._extent, 3 * _EXAMPLES)
+    names = list(dict.fromkeys(map(found._scope.graph.names.plain, terms)))
+    names = sorted(names, key=shown.__getitem__)[:_EXAMPLES]
+    shown.update(names)
+    return names
+
+
+def report(result: "Clustering", width: int, syntax: str) -> str:
+    kinds = [found for found in result if found._is_kind]
+    printer = _Printer(result, max(width, 40), syntax)
+    lines = [result.status]
+    for title, entries in chapters(result):
+        lines += ["", title]
+        for entry in entries:
+            found = entry.cluster
+            lines += printer.kind(found, kinds) if found._is_kind else printer.group(*entry)
     return "\n".join(lines)
 
 
@@ -68,32 +118,12 @@ class _Printer:
         yield from self._heading(kind, kind.name, "")
         margin = " " * (self.digits + 5)
         for link in links(kind, kinds)[:_LINKS]:
-            share = f" ({link.share:.0%})" * (link.share < 0.995)
-            yield f"{margin}{link.route} → {', '.join(link.targets)}{share}"
+            yield f"{margin}{link}"
         yield from self._examples(kind, margin)
 
-    def nested(self, groups: list[Cluster], home: Cluster, indent: str = "") -> Iterator[str]:
-        """Each group under the smallest that holds it."""
-        above = {
-            found.index: next((other for other in groups[::-1] if found < other), home)
-            for found in groups
-        }
-
-        def below(parent: Cluster, indent: str) -> Iterator[str]:
-            for found in groups:
-                if above[found.index] is parent:
-                    yield from self._group(found, parent, indent)
-                    yield from below(found, indent + "    ")
-
-        return below(home, indent)
-
-    def _group(self, found: Cluster, parent: Cluster, indent: str) -> Iterator[str]:
-        known = parent.description.tree.conjuncts
-        added = [part for part in found.description.tree.conjuncts if part not in known]
-        is_named = found.description.tree in found.clustering._names
-        yield from self._heading(
-            found, found.name if is_named else naming.name(added, self.names, short=True), indent
-        )
+    def group(self, found: Cluster, depth: int, heading: str) -> Iterator[str]:
+        indent = "    " * depth
+        yield from self._heading(found, heading, indent)
         margin = " " * (self.digits + 5) + indent
         facts = [f"{share:.0%} {self._fact(fact)}" for fact, share in found.typical[:_TYPICAL]]
         if facts:
@@ -108,11 +138,7 @@ class _Printer:
         return self._wrapped(text, start, " " * (len(start) + 4))
 
     def _examples(self, found: Cluster, margin: str) -> Iterator[str]:
-        """Names that have not been shown yet come first, or a few hubs would stand everywhere."""
-        terms = portrait.examples(found._scope, found._extent, 3 * _EXAMPLES)
-        names = list(dict.fromkeys(map(self.names.plain, terms)))
-        names = sorted(names, key=self.shown.__getitem__)[:_EXAMPLES]
-        self.shown.update(names)
+        names = fresh_examples(found, self.shown)
         if said := fitting(names, found.size, self.width - len(margin) - len("such as: ")):
             yield f"{margin}such as: {said}"
 
