@@ -99,6 +99,13 @@ def command(
     picture: Picture = None,
     html: Html = None,
     labels: Annotated[str, option("KIND", "In pictures: reduced, full or none.")] = "reduced",
+    max_names: Annotated[int | None, option("N", "The most names in a label; 0 is all.")] = None,
+    legend: Annotated[bool, flag("--legend/--no-legend", "In pictures.")] = True,
+    positions: Annotated[
+        Path | None, option("FILE", "Draw with the positions that the explorer saved."), READS
+    ] = None,
+    latex: Annotated[Path | None, option("FILE", "Write the cross table as LaTeX."), WRITES] = None,
+    arrows: Annotated[bool, flag("--arrows/--no-arrows", "In the LaTeX table.")] = True,
     csv: Annotated[
         Path | None, option("FILE", "Write all concepts, or all rules, as CSV."), WRITES
     ] = None,
@@ -136,6 +143,7 @@ def command(
             "--parquet keeps no lattice; run it without pictures, --csv and --aoc",
         ),
         (scheduler and not parquet, "--scheduler needs --parquet"),
+        (positions and not drawn, "--positions needs a picture"),
         (answers and not explore, "--answers needs --explore"),
         ((low or varied is not None) and not subgroups, "--low and --varied need --target alone"),
         (
@@ -172,6 +180,8 @@ def command(
     context = context.reduce() if reduce else context.clarify() if clarify else context
     if save and not explore:
         context.write(save)
+    if latex:
+        context.to_latex(latex, arrows=arrows)
     support = int(min_size) if float(min_size).is_integer() else min_size
     min_size = least_support(support, len(context.objects))
     if parquet:
@@ -204,7 +214,9 @@ def command(
     if rules is None or drawn:
         lattice = context.aoc_poset() if aoc else _lattice(context, min_size, tolerance, effort)
     if svg or picture:
-        diagram = lattice.diagram(labels=labels, max_concepts=top or None)
+        diagram = lattice.diagram(
+            labels, top or None, positions=positions, max_names=max_names, legend=legend
+        )
         if svg:
             files.write(svg, diagram.svg())
         if picture:

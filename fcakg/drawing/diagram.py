@@ -7,6 +7,9 @@ from typing import Literal
 
 from fcakg.core import files
 from fcakg.core.files import FilePath
+from fcakg.drawing.lines.figure import LineFigure, figure_of, scene_of
+from fcakg.drawing.lines.labels import Kind
+from fcakg.drawing.lines.tikz import named_tikz
 from fcakg.drawing.looks import Node as Node
 from fcakg.drawing.scene import compose
 from fcakg.drawing.shapes import Scene
@@ -40,6 +43,8 @@ class Diagram:
         arrows: Where the edges point.
         legend: The tones in use, each with what it stands for.
         labels: In a "network" of cards, whose arrows may run any way, the text on each.
+        positions: For dots, the x and y of each, with y upwards. By default they are computed.
+        key: For dots, a sentence on each kind of label.
     """
 
     nodes: Sequence[Node]
@@ -49,15 +54,27 @@ class Diagram:
     arrows: Literal["none", "up", "down"] = "none"
     legend: Sequence[tuple[int, str]] = ()
     labels: Sequence[str] = ()
+    positions: Sequence[Sequence[float]] | None = None
+    key: Sequence[tuple[Kind, str]] = ()
+
+    @cached_property
+    def _figure(self) -> LineFigure:
+        self._check_size()
+        return figure_of(self)
 
     @cached_property
     def _scene(self) -> Scene:
+        if self.look == "dots":
+            return scene_of(self._figure, [node.tooltip for node in self.nodes])
+        self._check_size()
+        return compose(self)
+
+    def _check_size(self) -> None:
         if len(self.nodes) > MOST_NODES or len(self.edges) > MOST_EDGES:
             raise LimitError(
                 f"a picture holds up to {MOST_NODES:,} nodes and {MOST_EDGES:,} edges, and this one"
                 f" has {len(self.nodes):,} and {len(self.edges):,}; draw a summary, or write DOT"
             )
-        return compose(self)
 
     def svg(self) -> str:
         """The picture as SVG.
@@ -105,7 +122,7 @@ class Diagram:
         >>> Diagram([Node("all"), Node("some")], [(0, 1)]).tikz().split()[-1]
         '...end{tikzpicture}'
         """
-        return tikz(self._scene)
+        return named_tikz(self._figure) if self.look == "dots" else tikz(self._scene)
 
     def dot(self) -> str:
         """The picture for those who want to lay it out themselves.

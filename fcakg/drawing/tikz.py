@@ -56,18 +56,18 @@ def tikz(scene: Scene) -> str:
         )
     parts = [r"\begin{tikzpicture}[x=1pt, y=-1pt, line width=0.6pt, inner sep=0pt]"]
     for group in scene.groups:
-        parts.append(rf"\begin{{scope}}[shift={{{_point(group.x, group.y)}}}] % {group.kind}")
+        parts.append(rf"\begin{{scope}}[shift={{{point(group.x, group.y)}}}] % {group.kind}")
         parts += [*(f"  {_command(shape)}" for shape in group.shapes), r"\end{scope}"]
     return "\n".join([*parts, r"\end{tikzpicture}", ""])
 
 
 def _command(shape: Shape) -> str:
     if isinstance(shape, Box):
-        corner = _point(shape.left + shape.width, shape.top + shape.height)
+        corner = point(shape.left + shape.width, shape.top + shape.height)
         style = f"{_paint(shape)}, rounded corners={number(shape.radius)}pt"
-        return rf"\path[{style}] {_point(shape.left, shape.top)} rectangle {corner};"
+        return rf"\path[{style}] {point(shape.left, shape.top)} rectangle {corner};"
     if isinstance(shape, Curve):
-        start, *rest = (_point(x, y) for x, y in shape.points)
+        start, *rest = (point(x, y) for x, y in shape.points)
         segments = (
             " .. controls {} and {} .. {}".format(*rest[i : i + 3]) for i in range(0, len(rest), 3)
         )
@@ -75,20 +75,24 @@ def _command(shape: Shape) -> str:
     font = rf"\sffamily\fontsize{{{shape.size}}}{{{shape.size}}}\selectfont"
     font += r"\bfseries" * shape.bold + r"\slshape" * shape.italic
     anchor = "base west" if shape.anchor == "start" else "base"
-    style = f"anchor={anchor}, text={_colour(shape.colour)}, font={font}"
-    words = _LIGATURE.sub(r"\1\\/", shape.text.translate(_ESCAPES))
-    return rf"\node[{style}] at {_point(shape.x, shape.y)} {{{words}}};"
+    style = f"anchor={anchor}, text={rgb(shape.colour)}, font={font}"
+    return rf"\node[{style}] at {point(shape.x, shape.y)} {{{escaped(shape.text)}}};"
+
+
+def escaped(words: str) -> str:
+    """One line as text for TeX."""
+    return _LIGATURE.sub(r"\1\\/", words.translate(_ESCAPES))
 
 
 def _paint(shape: Box | Curve) -> str:
     uses = (("draw", shape.stroke), ("fill", shape.fill))
-    return ", ".join(f"{use}={_colour(colour)}" for use, colour in uses if colour)
+    return ", ".join(f"{use}={rgb(colour)}" for use, colour in uses if colour)
 
 
-def _colour(code: str) -> str:
+def rgb(code: str) -> str:
     red, green, blue = bytes.fromhex(code[1:7])
     return f"{{rgb,255:red,{red};green,{green};blue,{blue}}}"
 
 
-def _point(x: float, y: float) -> str:
+def point(x: float, y: float) -> str:
     return f"({number(x)},{number(y)})"

@@ -8,13 +8,14 @@ import numpy as np
 
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Mask
-from fcakg.core.files import FilePath
+from fcakg.core.files import FilePath, deliver
 from fcakg.errors import InputError, require
 from fcakg.fca import formats
 from fcakg.fca.crosstable import CrossTable
 from fcakg.fca.formats import libraries
 from fcakg.fca.naming import Names
 from fcakg.fca.scaling import Scales
+from fcakg.fca.views.latex import tabular
 from fcakg.tables.schema import Columns
 
 if TYPE_CHECKING:
@@ -259,6 +260,21 @@ class Convertible:
         """
         library = require("pandas", "pandas")
         return library.DataFrame(self.to_array(), list(self.objects), list(self.attributes))
+
+    def to_latex(self, path: FilePath | None = None, *, arrows: bool = True) -> str | None:
+        """As a LaTeX `tabular`. For attribute names of over three letters it needs `graphicx`.
+
+        Args:
+            path: The file to write.
+            arrows: Whether blank cells show the arrow relations.
+
+        Returns:
+            The text, if there is no path.
+
+        >>> import fcakg
+        >>> fcakg.Context.read("examples/tables/vehicles.csv").to_latex("vehicles.tex")
+        """
+        return deliver(tabular(self._table, arrows), path)
 
     def to_pairs(self) -> list[tuple[str, str]]:
         """As a list of crosses.

@@ -17,6 +17,8 @@ from fcakg.core.result import SHOWN, Listing
 from fcakg.core.text import Excerpt, counted
 from fcakg.drawing.diagram import Diagram
 from fcakg.drawing.drawable import Drawable, picture_methods
+from fcakg.drawing.lines import additive
+from fcakg.drawing.lines.layers import Positions
 from fcakg.errors import InputError, optional_number, whole_number
 from fcakg.fca import interchange, keys, order
 from fcakg.fca.concept import Concept
@@ -377,8 +379,26 @@ class Lattice(Listing[Concept], Drawable):
 
     # Pictures and exports
 
+    def layout(self) -> Positions:
+        """Place the concepts as an additive line diagram, or past 128 concepts in layers.
+
+        Returns:
+            A row of x and y for each concept, with y upwards. It is the same on every run.
+
+        >>> import fcakg
+        >>> fcakg.Context.from_dict({"owl": ["flies"], "cat": []}).lattice().layout().tolist()
+        [[0.0, 1.0], [0.0, 0.0]]
+        """
+        return self._layout.copy()
+
     def diagram(
-        self, labels: str = "reduced", max_concepts: int | None = None, look: str | None = None
+        self,
+        labels: str = "reduced",
+        max_concepts: int | None = None,
+        look: str | None = None,
+        positions: ArrayLike | files.FilePath | None = None,
+        max_names: int | None = None,
+        legend: bool = True,
     ) -> Diagram:
         """Draw the line diagram.
 
@@ -388,6 +408,10 @@ class Lattice(Listing[Concept], Drawable):
             max_concepts: A larger lattice is drawn as its summary of so many concepts. By default,
                 one of over 70 is drawn as its summary of 20.
             look: "dots" or "cards". By default, only a summary has cards.
+            positions: Where all concepts go: an array as from `layout`, or a file that the
+                explorer saved. The picture keeps their proportions.
+            max_names: The most objects, and attributes, in one label. 0 shows all.
+            legend: Whether to say how reduced labels are read.
 
         Returns:
             The picture, to be saved in any format.
@@ -396,7 +420,7 @@ class Lattice(Listing[Concept], Drawable):
         >>> lattice = fcakg.Context.read("examples/tables/vehicles.csv").lattice()
         >>> picture = lattice.diagram(labels="full")
         """
-        return picture(self, labels, max_concepts, look)
+        return picture(self, labels, max_concepts, look, positions, max_names, legend)
 
     to_svg, to_png, to_pdf, to_dot, to_tikz = picture_methods(diagram)
 
@@ -502,6 +526,10 @@ class Lattice(Listing[Concept], Drawable):
     @cached_property
     def _summaries(self) -> dict[int, "Lattice"]:
         return {}
+
+    @cached_property
+    def _layout(self) -> Positions:
+        return additive.positions(len(self), self.edges)
 
     @cached_property
     def _marks(self) -> Bits:

@@ -78,10 +78,9 @@ def test_nodes_never_overlap_and_edges_point_down(widths, pairs, bundled):
         assert width / 2 - 0.01 <= x <= placed.width - width / 2 + 0.01
 
 
-@pytest.mark.parametrize("look", ["cards", "dots"])
-def test_cycles_loops_and_repeated_edges(look):
+def test_cycles_loops_and_repeated_edges():
     edges = [(0, 1), (1, 2), (2, 0), (1, 1), (0, 1)]
-    svg = Diagram([Node(name) for name in "abc"], edges, look=look, arrows="up").svg()
+    svg = Diagram([Node(name) for name in "abc"], edges, arrows="up").svg()
     assert svg.count("<path") == 3 + 3
 
 

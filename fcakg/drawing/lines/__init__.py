@@ -1,0 +1,1 @@
+"""Line diagrams: dots, straight edges, and labels that keep clear of both."""
