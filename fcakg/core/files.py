@@ -13,7 +13,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import IO, Any, AnyStr
 
@@ -24,6 +24,8 @@ FilePath = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
 _ROWS_AT_ONCE = 2048
+#: Excel holds 32,767 characters in a cell.
+_CELL_LENGTH = 32_000
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 # By default gzip would record the time and the scratch file's name.
 _PACKERS: dict[str, Callable[..., Any]] = _OPENERS | {
@@ -184,7 +186,9 @@ def csv_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
     "'=1+1,-2\\r\\n"
     """
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows([map(_inert, row) for row in rows])
+    csv.writer(text, delimiter=delimiter).writerows(
+        [map(_inert, part) for row in rows for part in _within_cells(row)]
+    )
     return text.getvalue()
 
 
@@ -197,6 +201,31 @@ def write_csv(path: FilePath, header: Sequence[str], rows: Iterable[Sequence[obj
             raw.write(csv_text(some).encode())
             count += len(some)
     return count
+
+
+def _within_cells(row: Sequence[object]) -> list[Sequence[object]]:
+    """The row, repeated with the rest of each text that a spreadsheet's cell would cut off."""
+    long = {
+        at: _pieces(cell)
+        for at, cell in enumerate(row)
+        if isinstance(cell, str) and len(cell) > _CELL_LENGTH
+    }
+    if not long:
+        return [row]
+    rounds = (dict(zip(long, some, strict=True)) for some in zip_longest(*long.values()))
+    return [[pieces.get(at, cell) for at, cell in enumerate(row)] for pieces in rounds]
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Cut between the items of a list, where there are any."""
+    start = 0
+    while len(text) - start > _CELL_LENGTH:
+        stop = start + _CELL_LENGTH
+        mark = "\n" if text.find("\n", start + 1, stop) > 0 else ", "
+        cut = text.rfind(mark, start + 1, stop)
+        yield text[start : stop if cut < 0 else cut]
+        start = stop if cut < 0 else cut + len(mark)
+    yield text[start:]
 
 
 def _inert(cell: object) -> object:

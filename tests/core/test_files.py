@@ -1,4 +1,6 @@
+import csv
 import gzip
+import io
 import os
 import signal
 import subprocess
@@ -96,3 +98,12 @@ def test_sigterm_leaves_the_old_file_and_nothing_else(tmp_path):
     done = subprocess.run([sys.executable, "-c", script, tmp_path], env=environment)
     assert done.returncode == -signal.SIGTERM
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_list_too_long_for_a_spreadsheet_goes_on_in_further_rows():
+    members = [f"http://example.org/entity{number}" for number in range(4000)]
+    text = files.csv_text([["top", "\n".join(members), "x" * 40_000], ["next", "a", "b"]])
+    *rows, last = csv.reader(io.StringIO(text))
+    assert max(len(cell) for row in rows for cell in row) <= 32_767 and last == ["next", "a", "b"]
+    assert [name for row in rows for name in row[1].split("\n")] == members
+    assert {row[0] for row in rows} == {"top"} and "".join(row[2] for row in rows) == "x" * 40_000
