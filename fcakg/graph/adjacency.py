@@ -1,5 +1,6 @@
 """Sparse relations between ids, as sorted arrays."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -36,9 +37,14 @@ def sorted_set(ids: Ids) -> Ids:
 
 
 def sorted_rows(rows: Ids) -> Ids:
-    """The distinct rows of a matrix, in lexicographic order."""
+    """The distinct rows of a matrix of ids, in lexicographic order."""
+    sizes = [int(column.max(initial=0)) + 1 for column in rows.T]
+    if math.prod(sizes) < 1 << 63:
+        # One number for each row sorts many times faster.
+        keys = sorted_set(np.ravel_multi_index(tuple(rows.T), sizes))
+        return np.stack(np.unravel_index(keys, sizes), 1, dtype=rows.dtype)
     ordered = rows[np.lexsort(rows.T[::-1])]
-    return ordered[np.append(True, (ordered[1:] != ordered[:-1]).any(1))] if len(rows) else ordered
+    return ordered[np.append(True, (ordered[1:] != ordered[:-1]).any(1))]
 
 
 def within(ids: Ids, ordered: Ids) -> Mask:

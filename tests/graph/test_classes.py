@@ -1,6 +1,7 @@
 """`classes=True`: an expression holds of a class's entity exactly if it subsumes the class."""
 
 import random
+import re
 import shutil
 
 import pyoxigraph
@@ -150,7 +151,9 @@ def subclasses_by_hermit(text, folder):
     owlready2.sync_reasoner_hermit(world, debug=0)
     empty = set(world.inconsistent_classes())
     return {
-        short([kind.iri])[0]: short(it.iri for it in kind.descendants() - empty if "/C" in it.iri)
+        short([kind.iri])[0]: short(
+            it.iri for it in kind.descendants() - empty if "/Q" not in it.iri
+        )
         for kind in world.classes()
         if kind not in empty
     }
@@ -176,3 +179,23 @@ def assert_agrees_with_hermit(seeds, turtle, folder):
 @pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
 def test_random_ontologies_give_the_subsumptions_that_hermit_derives(turtle, tmp_path):
     assert_agrees_with_hermit(range(15), turtle, tmp_path)
+
+
+@pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
+def test_pizza_gives_what_hermit_derives_from_its_el_part_and_no_more(data, turtle, tmp_path):
+    import pyhornedowl
+
+    def subsumptions(text):
+        graph, expected = turtle(text, classes=True), subclasses_by_hermit(text, tmp_path)
+        own = {(it, name) for name, found in extents(graph).items() for it in found}
+        peers = {(it, name) for name, found in expected.items() for it in found}
+        return {pair for pair in own if pair[0] in expected}, peers
+
+    ontology = pyhornedowl.open_ontology_from_file(str(data / "kg/pizza/pizza.owl"))
+    own, peers = subsumptions(ontology.save_to_string("nt"))
+    assert own <= peers
+    for axiom in ontology.get_axioms():
+        if re.search("AllValues|Union|Complement|OneOf|Cardinality|Inverse|Functional", str(axiom)):
+            ontology.remove_axiom(axiom.component)
+    own, peers = subsumptions(ontology.save_to_string("nt"))
+    assert own == peers and len(own) > 400

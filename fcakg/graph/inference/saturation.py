@@ -69,7 +69,7 @@ def _with_room(array: NDArray[Any], needed: int, axis: int = 0) -> NDArray[Any]:
     if needed <= length:
         return array
     shape = list(array.shape)
-    shape[axis] = max(needed, length + length // 2)
+    shape[axis] = max(needed, 2 * length)
     larger = np.zeros(shape, array.dtype)
     larger[(slice(None),) * axis + (slice(length),)] = array
     return larger
