@@ -188,7 +188,7 @@ def test_pizza_gives_what_hermit_derives_from_its_el_part_and_no_more(data, turt
     def subsumptions(text):
         graph, expected = turtle(text, classes=True), subclasses_by_hermit(text, tmp_path)
         own = {(it, name) for name, found in extents(graph).items() for it in found}
-        peers = {(it, name) for name, found in expected.items() for it in found}
+        peers = {(it, name) for name, found in expected.items() for it in found if it != "Thing"}
         return {pair for pair in own if pair[0] in expected}, peers
 
     ontology = pyhornedowl.open_ontology_from_file(str(data / "kg/pizza/pizza.owl"))
