@@ -24,6 +24,9 @@ from fcakg.graph.predicates import CLASSES
 from fcakg.graph.table import TripleTable
 from fcakg.graph.texts import LABELS, best_texts
 
+#: The ancestors, of all classes together, that are looked at to find the nearest superclasses.
+_MOST_ANCESTORS = 30_000_000
+
 
 def canonical_table(axioms: NormalForm, language: Sequence[str]) -> tuple[TripleTable, list[str]]:
     """The table whose data is the canonical model, and notes on what that leaves out."""
@@ -32,7 +35,9 @@ def canonical_table(axioms: NormalForm, language: Sequence[str]) -> tuple[Triple
     flagged = axioms.pairs(OWL + "deprecated")
     is_obsolete = is_class & table.set_of(flagged[axioms.is_true(flagged[:, 1]), 0])
     # An individual that shares a class's IRI is not that class, and has no entity to go to.
-    axioms.values = axioms.values[~is_class[axioms.values[:, 2]]]
+    is_punned = is_class[axioms.values[:, 2]]
+    axioms.values = axioms.values[~is_punned]
+    axioms.skipped["values that are classes"] = int(is_punned.sum())
     ranges, is_live = _ranges(axioms), is_class & ~is_obsolete
     rules = _rules(axioms, is_live, ranges)
     helpers = _Helpers(rules, is_class, ranges)
@@ -193,13 +198,20 @@ def _reduced(above: Adjacency) -> Ids:
     """The rows of a hierarchy without those that two steps up imply. Cycles stay whole."""
     lower, upper = above.sources, above.targets
     is_forked = np.diff(above.offsets)[lower] > 1
-    starts = sorted_set(np.append(upper[is_forked], lower[is_forked]))
-    closure = np.sort(paired(*above.extended(starts, starts)))
+    starts = sorted_set(upper[is_forked])
+    most = min(len(starts) * len(above), _MOST_ANCESTORS) + 1
+    closure = above.walked(starts, starts, None, most)
+    closure.sort()
     forks = np.flatnonzero(is_forked)
     which, middle = above.gather(lower[forks])
     low, high = lower[forks[which]], upper[forks[which]]
     is_detour = within(paired(middle, high), closure) & ~within(paired(high, middle), closure)
     is_detour &= ~within(paired(middle, low), closure)
+    # Where the walk ended early, the rows stay. They are true all the same.
+    is_known = (
+        starts < ends(closure[-1:])[0] if len(closure) == most else np.ones(len(starts), bool)
+    )
+    is_detour &= within(high, starts[is_known]) & within(middle, starts[is_known])
     return np.delete(rows_of(lower, upper), forks[which[is_detour]], 0)
 
 

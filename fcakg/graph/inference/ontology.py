@@ -53,7 +53,7 @@ class NormalForm:
     def __init__(self, table: TripleTable, predicates: Predicates) -> None:
         self.table, self.predicates, self.count = table, predicates, len(table.terms)
         self.thing, self.nothing = table.find(OWL + "Thing"), table.find(OWL + "Nothing")
-        self.malformed: Counter[str] = Counter()
+        self.skipped: Counter[str] = Counter()
         self._read_combinations()
         self._read_restrictions()
         #: Rows of a role and a class.
@@ -87,7 +87,7 @@ class NormalForm:
             if items and cell == end:
                 found.append((subject, list(items.values())))
             else:
-                self.malformed["malformed lists"] += 1
+                self.skipped["malformed lists"] += 1
         return found
 
     @cached_property
@@ -113,9 +113,7 @@ class NormalForm:
             f"owl:{name}": len(self.declared(name) if name[0].isupper() else self.pairs(OWL + name))
             for name in names
         }
-        return ", ".join(
-            f"{name} ({n:,})" for name, n in (self.malformed | Counter(counts)).items()
-        )
+        return ", ".join(f"{name} ({n:,})" for name, n in (self.skipped | Counter(counts)).items())
 
     def _read_combinations(self) -> None:
         above, below, joint = self.predicates.superclasses, [], []
@@ -148,7 +146,7 @@ class NormalForm:
         names, fillers = np.concatenate([self.pairs(OWL + kind) for kind in _TO_CLASSES]).T
         is_sound[names[table.literals[fillers]]] = False
         every = table.set_of(self.declared("Restriction"), self.pairs(OWL + "onProperty")[:, 0])
-        self.malformed["malformed restrictions"] = int((every & ~is_sound).sum())
+        self.skipped["malformed restrictions"] = int((every & ~is_sound).sum())
 
         def read(*kinds: str) -> Ids:
             names, values = np.concatenate([self.pairs(OWL + kind) for kind in kinds]).T
