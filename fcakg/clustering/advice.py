@@ -30,7 +30,7 @@ def _lack_of_data(graph: Index, objects: int) -> str | None:
 
 
 def _lack_of_classes(graph: Index) -> str | None:
-    if len(graph.classes):
+    if len(graph.classes) or len(graph.names.data_roles) == len(graph.roles):
         return None
     return "the graph has no classes; if a role states types, name it with `type_predicates`"
 

@@ -83,15 +83,17 @@ class Cluster:
         if tree is TOP:
             tree = self._scope.chosen_by
         elif self._is_kind and tree.depth and not given:
-            given = portrait.likeness(self._scope.graph, self._scope.entities(self._extent))
-        return given or naming.name(tree.conjuncts, self._scope.graph.names)
+            given = self._likeness
+        return given or naming.name(tree.conjuncts, self._scope.readable)
 
     @cached_property
     def typical(self) -> tuple[tuple[Expression, float], ...]:
         """What else is unusually common among the members, each with its share of them."""
         scope = self._scope
         among = self._home._extent if scope is self._home._scope else bits.full(scope.width)
-        facts = portrait.typical(scope, self._extent, among, self.description.tree, _TYPICAL)
+        facts = portrait.typical(
+            scope, self._extent, among, self.description.tree, _TYPICAL, self._is_kind
+        )
         return tuple((scope.expression(fact), share) for fact, share in facts)
 
     @cached_property
@@ -109,12 +111,16 @@ class Cluster:
         return self.description.tree in (self.clustering._kinds or ())
 
     @cached_property
+    def _likeness(self) -> str | None:
+        return portrait.likeness(self._scope.graph, self._scope.entities(self._extent))
+
+    @cached_property
     def _home(self) -> "Cluster":
-        """The kind that holds most of the members, or else the top."""
+        """The kind that holds nearly all of the members, or else the top."""
         result = self.clustering
         if result._kinds and self._scope.width == result._scope.width and not self._is_kind:
             for kind in result[::-1]:
-                if kind._is_kind and 2 * bits.count(kind._extent & self._extent) > self.size:
+                if kind._is_kind and bits.count(kind._extent & self._extent) >= 0.75 * self.size:
                     return kind
         return result[0]
 

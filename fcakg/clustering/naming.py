@@ -2,24 +2,61 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Self
 
 from fcakg.el.structure import position
 from fcakg.el.syntax.english import English
 from fcakg.el.syntax.grammar import Form, passive, plural, reading, role_words, spaced
 from fcakg.el.tree import BOTTOM, TOP, Op, Role, Tree
-from fcakg.graph.literals import DATE, Literal, is_literal
-from fcakg.graph.names import Names
+from fcakg.graph.index import Index
+from fcakg.graph.iris import BLANK
+from fcakg.graph.literals import DATE, NUMBER, Literal, is_literal
+from fcakg.graph.names import Kind, Names
 
 #: Roles whose values say what sort of thing something is, and so need no role before them.
 _SORTERS = re.compile(
     r"(?i)(\w+ )?(occupation|profession|genre|type|class|category|kind|tag|species"
-    r"|classification|medium|discipline|topic)|instance of|classified by|under"
+    r"|classification|medium|discipline|topic)|instance of|is ?a|a|classified by|under"
 )
 _BROADER = re.compile("(has )?broader( transitive)?|subclass of|is a|parent (category|taxon)")
 _NUMBERS = {">=": "at least", ">": "over", "<=": "at most", "<": "under"}
 _DATES = {">=": "from", ">": "after", "<=": "until", "<": "before"}
 _NEW_YEAR = re.compile(r"(-01(-01)?)?(T00:00:00Z?)?$")
-_LONGEST = 50
+#: A name that is a mere code, and the roles that may say what it stands for.
+_CODE, _TITLES = re.compile(r"[A-Z\d]{1,5}"), re.compile(r"(?i)(name|title|desc|description)$")
+_LONGEST, _LONGEST_GLOSS = 80, 50
+
+
+@dataclass(frozen=True, eq=False)
+class ReadableNames(Names):
+    """Names for reading only: two things may share one, and a mere code has its meaning added."""
+
+    graph: Index = field(kw_only=True)
+
+    @classmethod
+    def of(cls, graph: Index) -> Self:
+        names = graph.names
+        return cls(
+            names.terms, names.labels, names.declared_prefixes, names.data_roles, graph=graph
+        )
+
+    def show(self, term: str, kind: Kind = "entity") -> str:
+        graph, name = self.graph, self.plain(term)
+        if kind == "class":
+            namesakes = map(graph.classes.find, graph.names.matches(name, kind))
+            is_shared = sum(len(graph.stated_instances[at or 0]) > 0 for at in namesakes) > 1
+            return graph.names.show(term, kind) if is_shared else name
+        node = graph.entities.find(term) if kind == "entity" and _CODE.fullmatch(name) else None
+        said = None if node is None else graph.descriptions.get(term) or self._title(node)
+        return f"{name} ({said})" if said and said != name and len(said) <= _LONGEST_GLOSS else name
+
+    def _title(self, node: int) -> str | None:
+        for role, value in zip(*self.graph.statements(node), strict=True):
+            term = self.graph.term(value)
+            if is_literal(term) and _TITLES.search(self.plain(self.graph.roles[role])):
+                return value_name(term, self)
+        return None
 
 
 def path_of(fact: Tree) -> tuple[tuple[Role, ...], Tree]:
@@ -31,17 +68,14 @@ def path_of(fact: Tree) -> tuple[tuple[Role, ...], Tree]:
     return tuple(roles), fact
 
 
-def name(conjuncts: Iterable[Tree], names: Names, short: bool = False) -> str:
-    """The classes among some conjuncts, and then a few words for each of the others.
-
-    A `short` name stands beside its description, so a value that has a name needs no role there.
-    """
+def name(conjuncts: Iterable[Tree], names: Names) -> str:
+    """The classes among some conjuncts, and then a few words for each of the others."""
     parts = sorted(conjuncts, key=lambda part: (path_of(part)[1].op is Op.RANGE, part.order))
     heads = " and ".join(_end(part, names) for part in parts if not part.depth)
     facts: dict[tuple[Role, ...], list[Tree]] = {}
     for roles, end in (path_of(part) for part in parts if part.depth):
         facts.setdefault(roles, []).append(end)
-    rest = ", ".join(_qualifier(roles, ends, names, short) for roles, ends in facts.items())
+    rest = ", ".join(_qualifier(roles, ends, names) for roles, ends in facts.items())
     return ": ".join(filter(None, [heads, rest])) or "everything"
 
 
@@ -53,7 +87,7 @@ def brief(fact: Tree, names: Names) -> str:
     if end is TOP and len(roles) == 1 and roles[0].inverse:
         return re.sub("^is ", "", English(names).clause(fact))
     if end is TOP or (len(roles) == 1 and roles[0].inverse):
-        return _qualifier(roles, [end], names, False)
+        return _qualifier(roles, [end], names)
     return f"{route(roles, names, end)}: {_end(end, names)}"
 
 
@@ -68,6 +102,13 @@ def route(roles: Sequence[Role], names: Names, end: Tree = TOP) -> str:
     return " › ".join(steps)
 
 
+def is_telling(term: str, names: Names) -> bool:
+    """Whether a term has a name that says something: no mere number, blank node or query."""
+    if is_literal(term) or names.labels.get(term):
+        return True
+    return not (names.is_opaque(term) or term.startswith(BLANK) or "=" in names.plain(term))
+
+
 def is_sorting(roles: Sequence[Role], names: Names) -> bool:
     """Whether the values at the end of a path say what sort of thing stands at its start."""
     return 0 < len(roles) <= 2 and bool(
@@ -75,7 +116,7 @@ def is_sorting(roles: Sequence[Role], names: Names) -> bool:
     )
 
 
-def _qualifier(roles: tuple[Role, ...], ends: list[Tree], names: Names, short: bool) -> str:
+def _qualifier(roles: tuple[Role, ...], ends: list[Tree], names: Names) -> str:
     said, label = " and ".join(_end(end, names) for end in ends), route(roles, names, ends[0])
     is_word = said[0].isalpha() and len(said) > 3 and said not in ("true", "false")
     is_word &= all(
@@ -83,8 +124,7 @@ def _qualifier(roles: tuple[Role, ...], ends: list[Tree], names: Names, short: b
         for end in ends
         for part in end.disjuncts
     )
-    is_direct = " › " not in label and not roles[0].inverse and not label.endswith(" with")
-    if is_word and ((short and is_direct) or is_sorting(roles, names)):
+    if is_word and is_sorting(roles, names):
         return said
     form, verb = reading(names.plain(roles[-1].iri))
     is_verb, is_backwards = form in (Form.VERB, Form.RELATION), len(roles) == 1 and roles[0].inverse
@@ -99,6 +139,8 @@ def _qualifier(roles: tuple[Role, ...], ends: list[Tree], names: Names, short: b
         return f"with {plural(noun)}" if is_backwards else noun
     if is_backwards and not passive(verb):
         return f"what something {verb}" if is_verb else verb
+    if form is Form.PLAIN and len(roles) == 1:
+        return f"has {label}"
     return f"{label} something" if is_verb or roles[-1].inverse else f"with {label}"
 
 
@@ -122,18 +164,21 @@ def _end(tree: Tree, names: Names) -> str:
             names.plain(tree.name)
         )
     if tree.op is Op.VALUE:
-        return _value(tree.name, names)
+        return value_name(tree.name, names)
     if tree.op is Op.RANGE:
         sides = _DATES if position(tree.name)[0] == DATE else _NUMBERS
-        return f"{sides[tree.comparison]} {_value(tree.name, names)}"
+        return f"{sides[tree.comparison]} {value_name(tree.name, names)}"
     if tree.op in (Op.AND, Op.OR):
         parts = (brief(part, names) for part in tree.parts)
         return (" and " if tree.op is Op.AND else " or ").join(parts)
     return English(names).write(tree)
 
 
-def _value(term: str, names: Names) -> str:
-    text = " ".join(Literal.from_term(term).text.split()) if is_literal(term) else names.plain(term)
+def value_name(term: str, names: Names) -> str:
+    """An entity or a literal as people write it."""
+    text = " ".join(Literal.from_term(term).text.split()) if is_literal(term) else names.show(term)
     if position(term)[0] == DATE:
         text = _NEW_YEAR.sub("", text)
+    elif position(term)[0] == NUMBER:
+        text = f"{int(text):,}" if re.fullmatch(r"[+-]?\d{5,15}", text) else text.removeprefix("+")
     return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"

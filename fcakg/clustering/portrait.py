@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from fcakg.clustering.naming import path_of
+from fcakg.clustering.naming import path_of, value_name
 from fcakg.clustering.scope import Scope
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
@@ -13,11 +13,10 @@ from fcakg.el.tree import TOP, Op, Tree
 from fcakg.fca.selection import Numbers, best
 from fcakg.graph.index import Index
 from fcakg.graph.iris import BLANK
-from fcakg.graph.literals import is_literal
 from fcakg.graph.names import Names
 
 #: A typical fact holds for at least this share of the members.
-_LEAST_SHARE = 0.3
+_LEAST_SHARE, _LEAST_SALIENCE = 0.3, 0.12
 #: What is left of a fact's salience if it names no value.
 _VAGUE = 0.5
 _WEIGHED, _WELL_KNOWN = 80, 200
@@ -30,45 +29,47 @@ def salience(shares: Numbers, usual: Numbers) -> Numbers:
 
 
 def typical(
-    scope: Scope, extent: Bits, among: Bits, description: Tree, count: int
+    scope: Scope, extent: Bits, among: Bits, description: Tree, count: int, is_kind: bool
 ) -> list[tuple[Tree, float]]:
     """The facts that most set the members apart from a larger set, each with its share.
 
     None follows from the description, and no two are about the same role.
     """
-    names = scope.graph.names
-
-    def is_vague(fact: Tree) -> bool:
-        roles, end = path_of(fact)
-        return end is TOP or (bool(roles) and end.op is Op.CLASS) or names.is_opaque(end.name)
-
-    columns, size = scope.level.columns, max(1, bits.count(extent))
-    shares = bits.count(columns & extent) / size
+    names, columns = scope.readable, scope.level.columns
+    shares = bits.count(columns & extent) / max(1, bits.count(extent))
     scores = salience(shares, bits.count(columns & among) / max(1, bits.count(among)))
-    scores /= np.maximum(scope.level.costs, 3)
-    ranked = best(scores, _WEIGHED).tolist()
-    trees = {at: scope.level.tree(at) for at in ranked}
-    ranked.sort(key=lambda at: -scores[at] * _VAGUE ** is_vague(trees[at]))
+    scores *= 3 / np.maximum(scope.level.costs, 3)
+    trees = {at: scope.level.tree(at) for at in best(scores, _WEIGHED).tolist()}
+    for at, fact in trees.items():
+        roles, end = path_of(fact)
+        is_vague = end is TOP or (roles and end.op is Op.CLASS) or names.is_opaque(end.name)
+        scores[at] *= _VAGUE ** len(roles) if is_vague else 1
+        # Beside other kinds, whatever a kind has stands out. Its links tell most of that.
+        is_fixed = end.op is Op.VALUE and not roles[0].inverse and shares[at] >= 0.6
+        scores[at] *= not is_kind or not roles or (is_fixed and not is_vague)
     found: list[int] = []
-    for at in ranked:
-        fact, end = trees[at], path_of(trees[at])[1]
-        if len(found) == count or any(_is_about(fact, trees[other], names) for other in found):
-            continue
-        # Another value of a defining role is news, unless it goes without saying.
-        is_news = end.op is Op.VALUE and shares[at] < 0.95
-        related = [
-            path_of(part)[1] for part in description.conjuncts if _is_about(fact, part, names)
-        ]
-        if all(is_news and not _is_named(end, other, names) for other in related):
+    for at in sorted(trees, key=lambda at: -scores[at]):
+        if len(found) == count or scores[at] < _LEAST_SALIENCE:
+            break
+        is_told = any(_is_about(trees[at], trees[other], names) for other in found)
+        related = (part for part in description.conjuncts if _is_about(trees[at], part, names))
+        if not is_told and all(_adds_to(trees[at], shares[at], part, names) for part in related):
             found.append(at)
     return [(trees[at], float(shares[at])) for at in sorted(found, key=lambda at: -shares[at])]
+
+
+def _adds_to(fact: Tree, share: float, defining: Tree, names: Names) -> bool:
+    """Another class, or another value of a defining role, is news unless it goes without saying."""
+    (roles, end), (own_roles, own_end) = path_of(fact), path_of(defining)
+    is_another = end.op is Op.VALUE and not _is_named(end, own_end, names)
+    return share < 0.95 and roles == own_roles and (is_another or not roles)
 
 
 def _is_about(fact: Tree, other: Tree, names: Names) -> bool:
     """Whether two facts are about the same role, the same value, or dates of the same event."""
     (ours, end), (theirs, other_end) = path_of(fact), path_of(other)
     if not ours or not theirs:
-        return not (ours or theirs) and (fact is other or fact.op is not Op.CLASS)
+        return not (ours or theirs)
     shared = min(len(ours), len(theirs))
     shared -= len(ours) == len(theirs) > 1 and end.op is other_end.op is Op.RANGE
     is_same = all(one.iri == two.iri for one, two in zip(ours[:shared], theirs, strict=False))
@@ -76,9 +77,12 @@ def _is_about(fact: Tree, other: Tree, names: Names) -> bool:
 
 
 def _is_named(value: Tree, among: Tree, names: Names) -> bool:
-    """Whether an entity is among some values, or one with its name is."""
-    known = {names.plain(part.name) for part in among.disjuncts if part.op is Op.VALUE}
-    return value.op is Op.VALUE and not is_literal(value.name) and names.plain(value.name) in known
+    """Whether a word is among some values, as an entity or as text."""
+    if value.op is Op.CLASS:
+        return value is among
+    known = {value_name(part.name, names) for part in among.disjuncts if part.op is Op.VALUE}
+    said = value_name(value.name, names) if value.op is Op.VALUE else ""
+    return said in known and said[:1].isalpha() and said not in ("true", "false")
 
 
 def examples(scope: Scope, extent: Bits, count: int) -> list[str]:
@@ -108,7 +112,7 @@ def likeness(graph: Index, members: Ids) -> str | None:
     for nouns in (names, [name.partition(" of ")[0].rpartition(" ")[2] for name in names]):
         tally = Counter(noun for _, noun in sorted(set(zip(owners.tolist(), nouns, strict=True))))
         for noun, count in tally.most_common(1):
-            if 2 * count > typed >= 0.1 * min(len(members), 1000) and noun[:2].isalpha():
+            if 2 * count > typed >= 0.3 * min(len(members), 1000) and noun[:2].isalpha():
                 return f"{noun} or the like"
     return None
 

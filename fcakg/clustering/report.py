@@ -13,14 +13,16 @@ from fcakg.core import bits
 from fcakg.core.text import counted
 from fcakg.el import build
 from fcakg.el.expression import Expression
-from fcakg.el.tree import TOP, Op, Role
+from fcakg.el.syntax.english import English
+from fcakg.el.tree import TOP, Op, Role, Tree
+from fcakg.fca.selection import best
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering
 
 #: A link is shown if this share of a kind has it, and the second share of its ends are of a kind.
 _LINKED, _MOSTLY = 0.25, 0.3
-_LINKS, _TYPICAL, _EXAMPLES = 4, 3, 4
+_LINKS, _EXAMPLES, _OTHER_CLASSES = 4, 4, 8
 
 
 class Link(NamedTuple):
@@ -32,7 +34,7 @@ class Link(NamedTuple):
     share: float
 
     def __str__(self) -> str:
-        share = f" ({self.share:.0%})" * (self.share < 0.995)
+        share = f" ({percent(self.share)})" * (self.share < 1)
         return f"{self.route} → {', '.join(self.targets)}{share}"
 
 
@@ -84,111 +86,130 @@ def _heading(found: Cluster, parent: Cluster) -> str:
         return found.name
     known = parent.description.tree.conjuncts
     added = [part for part in found.description.tree.conjuncts if part not in known]
-    return naming.name(added, found._scope.graph.names, short=True)
+    return naming.name(added, found._scope.readable)
 
 
 def fresh_examples(found: Cluster, shown: Counter[str]) -> list[str]:
     """Names that have not been shown yet come first, or a few hubs would stand everywhere."""
     terms = portrait.examples(found._scope, found._extent, 3 * _EXAMPLES)
-    names = list(dict.fromkeys(map(found._scope.graph.names.plain, terms)))
+    names = list(dict.fromkeys(map(found._scope.readable.show, terms)))
     names = sorted(names, key=shown.__getitem__)[:_EXAMPLES]
     shown.update(names)
     return names
 
 
 def report(result: "Clustering", width: int, syntax: str) -> str:
-    kinds = [found for found in result if found._is_kind]
-    printer = _Printer(result, max(width, 40), syntax)
-    lines = [result.status]
+    printer, lines = _Printer(result, max(width, 40), syntax), [result.status]
     for title, entries in chapters(result):
-        lines += ["", title]
-        for entry in entries:
-            found = entry.cluster
-            lines += printer.kind(found, kinds) if found._is_kind else printer.group(*entry)
+        lines += ["", title, *(line for entry in entries for line in printer.entry(*entry))]
+        lines += printer.other_classes() if entries[0].cluster._is_kind else []
     return "\n".join(lines)
 
 
 class _Printer:
     def __init__(self, result: "Clustering", width: int, syntax: str) -> None:
-        self.names, self.width, self.syntax = result._scope.graph.names, width, syntax
-        self.digits = len(f"{result[0].size:,}")
+        self.result, self.width, self.syntax = result, width, syntax
+        self.names, self.digits = result._scope.readable, len(f"{result[0].size:,}")
         self.shown: Counter[str] = Counter()
 
-    def kind(self, kind: Cluster, kinds: list[Cluster]) -> Iterator[str]:
-        yield from self._heading(kind, kind.name, "")
-        margin = " " * (self.digits + 5)
-        for link in links(kind, kinds)[:_LINKS]:
-            yield f"{margin}{link}"
-        yield from self._examples(kind, margin)
-
-    def group(self, found: Cluster, depth: int, heading: str) -> Iterator[str]:
-        indent = "    " * depth
-        yield from self._heading(found, heading, indent)
-        margin = " " * (self.digits + 5) + indent
-        facts = [f"{share:.0%} {self._fact(fact)}" for fact, share in found.typical[:_TYPICAL]]
-        if facts:
-            yield from self._wrapped("typical: " + "; ".join(facts), margin, margin + "  ")
-        yield from self._examples(found, margin)
-
-    def _heading(self, found: Cluster, name: str, indent: str) -> Iterator[str]:
-        start = f"{found.size:>{self.digits},} {'+' if found.is_new else ' '} {indent}"
-        said = found.description.write(self.syntax, brief=True)
-        is_class = found.description.tree.op is Op.CLASS
-        text = name if is_class and self.syntax == "english" else f"{name} — {said}"
-        return self._wrapped(text, start, " " * (len(start) + 4))
-
-    def _examples(self, found: Cluster, margin: str) -> Iterator[str]:
-        names = fresh_examples(found, self.shown)
-        if said := fitting(names, found.size, self.width - len(margin) - len("such as: ")):
+    def entry(self, found: Cluster, depth: int, heading: str) -> Iterator[str]:
+        start = f"{found.size:>{self.digits},} {'+' if found.is_new else ' '} {'    ' * depth}"
+        tree, margin = found.description.tree, " " * (len(start) + 2)
+        if self.syntax != "english":
+            heading += f" — {found.description.write(self.syntax, brief=True)}"
+        elif tree.op is not Op.CLASS or heading != naming.name([tree], self.names):
+            heading += f" — {English(self.names).write(tree)}"
+        yield from self._wrapped(heading, start)
+        if found._is_kind:
+            for link in links(found, [kind for kind in self.result if kind._is_kind])[:_LINKS]:
+                yield from self._wrapped(str(link), margin)
+        if typical := found.typical:
+            said = "; ".join(f"{percent(share)} {self._fact(fact)}" for fact, share in typical)
+            yield from self._wrapped(f"typical: {said}", margin)
+        room = self.width - len(margin) - len("such as: ")
+        if said := fitting(fresh_examples(found, self.shown), found.size, room):
             yield f"{margin}such as: {said}"
+
+    def other_classes(self) -> list[str]:
+        """One line for the stated classes of the objects that are of none of the kinds."""
+        scope, rest = self.result._scope, self.result[0]._extent
+        for kind in self.result:
+            rest = rest & ~kind._extent if kind._is_kind else rest
+        tally = np.bincount(scope.graph.types.gather(scope.entities(rest))[1])
+        said = [
+            f"{naming.name([build.named(scope.graph.classes[at])], self.names)} ({tally[at]:,})"
+            for at in best(tally, _OTHER_CLASSES).tolist()
+        ]
+        start = f"{bits.count(rest):>{self.digits},}   others: "
+        listed = fitting(said, int(np.count_nonzero(tally)), self.width - len(start))
+        return [start + listed] if listed else []
 
     def _fact(self, fact: Expression) -> str:
         if self.syntax == "english":
             return naming.brief(fact.tree, self.names)
         return fact.write(self.syntax, brief=True)
 
-    def _wrapped(self, text: str, first: str, rest: str) -> Iterator[str]:
-        return iter(
-            textwrap.wrap(
-                text,
-                self.width,
-                initial_indent=first,
-                subsequent_indent=rest,
-                break_on_hyphens=False,
-            )
+    def _wrapped(self, text: str, start: str) -> list[str]:
+        rest = " " * (len(start) + 4)
+        return textwrap.wrap(
+            text, self.width, initial_indent=start, subsequent_indent=rest, break_on_hyphens=False
         )
 
 
+def percent(share: float) -> str:
+    """100% is said of all members only."""
+    return f"{min(share, 0.99) if share < 1 else share:.0%}"
+
+
 def links(kind: Cluster, kinds: list[Cluster]) -> list[Link]:
-    """Where the roles of a kind lead: to other kinds first, and else to a class."""
-    scope, graph = kind._scope, kind._scope.graph
+    """Where the roles of a kind lead, those to other kinds first."""
+    scope = kind._scope
     shares = bits.count(scope.level.columns & kind._extent) / max(1, kind.size)
-    paths = (
-        naming.path_of(scope.level.tree(at)) for at in np.flatnonzero(shares >= _LINKED).tolist()
-    )
-    found: dict[tuple[Role, ...], Link] = {}
-    for roles in dict.fromkeys(roles for roles, end in paths if end is TOP and roles):
-        reached = scope.mask(kind._extent)
-        for role in roles:
-            reached = scope.evaluator.image(role, reached)
-        ends = np.flatnonzero(reached[: len(graph.entities)])
-        if any(role.inverse for role in roles) or 2 * len(ends) <= reached.sum():
-            continue
-        inside = scope.extent(reached)
-        targets = [(int(bits.count(inside & other._extent)), other) for other in kinds]
-        named = [other for count, other in targets if count >= _MOSTLY * len(ends)]
-        trees, labels = [o.description.tree for o in named], [o.name for o in named]
-        if not named:
-            tally = np.bincount(graph.types.gather(ends)[1], minlength=1)
-            best = np.argsort(-tally, kind="stable")[:3]
-            trees = [build.named(graph.classes[at]) for at in best if tally[at] >= 0.2 * len(ends)]
-            labels = [naming.name([tree], graph.names) for tree in trees]
-        if trees:
-            fact = build.union(trees)
-            for role in reversed(roles):
-                fact = build.some(role, fact)
-            share = bits.count(scope.extent(scope.evaluator.mask(fact)) & kind._extent) / kind.size
-            found[roles] = Link(naming.route(roles, graph.names), labels, named, float(share))
+    paths = map(naming.path_of, map(scope.level.tree, np.flatnonzero(shares >= _LINKED).tolist()))
+    routes = dict.fromkeys(roles for roles, end in paths if end is TOP and roles)
+    forward = (roles for roles in routes if not any(role.inverse for role in roles))
+    found = {roles: link for roles in forward if (link := _link(kind, roles, kinds))}
     passed = {roles[:length] for roles in found for length in range(len(roles))}
     shown = [link for roles, link in found.items() if link.kinds or roles not in passed]
     return sorted(shown, key=lambda link: (not link.kinds, -link.share, len(link.route)))
+
+
+def _link(kind: Cluster, roles: tuple[Role, ...], kinds: list[Cluster]) -> Link | None:
+    """The kinds at the end of a path; or else their classes; or else the commonest of them."""
+    scope, graph = kind._scope, kind._scope.graph
+    reached = scope.mask(kind._extent)
+    for role in roles:
+        sources, targets = scope.evaluator.edges(role)
+        ends = targets[reached[sources]]
+        reached = scope.evaluator.mask_of(ends)
+    if 2 * np.count_nonzero(ends < len(graph.entities)) <= len(ends):
+        return None
+    ends = ends[ends < len(graph.entities)]
+    enough = _MOSTLY * len(ends)
+    named = [other for other in kinds if scope.mask(other._extent)[ends].sum() >= enough]
+    named = [other for other in named if not other.description.depth or other._likeness]
+    named = [other for other in named if not any(other < larger for larger in named)]
+    trees: list[Tree] = [other.description.tree for other in named]
+    labels = [other.name for other in named]
+    if not named:
+        tally = np.bincount(graph.types.gather(ends[:: 1 + len(ends) // 10_000])[1])
+        common = best(tally * (tally >= 0.2 * min(len(ends), 10_000)), 3)
+        trees = [build.named(iri) for iri in graph.classes.take(common)]
+        labels = [naming.name([tree], scope.readable) for tree in trees]
+    if not trees:
+        tally = np.bincount(ends)
+        terms = graph.entities.take(best(tally * (tally > 2), 3))
+        labels = [
+            scope.readable.show(term) for term in terms if naming.is_telling(term, graph.names)
+        ]
+        labels += ["…"] * bool(0 < len(labels) < np.count_nonzero(tally))
+    fact = build.union(trees) if trees else TOP
+    for role in reversed(roles):
+        fact = build.some(role, fact)
+    share = bits.count(scope.extent(scope.evaluator.mask(fact)) & kind._extent) / kind.size
+    is_common = labels and share >= _LINKED
+    return (
+        Link(naming.route(roles, scope.readable), labels, named, float(share))
+        if is_common
+        else None
+    )

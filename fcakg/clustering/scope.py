@@ -7,6 +7,7 @@ from typing import Any, overload
 
 import numpy as np
 
+from fcakg.clustering.naming import ReadableNames
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids, Mask
 from fcakg.el.attributes.level import Level
@@ -57,7 +58,9 @@ class Scope:
 
     def __getstate__(self) -> dict[str, Any]:
         return {
-            name: part for name, part in vars(self).items() if name not in ("context", "ranking")
+            name: part
+            for name, part in vars(self).items()
+            if name not in ("context", "ranking", "readable")
         }
 
     def expression(self, tree: Tree) -> Expression:
@@ -115,6 +118,10 @@ class Scope:
         nodes = sorted_set(np.concatenate([self.level.nodes, entities]))
         nothing = np.zeros((1, bits.words(len(nodes))), np.uint64)
         return replace(self, level=Level(nodes, nothing, np.ones(1), [BOTTOM], exact=False))
+
+    @cached_property
+    def readable(self) -> ReadableNames:
+        return ReadableNames.of(self.graph)
 
     @cached_property
     def supports(self) -> Ids:

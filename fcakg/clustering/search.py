@@ -9,13 +9,11 @@ from fcakg.core import bits
 from fcakg.core.bits import Ids, Mask
 from fcakg.el import build
 from fcakg.el.tree import Tree
-from fcakg.fca.selection import OWN_CREDIT, Matrix, Numbers, Selector, best
+from fcakg.fca.selection import Matrix, Numbers, Selector, best
 
 #: What is left of a cluster's appeal for each further disjunct.
 _DISJUNCT = 0.65
 _MOST_OF_PARENT = 0.7
-#: What is left of the credit for predicting a fact about one of the roles that define a cluster.
-_ROLE_CREDIT = 0.2
 #: What is left of the appeal of a cluster that overlaps a stated class by the second number.
 _STATED, _SAME = 0.5, 0.85
 _REFINEMENTS, _ALTERNATIVES, _LONGEST_UNION = 60, 25, 3
@@ -36,6 +34,8 @@ class FactSample:
     families: Ids
     #: Facts with the same number here, other than -1, may be joined in a union.
     choices: Ids
+    #: What a cluster that the fact defines earns for predicting it, and the rest of its family.
+    credit: tuple[Numbers, Numbers]
     #: The tree of one fact, or of the union of several.
     tree: Callable[[Sequence[int]], Tree]
 
@@ -58,14 +58,8 @@ class Draft:
 class Search:
     """A selector whose candidates are drafts. Those that repeat a `stated` fact lose appeal."""
 
-    def __init__(
-        self,
-        facts: FactSample,
-        least: int = 1,
-        stated: Ids | None = None,
-        credit: tuple[float, float] = (OWN_CREDIT, _ROLE_CREDIT),
-    ) -> None:
-        self.facts, self.least, self._credits = facts, least, credit
+    def __init__(self, facts: FactSample, least: int = 1, stated: Ids | None = None) -> None:
+        self.facts, self.least = facts, least
         self.selector = Selector(facts.cells, facts.weights, facts.worth, facts.rare)
         self.columns = np.ascontiguousarray(facts.cells.T)
         self._packed = bits.pack(self.columns)
@@ -130,15 +124,12 @@ class Search:
         merit[(sizes > _MOST_OF_PARENT * total) | (sizes < self.least)] = 0
         self.singles(best(merit, count), parent, price)
 
-    def ranked(self, fresh: Numbers | None = None) -> Iterator[tuple[int, float]]:
-        """The open candidates with their scores, best first. Each is closed as it is given.
-
-        `fresh` has a factor for each fact, on the drafts that end in it.
-        """
+    def ranked(
+        self, adjusted: Callable[[Numbers], Numbers] = np.asarray
+    ) -> Iterator[tuple[int, float]]:
+        """The open candidates with their scores, best first. Each is closed as it is given."""
         for _ in range(_LONGEST_UNION):
-            scores = self.selector.scores()
-            if fresh is not None:
-                scores *= [1 if d.is_kind else fresh[d.facts[0]] for d in self.drafts]
+            scores = adjusted(self.selector.scores())
             if not self._widen(best(scores, 3).tolist()):
                 break
         for at in best(scores, len(scores)).tolist():
@@ -155,8 +146,11 @@ class Search:
             if choice < 0 or draft.is_kind or len(draft.facts) == _LONGEST_UNION:
                 continue
             others = np.flatnonzero(facts.choices == choice)
+            holders = self.columns[others].any(axis=0).sum()
             rest = ~self.selector.members[at] & (not draft.within or self.members(draft.within))
             added = (self.columns[others] & rest).sum(axis=1)
+            # Most of a role's values together only say that it lacks the others.
+            added[2 * (added + self.selector.members[at].sum()) > holders] = 0
             for other in others[best(added, _ALTERNATIVES)].tolist():
                 price = _DISJUNCT * min(1, facts.appeal[other] / facts.appeal[draft.facts[0]])
                 drafts.append(
@@ -168,12 +162,10 @@ class Search:
 
     def _credit(self, drafts: Sequence[Draft]) -> Matrix:
         columns, families = self.selector.columns, self.facts.families
-        for_own, for_role = self._credits
         pairs = [(at, fact) for at, d in enumerate(drafts) for part in d.parts for fact in part]
-        owners, facts = np.array(pairs).T
-        related = np.zeros((len(drafts), families.max() + 1), bool)
-        related[owners, families[facts]] = True
-        credit = np.where(related[:, families[columns]], np.float32(for_role), np.float32(1))
-        explained = np.isin(facts, columns)
-        credit[owners[explained], columns.searchsorted(facts[explained])] = for_own
+        (owners, facts), (for_own, for_family) = np.array(pairs).T, self.facts.credit
+        by_family = np.ones((len(drafts), families.max() + 1), np.float32)
+        by_family[owners, families[facts]] = for_family[facts]
+        credit, kept = by_family[:, families[columns]], np.isin(facts, columns)
+        credit[owners[kept], columns.searchsorted(facts[kept])] = for_own[facts[kept]]
         return credit

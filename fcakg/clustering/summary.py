@@ -15,7 +15,7 @@ from fcakg.core import bits
 from fcakg.core.bits import Bits
 from fcakg.el.attributes.level import Recipe
 from fcakg.el.tree import Op, Tree
-from fcakg.fca.selection import MOST_OF_ALL, MOST_OVERLAP, best, sampled
+from fcakg.fca.selection import MOST_OF_ALL, MOST_OVERLAP, OWN_CREDIT, best, sampled
 
 _ATTRIBUTES, _SINGLES = 3000, 1500
 #: What is left of an attribute's appeal for each name or operator in it, and for a name that is a
@@ -23,6 +23,8 @@ _ATTRIBUTES, _SINGLES = 3000, 1500
 _BREVITY, _UNNAMED = 0.82, 0.7
 #: What it is worth to predict an attribute whose filler is a class or deeper.
 _LONG, _SHORT = 0.1, 4
+#: What a cluster earns for predicting an attribute about one of the roles that define it.
+_ROLE_CREDIT = 0.2
 
 
 def telling_clusters(scope: Scope, min_size: int) -> Iterator[tuple[Bits, Tree]]:
@@ -66,6 +68,7 @@ def _facts(scope: Scope) -> FactSample:
         appeal=np.round(_BREVITY**costs * _UNNAMED**unnamed, 9),
         families=np.array(families),
         choices=np.full(len(recipes), -1),
+        credit=(np.full(len(recipes), OWN_CREDIT), np.full(len(recipes), _ROLE_CREDIT)),
         tree=lambda facts: level.tree(facts[0]),
     )
 

@@ -22,7 +22,7 @@ _SERIAL = re.compile(r"[^\W\d_]*[\W\d_]*\d[\W\d_]*|(?:[^\W\d_]{0,2}[\W\d_]+)+\w?
 _RICH = 3.5
 _FEWEST_OWNERS, _PROBED = 10, 40
 #: Where a graph has only so few kinds, each matters: one of n entities counts as n to this power.
-_FEW_KINDS, _SIZE_POWER = 10, 0.6
+_FEW_KINDS, _SIZE_POWER, _LOOKUP = 10, 0.6, 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,12 +96,21 @@ class EntitySurvey:
         strata[graph.types.sources[order]] = 1 + len(sizes) + graph.types.targets[order]
         return strata
 
+    @cached_property
+    def is_designed(self) -> bool:
+        """Whether the things are of a few kinds, as in a database, and unlike Wikidata's."""
+        sizes = np.bincount(self.strata[self.things])
+        return bool(np.sort(sizes)[-_FEW_KINDS:].sum() >= 0.95 * sizes.sum())
+
     def sample(self, objects: Ids) -> tuple[Ids, Numbers]:
         """Some of the objects, with how much each counts. Small strata are drawn more densely."""
-        sizes = np.bincount(self.strata[objects])
-        is_designed = np.sort(sizes)[-_FEW_KINDS:].sum() >= 0.95 * len(objects)
-        density = np.maximum(sizes, len(objects) / 200)[self.strata[objects]]
-        density **= _SIZE_POWER - 1 if is_designed else 0
+        strata, density = self.strata[objects], np.ones(len(objects))
+        if self.is_designed:
+            sizes = np.maximum(np.bincount(strata), 1)
+            # A list of values, such as genres or materials, is told by what points at it.
+            is_list = np.bincount(strata, self._outward[objects]) < 0.75 * sizes
+            density = np.maximum(sizes, len(objects) / 200) ** (_SIZE_POWER - 1)
+            density = np.where(is_list, _LOOKUP * density, density)[strata]
         keys = np.random.RandomState(0).random_sample(len(objects)) / density
         drawn = np.sort(np.argsort(keys, kind="stable")[:SAMPLE])
         chances = np.minimum(1, density * keys[drawn].max()) if len(objects) > SAMPLE else 1
@@ -131,7 +140,8 @@ class EntitySurvey:
         )
         # The way back to the owner says nothing more.
         own = (ends != sources[probe][holders]) & roles.used[2 * ours]
-        ours, links = ours[own], np.count_nonzero(ends[own] < len(graph.entities))
+        ours, ends = ours[own], ends[own]
+        links = np.count_nonzero(~self.stubs[ends[ends < len(graph.entities)]])
         counts = [np.bincount(used, minlength=len(graph.roles)) for used in (theirs, ours)]
         is_alike = np.minimum(*counts).sum() > 0.5 * len(theirs)
         if is_alike or len(ours) >= _RICH * len(probe):

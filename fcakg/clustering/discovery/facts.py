@@ -29,10 +29,11 @@ _FEW_NUMBERS, _LONGEST_TEXT = 8, 80
 #: What a fact is worth to predict, beside a stated class or a value of the entity itself.
 _DERIVED, _REMOTE, _RANGE = 0.2, 0.15, 0.6
 #: How well a fact describes a cluster, beside a value with a name.
-_FILLED, _LINKED, _TYPED, _BOUNDED, _UNNAMED = 0.2, 0.5, 0.8, 0.8, 0.4
+_FILLED, _LINKED, _TYPED, _BOUNDED, _UNNAMED = 0.2, 0.6, 0.8, 0.65, 0.4
 #: What is left of that for each thing on the way, and for each role that is read backwards.
-_SORTING = 1.3
-_FAR, _BACKWARDS = 0.6, 0.95
+_OWN, _ROLE, _IN_COLUMN = 0.4, 0.75, 0.1
+_SORTING, _PLACED = 1.3, 1.2
+_FAR, _BACKWARDS = 0.6, 1.0
 
 
 class End(IntEnum):
@@ -77,6 +78,10 @@ class PathFacts(FactSample):
     lengths: Ids
     #: The node of each fact that names a value, and else -1.
     values: Ids
+    #: Whether an entity has only about one value on its path, as in a column of a table.
+    is_single: Mask
+    climbs: Mask
+    is_designed: bool
 
 
 def facts_of(survey: EntitySurvey, sample: Ids, weights: Numbers, least: int) -> PathFacts:
@@ -87,6 +92,7 @@ def facts_of(survey: EntitySurvey, sample: Ids, weights: Numbers, least: int) ->
 class _Finder:
     def __init__(self, survey: EntitySurvey, sample: Ids, least: int) -> None:
         self.graph, self.roles, self.sample, self.least = survey.graph, survey.roles, sample, least
+        self.is_designed = survey.is_designed
         self.paths, self.bounds = [_Path()], list[Tree]()
         self.is_connector = np.zeros(self.graph.node_count, bool)
         self.is_connector[: len(self.graph.entities)] = survey.connectors
@@ -95,7 +101,13 @@ class _Finder:
         for _ in range(_MOST_STEPS):
             level = self._onward(level)
             levels.append(level := _joined([level, *self._climbed(level)]))
-        self.walks = _joined(levels)
+        self.walks = walks = _joined(levels)
+        #: For each path: whether it leads to literals, and to what sort of thing its start is.
+        literals = np.bincount(
+            walks.paths, walks.nodes >= len(self.graph.entities), len(self.paths)
+        )
+        self._is_literal = 2 * literals > np.bincount(walks.paths, minlength=len(self.paths))
+        self._sorts = np.array([is_sorting(self._roles(p), self.graph.names) for p in self.paths])
 
     def _onward(self, walks: _Walks) -> _Walks:
         """The walks with one more step."""
@@ -105,7 +117,8 @@ class _Finder:
         holders = np.bincount(ends(sorted_set(paired(walks.paths, walks.rows)))[0], minlength=count)
         is_open = 2 * np.bincount(walks.paths, self.is_connector[walks.nodes], count) > sizes
         is_open[0] = True
-        goes_on = is_open | (
+        is_back = np.array([len(p.steps) > 1 and p.steps[0] % 2 == 1 for p in self.paths])
+        goes_on = (is_open & ~is_back) | (
             np.array(list(map(self._may_pass, self.paths))) & (sizes <= _FEW * holders)
         )
         # What all entities have in common leads to nothing that tells them apart.
@@ -204,7 +217,9 @@ class _Finder:
             if path.steps and (scale := self.roles.scales[path.steps[-1] // 2]):
                 own = numbers.where(np.arange(*numbers.paths.searchsorted([number, number + 1])))
                 has_values[number] = scale != DATE and len(sorted_set(own.nodes)) <= _FEW_NUMBERS
-                yield from ((End.BOUND, part) for part in self._bounded(own, scale))
+                # Among many things, one is always beyond a bound.
+                if self._is_single(path) or not path.is_far:
+                    yield from ((End.BOUND, part) for part in self._bounded(own, scale))
         yield End.VALUE, walks.where(has_values[walks.paths] & is_value[walks.nodes])
 
     def _bounded(self, walks: _Walks, scale: int) -> Iterator[_Walks]:
@@ -264,18 +279,25 @@ class _Finder:
             return filler
 
         lengths = np.array([len(path.steps) for path in self.paths])[paths]
+        is_single = np.array(list(map(self._is_single, self.paths)))[paths]
+        # In a column of a table, one value predicts only the lack of the others.
+        is_column = is_single & self.is_designed & (self._is_literal & ~self._sorts)[paths]
         return PathFacts(
-            table,
-            weights,
-            rare,
-            worth[kept],
-            appeal,
-            families[paths],
-            choices,
-            tree,
-            kinds,
-            lengths,
-            np.where(choices < 0, -1, details),
+            cells=table,
+            weights=weights,
+            rare=rare,
+            worth=worth[kept],
+            appeal=appeal,
+            families=families[paths],
+            choices=choices,
+            credit=(np.where(is_column, _IN_COLUMN, _OWN), np.where(is_column, _IN_COLUMN, _ROLE)),
+            tree=tree,
+            ends=kinds,
+            lengths=lengths,
+            values=np.where(choices < 0, -1, details),
+            is_single=is_single,
+            climbs=np.array([path.climbs for path in self.paths], bool)[paths],
+            is_designed=self.is_designed,
         )
 
     def _rare(self, listed: Ids) -> Ids:
@@ -307,14 +329,14 @@ class _Finder:
         is_open = (2 * np.bincount(walks.paths, self.is_connector[walks.nodes], count) > sizes)[
             paths
         ]
-        is_literal = 2 * np.bincount(walks.paths, walks.nodes >= len(graph.entities), count) > sizes
+        is_literal = self._is_literal
         is_stated = np.zeros(len(paths), bool)
         is_stated[is_class] = np.diff(graph.stated_instances.offsets)[details[is_class]] > 0
         # A class that nearly all the values of a role have says no more than that there is one.
         filled = np.bincount(paths[is_filled], masses[is_filled], count)[paths]
-        is_mere = (lengths > 0) & (masses > 0.9 * filled) & (is_filled | is_class | is_far)
+        is_mere = (lengths > 0) & (masses > 0.9 * filled) & (is_filled | is_class | (lengths > 1))
 
-        is_derived = is_far | climbs | (is_filled & (lengths > 1))
+        is_derived = is_far | climbs | ((is_filled | is_class) & (lengths > 1))
         is_derived |= is_class & ~(is_stated & (is_open | (lengths == 0)))
         worth = np.where(is_derived, _DERIVED, 1) * np.where(kinds == End.BOUND, _RANGE, 1)
         worth *= np.where(is_far | climbs, _REMOTE / _DERIVED, 1)
@@ -324,13 +346,34 @@ class _Finder:
         )
         appeal[is_class & (lengths > 0) & ~is_open] = _LINKED
         appeal[is_mere] = np.where(is_literal[paths] | (lengths > 1), _FILLED, _LINKED)[is_mere]
-        sorts = np.array([is_sorting(self._roles(path), graph.names) for path in self.paths])
-        appeal[sorts[paths] & (kinds == End.VALUE)] *= _SORTING
+        is_part = (kinds == End.VALUE) & self.is_connector[np.where(kinds == End.VALUE, details, 0)]
+        appeal[is_part] *= _UNNAMED
+        # One address or one date of many is hardly a group.
+        appeal[is_literal[paths] & (kinds == End.VALUE) & (masses < 0.04 * filled)] *= _UNNAMED
+        appeal[self._sorts[paths] & (kinds == End.VALUE)] *= _SORTING
+        # To have a child or a narrower concept is a place in a structure, and no mere field.
+        stays = np.array(
+            [len(p.steps) == 1 and self.roles.stays[p.steps[0] // 2] for p in self.paths]
+        )
+        appeal[is_mere & stays[paths] & self.is_designed] = _PLACED
         appeal *= _FAR**is_far * _BACKWARDS**backwards
         # Of facts that hold for the same entities, the plainest is told.
-        appeal *= 0.999 ** (lengths + climbs + (is_class & ~is_stated) + is_filled)
+        appeal[is_mere & ~is_filled & ~is_class] *= 0.5
+        appeal *= 0.999 ** (
+            lengths
+            + climbs
+            + (is_class & ~is_stated)
+            + 3 * is_filled * ~stays[paths]
+            + is_class * stays[paths]
+        )
         is_told = ~(is_far & (is_mere | is_class))
         return worth * is_told, appeal * is_told
+
+    def _is_single(self, path: _Path) -> bool:
+        steps = list(path.steps)
+        return bool(
+            (self.roles.fanout[steps] <= _SINGLE).all() and not self.roles.climbs[steps].any()
+        )
 
     def _term(self, end: int, detail: int) -> str:
         return self.graph.classes[detail] if end == End.CLASS else self.graph.term(detail)

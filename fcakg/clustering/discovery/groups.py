@@ -6,7 +6,7 @@ import numpy as np
 
 from fcakg.clustering.discovery.facts import End, PathFacts
 from fcakg.clustering.search import Draft, Search
-from fcakg.core.bits import Mask
+from fcakg.core.bits import Ids, Mask
 from fcakg.el.tree import Tree
 from fcakg.fca.selection import MOST_OF_ALL, Numbers, best
 
@@ -16,12 +16,11 @@ _BY_CLASS, _BY_ROLE = 1.0, 1.0
 _SHARED, _KIND_LINES = 0.3, 0.45
 #: The most that a group may overlap another or its kind, and the least that it explains beside
 #: the first.
-_MOST_OVERLAP, _MOST_OF_KIND, _LEAST_GROUP = 0.65, 0.85, 0.1
+_MOST_OVERLAP, _MOST_OF_KIND, _LEAST_GROUP = 0.65, 0.85, 0.05
 #: What is left of a group's appeal for each earlier one with the same roles, or the same value.
-_SAME_ROLE, _SAME_VALUE = 1.0, 0.4
-#: Unlike a summary, a group is worth a line for the value that defines it too.
-_CREDIT = 0.4, 0.75
-_TYPED_KIND = 0.85
+_SAME_ROLE, _SAME_VALUE = 0.75, 0.4
+_TYPED_KIND, _SMALLEST_KIND, _ALIKE = 0.9, 5, 0.55
+_SIBLING, _COVERED = 0.7, 0.15
 _MAIN_KIND = 0.15
 _CANDIDATES, _MAIN, _NESTED = 1200, 0.7, 0.85
 
@@ -33,12 +32,13 @@ class Grouping:
         self.facts, self.accept = facts, accept
         self.is_class = facts.lengths == 0
         self.is_filled = (facts.lengths == 1) & (facts.ends == End.ANYTHING)
-        self.search = Search(facts, least, np.flatnonzero(self.is_class), _CREDIT)
-        self.is_proper = facts.worth == 1
+        self.search = Search(facts, least, np.flatnonzero(self.is_class))
         self.everything = np.ones(len(facts.cells), bool)
         #: The rows that are in a kind, and the facts that are only told within a class.
         self.covered, self.held = ~self.everything, np.zeros(len(facts.appeal), bool)
-        self.told: list[int] = []
+        self.floors: dict[int, float] = {}
+        self.grouped = ~self.everything
+        self.fresh = np.ones(len(facts.appeal))
 
     def clusters(self, lines: int) -> Iterator[tuple[Tree, bool]]:
         """Each tree that explains most of what is left, and whether it is a kind.
@@ -71,11 +71,12 @@ class Grouping:
                 self._open(draft)
             else:
                 first = first or score
+                self._wear(draft)
                 self._refine(draft)
 
     def _next(self, least: float, room: int) -> tuple[Draft, float] | None:
         search, appeal = self.search, self.search.selector.appeal.copy()
-        for at, score in search.ranked(self._freshness()):
+        for at, score in search.ranked(self._adjusted):
             draft, members = search.drafts[at], search.selector.members[at]
             if score < least:
                 search.selector.appeal[: len(appeal)] = appeal
@@ -83,34 +84,73 @@ class Grouping:
             if draft.is_kind and not (room and self._is_kind(draft, members)):
                 continue
             if self.accept(search.tree(draft), draft.is_kind):
+                if not draft.is_kind:
+                    if self.facts.is_designed and not self.facts.climbs[draft.facts[0]]:
+                        self._spare_siblings(draft, members)
+                    self.grouped |= members
                 search.selector.take(members, _MOST_OF_KIND if draft.is_kind else _MOST_OVERLAP)
                 self.covered |= members & draft.is_kind
-                self.told += [] if draft.is_kind else list(draft.facts[:1])
                 return draft, score
         return None
 
-    def _freshness(self) -> Numbers:
-        """For each fact, what is left of its appeal after the groups so far."""
-        facts, fresh = self.facts, np.ones(len(self.facts.appeal))
-        for told in self.told:
-            fresh[facts.families == facts.families[told]] *= _SAME_ROLE
-            fresh[(facts.values == facts.values[told]) & (facts.values >= 0)] *= _SAME_VALUE
-        return fresh
+    def _adjusted(self, scores: Numbers) -> Numbers:
+        """The scores of the selector, given what has been told so far."""
+        search = self.search
+        for at, floor in self.floors.items():
+            scores[at] = max(scores[at], floor) * (scores[at] > 0)
+        scores *= [1 if draft.is_kind else self.fresh[draft.facts[0]] for draft in search.drafts]
+        for at in best(scores, 100).tolist():
+            if not search.drafts[at].is_kind:
+                scores[at] *= 1 - _COVERED * self.grouped[search.selector.members[at]].mean()
+        return scores
+
+    def _spare_siblings(self, group: Draft, members: Mask) -> None:
+        """Once paintings and sculptures are told, prints are implied, but still worth a line."""
+        search, choices = self.search, self.facts.choices
+        scores, choice = search.selector.scores(), choices[group.facts[0]]
+        for at in best(scores, 30).tolist():
+            other = search.drafts[at]
+            is_sibling = choices[other.facts[0]] == choice >= 0 and other.within == group.within
+            if is_sibling and members[search.selector.members[at]].mean() < 0.1:
+                self.floors.setdefault(at, _SIBLING * scores[at])
+
+    def _wear(self, group: Draft) -> None:
+        """After a group, its value appeals less, and so do the other values of a mere column."""
+        facts, fact = self.facts, group.facts[0]
+        if facts.ends[fact] == End.VALUE:
+            self.fresh[facts.values == facts.values[fact]] *= _SAME_VALUE
+        if facts.ends[fact] == End.BOUND:
+            self.fresh[facts.ends == End.BOUND] *= _SAME_ROLE
+        siblings = facts.families == facts.families[fact]
+        if facts.is_single[fact] and facts.lengths[fact]:
+            self.fresh[siblings] *= _SAME_ROLE
 
     def _is_kind(self, draft: Draft, members: Mask) -> bool:
-        """Whether some entities are apart from the kinds so far, and have a class or other roles
-        than the rest: a field that is filled makes no kind."""
-        if (members & self.covered).sum() > _SHARED * members.sum():
+        """Whether some entities are apart from the kinds so far, and have other roles than the
+        rest: a field that is filled makes no kind, nor does a class in a table's column."""
+        size, supports = members.sum(), self.search.supports(members)
+        if (members & self.covered).sum() > _SHARED * size:
             return False
         if self.is_class[draft.facts[0]]:
-            return True
-        typed = self.search.supports(members)[self.is_class & self.is_proper].max(initial=0)
-        if members.mean() > MOST_OF_ALL or typed > _TYPED_KIND * members.sum():
+            if members.mean() > _MAIN:
+                return True
+        elif (
+            members.mean() > MOST_OF_ALL
+            or size < _SMALLEST_KIND
+            or self._is_typed(members, supports)
+        ):
             return False
-        inside, outside = (
-            self.search.supports(rows)[self.is_filled] / rows.sum() for rows in (members, ~members)
+        inside = supports[self.is_filled] / size
+        outside = self.search.supports(~members)[self.is_filled] / (len(members) - size)
+        return bool(np.minimum(inside, outside).sum() < _ALIKE * np.maximum(inside, outside).sum())
+
+    def _is_typed(self, members: Mask, supports: Ids) -> bool:
+        """Whether a few classes hold nearly all of some rows, and so name them better."""
+        classes = best(supports * (self.is_class & (self.facts.worth == 1)), 3)
+        return bool(
+            self.search.columns[classes].any(axis=0)[members].mean()
+            > (0.65 if self.facts.is_designed else _TYPED_KIND)
         )
-        return bool(np.minimum(inside, outside).sum() < 0.6 * inside.sum())
 
     def _refine(self, group: Draft) -> None:
         """Offer a group with a second fact, though not a class or a second bound."""

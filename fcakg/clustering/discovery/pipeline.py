@@ -22,7 +22,8 @@ from fcakg.el.expression import Expression
 from fcakg.el.language import Language
 from fcakg.el.queries import Entities, entity_ids, selection
 from fcakg.el.structure import position
-from fcakg.el.tree import BOTTOM, TOP, Op, Tree
+from fcakg.el.syntax.grammar import spaced
+from fcakg.el.tree import BOTTOM, TOP, Op, Tree, subtrees
 from fcakg.errors import whole_number
 from fcakg.graph.index import Index
 from fcakg.graph.sources import GraphSource, index_of, load
@@ -88,7 +89,9 @@ def discover(
     costs = {part: float(part.length) for tree in described for part in tree.conjuncts} | costs
     chosen_by = given.tree if isinstance(given, Expression) else TOP
     scope = _scope(survey.roles, evaluator, np.flatnonzero(chosen.objects), costs, chosen_by)
-    return Clustering._discovered(scope, kinds, groups, (*notes, *_language_notes(survey.roles)))
+    return Clustering._discovered(
+        scope, kinds, groups, (*notes, *_language_notes(survey.roles, described))
+    )
 
 
 def _things(survey: EntitySurvey) -> tuple[Ids, list[str]]:
@@ -114,16 +117,15 @@ def _such(survey: EntitySurvey) -> str:
     graph = survey.graph
     tally = np.bincount(graph.types.gather(np.flatnonzero(survey.connectors))[1])
     commonest = np.argsort(-tally, kind="stable")[: np.count_nonzero(tally)]
-    names = list(map(graph.names.plain, graph.classes.take(commonest)))
+    names = [spaced(graph.names.plain(iri)) for iri in graph.classes.take(commonest)]
     return f" ({abridged(names, 3)})" if names else ""
 
 
-def _language_notes(roles: RoleSurvey) -> list[str]:
+def _language_notes(roles: RoleSurvey, described: list[Tree]) -> list[str]:
     graph = roles.graph
     said = "descriptions use classes, values, ranges, inverses and paths of roles"
-    if climbing := list(
-        map(graph.names.plain, graph.roles.take(np.flatnonzero(roles.climbs) // 2))
-    ):
+    climbed = {t.name for t in subtrees(*described) if t.op is Op.SOME and t.role.transitive}
+    if climbing := sorted(map(graph.names.plain, climbed)):
         said += f", and follow {abridged(climbing, 3)} to any height"
     if idle := sorted(map(graph.names.plain, graph.roles.take(roles.idle))):
         said += f"; left out as identifiers, free text or timestamps: {abridged(idle, 3)}"
@@ -168,7 +170,7 @@ def _telling(facts: PathFacts, clusters: list[Mask], kinds: int, width: int) -> 
         if at < kinds:
             kept += _best(own * (facts.ends == End.ANYTHING) * (own > 0.2), _OWN_FACTS)
         for kind in range(kinds * (at >= kinds)):
-            usual = shares[kind] if 2 * clusters[kind][rows].sum() > rows.sum() else usual
+            usual = shares[kind] if clusters[kind][rows].sum() >= 0.75 * rows.sum() else usual
         scores = salience(own, usual) * facts.appeal
         # A role with many values must not crowd out the others.
         ranked = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)].tolist()

@@ -79,6 +79,8 @@ def role_words(name: str) -> str:
     words = spaced(head)
     if " " not in head:
         words = re.sub(r"\b[A-Z](?=[a-z])", lambda initial: initial[0].lower(), words)
+    elif re.fullmatch(r"(Has|Is) .*|[A-Z][a-z ]+", words):
+        words = words[0].lower() + words[1:]
     return words + bracket + identifier
 
 
