@@ -2,7 +2,7 @@
 
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pyoxigraph import RdfFormat, Triple, serialize
@@ -95,7 +95,9 @@ class Ontology:
                 f"owlready2 cannot hold {self._beyond_owlready}; leave it out, or write a file "
                 "with to_owl"
             )
-        source = io.BytesIO(self.text().encode())
+        # It would fetch what the ontology imports.
+        own = tuple(it for it in self._triples if it.predicate.value != OWL + "imports")
+        source = io.BytesIO(replace(self, _triples=own).text().encode())
         return owlready2.World().get_ontology(self.base).load(fileobj=source)
 
     def __repr__(self) -> str:

@@ -100,17 +100,23 @@ class OwlWriter:
         self._annotate(own, {"label": label} if label else {}, annotations or {})
         return build.named(own.value)
 
-    def include(self, sub: Tree, sup: Tree, annotations: Annotations | None = None) -> None:
+    def equate(self, named: Tree, tree: Tree, annotations: Annotations | None = None) -> None:
+        """Add the axiom `named ≡ tree`, for a class that the graph has."""
+        self.include(named, tree, annotations, OWL + "equivalentClass")
+
+    def include(
+        self, sub: Tree, sup: Tree, annotations: Annotations | None = None, link: str = SUBCLASS
+    ) -> None:
         """Add the axiom `sub ⊑ sup`."""
         check_printable(sub)
         check_printable(sup)
         source, target = self._class(sub), self._class(sup)
-        self._add(source, SUBCLASS, target)
+        self._add(source, link, target)
         if annotations:
             axiom = self._blank(
                 OWL + "Axiom",
                 annotatedSource=source,
-                annotatedProperty=NamedNode(SUBCLASS),
+                annotatedProperty=NamedNode(link),
                 annotatedTarget=target,
             )
             self._annotate(axiom, annotations)
@@ -121,12 +127,15 @@ class OwlWriter:
         for entity in entities:
             self._add(self._declare(entity, INDIVIDUAL), TYPE, own)
 
-    def ontology(self) -> Ontology:
+    def ontology(self, imports: Sequence[str] = ()) -> Ontology:
         """All that has been added, with a header that says what profile it is in."""
         profile, header = self._profile(), NamedNode(self.base.rstrip("#"))
         triples = [
             Triple(header, NamedNode(TYPE), NamedNode(OWL + "Ontology")),
             Triple(header, NamedNode(COMMENT), _text(f"{self.comment} {profile}".strip())),
+        ]
+        triples += [
+            Triple(header, NamedNode(OWL + "imports"), NamedNode(as_iri(iri))) for iri in imports
         ]
         by_subject: dict[object, list[Triple]] = {}
         for triple in self._triples:

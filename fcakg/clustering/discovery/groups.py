@@ -148,7 +148,7 @@ class Grouping:
         """Whether a few classes hold nearly all of some rows, and so name them better."""
         classes = best(supports * (self.is_class & (self.facts.worth == 1)), 3)
         return bool(
-            self.search.columns[classes].any(axis=0)[members].mean()
+            np.asarray(self.search.columns[classes].any(axis=0))[members].mean()
             > (0.65 if self.facts.is_designed else _TYPED_KIND)
         )
 
