@@ -42,7 +42,7 @@ def sorted_rows(rows: Ids) -> Ids:
     if math.prod(sizes) < 1 << 63:
         # One number for each row sorts many times faster.
         keys = sorted_set(np.ravel_multi_index(tuple(rows.T), sizes))
-        return np.stack(np.unravel_index(keys, sizes), 1, dtype=rows.dtype)
+        return np.column_stack(np.unravel_index(keys, sizes)).astype(rows.dtype)
     ordered = rows[np.lexsort(rows.T[::-1])]
     return ordered[np.append(True, (ordered[1:] != ordered[:-1]).any(1))]
 

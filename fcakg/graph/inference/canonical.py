@@ -14,7 +14,7 @@ from fcakg.core.text import abridged
 from fcakg.graph.adjacency import Adjacency, ends, paired, sorted_set, within
 from fcakg.graph.inference.entailment import triples_of, with_witnesses
 from fcakg.graph.inference.ontology import BEYOND_EL, NormalForm, matrix, rows_of
-from fcakg.graph.inference.rules import Rules
+from fcakg.graph.inference.rules import Rulebook
 from fcakg.graph.inference.saturation import Saturation
 from fcakg.graph.inference.saturation_kernel import DERIVED, INHERITED
 from fcakg.graph.interpretation import Data, data_of, past, unnamed_terms
@@ -74,9 +74,9 @@ def _ranges(axioms: NormalForm) -> Adjacency:
     return Adjacency.of(below, classes[which], len(above))
 
 
-def _rules(axioms: NormalForm, named: Mask, ranges: Adjacency) -> Rules:
+def _rules(axioms: NormalForm, named: Mask, ranges: Adjacency) -> Rulebook:
     """Nothing flows to the target of an edge here, since it stands for a whole class."""
-    rules, nothing = Rules(axioms, named), axioms.nothing
+    rules, nothing = Rulebook(axioms, named), axioms.nothing
     # An edge from a class's entity to itself is no ∃r.Self, so these are compared as classes.
     names, roles = axioms.selves.T
     which, above = axioms.predicates.superroles.extended(np.arange(len(roles)), roles)
@@ -103,7 +103,7 @@ def _rules(axioms: NormalForm, named: Mask, ranges: Adjacency) -> Rules:
 class _Helpers:
     """The nodes that edges lead to in place of a class: one for a filler and a role's ranges."""
 
-    def __init__(self, rules: Rules, is_class: Mask, ranges: Adjacency) -> None:
+    def __init__(self, rules: Rulebook, is_class: Mask, ranges: Adjacency) -> None:
         axioms = self._axioms = rules.axioms
         is_ranged, values = np.diff(ranges.offsets) > 0, axioms.values
         values = values[is_ranged[values[:, 1]] & ~axioms.table.literals[values[:, 2]]]
@@ -141,7 +141,7 @@ class _Helpers:
         return np.concatenate([edges[kept], direct]), types
 
 
-def _individuals(rules: Rules, data: Data, is_class: Mask, ranges: Adjacency) -> tuple[Ids, Ids]:
+def _individuals(rules: Rulebook, data: Data, is_class: Mask, ranges: Adjacency) -> tuple[Ids, Ids]:
     """The individuals that restrictions name or lead to, and the facts about them."""
     axioms, table = rules.axioms, rules.axioms.table
     edges = table.where(data.is_edge & ~is_class[table.subjects] & ~is_class[table.objects])

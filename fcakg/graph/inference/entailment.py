@@ -8,7 +8,7 @@ from fcakg.core.bits import Ids, Mask
 from fcakg.graph.equality import Alias
 from fcakg.graph.inference import saturation_kernel as kernel
 from fcakg.graph.inference.ontology import UNUSED, NormalForm, matrix, rows_of
-from fcakg.graph.inference.rules import Rules
+from fcakg.graph.inference.rules import Rulebook
 from fcakg.graph.inference.saturation import Saturation
 from fcakg.graph.inference.saturation_kernel import DERIVED, INHERITED
 from fcakg.graph.inference.witnesses import Witnesses
@@ -67,8 +67,8 @@ def with_witnesses(table: TripleTable, rows: Ids, labels: list[str], ranks: Ids)
     return table.with_triples(np.append(moved, np.flatnonzero(~table.set_of(moved))[ranks])[rows])
 
 
-def _rules(axioms: NormalForm, named: Mask) -> Rules:
-    rules = Rules(axioms, named)
+def _rules(axioms: NormalForm, named: Mask) -> Rulebook:
+    rules = Rulebook(axioms, named)
     rules.on_roles(kernel.RANGE, *axioms.ranges.T)
     rules.on_roles(kernel.LOOP, axioms.selves[:, 1], axioms.selves[:, 0])
     rules.between_roles(kernel.INVERSE, *axioms.inverses.T)

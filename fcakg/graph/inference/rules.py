@@ -12,7 +12,7 @@ from fcakg.graph.inference.saturation_kernel import COMPOSED, DERIVED, INHERITED
 from fcakg.graph.table import starting_with
 
 
-class Rules:
+class Rulebook:
     """The rules of an ontology's ℰℒ part, but for B ⊑ ∃r.A and ranges. Callers add to them.
 
     A transitive role r has a role of its own for single steps, s ⊑ r and r ∘ s ⊑ r, so that a path

@@ -13,7 +13,7 @@ import numpy as np
 from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import Adjacency, ends, paired, sorted_set
 from fcakg.graph.inference.ontology import NormalForm, matrix, rows_of
-from fcakg.graph.inference.rules import Rules
+from fcakg.graph.inference.rules import Rulebook
 from fcakg.graph.inference.saturation import Saturation
 from fcakg.graph.inference.saturation_kernel import COMPOSED, DERIVED
 from fcakg.graph.iris import OWL
@@ -44,7 +44,7 @@ def _flowing_roles(axioms: NormalForm) -> Mask:
 class Witnesses:
     """Supplies the witnesses that a saturation lacks. Their nodes count up from `first`."""
 
-    def __init__(self, rules: Rules, is_entity: Mask) -> None:
+    def __init__(self, rules: Rulebook, is_entity: Mask) -> None:
         axioms, self._rules, self._is_entity = rules.axioms, rules, is_entity
         self.first = len(axioms.table.terms)
         #: For each witness, its steps from the data or from a shared one. Those have depth 0.
