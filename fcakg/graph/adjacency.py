@@ -44,7 +44,7 @@ def sorted_rows(rows: Ids) -> Ids:
         keys = sorted_set(np.ravel_multi_index(tuple(rows.T), sizes))
         return np.column_stack(np.unravel_index(keys, sizes)).astype(rows.dtype)
     ordered = rows[np.lexsort(rows.T[::-1])]
-    return ordered[np.append(True, (ordered[1:] != ordered[:-1]).any(1))]
+    return np.asarray(ordered[np.append(True, (ordered[1:] != ordered[:-1]).any(1))])
 
 
 def within(ids: Ids, ordered: Ids) -> Mask:
