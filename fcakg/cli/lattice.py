@@ -222,7 +222,7 @@ def command(
         if picture:
             diagram.save(picture)
     if html:
-        lattice.to_html(html, k=top or SUMMARY_SIZE, title=file.name)
+        lattice.to_html(html, k=SUMMARY_SIZE if top is None else top or len(lattice), title=file.name)
     if rules is None:
         print_concepts(lattice, top, csv, json)
     else:

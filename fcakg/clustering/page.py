@@ -1,6 +1,6 @@
 """The explorer of a clustering."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,12 +11,15 @@ from fcakg.core.bits import Bits
 from fcakg.core.text import counted
 from fcakg.drawing.explorer.page import Attributes, Entities, Page, Wording
 from fcakg.el import build
+from fcakg.el.attributes.direct import direct_facts
 from fcakg.el.syntax.english import English
 from fcakg.el.syntax.notation import DL, Manchester
 from fcakg.el.syntax.sparql import Sparql
-from fcakg.el.tree import TOP, Tree
+from fcakg.el.tree import TOP, Op, Tree, subtrees
 from fcakg.errors import InputError, whole_number
 from fcakg.fca.views.page import MOST_ATTRIBUTES, MOST_CONCEPTS, Selection, fitting
+from fcakg.graph.display import DisplayNames
+from fcakg.graph.literals import is_literal
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering
@@ -25,8 +28,8 @@ _NOUNS = {
     "cluster": ("cluster", "clusters"),
     "entity": ("entity", "entities"),
     "member": ("member", "members"),
+    "fact": ("fact", "facts"),
 }
-_BEYOND = "The query also finds entities that fit the description but were not clustered."
 
 
 def page(result: "Clustering", k: int, max_clusters: int | None, title: str | None) -> Page:
@@ -37,23 +40,34 @@ def page(result: "Clustering", k: int, max_clusters: int | None, title: str | No
     summary = result.summary(min(whole_number("k", k, 1), most))
     selection = Selection.of(result.lattice, summary.lattice.extents(), most, scope.level.costs)
     trees = _trees(result, summary, selection)
-    attributes, positions = _attributes(scope, trees)
+    names = DisplayNames.of(scope.graph.names)
+    facts, complete = _facts(scope, (part for tree in trees for part in tree.conjuncts))
+    positions = {fact: at for at, fact in enumerate(facts)}
     conjuncts = [[positions[part] for part in tree.conjuncts] for tree in trees]
 
     holds = selection.holds("cluster")
     if result.is_summary:
         holds = f"This file holds {counted(selection.held, 'cluster')} of the summary."
-    wording = Wording(title or "Clusters", result.status, holds, "result", _NOUNS)
-    if scope.chosen_by is TOP and scope.width < len(scope.graph.entities):
-        wording = replace(wording, remarks={"SPARQL": _BEYOND})
+    title = title or " of ".join(filter(None, ["Clusters", scope.graph.source]))
     return Page(
-        wording,
-        _entities(scope, selection),
-        attributes,
-        selection.clusters(conjuncts, _descriptions(scope, trees)),
+        Wording(title, result.status, holds, "result", _NOUNS, _remarks(scope)),
+        _entities(scope, names, selection),
+        _attributes(scope, names, facts, complete),
+        selection.clusters(conjuncts, _descriptions(scope, names, trees)),
         exact=result.tolerance == 1,
         whole=result.tolerance == 1 and selection.held == result.total,
     )
+
+
+def _remarks(scope: Scope) -> dict[str, str]:
+    remarks = {}
+    if scope.chosen_by is TOP and scope.width < len(scope.graph.entities):
+        remarks["SPARQL"] = "The query also finds entities that fit but were not clustered."
+    if scope.language.depth and not scope.language.values:
+        remarks["facts"] = "The graph was clustered without values, so no fact names one."
+    if scope.language.depth > 1:
+        remarks["complete"] = "Of facts about neighbours that fit the same entities, one is shown."
+    return remarks
 
 
 def _trees(result: "Clustering", summary: "Clustering", selection: Selection) -> list[Tree]:
@@ -70,30 +84,52 @@ def _trees(result: "Clustering", summary: "Clustering", selection: Selection) ->
     return [tree(*pair) for pair in zip(selection.extents, indices, strict=True)]
 
 
-def _attributes(scope: Scope, trees: list[Tree]) -> tuple[Attributes, dict[Tree, int]]:
-    """The context's attributes, the simplest first, then the other conjuncts of the trees."""
-    level, names = scope.level, scope.graph.names
-    count = min(len(level.columns), fitting(MOST_ATTRIBUTES, scope.width))
-    columns = {level.tree(index): level.columns[index] for index in range(count)}
-    columns.pop(TOP, None)
-    for part in (part for tree in trees for part in tree.conjuncts):
-        if part not in columns:
-            columns[part] = scope.extent(scope.evaluator.mask(part))
+def _facts(scope: Scope, needed: Iterable[Tree]) -> tuple[dict[Tree, Bits], bool]:
+    """The direct facts, the context's attributes and the needed trees, and whether none is cut.
+
+    Where not all fit, each of the first two gets at least half of the room.
+    """
+    level, room = scope.level, fitting(MOST_ATTRIBUTES, scope.width)
+    most = room - min(len(level.columns), room // 2)
+    facts, are_all = direct_facts(scope.evaluator, scope.language, level, most)
+    count = 0
+    while count < len(level.columns) and len(facts) < room:
+        facts.setdefault(level.tree(count), level.columns[count])
+        count += 1
+    facts.pop(TOP, None)
+    for tree in needed:
+        if tree not in facts:
+            facts[tree] = scope.extent(scope.evaluator.mask(tree))
+    return facts, level.exact and are_all and count == len(level.columns)
+
+
+def _attributes(
+    scope: Scope, names: DisplayNames, facts: dict[Tree, Bits], complete: bool
+) -> Attributes:
     written = {
-        "English": list(map(English(names).clause, columns)),
-        "DL": list(map(DL(names).write, columns)),
+        "English": list(map(English(names).clause, facts)),
+        "DL": list(map(DL(scope.graph.names).write, facts)),
     }
-    packed = np.array(list(columns.values()), np.uint64).reshape(-1, level.columns.shape[1])
-    complete = level.exact and count == len(level.columns)
-    attributes = Attributes(written, packed, complete, [tree.depth for tree in columns])
-    return attributes, {tree: at for at, tree in enumerate(columns)}
+    columns = np.array(list(facts.values()), np.uint64).reshape(-1, scope.level.columns.shape[1])
+    return Attributes(written, columns, complete, [*map(_rank, facts)], [*map(_identifiers, facts)])
 
 
-def _descriptions(scope: Scope, trees: list[Tree]) -> dict[str, list[str]]:
+def _rank(fact: Tree) -> int:
+    """Classes, values and ranges read best, then those of neighbours, then vaguer facts."""
+    is_named = any(part.op in (Op.VALUE, Op.RANGE) for part in subtrees(fact))
+    return max(0, 2 * fact.depth - 1 - is_named)
+
+
+def _identifiers(fact: Tree) -> list[str]:
+    terms = (part.name for part in subtrees(fact) if part.name and not is_literal(part.name))
+    return sorted(set(terms))
+
+
+def _descriptions(scope: Scope, shown: DisplayNames, trees: list[Tree]) -> dict[str, list[str]]:
     names, sparql = scope.graph.names, Sparql(scope.graph)
     whole = (build.conjunction([scope.chosen_by, tree]) for tree in trees)
     return {
-        "English": list(map(English(names).write, trees)),
+        "English": list(map(English(shown).write, trees)),
         "DL": list(map(DL(names).write, trees)),
         "Manchester": list(map(Manchester(names).write, trees)),
         "SPARQL": [_query(sparql, tree) for tree in whole],
@@ -107,10 +143,10 @@ def _query(sparql: Sparql, tree: Tree) -> str:
         return f"# {error}"
 
 
-def _entities(scope: Scope, selection: Selection) -> Entities:
+def _entities(scope: Scope, names: DisplayNames, selection: Selection) -> Entities:
     graph, nodes = scope.graph, scope.level.nodes
     named = selection.named(scope.ranking)
     iris = graph.entities.take(nodes[named])
     order = sorted(range(len(iris)), key=lambda at: graph.labels.get(iris[at]) is None)
     iris = [iris[at] for at in order]
-    return Entities(scope.width, named[order], list(map(graph.names.plain, iris)), iris)
+    return Entities(scope.width, named[order], names.told_apart(iris), iris)

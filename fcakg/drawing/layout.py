@@ -1,14 +1,11 @@
-"""Where nodes and edges go.
+"""Where cards and edges go: from left to right, so that many siblings make one readable column.
 
-We choose the rows, because Graphviz would put all children of a node side by side, however many.
-An edge that skips rows passes a waypoint in each, which it shares with the other long edges of
-one of its ends. Graphviz orders and aligns the rows. It sees only widths, never text or fonts.
+A card's column is its depth in the order. Each edge has a line of its own, which passes the columns
+that it skips through waypoints. Graphviz orders and aligns the columns, and sees only heights.
 """
 
 import json
-import math
 import threading
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -18,10 +15,10 @@ from typing import Any
 Edge = tuple[int, int]
 
 POINTS_PER_INCH = 72
-GAP = 14
-#: A row this wide is never split: it fills a landscape page.
-PAGE_WIDTH = 860
-#: Past this many links between rows, Graphviz takes from seconds to hours and ignores Ctrl-C.
+GAP = 8
+#: A column is spread out up to this height, to bring cards nearer to their neighbours.
+PAGE_HEIGHT = 560
+#: Past this many links between columns, Graphviz takes from seconds to hours and ignores Ctrl-C.
 GRAPHVIZ_STEPS = 700
 #: Graphviz keeps global state.
 _graphviz = threading.Lock()
@@ -38,87 +35,52 @@ class Size:
 
 @dataclass(frozen=True)
 class Arrangement:
-    """Places are the nodes, then the waypoints. A path lists an edge's places from the top down.
+    """Places are the nodes, then the waypoints. A path lists an edge's places from left to right.
 
-    A band is the top, the line of origins and the bottom of a row.
+    `y` is the middle of a place, and `sides` has the left and the right of each column.
     """
 
-    width: float
-    x: list[float]
-    row: list[int]
-    bands: list[tuple[float, float, float]]
+    height: float
+    y: list[float]
+    column: list[int]
+    sides: list[tuple[float, float]]
     paths: list[list[int]]
 
     @property
-    def height(self) -> float:
-        return self.bands[-1][2] if self.bands else 0
-
-    def centre(self, place: int) -> tuple[float, float]:
-        return self.x[place], self.bands[self.row[place]][1]
+    def width(self) -> float:
+        return self.sides[-1][1] if self.sides else 0
 
 
-def arrange(sizes: Sequence[Size], edges: Sequence[Edge], bundled: bool) -> Arrangement:
-    """Lay out the nodes. Unless `bundled`, each edge of a small picture has its own waypoints."""
+def arrange(sizes: Sequence[Size], edges: Sequence[Edge]) -> Arrangement:
+    """Lay out the nodes."""
     if not sizes:
         return Arrangement(0, [], [], [], [])
-    area = sum((size.width + GAP) * (size.above + size.below + 2 * GAP) for size in sizes)
-    room = max(PAGE_WIDTH, 1.4 * math.sqrt(area))
-    row = rows(sizes, edges, room)
-    paths = _add_waypoints(row, edges, bundled or len(edges) > GRAPHVIZ_STEPS / 2)
-    steps = _steps(paths, len(sizes))
-    widths = [size.width for size in sizes] + [0.0] * (len(row) - len(sizes))
-    few = len(steps) <= GRAPHVIZ_STEPS
-    wanted = _aligned(widths, steps) if few else _swept(row, steps, room)
-    x, width = _squeezed(wanted, widths, row, room)
+    column = depths(len(sizes), edges)
+    paths = [_path(column, *sorted(ends, key=column.__getitem__)) for ends in edges]
+    steps = [step for path in paths for step in pairwise(path)]
+    heights = [size.above + size.below for size in sizes] + [0.0] * (len(column) - len(sizes))
+    wanted = _aligned(heights, steps) if len(steps) <= GRAPHVIZ_STEPS else _swept(column, steps)
+    y, height = _squeezed(wanted, heights, column)
+    if column.count(0) == 1:
+        y[column.index(0)] = height / 2
 
-    if row.count(0) == 1:
-        x[row.index(0)] = width / 2
-
-    longest = [0.0] * (max(row) + 1)
+    runs: list[list[float]] = [[0] for _ in range(max(column) + 1)]
     for upper, lower in steps:
-        longest[row[lower]] = max(longest[row[lower]], abs(x[upper] - x[lower]))
-    bands: list[tuple[float, float, float]] = []
-    for level, run in enumerate(longest):
-        members = [size for size, at in zip(sizes, row, strict=False) if at == level]
-        # Edges that run far sideways need height to be told apart.
-        top = bands[-1][2] + min(70, 22 + run / 12) if bands else 0
-        middle = top + max(size.above for size in members)
-        bands.append((top, middle, middle + max(size.below for size in members)))
-    return Arrangement(width, x, row, bands, paths)
+        runs[column[lower]].append(abs(y[upper] - y[lower]))
+    sides: list[tuple[float, float]] = []
+    for depth, own in enumerate(runs):
+        # Edges that are many, or run far up or down, need width to be told apart.
+        left = sides[-1][1] + min(200, 30 + max(own) / 8 + 2 * len(own)) if sides else 0
+        widths = (size.width for size, at in zip(sizes, column, strict=False) if at == depth)
+        sides.append((left, left + max(widths)))
+    return Arrangement(height, y, column, sides, paths)
 
 
-def _add_waypoints(row: list[int], edges: Sequence[Edge], bundled: bool) -> list[list[int]]:
-    """The path of each edge. The rows of the new waypoints are appended to `row`."""
-    downward = [sorted(ends, key=row.__getitem__) for ends in edges]
-    long = [(upper, lower) for upper, lower in downward if row[lower] > row[upper] + 1]
-    leaving, arriving = Counter(upper for upper, _ in long), Counter(lower for _, lower in long)
-    waypoints: dict[tuple[int, int, int], int] = {}
-    paths = []
-    for upper, lower in downward:
-        trunk = (upper, lower)
-        if bundled:
-            trunk = (upper, -1) if leaving[upper] >= arriving[lower] else (-1, lower)
-        path = [upper]
-        for level in range(row[upper] + 1, row[lower]):
-            path.append(waypoints.setdefault((*trunk, level), len(row)))
-            if path[-1] == len(row):
-                row.append(level)
-        paths.append([*path, lower])
-    return paths
-
-
-def _steps(paths: list[list[int]], nodes: int) -> list[Edge]:
-    """The links between rows. Graphviz breaks ties by this order, so trunks go in the middle."""
-    following: dict[int, list[int]] = defaultdict(list)
-    for upper, lower in dict.fromkeys(step for path in paths for step in pairwise(path)):
-        following[upper].append(lower)
-    steps = []
-    for upper, lowers in following.items():
-        ordered = [lower for lower in lowers if lower < nodes]
-        middle = (len(ordered) + 1) // 2
-        ordered[middle:middle] = [lower for lower in lowers if lower >= nodes]
-        steps += [(upper, lower) for lower in ordered]
-    return steps
+def _path(column: list[int], upper: int, lower: int) -> list[int]:
+    """The places of an edge. The columns of its waypoints are appended to `column`."""
+    first = len(column)
+    column.extend(range(column[upper] + 1, column[lower]))
+    return [upper, *range(first, len(column)), lower]
 
 
 def placed_by_graphviz(source: str) -> Any:
@@ -129,96 +91,82 @@ def placed_by_graphviz(source: str) -> Any:
         return json.loads(AGraph(string=source).draw(format="json0", prog="dot"))
 
 
-def _aligned(widths: list[float], steps: list[Edge]) -> list[float]:
-    """The x of each place, with few crossings and short edges."""
+def _aligned(heights: list[float], steps: list[Edge]) -> list[float]:
+    """The y of each place, with few crossings and short edges."""
     source = [
         f"digraph {{ nodesep={GAP / POINTS_PER_INCH:.3f} splines=none mclimit=2",
         'node [shape=box fixedsize=true label=""]',
-        *(f"{a} -> {b} [weight={1 if widths[a] or widths[b] else 4}]" for a, b in steps),
-        *(f"{place} [width={width / POINTS_PER_INCH:.3f}]" for place, width in enumerate(widths)),
+        *(f"{a} -> {b} [weight={1 if heights[a] or heights[b] else 4}]" for a, b in steps),
+        *(f"{place} [width={height / POINTS_PER_INCH:.3f}]" for place, height in enumerate(heights)),
         "}",
     ]
     placed = placed_by_graphviz("\n".join(source))["objects"]
-    x = {int(node["name"]): float(node["pos"].split(",")[0]) for node in placed}
-    return [x[place] for place in range(len(widths))]
+    y = {int(node["name"]): float(node["pos"].split(",")[0]) for node in placed}
+    return [y[place] for place in range(len(heights))]
 
 
-def _swept(row: list[int], steps: list[Edge], room: float) -> list[float]:
-    """A rougher x for each place: rows are sorted by their neighbours' mean, down and up again."""
-    lines: list[list[int]] = [[] for _ in range(max(row) + 1)]
-    for place, level in enumerate(row):
+def _swept(column: list[int], steps: list[Edge]) -> list[float]:
+    """A rougher y for each place: columns are sorted by their neighbours' mean, down and up again."""
+    lines: list[list[int]] = [[] for _ in range(max(column) + 1)]
+    for place, level in enumerate(column):
         lines[level].append(place)
-    uppers: list[list[int]] = [[] for _ in row]
-    lowers: list[list[int]] = [[] for _ in row]
+    uppers: list[list[int]] = [[] for _ in column]
+    lowers: list[list[int]] = [[] for _ in column]
     for upper, lower in steps:
         uppers[lower].append(upper)
         lowers[upper].append(lower)
-    x = [room / 2] * len(row)
+    y = [PAGE_HEIGHT / 2] * len(column)
     for neighbours, direction in [(uppers, 1), (lowers, -1)] * 4:
         for line in lines[::direction]:
-            means = {p: fmean([x[other] for other in neighbours[p] or [p]]) for p in line}
+            means = {p: fmean([y[other] for other in neighbours[p] or [p]]) for p in line}
             for rank, place in enumerate(sorted(line, key=means.__getitem__)):
-                x[place] = room * (rank + 0.5) / len(line)
-    return x
+                y[place] = PAGE_HEIGHT * (rank + 0.5) / len(line)
+    return y
 
 
 def _squeezed(
-    wanted: list[float], widths: list[float], row: list[int], room: float
+    wanted: list[float], heights: list[float], column: list[int]
 ) -> tuple[list[float], float]:
-    """Places near the wanted ones, in the same order, within the room or else the widest row."""
-    lines: list[list[int]] = [[] for _ in range(max(row) + 1)]
-    for place in sorted(range(len(row)), key=wanted.__getitem__):
-        lines[row[place]].append(place)
-    start = min(x - width / 2 for x, width in zip(wanted, widths, strict=True))
-    span = max(x + width / 2 for x, width in zip(wanted, widths, strict=True)) - start
-    needs = [sum(widths[place] + GAP for place in line) - GAP for line in lines]
-    total = max(min(span, room), *needs)
-    x = [0.0] * len(row)
+    """Places near the wanted ones, in the same order, within a page or else the tallest column."""
+    lines: list[list[int]] = [[] for _ in range(max(column) + 1)]
+    for place in sorted(range(len(column)), key=wanted.__getitem__):
+        lines[column[place]].append(place)
+    start = min(y - height / 2 for y, height in zip(wanted, heights, strict=True))
+    span = max(y + height / 2 for y, height in zip(wanted, heights, strict=True)) - start
+    needs = [sum(heights[place] + GAP for place in line) - GAP for line in lines]
+    total = max(min(span, PAGE_HEIGHT), *needs)
+    y = [0.0] * len(column)
     for line, need in zip(lines, needs, strict=True):
-        # A place lies at its position in the packed row plus some slack, which never decreases.
-        ends = accumulate(widths[place] + GAP for place in line)
-        packed = [end - GAP - widths[place] / 2 for place, end in zip(line, ends, strict=True)]
+        # A place lies at its position in the packed column plus some slack, which never decreases.
+        ends = accumulate(heights[place] + GAP for place in line)
+        packed = [end - GAP - heights[place] / 2 for place, end in zip(line, ends, strict=True)]
         slack = [
             (wanted[p] - start) * total / span - at for p, at in zip(line, packed, strict=True)
         ]
         rising, falling = accumulate(slack, max), list(accumulate(slack[::-1], min))[::-1]
         for place, at, high, low in zip(line, packed, rising, falling, strict=True):
-            x[place] = at + min(max((high + low) / 2, 0), total - need)
-    return x, total
+            y[place] = at + min(max((high + low) / 2, 0), total - need)
+    return y, total
 
 
-def rows(sizes: Sequence[Size], edges: Sequence[Edge], room: float) -> list[int]:
-    """A row for each node, below those of its uppers, such that no row is much wider than `room`.
+def depths(count: int, edges: Sequence[Edge]) -> list[int]:
+    """The longest way down to each node. A cycle is cut at its node with the fewest uppers.
 
-    Nodes with more lowers go first, then those just below an upper.
-    A cycle is cut at its node with the fewest uppers.
-
-    >>> rows([Size(400, 9, 9)] * 5, [(0, 1), (0, 2), (0, 3), (0, 4)], room=900)
-    [0, 1, 1, 2, 2]
+    >>> depths(4, [(0, 1), (1, 2), (0, 2), (0, 3)])
+    [0, 1, 2, 1]
     """
-    lowers: list[list[int]] = [[] for _ in sizes]
-    waiting = dict.fromkeys(range(len(sizes)), 0)
+    lowers: list[list[int]] = [[] for _ in range(count)]
+    waiting = dict.fromkeys(range(count), 0)
     for upper, lower in edges:
         lowers[upper].append(lower)
         waiting[lower] += 1
-
-    row_of = [0] * len(sizes)
-    row = 0
+    found, depth = [0] * count, 0
     while waiting:
         ready = [node for node, uppers in waiting.items() if not uppers]
-        ready = ready or [min(waiting, key=waiting.__getitem__)]
-        ready.sort(key=lambda node: (-len(lowers[node]), -row_of[node]))
-        needed = sum(sizes[node].width + GAP for node in ready)
-        share, used = needed / math.ceil(needed / room), 0.0
-        for node in ready:
-            if used and used + sizes[node].width / 2 > share:
-                break
-            used += sizes[node].width + GAP
-            row_of[node] = row
+        for node in ready or [min(waiting, key=waiting.__getitem__)]:
+            found[node] = depth
             del waiting[node]
-            for lower in lowers[node]:
-                if lower in waiting:
-                    waiting[lower] -= 1
-                    row_of[lower] = row + 1
-        row += 1
-    return row_of
+            for lower in filter(waiting.__contains__, lowers[node]):
+                waiting[lower] -= 1
+        depth += 1
+    return found

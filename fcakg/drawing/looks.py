@@ -62,21 +62,22 @@ def tone(node_tone: int) -> tuple[str, str]:
     return TONES[node_tone % len(TONES)]
 
 
-def card(node: Node) -> Figure:
+def card(node: Node, room: float = CARD_ROOM, least_width: float = 0) -> Figure:
     """Title and weight bar, the lines with a hanging indent, then the footer."""
-    titles = text.wrap(node.title, TITLE_SIZE * text.BOLD_WIDENING, CARD_ROOM, 3)
+    titles = text.wrap(node.title, TITLE_SIZE * text.BOLD_WIDENING, room, 3)
     lines = [
         (INDENT * (position > 0), part)
         for line in _shown(node.lines)
-        for position, part in enumerate(text.wrap(line, LINE_SIZE, CARD_ROOM, 5))
+        for position, part in enumerate(text.wrap(line, LINE_SIZE, room, 5))
     ]
     title_width = _widest(titles, TITLE_SIZE * text.BOLD_WIDENING)
     inner = max(
         title_width + (BAR + 6 if node.weight else 0),
-        min(text.width(node.footer, FOOTER_SIZE) + 1, 0.7 * CARD_ROOM),
+        min(text.width(node.footer, FOOTER_SIZE) + 1, 0.8 * room),
+        least_width - 2 * PADDING,
         *(indent + text.width(line, LINE_SIZE) for indent, line in lines),
     )
-    footers = text.wrap(node.footer, FOOTER_SIZE, inner, 3)
+    footers = text.wrap(node.footer, FOOTER_SIZE, inner, 2)
     inner = max(inner, _widest(footers, FOOTER_SIZE))
     gap = 2
     body = LEADING * (

@@ -91,6 +91,8 @@ class Index:
     axioms: TermRows = field(default_factory=lambda: TermRows.of([], 3))
     #: Whether every predicate is a role, as a validator of the source would see it.
     as_stated: bool = False
+    #: The names of the files or the hosts that it was read from, for headings. It is not stored.
+    source: str = ""
     #: What is left to check of a store that was opened with `verify=False`.
     checks: list[Callable[[], None]] = field(default_factory=list)
 

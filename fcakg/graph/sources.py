@@ -1,15 +1,21 @@
 """The way in: files, stores, endpoints and other libraries' graphs."""
 
 from collections.abc import Iterable, Iterator, Set
+from dataclasses import replace
 from io import IOBase
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, Union
+from urllib.parse import urlsplit
 
 from fcakg.core.files import FilePath
+from fcakg.core.text import abridged
 from fcakg.errors import InputError
 from fcakg.graph.index import Index
 from fcakg.graph.loading import read_index
 from fcakg.graph.model import Graph, graph_of, unwrapped
 from fcakg.graph.options import Options
+from fcakg.graph.readers.endpoint import Endpoint
 from fcakg.tables.schema import Columns
 
 if TYPE_CHECKING:
@@ -17,7 +23,7 @@ if TYPE_CHECKING:
     import pandas
     import rdflib
 
-    from fcakg.graph.readers.endpoint import Endpoint
+_NAMED_SOURCES = 3
 
 
 class HasGraph(Protocol):
@@ -33,7 +39,7 @@ GraphSource: TypeAlias = Union[
     Index,
     HasGraph,
     FilePath,
-    "Endpoint",
+    Endpoint,
     "rdflib.Graph",
     "pandas.DataFrame",
     "networkx.Graph",
@@ -87,7 +93,10 @@ def load(
         classes=classes,
         verify=verify,
     )
-    return graph_of(read_index(_all_parts(*sources), chosen))
+    parts = _all_parts(*sources)
+    index = read_index(parts, chosen)
+    source = abridged(list(dict.fromkeys(filter(None, map(_source_name, parts)))), _NAMED_SOURCES)
+    return graph_of(index if index.source == source else replace(index, source=source))
 
 
 def index_of(source: GraphSource) -> Index:
@@ -101,6 +110,15 @@ def stated_index(source: GraphSource) -> Index:
     """As `index_of`, but what is yet to be loaded keeps its triples as they are."""
     held = unwrapped(source)
     return held if isinstance(held, Index) else read_index(_all_parts(source), Options(), True)
+
+
+def _source_name(part: Any) -> str:
+    """A file's name without its folder, or an endpoint's host: a page with it may be passed on."""
+    if isinstance(part, str | PathLike):
+        return "" if part == "-" else Path(part).name
+    if isinstance(part, Endpoint):
+        return urlsplit(part.url).hostname or ""
+    return part.source if isinstance(part, Index) else ""
 
 
 def _all_parts(*sources: Any) -> list[Any]:

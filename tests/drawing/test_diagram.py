@@ -56,26 +56,32 @@ def test_awkward_text_does_not_swallow_what_follows_in_png(label):
     assert first != second
 
 
-def test_many_children_wrap_into_rows():
+def test_many_children_make_one_column_and_no_edges_merge():
     picture = ElementTree.fromstring(fan(15).svg())
-    assert float(picture.get("width")) < 1000
-    assert len(list(picture.iter(SVG + "path"))) == 15
+    places = [group.get("transform") for group in picture if group.get("class") == "node"]
+    assert len({place.split()[0] for place in places[1:]}) == 1
+    points = [point for path in picture.iter(SVG + "path") for point in path.get("d").split()]
+    assert len(points) == len(set(points)) == 15 * 4
 
 
 @given(
-    st.lists(st.integers(10, 400), min_size=1, max_size=14),
+    st.lists(st.integers(10, 200), min_size=1, max_size=14),
     st.lists(st.tuples(st.integers(0, 13), st.integers(0, 13))),
-    st.booleans(),
 )
-def test_nodes_never_overlap_and_edges_point_down(widths, pairs, bundled):
-    edges = sorted({(a, b) for a, b in pairs if a < b < len(widths)})
-    placed = layout.arrange([layout.Size(width, 5, 20) for width in widths], edges, bundled)
-    assert all(placed.row[upper] < placed.row[lower] for upper, lower in edges)
-    for a, b in combinations(range(len(widths)), 2):
-        if placed.row[a] == placed.row[b]:
-            assert abs(placed.x[a] - placed.x[b]) > (widths[a] + widths[b]) / 2
-    for x, width in zip(placed.x, widths, strict=False):
-        assert width / 2 - 0.01 <= x <= placed.width - width / 2 + 0.01
+def test_a_column_is_a_depth_and_each_edge_has_its_own_way(heights, pairs):
+    edges = sorted({(a, b) for a, b in pairs if a < b < len(heights)})
+    placed = layout.arrange([layout.Size(50, 0, height) for height in heights], edges)
+    for node in range(len(heights)):
+        uppers = [placed.column[upper] for upper, lower in edges if lower == node]
+        assert placed.column[node] == max(uppers, default=-1) + 1
+    waypoints = [place for path in placed.paths for place in path[1:-1]]
+    assert sorted(waypoints) == list(range(len(heights), len(placed.y)))
+    heights += [0] * len(waypoints)
+    for a, b in combinations(range(len(heights)), 2):
+        if placed.column[a] == placed.column[b]:
+            assert abs(placed.y[a] - placed.y[b]) > (heights[a] + heights[b]) / 2 + 5
+    for y, height in zip(placed.y, heights, strict=True):
+        assert height / 2 - 0.01 <= y <= placed.height - height / 2 + 0.01
 
 
 def test_cycles_loops_and_repeated_edges():
@@ -127,11 +133,8 @@ def test_every_process_draws_the_same_bytes_and_prints_nothing():
 def test_a_large_picture_is_laid_out_without_graphviz(monkeypatch):
     monkeypatch.delattr(layout, "_aligned")
     edges = [(low & ~(1 << bit), low) for low in range(256) for bit in range(8) if low >> bit & 1]
-    placed = layout.arrange([layout.Size(10, 5, 5)] * 256, edges, bundled=False)
-    assert (
-        len({(round(x / 10), row) for x, row in zip(placed.x, placed.row[:256], strict=False)})
-        == 256
-    )
+    placed = layout.arrange([layout.Size(10, 5, 5)] * 256, edges)
+    assert len({(round(y / 10), at) for y, at in zip(placed.y, placed.column, strict=True)}) == 256
 
 
 def test_a_machine_without_fonts_draws_letters_and_symbols(monkeypatch):
@@ -186,7 +189,7 @@ def chain(length):
     return Diagram([Node(str(at)) for at in range(length)], edges)
 
 
-def test_a_very_tall_picture():
+def test_a_very_long_picture():
     assert chain(400).pdf().startswith(b"%PDF")
 
 

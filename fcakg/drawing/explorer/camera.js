@@ -5,8 +5,8 @@ const MOST_SCALE = 2.5;
 /** Cards are comfortable to read from the one scale up, and cannot be read below the other. */
 const READABLE_SCALE = 0.7;
 const ILLEGIBLE_SCALE = 0.5;
-/** The room kept free around a box. The bottom has the toolbar. */
-const MARGIN = { side: 24, top: 32, bottom: 72 };
+/** The room kept free around a box. */
+const MARGIN = 24;
 /** A pointer that moves fewer pixels than this still clicks. */
 const DRAG = 4;
 
@@ -16,12 +16,14 @@ class Camera {
   scale = 1;
   /** Whether the last press was a drag, whose click is to be ignored. */
   dragged = false;
-  /** Whether nothing has moved the view since it was fitted. */
-  fitted = false;
+  /** The box that was fitted, if nothing has moved the view since. */
+  fitted = null;
 
-  constructor(view, world) {
-    Object.assign(this, { view, world });
+  /** A fitted box is enlarged by `mostFitted` at most. */
+  constructor(view, mostFitted) {
+    Object.assign(this, { view, world: view.querySelector(".world"), mostFitted });
     this.followPointers();
+    this.followResizing();
     const onWheel = (event) => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
@@ -32,12 +34,8 @@ class Camera {
     view.addEventListener("wheel", onWheel, { passive: false });
   }
 
-  get aspect() {
-    return this.view.clientWidth / Math.max(1, this.view.clientHeight);
-  }
-
   pan(right, down, glide = true) {
-    if (right || down) this.fitted = false;
+    if (right || down) this.fitted = null;
     this.x += right;
     this.y += down;
     this.world.classList.toggle("gliding", glide);
@@ -54,11 +52,11 @@ class Camera {
   /** Put a box of the world in the middle, as large as fits. */
   fit(box, glide = true) {
     const { width, height } = this.room;
-    this.scale = Math.max(LEAST_SCALE, Math.min(1.1, width / box.width, height / box.height));
-    this.x = MARGIN.side + width / 2 - this.scale * (box.left + box.width / 2);
-    this.y = MARGIN.top + height / 2 - this.scale * (box.top + box.height / 2);
+    this.scale = Math.max(LEAST_SCALE, Math.min(this.mostFitted, width / box.width, height / box.height));
+    this.x = MARGIN + width / 2 - this.scale * (box.left + box.width / 2);
+    this.y = MARGIN + height / 2 - this.scale * (box.top + box.height / 2);
     this.pan(0, 0, glide);
-    this.fitted = true;
+    this.fitted = box;
   }
 
   /** Bring a box into view with the least movement, at a scale at which its text can be read. */
@@ -72,21 +70,31 @@ class Camera {
     ]);
     const shift = (start, length, room) => Math.max(-start, Math.min(0, room - start - length));
     this.pan(
-      shift(this.x + this.scale * box.left - MARGIN.side, this.scale * box.width, width),
-      shift(this.y + this.scale * box.top - MARGIN.top, this.scale * box.height, height),
+      shift(this.x + this.scale * box.left - MARGIN, this.scale * box.width, width),
+      shift(this.y + this.scale * box.top - MARGIN, this.scale * box.height, height),
     );
+  }
+
+  /** Make text legible, while a point of the screen stays where it is. */
+  approach(point) {
+    if (this.scale < ILLEGIBLE_SCALE) this.zoom(READABLE_SCALE / this.scale, point);
   }
 
   get room() {
     return {
-      width: this.view.clientWidth - 2 * MARGIN.side,
-      height: this.view.clientHeight - MARGIN.top - MARGIN.bottom,
+      width: this.view.clientWidth - 2 * MARGIN,
+      height: this.view.clientHeight - 2 * MARGIN,
     };
   }
 
   pointOf(event) {
     const { left, top } = this.view.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
+  }
+
+  /** What was fitted stays so. */
+  followResizing() {
+    new ResizeObserver(() => this.fitted && this.fit(this.fitted, false)).observe(this.view);
   }
 
   /** One pointer drags, and two pinch. */

@@ -3,27 +3,35 @@
 const PAN_STEP = 120;
 const ZOOM_STEP = 1.3;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const NARROW = "(max-width: 760px)";
+/** `against` has the facts of a group that the selected one is contrasted with. */
+const NOTHING = { cluster: null, facts: [], entities: [], against: null };
 
 class Explorer {
-  selection = { cluster: null, entities: [] };
+  selection = NOTHING;
 
   constructor(model) {
     const actions = {
       select: (cluster) => this.select(cluster),
+      pick: (facts) => this.pick(facts),
       choose: (entity) => this.choose([...new Set([...this.selection.entities, entity])]),
-      changed: () => this.panel.refresh(),
-      leave: () => this.map.takeFocus(),
+      contrast: (against) => this.go({ ...NOTHING, against }),
+      changed: () => this.changed(),
+      leave: () => this.takeFocus(),
     };
     this.model = model;
+    this.address = new Address(model);
     this.map = new ClusterMap(model, actions);
+    this.map.restart(model.clusters.summary, false);
+    this.views = { report: new Report(model, actions), map: this.map };
+    if (model.diagram) this.views.diagram = new LineDiagram(model, actions);
+    this.opening = matchMedia(NARROW).matches ? "report" : model.opening;
     this.panel = new Panel(model, this.map, actions);
     this.search = new Search(model, actions);
-    byId("exact").textContent = model.exact ? "Exact" : "Not exact";
+    byId("exact").textContent = model.report ? "" : model.exact ? "Exact" : "Not exact";
     byId("exact").classList.toggle("caution", !model.exact);
-    this.map.restart(model.clusters.summary, false);
-    this.map.followResizing();
-    this.present(this.addressed());
     this.wire();
+    this.restore();
   }
 
   select(cluster, isPassing = false) {
@@ -31,66 +39,107 @@ class Explorer {
     else if (cluster !== null) this.map.visit(cluster);
   }
 
-  choose(entities) {
-    this.go({ cluster: null, entities });
+  /** A contrast that waits for its second group takes these as that. */
+  pick(facts) {
+    const against = this.group ? null : this.selection.against;
+    this.go({ ...NOTHING, facts: [...new Set(facts)], against });
   }
 
-  /** Passing selections in a row make one step of the history, so Back leaves a walk at once. */
+  choose(entities) {
+    this.go({ ...NOTHING, entities });
+  }
+
   go(selection, isPassing = false) {
-    const { cluster, entities } = selection;
-    const parts = [
-      cluster !== null && `cluster=${cluster}`,
-      entities.length && `entities=${entities}`,
-    ];
     this.present(selection);
-    const address = parts.filter(Boolean).join("&");
+    // Passing selections in a row make one step of the history, so Back leaves a walk at once.
+    this.record(isPassing && history.state?.isPassing ? "replaceState" : "pushState", { isPassing });
+  }
+
+  /** The map or the view has changed, which is no step of the history. */
+  changed() {
+    this.panel.refresh();
+    this.record("replaceState", history.state);
+  }
+
+  record(method, state) {
+    const view = this.view === this.opening ? null : this.view;
+    const address = this.address.write(this.selection, view, this.map.shown);
     // A page in a frame has no address of its own to keep.
     if (window !== window.top || address === location.hash.slice(1)) return;
-    const record = isPassing && history.state?.isPassing ? "replaceState" : "pushState";
-    history[record]({ isPassing }, "", `#${address}`);
+    history[method](state, "", `#${address}`);
   }
 
-  /** The selection that the address names, less anything that this file does not have. */
-  addressed() {
-    const given = new URLSearchParams(location.hash.slice(1));
-    const positions = (name, count) =>
-      (given.get(name)?.match(/\d+/g) ?? []).map(Number).filter((at) => at < count);
-    return {
-      cluster: positions("cluster", this.model.all.length)[0] ?? null,
-      entities: [...new Set(positions("entities", this.model.entities.names.length))],
-    };
+  restore() {
+    const { selection, view, shown, isLost } = this.address.read(location.hash.slice(1));
+    this.switchTo(Object.hasOwn(this.views, view) ? view : this.opening);
+    if (`${shown}` !== `${this.map.shown}`) {
+      this.map.restart(shown ?? this.model.clusters.summary, false);
+    }
+    this.present(selection, isLost && "The bookmark names something that this file does not have.");
   }
 
-  present(selection) {
-    this.selection = selection;
-    if (selection.cluster !== null) this.map.visit(selection.cluster);
-    this.map.mark(selection);
-    this.panel.show(selection);
-    this.showChosen(selection.entities);
+  switchTo(view) {
+    this.view = document.body.dataset.view = view;
+    for (const [name, other] of Object.entries(this.views)) other.view.inert = name !== view;
+    for (const tab of byId("views").children) tab.setAttribute("aria-pressed", tab.value === view);
   }
 
-  showChosen(entities) {
-    const chips = entities.map((entity) => {
-      const name = this.model.entities.names[entity];
-      const drop = () => {
-        this.choose(entities.filter((other) => other !== entity));
-        this.map.takeFocus();
+  present(selection, remark = null) {
+    const { model } = this;
+    const { cluster, facts, entities, against } = (this.selection = selection);
+    const picked = facts.length ? model.group(facts) : null;
+    const marked = entities.length ? setOf(entities, model.words) : picked?.size && picked.set;
+    this.group = cluster === null ? picked : model.groupOf(cluster);
+    this.search.picked = picked;
+    const isIdle = !this.group && !entities.length && !against && !remark;
+    document.body.classList.toggle("idle", isIdle);
+    if (cluster !== null) this.map.visit(cluster);
+    for (const view of Object.values(this.views)) view.mark(cluster, marked || null);
+    this.panel.show(selection, this.group, remark);
+    this.showChosen(selection, isIdle);
+  }
+
+  /** A chip for each thing that is chosen, which takes it away again. */
+  showChosen(selection, isIdle) {
+    const { model } = this;
+    const chip = (name, change, kind = "picked") => {
+      const onclick = () => {
+        this.go({ ...selection, ...change });
+        byId("panel").focus();
       };
-      return element(
-        "span.chip",
-        {},
-        element("button", { title: name, onclick: () => this.select(null) }, name),
-        element("button", { "aria-label": `Deselect ${name}`, onclick: drop }, "×"),
+      const label = element("span", { title: name, dir: "auto" }, name);
+      const drop = element("button", { "aria-label": `Deselect ${name}`, onclick }, "×");
+      return element(`span.chip.${kind}`, {}, label, drop);
+    };
+    const chips = (part, name) =>
+      selection[part].map((item) =>
+        chip(name(item), { [part]: selection[part].filter((other) => other !== item) }),
       );
-    });
-    const clear =
-      entities.length > 1 && element("button", { onclick: () => this.choose([]) }, "Clear");
-    fill(byId("chosen"), chips, clear).hidden = entities.length === 0;
+    const { cluster, against } = selection;
+    fill(
+      byId("chosen"),
+      against && chip(`against: ${nameOf(model, model.group(against))}`, { against: null }),
+      chips("facts", (fact) => model.factName(fact)),
+      chips("entities", (entity) => model.entities.names[entity]),
+      cluster !== null && chip(nameOf(model, this.group), { cluster: null }, "cluster"),
+      element("button.clear", { onclick: () => this.go(NOTHING) }, "Clear"),
+    ).hidden = isIdle;
+  }
+
+  /** The map or the diagram, whichever the tools work on. */
+  get canvas() {
+    return this.view === "diagram" ? this.views.diagram : this.map;
+  }
+
+  takeFocus() {
+    if (this.view === "map") this.map.takeFocus();
+    else this.views[this.view].view.focus();
   }
 
   reset() {
     this.select(null);
-    this.map.restart(this.model.clusters.summary);
+    this.canvas.restart(this.model.clusters.summary);
+    this.changed();
   }
 
   switchTheme() {
@@ -103,39 +152,51 @@ class Explorer {
     const { map, model } = this;
     /** For each button, its keys and what it does. */
     const controls = {
-      "zoom-in": ["+=", () => map.camera.zoom(ZOOM_STEP)],
-      "zoom-out": ["-_", () => map.camera.zoom(1 / ZOOM_STEP)],
-      fit: ["0", () => map.fit()],
+      "zoom-in": ["+=", () => this.canvas.camera.zoom(ZOOM_STEP)],
+      "zoom-out": ["-_", () => this.canvas.camera.zoom(1 / ZOOM_STEP)],
+      fit: ["0", () => this.canvas.fit()],
       reset: ["s", () => this.reset()],
+      "save-svg": ["", () => this.canvas.saveSvg()],
+      "save-positions": ["", () => this.canvas.savePositions()],
       theme: ["t", () => this.switchTheme()],
       help: ["?", () => byId("keys").showModal()],
     };
-    const onSelected = (act) => () =>
-      this.selection.cluster !== null && act(this.selection.cluster);
+    const onCard = (act) => () =>
+      this.view === "map" && this.selection.cluster !== null && act(this.selection.cluster);
     this.keys = {
       "/": () => byId("search").select(),
       d: () => byId("panel").focus(),
-      m: () => map.takeFocus(),
-      p: onSelected((cluster) => map.expand(cluster, ["parents"])),
-      c: onSelected((cluster) => map.expand(cluster, ["children"])),
-      f: onSelected((cluster) => map.focusOn(cluster)),
-      delete: onSelected((cluster) => map.hide(cluster)),
-      backspace: onSelected((cluster) => map.hide(cluster)),
-      escape: () => (this.selection.cluster === null ? this.choose([]) : this.select(null)),
+      m: () => this.takeFocus(),
+      p: onCard((cluster) => map.expand(cluster, ["parents"])),
+      c: onCard((cluster) => map.expand(cluster, ["children"])),
+      f: onCard((cluster) => map.focusOn(cluster)),
+      delete: onCard((cluster) => map.hide(cluster)),
+      backspace: onCard((cluster) => map.hide(cluster)),
+      escape: () => (this.selection.cluster === null ? this.go(NOTHING) : this.select(null)),
     };
     for (const [id, [keys, act]] of Object.entries(controls)) {
       byId(id).addEventListener("click", act);
       for (const key of keys) this.keys[key] = act;
     }
+    const titles = { report: model.report ? "Report" : "List", map: "Map", diagram: "Diagram" };
+    const tab = (view) => {
+      const onclick = () => {
+        this.switchTo(view);
+        this.changed();
+      };
+      return element("button", { value: view, onclick }, titles[view]);
+    };
+    fill(byId("views"), Object.keys(this.views).map(tab));
     const notations = Object.keys(model.attributes.names);
     const rewrite = (notation) => {
       model.notation = notation;
       map.redraw();
-      this.panel.show(this.selection);
+      if (!model.report) this.views.report.redraw();
+      this.present(this.selection);
     };
     fill(byId("notation"), choices(notations, model.notation, rewrite)).hidden =
       notations.length < 2;
-    window.addEventListener("popstate", () => this.present(this.addressed()));
+    window.addEventListener("popstate", () => this.restore());
     window.addEventListener("keydown", (event) => this.onKey(event));
     byId("keys").addEventListener("click", ({ target }) => target.close?.());
   }
@@ -143,16 +204,22 @@ class Explorer {
   onKey(event) {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || target.closest("input, dialog")) return;
-    if (key in ARROWS && !target.closest("#panel")) this.onArrow(ARROWS[key], event.shiftKey);
-    else if ((key === "Enter" || key === " ") && target.matches(".card")) target.click();
+    const isPress = key === "Enter" || key === " ";
+    const isOnCanvas = this.view !== "report" && !target.closest("aside");
+    if (key in ARROWS && isOnCanvas) this.onArrow(ARROWS[key], event);
+    else if (isPress && target.matches(".card")) target.click();
+    else if (isPress && target.matches(".node")) this.select(Number(target.dataset.cluster));
     else if (key.toLowerCase() in this.keys) this.keys[key.toLowerCase()]();
     else return;
     event.preventDefault();
   }
 
-  onArrow([right, down], pans) {
-    const { map } = this;
-    if (pans) return map.camera.pan(-right * PAN_STEP, -down * PAN_STEP);
+  onArrow([right, down], { shiftKey, target }) {
+    const { map, canvas } = this;
+    if (target.matches(".node") && !shiftKey) {
+      return canvas.nudge(Number(target.dataset.cluster), [right, down]);
+    }
+    if (shiftKey || canvas !== map) return canvas.camera.pan(-right * PAN_STEP, -down * PAN_STEP);
     const next = this.selection.cluster === null ? map.current : map.neighbour(right, down);
     if (next !== undefined) this.select(next, true);
     map.takeFocus();
@@ -164,11 +231,7 @@ try {
   document.body.removeAttribute("aria-busy");
 } catch (error) {
   const advice = "It may be damaged, or the browser may be older than 2024.";
-  fill(
-    byId("panel"),
-    element("h2", {}, "This file cannot be shown"),
-    note(advice),
-    note(`${error}`),
-  );
+  const heading = element("h2", {}, "This file cannot be shown");
+  fill(byId("panel"), heading, note(advice), note(`${error}`));
   throw error;
 }

@@ -1,7 +1,8 @@
-// The embedded data, and the questions that the page asks of it. Clusters, attributes and entities
-// are positions. A set of entities is a Uint32Array of bits.
+// The embedded data, and the questions that the page asks of it. Clusters, facts and entities are
+// positions. A fact is what the file stores as an attribute.
 
 const LABEL_PARTS = 8;
+const EXAMPLES = 3;
 
 async function unpacked(id) {
   const text = atob(byId(id).textContent);
@@ -10,9 +11,10 @@ async function unpacked(id) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
 }
 
-const has = (set, entity) => ((set[entity >>> 5] >>> (entity & 31)) & 1) === 1;
-
-const isSubset = (set, other) => set.every((word, at) => (word & ~other[at]) === 0);
+/** A function that works out each of its answers once. */
+function remembered(compute, known = new Map()) {
+  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key);
+}
 
 class Model {
   static async load() {
@@ -20,33 +22,51 @@ class Model {
     return new Model(await data.json(), new Uint32Array(await columns.arrayBuffer()));
   }
 
+  /** How often each entity has served as an example. */
+  exposure = new Map();
+
   constructor(data, cells) {
     Object.assign(this, data);
-    const named = this.entities.names.length;
-    this.words = 2 * Math.max(1, Math.ceil(named / 64));
-    this.columns = this.attributes.columns.map((column) =>
-      cells.subarray(column * this.words, (column + 1) * this.words),
-    );
-    this.namesEveryone = named === this.entities.total;
-    this.everyone = new Uint32Array(this.words);
-    for (let entity = 0; entity < named; entity++)
-      this.everyone[entity >>> 5] |= 1 << (entity & 31);
+    const { entities, attributes, clusters } = this;
+    this.named = [...entities.names.keys()];
+    this.namesEveryone = this.named.length === entities.total;
+    this.words = 2 * Math.max(1, Math.ceil(this.named.length / 64));
+    this.everyone = setOf(this.named, this.words);
+    this.distinct = Array.from({ length: cells.length / this.words }, (_, at) => {
+      const set = cells.subarray(at * this.words, (at + 1) * this.words);
+      return { set, words: occupied(set) };
+    });
+    this.columns = attributes.columns.map((at) => this.distinct[at].set);
+    this.facts = [...this.columns.keys()];
 
-    this.all = [...this.clusters.sizes.keys()];
+    this.all = [...clusters.sizes.keys()];
     this.parents = this.all.map(() => []);
     this.children = this.all.map(() => []);
-    for (const [parent, child] of this.clusters.edges) {
+    for (const [parent, child] of clusters.edges) {
       this.parents[child].push(parent);
       this.children[parent].push(child);
     }
     for (const list of this.parents) list.sort((one, other) => other - one);
     for (const list of this.children) list.sort((one, other) => one - other);
-    this.knownAncestors = new Map();
-    this.notation = Object.keys(this.attributes.names)[0];
-    this.isDescribed = Object.keys(this.clusters.descriptions).length > 0;
+    this.notation = Object.keys(attributes.names)[0];
+    this.isDescribed = Object.keys(clusters.descriptions).length > 0;
+    const entries = this.report?.chapters.flatMap((chapter) => chapter.entries) ?? [];
+    this.entries = new Map(entries.map((entry) => [entry.cluster, entry]));
+
+    const notations = Object.values(attributes.names);
+    const called = (fact) => [
+      ...notations.map((names) => names[fact]),
+      ...(attributes.identifiers[fact] ?? []).map(localName),
+    ];
+    this.factFinder = new Finder(this.facts.map(called));
+    this.entityFinder = new Finder(
+      entities.names.map((name, entity) => [name, localName(entities.iris[entity] ?? "")]),
+    );
   }
 
-  /** The page's word for "cluster", "entity" or "member". */
+  // Words
+
+  /** The page's word for "cluster", "entity", "member" or "fact". */
   noun(kind, count = 2) {
     return this.wording.nouns[kind][count === 1 ? 0 : 1];
   }
@@ -59,81 +79,153 @@ class Model {
     return count / Math.max(1, this.entities.total);
   }
 
-  attributeName(attribute) {
-    return this.attributes.names[this.notation][attribute];
+  factName(fact) {
+    return this.attributes.names[this.notation][fact];
   }
 
-  /** The entities that have all these attributes. */
-  having(attributes) {
-    const set = this.everyone.slice();
-    for (const attribute of attributes) {
-      const column = this.columns[attribute];
-      for (let at = 0; at < set.length; at++) set[at] &= column[at];
-    }
-    return set;
+  namesOf(entities) {
+    return entities.map((entity) => this.entities.names[entity]);
   }
 
-  /** The first entities of a set, which are the best known. */
-  listed(set, most = Infinity) {
-    const found = [];
-    for (let at = 0; at < set.length && found.length < most; at++) {
-      for (let word = set[at]; word && found.length < most; word &= word - 1) {
-        found.push(32 * at + 31 - Math.clz32(word & -word));
-      }
-    }
-    return found;
+  /** What identifies an entity outside the page. */
+  iri(entity) {
+    return this.entities.iris[entity] ?? this.entities.names[entity];
   }
 
-  members(cluster, most = Infinity) {
-    const set = this.having(this.clusters.attributes[cluster]);
-    return this.listed(set, Math.min(most, this.clusters.sizes[cluster]));
+  /** The web address of an entity, if it has one. No other scheme is ever linked. */
+  link(entity) {
+    return /^https?:\/\//i.test(this.iri(entity)) ? this.iri(entity) : null;
   }
 
-  holds(cluster, entities) {
-    const hasAll = (attribute) => entities.every((entity) => has(this.columns[attribute], entity));
-    return this.clusters.sizes[cluster] > 0 && this.clusters.attributes[cluster].every(hasAll);
+  /** Up to `most` lines of text for some facts. */
+  lines(facts, most) {
+    if (facts.length === 0) return ["everything"];
+    const shown = facts.length > most ? facts.slice(0, most - 1) : facts;
+    const left = facts.length - shown.length;
+    const lines = shown.map((fact) => this.factName(fact));
+    return left ? [...lines, `and ${number(left)} more`] : lines;
   }
 
-  /** The clusters that hold all these entities, the smallest first. */
-  around(entities) {
-    return this.all.filter((cluster) => this.holds(cluster, entities)).reverse();
+  joined(facts) {
+    return this.lines(facts, LABEL_PARTS).join(this.notation === "DL" ? " ⊓ " : "\u00a0· ");
   }
 
-  /** The attributes of all these entities, in the order for reading. */
-  shared(entities) {
-    const { columns } = this.attributes;
-    const seen = new Set();
-    // Descriptions may word one column in several ways, while a table's attributes all count.
-    const isNew = (column) => !this.isDescribed || (!seen.has(column) && seen.add(column));
-    const found = [...columns.keys()]
-      .filter((attribute) => entities.every((entity) => has(this.columns[attribute], entity)))
-      .filter((attribute) => isNew(columns[attribute]));
-    return this.ranked(found);
+  /** A cluster in one line: all that it is, or what it adds to some larger ones. */
+  label(cluster, larger = []) {
+    if (this.clusters.sizes[cluster] === 0) return `no ${this.noun("entity", 1)}`;
+    return this.joined(this.added(cluster, larger));
   }
 
-  /** Attributes of an entity itself come before those of its neighbours, and rare ones first. */
-  ranked(attributes) {
-    const { depths, sizes } = this.attributes;
-    const tier = (attribute) => Math.max(1, depths[attribute] ?? 1);
-    return attributes.toSorted(
-      (one, other) => tier(one) - tier(other) || sizes[one] - sizes[other],
+  /** Well-known members that have been shown least, or the same hubs would stand everywhere. */
+  examples = remembered((cluster) => {
+    if (this.entries.has(cluster)) return this.entries.get(cluster).examples;
+    const shown = (entity) => this.exposure.get(entity) ?? 0;
+    const known = listed(this.extent(cluster), 8 * EXAMPLES);
+    const chosen = known.sort((one, other) => shown(one) - shown(other)).slice(0, EXAMPLES);
+    for (const entity of chosen) this.exposure.set(entity, shown(entity) + 1);
+    return this.namesOf(chosen);
+  });
+
+  // Sets of entities
+
+  /** The entities that have all these facts. */
+  having(facts) {
+    const columns = [...facts].map((fact) => this.columns[fact]);
+    return intersection(this.everyone, columns);
+  }
+
+  extent = remembered((cluster) =>
+    this.clusters.sizes[cluster]
+      ? this.having(this.clusters.attributes[cluster])
+      : setOf([], this.words),
+  );
+
+  /**
+   * The entities that have some facts: their `set`, their `size`, and the `cluster` that they are,
+   * if the file has it. The size `isExact` unless it counts only the entities that the file names.
+   */
+  group(facts, cluster = null) {
+    const { attributes, clusters } = this;
+    const set = cluster === null ? this.having(facts) : this.extent(cluster);
+    const size = sizeOf(set);
+    const isSame = this.namesEveryone
+      ? (other) => clusters.sizes[other] === size && this.holds(other, set)
+      : (other) => `${clusters.attributes[other].toSorted()}` === `${facts.toSorted()}`;
+    cluster ??= this.all.find(isSame) ?? null;
+    const known = clusters.sizes[cluster] ?? (facts.length === 1 ? attributes.sizes[facts] : null);
+    const isExact = this.namesEveryone || known !== null;
+    return { facts, set, cluster, size: known ?? size, isExact };
+  }
+
+  groupOf(cluster) {
+    return this.group(this.clusters.attributes[cluster], cluster);
+  }
+
+  /** For each fact, how many of a set have it. */
+  counts = remembered((set) => {
+    const own = occupied(set);
+    const counts = this.distinct.map((column) =>
+      overlap(set, column.set, column.words.length < own.length ? column.words : own),
     );
+    return this.attributes.columns.map((at) => counts[at]);
+  }, new WeakMap());
+
+  /** The facts of all the members of a set, rare ones first. */
+  shared(set) {
+    const [counts, size] = [this.counts(set), sizeOf(set)];
+    return this.ranked(this.facts.filter((fact) => counts[fact] === size));
   }
 
-  ancestors(cluster) {
-    if (!this.knownAncestors.has(cluster)) {
-      const found = new Set(this.parents[cluster]);
-      for (const above of found) for (const parent of this.parents[above]) found.add(parent);
-      this.knownAncestors.set(cluster, found);
-    }
-    return this.knownAncestors.get(cluster);
+  /** The facts that have an entity as a value, the commonest first. */
+  naming(entity) {
+    const { identifiers, sizes } = this.attributes;
+    const names = (fact) => identifiers[fact]?.includes(this.iri(entity));
+    return this.ranked(this.facts.filter(names), (fact) => -sizes[fact]);
   }
 
-  /** For each of some clusters, the nearest above it among them. */
+  /** Facts in the order for reading: the plainest first, and those by a measure. */
+  ranked(facts, measure = (fact) => this.attributes.sizes[fact]) {
+    const rank = (fact) => this.attributes.ranks[fact] ?? 0;
+    return facts.toSorted((one, other) => rank(one) - rank(other) || measure(one) - measure(other));
+  }
+
+  /** All facts, those that most of a set have first. Those that none has come last. */
+  commonest = remembered((set) => {
+    const counts = this.counts(set);
+    const held = this.facts.filter((fact) => counts[fact]);
+    const others = this.facts.filter((fact) => !counts[fact] && this.attributes.sizes[fact]);
+    return this.ranked(held, (fact) => -counts[fact]).concat(others);
+  }, new WeakMap());
+
+  // The order of the clusters
+
+  holds(cluster, set) {
+    const isShared = (fact) => isSubset(set, this.columns[fact]);
+    return this.clusters.attributes[cluster].every(isShared);
+  }
+
+  /** The clusters that hold all of a set, the smallest first. */
+  around(set) {
+    const [counts, size] = [this.counts(set), sizeOf(set)];
+    const { sizes, attributes } = this.clusters;
+    const holds = (cluster) => attributes[cluster].every((fact) => counts[fact] === size);
+    return this.all.filter((cluster) => sizes[cluster] && holds(cluster)).reverse();
+  }
+
+  ancestors = remembered((cluster) => {
+    const found = new Set(this.parents[cluster]);
+    for (const above of found) for (const parent of this.parents[above]) found.add(parent);
+    return found;
+  });
+
+  /** For each of a set of clusters, the nearest above it among them, the smallest first. */
   parentsAmong(clusters) {
     const largestFirst = [...clusters].sort((one, other) => one - other);
     const smallestFirst = largestFirst.toReversed();
     const nearest = (cluster) => {
+      if (this.parents[cluster].every((parent) => clusters.has(parent))) {
+        return this.parents[cluster];
+      }
       const found = [];
       for (const above of smallestFirst.filter((other) => this.ancestors(cluster).has(other))) {
         if (!found.some((parent) => this.ancestors(parent).has(above))) found.push(above);
@@ -143,41 +235,17 @@ class Model {
     return new Map(largestFirst.map((cluster) => [cluster, nearest(cluster)]));
   }
 
-  /** The attributes that pick a cluster out of what some larger ones have in common. */
+  /** The facts that pick a cluster out of what some larger ones have in common. */
   added(cluster, larger) {
     const inherited = new Set(larger.flatMap((other) => this.clusters.attributes[other]));
-    let own = this.clusters.attributes[cluster].filter((attribute) => !inherited.has(attribute));
+    let own = this.clusters.attributes[cluster].filter((fact) => !inherited.has(fact));
     if (!this.isDescribed) return this.ranked(own);
     // Only the whole of each column can show that a conjunct has become needless.
     if (!this.namesEveryone || larger.length === 0) return own;
-    const within = this.having(inherited);
-    for (const attribute of own.toReversed()) {
-      const others = own.filter((other) => other !== attribute);
-      const left = this.having(others).map((word, at) => word & within[at]);
-      if (isSubset(left, this.columns[attribute])) own = others;
+    for (const fact of own.toReversed()) {
+      const others = own.filter((other) => other !== fact);
+      if (isSubset(this.having([...inherited, ...others]), this.columns[fact])) own = others;
     }
     return own;
-  }
-
-  /** Up to `most` lines of text for some attributes of a cluster. */
-  lines(cluster, attributes, most) {
-    if (this.clusters.sizes[cluster] === 0) return [`no ${this.noun("entity", 1)}`];
-    if (attributes.length === 0) return ["everything"];
-    const shown = attributes.length > most ? attributes.slice(0, most - 1) : attributes;
-    const left = attributes.length - shown.length;
-    const lines = shown.map((attribute) => this.attributeName(attribute));
-    return left ? [...lines, `and ${number(left)} more`] : lines;
-  }
-
-  /** A cluster in one line: all that it is, or what it adds to some larger ones. */
-  label(cluster, larger = []) {
-    const lines = this.lines(cluster, this.added(cluster, larger), LABEL_PARTS);
-    return lines.join(this.notation === "DL" ? " ⊓ " : "\u00a0· ");
-  }
-
-  /** The web address of an entity, if it has one. No other scheme is ever linked. */
-  link(entity) {
-    const iri = this.entities.iris[entity] ?? this.entities.names[entity];
-    return /^https?:\/\//i.test(iri) ? iri : null;
   }
 }

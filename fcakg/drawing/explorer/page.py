@@ -9,22 +9,25 @@ import json
 import zlib
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from html import escape
 from importlib import resources
 from string import Template
-from typing import Any
+from typing import Any, Literal
 
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
 from fcakg.core.text import cut_short
+from fcakg.drawing.explorer.report import Report
 from fcakg.drawing.text import printable
 
-_STYLES = ("page.css", "map.css", "panel.css")
+_STYLES = ("page", "search", "report", "map", "panel")
 #: They make one script, in this order.
-_SCRIPTS = ("dom.js", "model.js", "layout.js", "camera.js", "map.js", "panel.js", "search.js")
-_MAIN = "main.js"
+_SCRIPTS = (
+    *("dom", "saving", "sets", "finder", "model", "address", "layout", "camera", "map", "lines"),
+    *("report", "lists", "contrast", "panel", "search", "main"),
+)
 #: The columns are most of a large file, and higher levels take twice the time for a tenth less.
 _COMPRESSION = 4
 #: In characters. Descriptions are there to be copied, so only the most extreme are cut.
@@ -46,14 +49,15 @@ class Entities:
 class Attributes:
     """For each attribute, its name in each notation and its column over all the entities.
 
-    `complete` says that their intersections are all the clusters that there are. `depths`
-    are role depths, by which lists put the direct attributes first.
+    `complete` says that their intersections are all the clusters that there are. Lists put those
+    of lower `ranks` first, and the search also knows each by the `identifiers` in it.
     """
 
     names: Mapping[str, Sequence[str]]
     columns: Bits
     complete: bool
-    depths: Sequence[int] = ()
+    ranks: Sequence[int] = ()
+    identifiers: Sequence[Sequence[str]] = ()
 
 
 @dataclass(frozen=True)
@@ -74,9 +78,10 @@ class Clusters:
 
 @dataclass(frozen=True)
 class Wording:
-    """What the page says. `nouns` has the singular and plural for "cluster", "entity" and "member".
+    """What the page says. `nouns` are its words for "cluster", "entity", "member" and "fact".
 
-    `holds` says how much of the whole is there, and `remarks` stand under a notation.
+    `holds` says how much of the whole is there. `remarks` stand under a notation, above the
+    "facts" to pick from, or above a list of facts that is "complete".
     """
 
     title: str
@@ -85,6 +90,15 @@ class Wording:
     variable: str
     nouns: Mapping[str, tuple[str, str]]
     remarks: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The line diagram as SVG, its file of positions, and the points in one unit of those."""
+
+    picture: str
+    positions: Mapping[str, Any]
+    unit: float
 
 
 @dataclass(frozen=True)
@@ -97,16 +111,19 @@ class Page:
     clusters: Clusters
     exact: bool
     whole: bool
+    opening: Literal["report", "map", "diagram"] = "map"
+    report: Report | None = None
+    diagram: Lines | None = None
 
     def html(self) -> str:
         """The file. Its content security policy lets it run its one script and load nothing."""
-        script = "\n".join(map(_source, (*_SCRIPTS, _MAIN)))
+        script = "\n".join(_source(f"{name}.js") for name in _SCRIPTS)
         first, kinds = bits.distinct(self.attributes.columns)
         return Template(_source("page.html")).substitute(
             title=escape(printable(self.wording.title)),
             status=escape(self.wording.status),
             holds=escape(self.wording.holds),
-            style="\n".join(map(_source, _STYLES)),
+            style="\n".join(_source(f"{name}.css") for name in _STYLES),
             script=script,
             digest=b64encode(sha256(script.encode()).digest()).decode(),
             data=_packed(json.dumps(self._data(kinds), separators=(",", ":")).encode()),
@@ -123,6 +140,9 @@ class Page:
             "wording": vars(self.wording),
             "exact": self.exact,
             "whole": self.whole,
+            "opening": self.opening,
+            "report": self.report and asdict(self.report),
+            "diagram": self.diagram and vars(self.diagram),
             "entities": {
                 "total": entities.total,
                 "names": _short(entities.names, LONGEST_NAME),
@@ -134,7 +154,8 @@ class Page:
                 },
                 "columns": kinds.tolist(),
                 "sizes": bits.count(attributes.columns).tolist(),
-                "depths": attributes.depths,
+                "ranks": attributes.ranks,
+                "identifiers": [_short(own, LONGEST_DESCRIPTION) for own in attributes.identifiers],
                 "complete": attributes.complete,
             },
             "clusters": vars(self.clusters) | {"descriptions": descriptions},

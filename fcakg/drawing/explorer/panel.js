@@ -1,18 +1,23 @@
-// The details beside the map: of a cluster, of the selected entities, or else of the whole file.
+// The details beside the view: of a cluster, of those who have the picked facts, of the selected
+// entities, or else the facts to pick from.
 
 class Panel {
-  /** `actions` has `select(cluster)` and `choose(entity)`. */
+  /** `actions` has `select(cluster)`, `pick(facts)`, `choose(entity)` and `contrast(facts)`. */
   constructor(model, map, actions) {
-    Object.assign(this, { model, map, actions });
+    Object.assign(this, { model, map, actions, lists: new Lists(model, actions) });
     this.notation = Object.keys(model.clusters.descriptions)[0];
   }
 
-  show({ cluster, entities }) {
+  /** `group` is the selected cluster, or else those who have the picked facts. */
+  show({ cluster, entities, against }, group, remark = null) {
     const panel = byId("panel");
     const hadFocus = panel.contains(document.activeElement);
     this.expanders = [];
-    if (cluster !== null) fill(panel, this.cluster(cluster));
-    else fill(panel, entities.length ? this.entities(entities) : this.overview());
+    let content;
+    if (against) content = this.contrast(this.model.group(against), group);
+    else if (group) content = cluster === null ? this.picked(group) : this.cluster(group);
+    else content = entities.length ? this.entities(entities) : this.start();
+    fill(panel, remark && element("p.warning", { role: "alert" }, remark), content);
     this.refresh();
     panel.scrollTop = 0;
     if (hadFocus) panel.focus();
@@ -25,66 +30,98 @@ class Panel {
     }
   }
 
-  overview() {
+  start() {
     const { model } = this;
-    const [cluster, entity] = [model.noun("cluster", 1), model.noun("entity", 1)];
-    const step = (title, text) => element("li", {}, element("b", {}, title), text);
-    const { summary } = model.clusters;
+    const { content, count } = this.lists.narrowing({ facts: [], set: model.everyone }, 20);
+    const [facts, entities] = [model.noun("fact"), model.noun("entity")];
     return [
-      element("h2", {}, "Overview"),
-      note(
-        `Each card is a ${cluster}: its size, what it adds to the cards above it, and examples.`,
-      ),
-      element(
-        "ul.steps",
-        {},
-        step("Click", "a card to read it, and again to expand its parents and children."),
-        step("Search", `for an ${entity} to find its ${model.noun("cluster")}.`),
-        step("Select", `two ${model.noun("entity")} or more to see what they share.`),
-      ),
+      element("h2", {}, "Who has this?"),
+      note(`Pick ${facts} to see the ${entities} that have them all. `, model.wording.remarks.facts),
       this.sampleNote(),
-      section("Summary", summary.length, this.clusterList(summary, 30)),
+      section(capitalised(facts), count, content),
     ];
   }
 
-  cluster(cluster) {
+  picked(group) {
+    const { model } = this;
+    const { cluster, set, size, facts, isExact } = group;
+    const shared = size ? model.shared(set).filter((fact) => !facts.includes(fact)) : [];
+    const open = action("Open", `Show this ${model.noun("cluster", 1)} and its description`, () =>
+      this.actions.select(cluster),
+    );
+    const heading = (isExact ? "" : "At least ") + model.counted(size, "entity");
+    return [
+      this.title(heading, size && [cluster !== null && open, this.contrastButton(group)]),
+      note(size ? this.shareOf(size) : "Take one of the picked away to see more."),
+      this.members(group),
+      shared.length && section("All of them also have", shared.length, this.lists.facts(shared)),
+    ];
+  }
+
+  cluster(group) {
     const { model, map } = this;
-    const [size, index] = [model.clusters.sizes[cluster], model.clusters.indices[cluster]];
-    const members = model.members(cluster);
-    const percent = (100 * model.share(size)).toLocaleString("en-US", {
-      maximumSignificantDigits: 3,
-    });
+    const { cluster, size } = group;
+    const [entry, index] = [model.entries.get(cluster), model.clusters.indices[cluster]];
     const origin =
       index === null
         ? "left out of the result by its tolerance"
         : element("code", {}, `${model.wording.variable}[${index}]`);
-    const names = () =>
-      members.map((entity) => model.entities.iris[entity] ?? model.entities.names[entity]);
+    const count = model.counted(size, "entity");
+    const onMap = [
+      action("Focus", "Keep only this card and its neighbours (F)", () => map.focusOn(cluster)),
+      action("Hide", "Take this card off the map (Delete)", () => map.hide(cluster)),
+    ];
     return [
-      element(
-        "div.title",
-        {},
-        element("h2", {}, model.counted(size, "entity")),
-        action("Focus", "Keep only this card and its neighbours (F)", () => map.focusOn(cluster)),
-        action("Hide", "Take this card off the map (Delete)", () => map.hide(cluster)),
-      ),
-      note(`${percent}% of all · `, origin),
+      this.title(entry ? sentence(entry.name) : count, [
+        element("span.for-map", {}, onMap),
+        size && this.contrastButton(group),
+      ]),
+      note(entry && `${count} · `, `${this.shareOf(size)} · `, origin),
       model.isDescribed ? this.description(cluster) : this.intent(cluster),
-      size &&
-        section(
-          capitalised(model.noun("member")),
-          size,
-          [
-            members.length < size && note(`This file names ${number(members.length)} of them.`),
-            this.entityList(members),
-          ],
-          copyButton(() => names().join("\n")),
-        ),
+      entry?.typical.length && this.typical(group, entry.typical),
+      this.members(group),
       this.relatives(cluster, "parents"),
       this.relatives(cluster, "children"),
       !model.whole &&
         note(`Parents and children are the nearest ${model.noun("cluster")} in this file.`),
     ];
+  }
+
+  title(heading, buttons) {
+    return element("div.title", {}, element("h2", {}, heading), buttons);
+  }
+
+  shareOf(size) {
+    const digits = { maximumSignificantDigits: 3 };
+    return `${(100 * this.model.share(size)).toLocaleString("en-US", digits)}% of all`;
+  }
+
+  contrastButton({ facts }) {
+    return action("Contrast", "Set these against others", () => this.actions.contrast(facts));
+  }
+
+  /** Who is in a group, and the next steps from it. */
+  members(group) {
+    const { model, lists } = this;
+    if (group.size === 0) return null;
+    const members = listed(group.set);
+    const { content, count } = lists.narrowing(group);
+    const remark =
+      members.length < group.size
+        ? note(`This file names ${number(members.length)} of them, and counts only those below.`)
+        : !group.isExact && this.sampleNote();
+    return [
+      lists.entities(capitalised(model.noun("member")), members, group.size, remark),
+      count && section("Narrow down", count, content),
+    ];
+  }
+
+  typical(group, typical) {
+    const rows = typical.map(({ fact, text, share }) => {
+      const pick = () => this.actions.pick([...group.facts, fact]);
+      return element("li", {}, row(text, amount(percent(share), share), pick));
+    });
+    return section("Typical", typical.length, element("ul.rows", {}, rows));
   }
 
   description(cluster) {
@@ -93,30 +130,25 @@ class Panel {
     const remark = note();
     const write = (notation) => {
       this.notation = text.dataset.notation = notation;
-      text.textContent = descriptions[notation][cluster];
+      fill(text, sentence(descriptions[notation][cluster]));
       remark.textContent = this.model.wording.remarks[notation] ?? "";
     };
     write(this.notation);
     const tabs = choices(Object.keys(descriptions), this.notation, write);
-    const bar = element(
-      "div.tabs",
-      {},
-      tabs,
-      copyButton(() => text.textContent),
-    );
-    return [element("div.description", {}, bar, text), remark];
+    const copy = copyButton(() => text.textContent);
+    return [element("div.description", {}, element("div.tabs", {}, tabs, copy), text), remark];
   }
 
   intent(cluster) {
     const { model } = this;
-    const attributes = model.ranked(model.clusters.attributes[cluster]);
-    const names = () => attributes.map((attribute) => model.attributeName(attribute)).join("\n");
+    const facts = model.ranked(model.clusters.attributes[cluster]);
+    const names = () => facts.map((fact) => model.factName(fact)).join("\n");
     const partial = !model.attributes.complete && model.clusters.sizes[cluster] === 0;
     const content = [
       partial && note("Only those in this file are listed."),
-      this.attributeList(attributes),
+      this.lists.facts(facts),
     ];
-    return section("Intent", attributes.length, content, attributes.length && copyButton(names));
+    return section("Intent", facts.length, content, facts.length && copyButton(names));
   }
 
   relatives(cluster, side) {
@@ -126,137 +158,77 @@ class Panel {
       this.map.expand(cluster, [side]),
     );
     this.expanders.push({ button, cluster, side });
-    const list = this.clusterList(found, 5, side === "children" ? [cluster] : []);
-    return section(capitalised(side), found.length, list, button);
+    const list = this.lists.clusters(found, 5, side === "children" ? [cluster] : []);
+    return section(capitalised(side), found.length, list, element("span.for-map", {}, button));
   }
 
-  /** The attributes and clusters of one entity, or those that several share. */
-  entities(entities) {
+  /** Two groups side by side, or the choice of the second. */
+  contrast(first, second) {
     const { model } = this;
-    const names = entities.map((entity) => model.entities.names[entity]);
-    const several = entities.length > 1;
-    const shared = model.shared(entities);
-    const alike = model.listed(model.having(shared)).filter((other) => !entities.includes(other));
-    const around = model.around(entities);
-    const iri = model.entities.iris[entities[0]];
-    const listing = new Intl.ListFormat("en-GB").format(names);
-    const clusters = section(
-      `${several ? "Shared" : "Its"} ${model.noun("cluster")}`,
-      around.length,
-      [
-        note(`${model.whole ? "The" : "Of those in this file, the"} smallest first.`),
-        this.clusterList(around, 4),
-      ],
+    if (second) return [groupContrast(model, this.lists, [first, second]), this.sampleNote()];
+    const others = model.clusters.summary.filter(
+      (cluster) => cluster !== first.cluster && model.clusters.sizes[cluster],
     );
-    const attributes = section(`${several ? "Shared" : "Its"} attributes`, shared.length, [
-      note(this.basis()),
-      this.attributeList(shared),
-    ]);
-    const others = section(
-      `Others with all ${several ? "these" : "its"} attributes`,
-      alike.length,
-      [alike.length ? this.entityList(alike) : note("None."), this.sampleNote()],
-    );
-    return several
-      ? [element("h2", {}, `What ${listing} share`), attributes, others, clusters]
-      : [
-          element("h2", {}, listing),
-          iri !== undefined && iri !== listing && note(this.linked(entities[0], iri) || iri),
-          note(`Select another ${model.noun("entity", 1)} to see what they share.`),
-          clusters,
-          attributes,
-          others,
-        ];
+    return [
+      element("h2", {}, "Contrast with…"),
+      note(`Choose a ${model.noun("cluster", 1)}, or search for ${model.noun("fact")}.`),
+      this.lists.clusters(others, 30),
+    ];
   }
 
-  /** What a list of shared attributes rests on. */
+  /** The facts and clusters of one entity, or those that several share. */
+  entities(entities) {
+    const { model, lists } = this;
+    const names = model.namesOf(entities);
+    const several = entities.length > 1;
+    const set = setOf(entities, model.words);
+    const [shared, around] = [model.shared(set), model.around(set)];
+    const alike = listed(model.having(shared)).filter((other) => !entities.includes(other));
+    const whose = several ? "Shared" : "Its";
+    const clusters = section(`${whose} ${model.noun("cluster")}`, around.length, [
+      note(`${model.whole ? "The" : "Of those in this file, the"} smallest first.`),
+      lists.clusters(around, 4),
+    ]);
+    const facts = section(`${whose} ${model.noun("fact")}`, shared.length, [
+      note(this.basis()),
+      lists.facts(shared),
+    ]);
+    const others = lists.entities(
+      `Others with all ${several ? "these" : "its"} ${model.noun("fact")}`,
+      alike,
+      alike.length,
+      this.sampleNote(),
+    );
+    const heading = element("h2", {}, listing(names));
+    const apart = entities.length === 2 && entityContrast(model, lists, entities);
+    if (several) return [heading, facts, apart, others, clusters];
+    const [iri, naming] = [model.iri(entities[0]), model.naming(entities[0])];
+    return [
+      heading,
+      iri !== names[0] && note(lists.link(entities[0], iri) || iri),
+      note(`Select another ${model.noun("entity", 1)} to see what they share, and how they differ.`),
+      naming.length && section("Who has it", naming.length, lists.facts(naming, { first: 3 })),
+      facts,
+      clusters,
+      others,
+    ];
+  }
+
+  /** What a list of shared facts rests on. */
   basis() {
     const { model } = this;
-    const { complete, columns } = model.attributes;
-    const count = number(model.isDescribed ? new Set(columns).size : columns.length);
-    if (!complete) {
-      const ground = `the list rests on the ${count} attributes in this file`;
-      return `Each one holds, but there may be more: ${ground}.`;
+    const count = model.counted(model.facts.length, "fact");
+    if (model.attributes.complete) {
+      return `Exact: the list rests on all ${count}. ${model.wording.remarks.complete ?? ""}`;
     }
-    const once = model.isDescribed
-      ? ` Of those that fit the same ${model.noun("entity")}, one is shown.`
-      : "";
-    return `Exact: the list rests on all ${count} attributes.${once}`;
+    return `Each one holds, but there may be more: the list rests on the ${count} in this file.`;
   }
 
   sampleNote() {
     const { model } = this;
     if (model.namesEveryone) return null;
-    const named = number(model.entities.names.length);
+    const named = number(model.named.length);
     const all = model.counted(model.entities.total, "entity");
-    return note(`This file names ${named} of the ${all}. Only those are listed and found.`);
+    return note(`This file names ${named} of the ${all}. Only those are listed and counted.`);
   }
-
-  clusterList(clusters, first, larger = []) {
-    const { model } = this;
-    return pagedList("rows.clusters", clusters, first, (cluster) => {
-      const label = `${larger.length ? "+ " : ""}${model.label(cluster, larger)}`;
-      const attributes = { title: label, onclick: () => this.actions.select(cluster) };
-      return element("button.row", attributes, this.measured(label, model.clusters.sizes[cluster]));
-    });
-  }
-
-  attributeList(attributes) {
-    const { model } = this;
-    return pagedList("rows.attributes", attributes, 8, (attribute) => {
-      const parts = this.measured(
-        model.attributeName(attribute),
-        model.attributes.sizes[attribute],
-      );
-      return element("div.row", {}, parts);
-    });
-  }
-
-  measured(text, size) {
-    const amount = element("span.amount", {}, number(size), meter(this.model.share(size)));
-    return [element("span.text", {}, text), amount];
-  }
-
-  entityList(entities) {
-    return pagedList("members", entities, 16, (entity) => {
-      const name = this.model.entities.names[entity];
-      const attributes = { title: name, onclick: () => this.actions.choose(entity) };
-      return [element("button", attributes, name), this.linked(entity, "↗")];
-    });
-  }
-
-  linked(entity, text) {
-    const href = this.model.link(entity);
-    const attributes = {
-      href,
-      title: href,
-      "aria-label": href,
-      target: "_blank",
-      rel: "noreferrer",
-    };
-    return href && element("a", attributes, text);
-  }
-}
-
-const note = (...content) => element("p.note", {}, content);
-
-const action = (name, title, onclick) => element("button.action", { title, onclick }, name);
-
-function section(title, count, content, button = null) {
-  const heading = element("h3", {}, title, " ", element("span.count", {}, number(count)));
-  return element("section", {}, element("div.title", {}, heading, button), content);
-}
-
-function copyButton(text) {
-  const button = action("Copy", "Copy to the clipboard", async () => {
-    try {
-      await navigator.clipboard.writeText(text());
-      button.textContent = "Copied";
-    } catch {
-      button.textContent = "Not allowed here";
-    }
-    setTimeout(() => (button.textContent = "Copy"), 1500);
-  });
-  button.setAttribute("aria-live", "polite");
-  return button;
 }

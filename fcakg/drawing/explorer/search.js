@@ -1,27 +1,24 @@
-// The search box: entities by name or IRI, and clusters by the words of their attributes.
+// The search box: facts, one or several at once, entities, and the clusters that have names.
 
-const MOST_MATCHES = { entities: 8, clusters: 5 };
-
-/** Letters that Unicode does not take apart, and what people type for them. */
-const TYPED = { ł: "l", ø: "o", đ: "d", ħ: "h", ı: "i", æ: "ae", œ: "oe", ß: "ss", ς: "σ", _: " " };
-const UNTYPED = new RegExp(`[\\p{M}${Object.keys(TYPED).join("")}]`, "gu");
-
-/** Text without case and accents. */
-const folded = (text) =>
-  text
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(UNTYPED, (letter) => TYPED[letter] ?? "");
+const FIRST_MATCHES = 6;
+const PREVIEWED = 4;
+/** What may stand between two facts. */
+const BETWEEN = /(\s+and\s+|\s+[&+·]\s+|\s*[,;⊓]\s*)/i;
+const MOST_PARTS = 12;
 
 class Search {
   options = [];
   active = 0;
+  /** The facts that are picked, and those who have them. Counts are among these. */
+  picked = null;
 
-  /** `actions` has `select(cluster)`, `choose(entity)` and `leave()`. */
+  /** `actions` has `select(cluster)`, `pick(facts)`, `choose(entity)` and `leave()`. */
   constructor(model, actions) {
     Object.assign(this, { model, actions, input: byId("search"), list: byId("matches") });
     const { input, list } = this;
-    input.placeholder = `Search ${model.noun("entity")} and ${model.noun("cluster")}`;
+    this.entries = [...model.entries.values()];
+    this.entryFinder = new Finder(this.entries.map((entry) => [entry.name]));
+    input.placeholder = `Search ${model.noun("fact")} and ${model.noun("entity")}`;
     input.setAttribute("aria-label", input.placeholder);
     input.addEventListener("input", () => this.update());
     input.addEventListener("focus", () => this.update());
@@ -31,102 +28,147 @@ class Search {
     list.addEventListener("mousedown", (event) => event.preventDefault());
   }
 
-  get index() {
-    const { entities, attributes } = this.model;
-    const notations = Object.values(attributes.names);
-    return (this.built ??= {
-      names: entities.names.map(folded),
-      iris: entities.iris.map(folded),
-      attributes: notations[0].map((_, at) =>
-        folded(notations.map((names) => names[at]).join(" ")),
-      ),
-    });
+  get within() {
+    return this.picked?.set ?? this.model.everyone;
   }
 
-  /** Whole names and identifiers come first, then beginnings. The best known win ties. */
-  entities(query, words) {
-    const { names, iris } = this.index;
-    const tiers = [[], [], [], [], []];
-    names.forEach((name, entity) => {
-      const iri = iris[entity] ?? "";
-      const identifier = iri.slice(Math.max(iri.lastIndexOf("/"), iri.lastIndexOf("#")) + 1);
-      if (name === query || iri === query || identifier === query) tiers[0].push(entity);
-      else if (name.startsWith(query)) tiers[1].push(entity);
-      else if (name.includes(` ${query}`)) tiers[2].push(entity);
-      else if (words.every((word) => name.includes(word))) tiers[3].push(entity);
-      else if (identifier.startsWith(query)) tiers[4].push(entity);
-    });
-    return tiers.flat();
+  /** The facts that are not picked yet, the likeliest first. */
+  get candidates() {
+    const picked = new Set(this.picked?.facts);
+    return this.model.commonest(this.within).filter((fact) => !picked.has(fact));
   }
 
-  /** Those that take the fewest words come first. */
-  clusters(words) {
-    const { attributes, sizes } = this.model.clusters;
-    const fitting = words.map((word) => this.index.attributes.map((name) => name.includes(word)));
-    const mentions = (cluster) =>
-      fitting.every((fits) => attributes[cluster].some((at) => fits[at]));
-    const length = (cluster) =>
-      attributes[cluster].reduce((sum, at) => sum + this.index.attributes[at].length, 0);
-    return this.model.all
-      .filter((cluster) => sizes[cluster] && mentions(cluster))
-      .sort((one, other) => length(one) - length(other));
+  /** The best fact for each part of "this and that", if each has one. A name may hold an "and". */
+  combination(pieces, candidates) {
+    const best = (text) => this.model.factFinder.find(text, candidates);
+    const facts = [];
+    for (let at = 0; at < pieces.length; at += 2) {
+      let text = pieces[at];
+      const longer = () => text + pieces[at + 1] + pieces[at + 2];
+      for (; at + 2 < pieces.length && best(longer()).match <= MATCH.phrase; at += 2) {
+        text = longer();
+      }
+      if (text.trim()) facts.push(best(text).items[0]);
+    }
+    const found = [...new Set(facts)];
+    return found.includes(undefined) || (found.length < 2 && pieces.at(-1).trim()) ? [] : found;
+  }
+
+  /** Each kind of match under its heading, the kind that matches best first. */
+  groups(typed) {
+    const { model, candidates } = this;
+    const facts = model.factFinder.find(typed, candidates);
+    const entities = model.entityFinder.find(typed, model.named);
+    const named = this.entryFinder.find(typed, this.entries.keys());
+    const isLost = [facts, entities, named].every(({ match }) => match === MATCH.none);
+    const pieces = typed.split(BETWEEN.test(typed) || !isLost ? BETWEEN : /(\s+)/);
+    const isSeveral = pieces.length > 1 && pieces.length < 2 * MOST_PARTS;
+    const several = isSeveral ? this.combination(pieces, candidates) : [];
+    const among = this.picked ? `, counted among the ${number(sizeOf(this.within))}` : "";
+    const groups = [
+      {
+        ...entities,
+        title: model.counted(entities.items.length, "entity"),
+        option: (entity) => this.entityOption(entity),
+      },
+      {
+        ...facts,
+        title: model.counted(facts.items.length, "fact") + among,
+        option: (fact) => this.factOption([fact]),
+      },
+      {
+        ...named,
+        title: model.counted(named.items.length, "cluster"),
+        option: (at) => this.clusterOption(this.entries[at]),
+      },
+      {
+        items: several.length ? [several] : [],
+        match: MATCH.phrase,
+        title: "All of these",
+        option: (facts) => this.factOption(facts),
+      },
+    ];
+    return groups.filter(({ items }) => items.length).sort((one, other) => one.match - other.match);
   }
 
   update() {
-    const { model, actions } = this;
-    const words = folded(this.input.value).split(/\s+/).filter(Boolean);
+    const typed = this.input.value;
+    this.found = typed.trim() ? this.groups(typed) : [];
+    if (!typed.trim()) {
+      this.options = [];
+      return this.open(false);
+    }
+    for (const group of this.found) group.shown = FIRST_MATCHES;
+    this.render(0);
+  }
+
+  render(active) {
     this.options = [];
-    if (words.length === 0) return this.open(false);
-    const group = (kind, found, most, option) =>
-      found.length && [
-        this.remark(model.counted(found.length, kind)),
-        found.slice(0, most).map(option),
-      ];
-    const entities = group(
-      "entity",
-      this.entities(words.join(" "), words),
-      MOST_MATCHES.entities,
-      (entity) => {
-        const name = model.entities.names[entity];
-        const identifier = (model.entities.iris[entity] ?? name).split(/[/#]/).at(-1);
-        return this.option(name, name.endsWith(identifier) ? "" : identifier, () =>
-          actions.choose(entity),
-        );
-      },
-    );
-    const clusters = group("cluster", this.clusters(words), MOST_MATCHES.clusters, (cluster) => {
-      const size = number(model.clusters.sizes[cluster]);
-      return this.option(model.label(cluster), size, () => {
-        actions.select(cluster);
-        actions.leave();
-      });
+    const groups = this.found.map((group) => {
+      const shown = group.items.slice(0, group.shown).map(group.option);
+      const left = group.items.length - shown.length;
+      const position = this.options.length;
+      const extend = () => {
+        group.shown += Math.min(3 * group.shown, 50);
+        this.render(position);
+      };
+      const more = left && this.option("li.more", `${number(left)} more`, extend);
+      return [this.remark(group.title), shown, more];
     });
-    fill(
-      this.list,
-      entities,
-      clusters,
-      !entities && !clusters && this.remark("Nothing in this file matches"),
-    );
+    const hint = this.model.wording.remarks.facts ?? "";
+    const nothing = () => this.remark(`Nothing in this file matches. ${hint}`);
+    fill(this.list, groups.length ? groups : nothing());
     this.open(true);
-    this.activate(0);
+    this.activate(active);
+  }
+
+  factOption(facts) {
+    const { model } = this;
+    const columns = facts.map((fact) => model.columns[fact]);
+    const set = intersection(this.within, columns);
+    const size = facts.length > 1 || this.picked ? sizeOf(set) : model.attributes.sizes[facts];
+    const preview = size > 0 && listing(model.namesOf(listed(set, PREVIEWED)), size);
+    const pick = () => this.actions.pick([...(this.picked?.facts ?? []), ...facts]);
+    return this.match(sentence(model.joined(facts)), preview, number(size), pick);
+  }
+
+  entityOption(entity) {
+    const name = this.model.entities.names[entity];
+    const identifier = localName(this.model.iri(entity));
+    const aside = !spaced(name).includes(spaced(identifier)) && identifier;
+    return this.match(isolated(name), null, aside, () => this.actions.choose(entity));
+  }
+
+  clusterOption({ cluster, name, examples }) {
+    const size = this.model.clusters.sizes[cluster];
+    const select = () => this.actions.select(cluster);
+    return this.match(sentence(name), listing(examples, size), number(size), select);
+  }
+
+  match(text, preview, aside, act) {
+    const content = [
+      element("span", {}, text),
+      element("small", {}, aside),
+      preview && element("p", {}, preview),
+    ];
+    return this.option("li", content, () => {
+      this.input.value = "";
+      this.update();
+      act();
+      // On a phone, the keyboard would cover the answer.
+      if (matchMedia("(pointer: coarse)").matches) this.input.blur();
+    });
   }
 
   remark(text) {
     return element("li.remark", { role: "presentation" }, text);
   }
 
-  option(text, aside, act) {
+  option(selector, content, onclick) {
     const position = this.options.length;
-    const onclick = () => {
-      this.input.value = "";
-      this.update();
-      act();
-    };
     const onmousemove = () => this.activate(position);
     const attributes = { id: `match-${position}`, role: "option", onclick, onmousemove };
-    this.options.push(
-      element("li", attributes, element("span", {}, text), element("small", {}, aside)),
-    );
+    this.options.push(element(selector, attributes, content));
     return this.options[position];
   }
 

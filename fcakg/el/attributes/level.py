@@ -62,7 +62,7 @@ class Level:
     def tree(self, index: int) -> Tree:
         """The tree of one attribute."""
         if index not in self._trees:
-            self._trees[index] = self._cook(self.recipes[index])
+            self._trees[index] = self.cook(self.recipes[index])
         return self._trees[index]
 
     def holding(self, members: Bits) -> Ids:
@@ -91,7 +91,8 @@ class Level:
         every = np.concatenate([self.columns, columns])
         return Level(self.nodes, every, costs, recipes, self.below, self.exact, dict(self._trees))
 
-    def _cook(self, recipe: Recipe) -> Tree:
+    def cook(self, recipe: Recipe) -> Tree:
+        """The tree that a recipe makes."""
         if isinstance(recipe, Tree):
             return recipe
         assert self.below is not None

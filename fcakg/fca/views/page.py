@@ -31,6 +31,7 @@ _NOUNS = {
     "cluster": ("concept", "concepts"),
     "entity": ("object", "objects"),
     "member": ("extent", "extent"),
+    "fact": ("attribute", "attributes"),
 }
 
 
@@ -121,8 +122,11 @@ def page(lattice: "Lattice", k: int, max_concepts: int | None, title: str | None
     height, width = context.shape
     most = fitting(MOST_CONCEPTS, height)
     most = most if max_concepts is None else whole_number("max_concepts", max_concepts, 1)
-    summary = lattice.summary(min(whole_number("k", k, 1), most))
-    selection = Selection.of(lattice, summary.extents(), most)
+    if whole_number("k", k, 1) >= len(lattice) > most:
+        largest = list(range(most))
+        selection = Selection(lattice.extents(largest), [*largest], largest, len(lattice))
+    else:
+        selection = Selection.of(lattice, lattice.summary(min(k, most)).extents(), most)
 
     intents = intents_of(context, selection.extents)
     needed = np.bitwise_or.reduce(intents[selection.extents.any(axis=1)], axis=0)

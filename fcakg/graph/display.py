@@ -1,0 +1,67 @@
+"""Names for pictures and pages, where they are only read and never parsed."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Self
+from urllib.parse import unquote
+
+from fcakg.graph.names import Kind, Names, local_name
+
+
+@dataclass(frozen=True, eq=False)
+class DisplayNames(Names):
+    """Namesakes are told apart by a part of their IRIs, and no name has an IRI or its escapes.
+
+    >>> import fcakg
+    >>> graph = fcakg.Graph.from_triples([("http://a.org/1%202/x", "r", "http://a.org/3/x")])
+    >>> DisplayNames.of(fcakg.graph.sources.index_of(graph).names).show("http://a.org/1%202/x")
+    'x (1 2)'
+    """
+
+    #: For each name that several terms have, what tells each apart.
+    _marks: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, names: Names) -> Self:
+        """The same names, sharing what is slow to build."""
+        given = names.terms, names.labels, names.declared_prefixes, names.data_roles, names.same
+        return cls(*given, _directories=names._directories)
+
+    def plain(self, term: str) -> str:
+        name = super().plain(term)
+        # Some graphs give each thing its own IRI as its label.
+        return local_name(name) or name if re.fullmatch(r"\w+://\S+", name) else name
+
+    def told_apart(self, terms: list[str]) -> list[str]:
+        """A name for each of some entities, no two the same."""
+        names = list(map(self.plain, terms))
+        namesakes: dict[str, list[str]] = {}
+        for name, term in zip(names, terms, strict=True):
+            namesakes.setdefault(name, []).append(term)
+        marks = {name: _marks(name, own) for name, own in namesakes.items() if len(own) > 1}
+        return [
+            f"{name} ({marks[name][term]})" if name in marks else name
+            for name, term in zip(names, terms, strict=True)
+        ]
+
+    def _unambiguous(self, term: str, kind: Kind) -> str:
+        name = self.plain(term)
+        if (name, kind) not in self._marks:
+            rivals = [other for other in self.matches(name, kind) if self.plain(other) == name]
+            self._marks[name, kind] = _marks(name, rivals) if len(rivals) > 1 else {}
+        mark = self._marks[name, kind].get(term)
+        if mark and kind != "entity" and mark != local_name(term):
+            prefix, colon, _ = self.abbreviate(term).partition(":")
+            mark = prefix if colon and prefix in self.prefixes else mark
+        return f"{name} ({mark})" if mark else name
+
+
+def _marks(name: str, terms: list[str]) -> dict[str, str]:
+    """For each term, the last part of its IRI that no other has, or else its number."""
+    parts = [dict.fromkeys(map(unquote, re.split("[/#:]+", term)[::-1])) for term in terms]
+    tally = Counter(part for own in parts for part in own) + Counter(["", name, "http", "https"])
+    return {
+        term: next((" ".join(part.split()) for part in own if tally[part] == 1), f"no. {number}")
+        for number, (term, own) in enumerate(zip(terms, parts, strict=True), 1)
+    }
