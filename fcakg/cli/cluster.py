@@ -83,9 +83,9 @@ def command(
             note("Try `fcakg discover`: it picks values, inverses and ranges itself.")
     remark(result.notes)
     if svg:
-        summary.to_svg(svg, k=top)
+        summary.to_svg(svg, k=top, syntax=syntax)
     if picture:
-        summary.diagram(top).save(picture)
+        summary.diagram(top, syntax).save(picture)
     if html:
         result.to_html(html, k=top)
     if owl:

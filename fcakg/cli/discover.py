@@ -62,9 +62,9 @@ def command(
         say(result.outline(top, shutil.get_terminal_size((110, 0)).columns, syntax))
         remark(result.notes)
     if svg:
-        result.to_svg(svg)
+        result.to_svg(svg, syntax=syntax)
     if picture:
-        result.diagram().save(picture)
+        result.diagram(syntax=syntax).save(picture)
     if html:
         result.to_html(html, k=top)
     if csv:

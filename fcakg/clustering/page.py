@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fcakg.clustering.page_report import page_report
 from fcakg.clustering.scope import Scope
 from fcakg.core import progress
 from fcakg.core.bits import Bits
@@ -41,14 +42,19 @@ def page(result: "Clustering", k: int, max_clusters: int | None, title: str | No
     selection = Selection.of(result.lattice, summary.lattice.extents(), most, scope.level.costs)
     trees = _trees(result, summary, selection)
     names = DisplayNames.of(scope.graph.names)
-    facts, complete = _facts(scope, (part for tree in trees for part in tree.conjuncts))
+    told = None if result._kinds is None else result if len(result) <= most else summary
+    typical = [fact.tree for found in told or () for fact, _ in found.typical]
+    facts, complete = _facts(scope, [part for tree in trees for part in tree.conjuncts] + typical)
     positions = {fact: at for at, fact in enumerate(facts)}
     conjuncts = [[positions[part] for part in tree.conjuncts] for tree in trees]
 
-    holds = selection.holds("cluster")
-    if result.is_summary:
+    holds, heading, report = selection.holds("cluster"), "Clusters of", None
+    if told is not None:
+        places = {extent.tobytes(): at for at, extent in enumerate(selection.extents)}
+        holds, heading, report = "", "Report on", page_report(told, names, places, positions)
+    elif result.is_summary:
         holds = f"This file holds {counted(selection.held, 'cluster')} of the summary."
-    title = title or " of ".join(filter(None, ["Clusters", scope.graph.source]))
+    title = title or f"{heading} {scope.graph.source or 'a graph'}"
     return Page(
         Wording(title, result.status, holds, "result", _NOUNS, _remarks(scope)),
         _entities(scope, names, selection),
@@ -56,6 +62,8 @@ def page(result: "Clustering", k: int, max_clusters: int | None, title: str | No
         selection.clusters(conjuncts, _descriptions(scope, names, trees)),
         exact=result.tolerance == 1,
         whole=result.tolerance == 1 and selection.held == result.total,
+        opening="map" if report is None else "report",
+        report=report,
     )
 
 
@@ -73,7 +81,8 @@ def _remarks(scope: Scope) -> dict[str, str]:
 def _trees(result: "Clustering", summary: "Clustering", selection: Selection) -> list[Tree]:
     """The description of each cluster. The summary's read as they do in print and in pictures."""
     known = {found._extent.tobytes(): found.description.tree for found in summary}
-    known[summary[0]._extent.tobytes()] = result._scope.common()
+    if not summary[0]._is_kind:
+        known[summary[0]._extent.tobytes()] = result._scope.common()
 
     def tree(extent: Bits, index: int | None) -> Tree:
         if extent.tobytes() in known:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from fcakg.clustering import page, report, saved, views
+from fcakg.clustering import page, picture, report, saved, views
 from fcakg.clustering.advice import lacks
 from fcakg.clustering.clusters import Cluster
 from fcakg.clustering.scope import Scope
@@ -194,11 +194,12 @@ class Clustering(Drawable, Listing[Cluster]):
             return report.report(self.summary(k), width, syntax or "english")
         return views.outline(self.summary(k), width, syntax or "dl")
 
-    def diagram(self, k: int | None = None) -> Diagram:
-        """The Hasse diagram, with a card for each cluster.
+    def diagram(self, k: int | None = None, syntax: str | None = None) -> Diagram:
+        """The Hasse diagram from left to right, with a card for each cluster.
 
         Args:
             k: The most clusters to draw. By default, a result of over 30 is drawn as a summary.
+            syntax: As for `outline`.
 
         Returns:
             What `to_svg` and the other pictures show.
@@ -208,7 +209,7 @@ class Clustering(Drawable, Listing[Cluster]):
         >>> len(result.diagram(k=5).nodes)
         5
         """
-        return views.diagram(self, k)
+        return picture.diagram(self, k, syntax or ("dl" if self._kinds is None else "english"))
 
     to_svg, to_png, to_pdf, to_dot, to_tikz = picture_methods(diagram)
 
@@ -295,13 +296,13 @@ class Clustering(Drawable, Listing[Cluster]):
         max_clusters: int | None = None,
         title: str | None = None,
     ) -> str | None:
-        """An explorer in one file, which needs no network.
+        """An explorer in one file, which needs no network. That of `discover` opens on a report.
 
         Args:
             path: The file to write.
             k: The size of the summary that it opens on.
             max_clusters: The most clusters that it holds. By default, 5,000.
-            title: Its heading.
+            title: Its heading. By default, it names the graph's source.
 
         Returns:
             The text, if there is no path.

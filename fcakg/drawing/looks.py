@@ -64,7 +64,8 @@ def tone(node_tone: int) -> tuple[str, str]:
 
 def card(node: Node, room: float = CARD_ROOM, least_width: float = 0) -> Figure:
     """Title and weight bar, the lines with a hanging indent, then the footer."""
-    titles = text.wrap(node.title, TITLE_SIZE * text.BOLD_WIDENING, room, 3)
+    bar = BAR + 6 if node.weight else 0
+    titles = text.wrap(node.title, TITLE_SIZE * text.BOLD_WIDENING, room - bar, 3)
     lines = [
         (INDENT * (position > 0), part)
         for line in _shown(node.lines)
@@ -72,7 +73,7 @@ def card(node: Node, room: float = CARD_ROOM, least_width: float = 0) -> Figure:
     ]
     title_width = _widest(titles, TITLE_SIZE * text.BOLD_WIDENING)
     inner = max(
-        title_width + (BAR + 6 if node.weight else 0),
+        title_width + bar,
         min(text.width(node.footer, FOOTER_SIZE) + 1, 0.8 * room),
         least_width - 2 * PADDING,
         *(indent + text.width(line, LINE_SIZE) for indent, line in lines),

@@ -41,6 +41,12 @@ def printable(text: str, most: int = MOST_CHARACTERS) -> str:
     return _UNPRINTABLE.sub(" ", cut_short(text, most))
 
 
+def isolated(name: str) -> str:
+    """A name that keeps its own direction in a list, if it runs from right to left."""
+    is_leftward = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name)
+    return f"\u2068{name}\u2069" if is_leftward else name
+
+
 def width(text: str, size: float) -> float:
     """The width of a line in points."""
     return size * sum(_EMS.get(letter) or _ems(letter) for letter in text)

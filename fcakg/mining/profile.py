@@ -94,6 +94,17 @@ class ClassProfile:
         found = (_property(self._census, use) for use in self._census.usages(self._kind.members))
         return tuple(sorted(found, key=lambda part: (-part.count, part.name)))
 
+    def _table(self, most: int | None) -> list[list[str]]:
+        """The first properties as text, under a header."""
+        rows, shown = [["property", "entities", "values", "what they are"]], self.properties[:most]
+        for part in shown:
+            low, high = part.cardinality
+            count = f"{low:,}" + f" to {high:,}" * (high > low)
+            rows.append([part.name, percent(part.coverage), count, _values(part)])
+        if rarer := len(self.properties) - len(shown):
+            rows.append([f"and {rarer:,} rarer", "", "", ""])
+        return rows
+
     def __repr__(self) -> str:
         return f"<{self.name}: {counted(self.size, 'entity')}>"
 
@@ -215,12 +226,7 @@ class Profile(Drawable, Result):
         for found in shown:
             labelled = f"{percent(found.labelled / found.size)} have a label" * (found.labelled > 0)
             rows.append([found.name, f"{found.size:,}", "", labelled])
-            for part in found.properties[:most]:
-                low, high = part.cardinality
-                count = f"{low:,}" + f" to {high:,}" * (high > low)
-                rows.append([f"  {part.name}", percent(part.coverage), count, _values(part)])
-            if rarer := len(found.properties[len(found.properties[:most]) :]):
-                rows.append([f"  and {rarer:,} rarer", "", "", ""])
+            rows += [[f"  {name}", *rest] for name, *rest in found._table(most)[1:]]
         return Excerpt(rows if shown else [], self._heading(len(shown)))
 
 

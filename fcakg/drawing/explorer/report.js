@@ -2,6 +2,8 @@
 
 const FIRST_ENTRIES = 40;
 const DEEPEST_INDENT = 4;
+/** The library sizes its text for print. */
+const PICTURE_SCALE = 1.4;
 
 class Report {
   /** `actions` has `select(cluster)` and `pick(facts)`. */
@@ -42,14 +44,15 @@ class Report {
   }
 
   parts({ chapters, picture, appendices, notes }) {
+    const remarked = (text) => note(sentence(`${capitalised(text)}.`));
     const parts = [
       ...chapters.map(({ title, entries }, at) => [
         title,
         at === 0 && picture && this.picture(picture, entries),
         pagedList("entries", entries, FIRST_ENTRIES, (entry) => this.entry(entry)),
       ]),
-      ...appendices.map(({ title, remark, tables }) => [title, note(remark), this.tables(tables)]),
-      notes.length && ["Notes", notes.map((text) => note(sentence(`${capitalised(text)}.`)))],
+      ...appendices.map(({ title, remark, tables }) => [title, remarked(remark), this.tables(tables)]),
+      notes.length && ["Notes", notes.map(remarked)],
     ].filter(Boolean);
     const sections = parts.map(([title, ...content]) =>
       element("section", {}, element("h2", {}, sentence(title)), content),
@@ -68,6 +71,7 @@ class Report {
       nodes[at].classList.add("linked");
       nodes[at].addEventListener("click", () => this.actions.select(cluster));
     });
+    drawn.style.width = `${PICTURE_SCALE * drawn.getAttribute("width")}px`;
     return element("figure.paper", {}, drawn);
   }
 
@@ -82,7 +86,7 @@ class Report {
     const head = element(
       "button.head",
       { onclick: () => actions.select(cluster) },
-      element("span.text", {}, sentence(heading), is_new && element("span.badge", news, "new")),
+      element("span.text", {}, sentence(heading), is_new && element("span.badge", news, "+ new")),
       amount(number(size), model.share(size)),
     );
     return element(
@@ -91,8 +95,8 @@ class Report {
       head,
       description && element("p", {}, sentence(capitalised(description))),
       links.map((link) => element("p", {}, sentence(link))),
-      typical.length && element("div.traits", {}, typical.map(trait)),
-      size && element("p.examples", {}, listing(model.examples(cluster), size)),
+      typical.length && element("div.traits", {}, element("i", {}, "Typical"), typical.map(trait)),
+      size && element("p.examples", {}, model.report && "Such as ", listing(model.examples(cluster), size)),
     );
   }
 

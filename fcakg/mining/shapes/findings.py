@@ -148,6 +148,14 @@ class Findings(Listing[Finding]):
             )
         return self._constraints[breach]
 
+    def _grouped(self, k: int, each: int) -> Iterator[tuple[Constraint, int, list[Finding]]]:
+        """For the first k causes, the main rule, the number of its findings, and the first few."""
+        breach = 0
+        for cause in self._causes[:k]:
+            start, count = int(self._starts[breach]), len(cause[0].foci)
+            yield self._constraint(cause[0]), count, self[start : start + min(each, count)]
+            breach += len(cause)
+
     def _excerpt(self, k: int | None = SHOWN) -> Excerpt:
         rows = [
             [cause[0].shape.severity, f"{sum(len(it.foci) for it in cause):,}", self._line(cause)]
