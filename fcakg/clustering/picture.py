@@ -55,7 +55,7 @@ def _card(
     parts = found.added.tree.conjuncts if found.index else ()
     parts = parts or whole.conjuncts
     lines = tuple(map(English(names).clause if syntax == "english" else written, parts))
-    members = [isolated(names.show(term)) for term in examples]
+    members = list(map(isolated, dict.fromkeys(map(names.plain, examples))))
     size = counted(found.size, "entity")
     title, start = ("+ " * found.is_new + heading, f"{size}: ") if heading else (size, "")
     footer = start + fitting(members[:_EXAMPLES], found.size, _FOOTER - len(start))

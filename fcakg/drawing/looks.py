@@ -74,7 +74,7 @@ def card(node: Node, room: float = CARD_ROOM, least_width: float = 0) -> Figure:
     title_width = _widest(titles, TITLE_SIZE * text.BOLD_WIDENING)
     inner = max(
         title_width + bar,
-        min(text.width(node.footer, FOOTER_SIZE) + 1, 0.8 * room),
+        min(text.width(node.footer, FOOTER_SIZE) + 1, room),
         least_width - 2 * PADDING,
         *(indent + text.width(line, LINE_SIZE) for indent, line in lines),
     )

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import chain, count
 from typing import Self
 from urllib.parse import unquote
 
@@ -41,7 +42,7 @@ class DisplayNames(Names):
             namesakes.setdefault(name, []).append(term)
         marks = {name: _marks(name, own) for name, own in namesakes.items() if len(own) > 1}
         return [
-            f"{name} ({marks[name][term]})" if name in marks else name
+            _marked(name, marks.get(name, {}).get(term))
             for name, term in zip(names, terms, strict=True)
         ]
 
@@ -54,14 +55,20 @@ class DisplayNames(Names):
         if mark and kind != "entity" and mark != local_name(term):
             prefix, colon, _ = self.abbreviate(term).partition(":")
             mark = prefix if colon and prefix in self.prefixes else mark
-        return f"{name} ({mark})" if mark else name
+        return _marked(name, mark)
+
+
+def _marked(name: str, mark: str | None) -> str:
+    return f"{name} ({mark})" if mark else name
 
 
 def _marks(name: str, terms: list[str]) -> dict[str, str]:
-    """For each term, the last part of its IRI that no other has, or else its number."""
+    """For each term, the last part of its IRI that no other has. Those with none are numbered."""
     parts = [dict.fromkeys(map(unquote, re.split("[/#:]+", term)[::-1])) for term in terms]
-    tally = Counter(part for own in parts for part in own) + Counter(["", name, "http", "https"])
-    return {
-        term: next((" ".join(part.split()) for part in own if tally[part] == 1), f"no. {number}")
-        for number, (term, own) in enumerate(zip(terms, parts, strict=True), 1)
-    }
+    tally, idle = Counter(chain(*parts)), ("", "http", "https", name.casefold())
+    numbers = chain([""], (f"no. {number}" for number in count(2)))
+    marks = {}
+    for term, own in zip(terms, parts, strict=True):
+        unique = (part for part in own if tally[part] == 1 and part.casefold() not in idle)
+        marks[term] = " ".join(next(unique, "").split()) or next(numbers)
+    return marks

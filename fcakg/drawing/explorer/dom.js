@@ -49,9 +49,13 @@ const listing = (names, total = 0) => [
   total > names.length && ",\u00a0…",
 ];
 
-/** A picture that the library drew. Its text is escaped there. */
-const picture = (source) =>
-  document.adoptNode(new DOMParser().parseFromString(source, "image/svg+xml").documentElement);
+/** A picture that the library drew, without its paper. Its text is escaped there. */
+function picture(source) {
+  const drawn = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+  drawn.querySelector(":scope > rect").remove();
+  drawn.removeAttribute("role");
+  return document.adoptNode(drawn);
+}
 
 const note = (...content) => element("p.note", {}, content);
 

@@ -12,10 +12,8 @@ class LineDiagram {
     Object.assign(this, { model, actions, view: byId("diagram") });
     this.camera = new Camera(this.view, 2);
     this.drawn = picture(model.diagram.picture);
-    this.drawn.querySelector(":scope > rect").remove();
     this.drawn.querySelector(".caption")?.remove();
     this.drawn.removeAttribute("style");
-    this.drawn.removeAttribute("role");
     const edges = this.drawn.querySelector(".edges");
     const stroke = edges.querySelector("path")?.getAttribute("stroke") ?? "none";
     this.edges = element("path", { fill: "none", stroke });

@@ -118,7 +118,7 @@ class Explorer {
     const { cluster, against } = selection;
     fill(
       byId("chosen"),
-      against && chip(`against: ${nameOf(model, model.group(against))}`, { against: null }),
+      against && chip(`A: ${nameOf(model, model.group(against))}`, { against: null }),
       chips("facts", (fact) => model.factName(fact)),
       chips("entities", (entity) => model.entities.names[entity]),
       cluster !== null && chip(nameOf(model, this.group), { cluster: null }, "cluster"),

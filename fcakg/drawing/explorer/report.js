@@ -1,6 +1,8 @@
 // The view to read from top to bottom: the report of `discover`, or else the summary as a list.
 
 const FIRST_ENTRIES = 40;
+const FIRST_TABLES = 12;
+const OPEN_LINES = 25;
 const DEEPEST_INDENT = 4;
 /** The library sizes its text for print. */
 const PICTURE_SCALE = 1.4;
@@ -100,16 +102,18 @@ class Report {
     );
   }
 
-  /** Tables that fold under their titles. The first is open. */
+  /** Tables that fold under their titles. The first are open. */
   tables(tables) {
     const line = (cells, tag) =>
       element("tr", {}, ...cells.map((cell) => element(tag, {}, sentence(cell))));
-    return pagedList("tables", tables, 12, (table) => {
-      const { title, aside, rows } = table;
+    let lines = 0;
+    return pagedList("tables", tables, FIRST_TABLES, ({ title, aside, rows }) => {
       const [head, ...body] = rows;
+      const state = lines < OPEN_LINES ? { open: "" } : {};
+      lines += 1 + rows.length;
       return element(
         "details",
-        table === tables[0] ? { open: "" } : {},
+        state,
         element("summary", {}, sentence(title), " ", element("span.count", {}, aside)),
         body.length &&
           element("table", {}, line(head, "th"), ...body.map((cells) => line(cells, "td"))),
