@@ -12,7 +12,6 @@ class LineDiagram {
     Object.assign(this, { model, actions, view: byId("diagram") });
     this.camera = new Camera(this.view, 2);
     this.drawn = picture(model.diagram.picture);
-    this.drawn.querySelector(".caption")?.remove();
     this.drawn.removeAttribute("style");
     const edges = this.drawn.querySelector(".edges");
     const stroke = edges.querySelector("path")?.getAttribute("stroke") ?? "none";
