@@ -1,4 +1,4 @@
-"""Writing the explorer, using it in headless Chromium, and drawing pictures."""
+"""Writing the explorer, using it in headless browsers, and drawing pictures."""
 
 import numpy as np
 import pytest
@@ -6,33 +6,50 @@ import pytest
 import fcakg
 from bench.generate import generate
 from tests.conftest import ROOT
-from tests.drawing.explorer.browser import chromium, loaded
+from tests.drawing.explorer.browser import PROGRAMS, loaded, window
 
 EU = ROOT / "examples" / "wikidata_eu"
-#: Times some steps in the page, from the event to the end of layout, in milliseconds.
-STEPS = """() => {
-  const timed = (act) => {
+#: For each kind of step, the slowest in milliseconds, from the event to the end of layout.
+STEPS = """async () => {
+  const slowest = {};
+  const timed = async (kind, act) => {
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     const start = performance.now();
     act();
     document.body.getBoundingClientRect();
-    return performance.now() - start;
+    slowest[kind] = Math.max(slowest[kind] ?? 0, Math.round(performance.now() - start));
   };
-  const box = document.querySelector("#search");
-  const type = (text) => { box.value = text; box.dispatchEvent(new Event("input")) };
-  const cards = () => document.querySelectorAll(".card");
-  const slowest = (times) => Math.round(Math.max(...times));
-  const select = slowest([...cards()].map((card) => timed(() => card.click())));
-  const search = slowest(["a", "e", "1"].map((text) => timed(() => type(text))));
-  const members = () => document.querySelectorAll(".members button");
-  const compare = slowest([0, 1].map((at) => {
-    cards()[cards().length - 1].click();
-    return timed(() => members()[at].click());
-  }));
-  const expansions = [];
-  for (let knob; cards().length < 200 && (knob = document.querySelector(".knob.children")); ) {
-    expansions.push(timed(() => knob.click()));
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const click = (kind, target) => target && timed(kind, () => target.click());
+  const button = (name) => all("button").find((one) => one.textContent === name);
+  const type = (kind, box, text) =>
+    box && timed(kind, () => { box.value = text; box.dispatchEvent(new Event("input")) });
+  const search = (text) => type("search", all("#search")[0], text);
+
+  await click("view", button("Map"));
+  for (const card of all(".card")) await click("select", card);
+  for (const text of ["a", "e", "1", "is a", "has and 1", "a and e and 1", "no such thing"]) {
+    await search(text);
   }
-  return { select, search, compare, expand: slowest(expansions), cards: cards().length };
+  await click("pick", button("Clear"));
+  for (let step = 0; step < 3; step++) await click("pick", all(".facts .row")[0]);
+  await click("pick", all(".chip button")[0]);
+  await click("select", all(".card[data-cluster='0']")[0]);
+  for (const box of all(".filter")) for (const text of "1ea") await type("filter", box, text);
+  await click("more", all("#panel .more")[0]);
+  await click("contrast", button("Contrast"));
+  await click("contrast", all("#panel .row")[0]);
+  await click("pick", button("Clear"));
+  for (const at of [0, 1]) {
+    await click("select", all(".card[data-cluster='0']")[0]);
+    await click("compare", all(".members button")[at]);
+  }
+  await click("pick", button("Clear"));
+  for (let knob; all(".card").length < 200 && ([knob] = all(".knob.children"), knob); ) {
+    await click("expand", knob);
+  }
+  await timed("back", () => window.dispatchEvent(new Event("popstate")));
+  return slowest;
 }"""
 
 
@@ -49,6 +66,14 @@ def codex_s(data_folder):
 
 def generated_40_000(data_folder):
     return fcakg.cluster(generate(400_000), max_clusters=100_000)
+
+
+def report_of_40_000(data_folder):
+    return fcakg.discover(generate(400_000))
+
+
+def values_of_40_000(data_folder):
+    return fcakg.cluster(generate(400_000), 1, values=True)
 
 
 def generated_400_000(data_folder):
@@ -68,6 +93,8 @@ def mushroom(data_folder):
         eu,
         codex_s,
         pytest.param(generated_40_000, marks=pytest.mark.large),
+        pytest.param(report_of_40_000, marks=pytest.mark.large),
+        pytest.param(values_of_40_000, marks=pytest.mark.large),
         pytest.param(generated_400_000, marks=pytest.mark.large),
         mushroom,
     ],
@@ -84,11 +111,12 @@ def test_writing(benchmark, result, tmp_path):
     benchmark.extra_info.update(result=repr(result), megabytes=file.stat().st_size / 1e6)
 
 
-def test_opening_and_exploring(benchmark, result, tmp_path):
+@pytest.mark.parametrize("browser", PROGRAMS)
+def test_opening_and_exploring(benchmark, result, browser, tmp_path):
     file = tmp_path / "explorer.html"
     result.to_html(file)
-    with chromium() as browser:
-        tab = browser.new_page()
+    with window(browser) as running:
+        tab = running.new_page()
         benchmark.pedantic(loaded, (tab, file.as_uri()), rounds=3)
         benchmark.extra_info.update(holds=tab.inner_text("#holds"), slowest_ms=tab.evaluate(STEPS))
 

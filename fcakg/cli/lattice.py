@@ -222,7 +222,8 @@ def command(
         if picture:
             diagram.save(picture)
     if html:
-        lattice.to_html(html, k=SUMMARY_SIZE if top is None else top or len(lattice), title=file.name)
+        k = SUMMARY_SIZE if top is None else top or len(lattice)
+        lattice.to_html(html, k=k, title=file.name, positions=positions)
     if rules is None:
         print_concepts(lattice, top, csv, json)
     else:

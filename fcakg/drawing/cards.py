@@ -32,7 +32,7 @@ def in_columns(nodes: Sequence[looks.Node], edges: Sequence[Edge]) -> Cards:
     for node, column, y in zip(nodes, layout.column, layout.y, strict=False):
         left, right = layout.sides[column]
         figures.append(looks.card(node, ROOM, right - left))
-        origins.append(((left + right) / 2, y - figures[-1].size.below / 2))
+        origins.append(((left + right) / 2, y - figures[-1].size.height / 2))
     parents = sorted({upper for upper, _ in edges}, key=origins.__getitem__)
     hues = {parent: HUES[at % len(HUES)] for at, parent in enumerate(parents)}
     routes = _routes(layout, [figure.size for figure in figures])
@@ -56,7 +56,7 @@ def _routes(layout: Arrangement, sizes: Sequence[Size]) -> list[tuple[Point, ...
             return layout.y[place]
         side = neighbours[place, layout.column[towards] > layout.column[place]]
         rank = sum(layout.y[other] < layout.y[towards] for other in side)
-        pitch = min(8, 0.8 * sizes[place].below / len(side))
+        pitch = min(8, 0.8 * sizes[place].height / len(side))
         return layout.y[place] + pitch * (rank - (len(side) - 1) / 2)
 
     routes = []

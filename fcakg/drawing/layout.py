@@ -26,11 +26,10 @@ _graphviz = threading.Lock()
 
 @dataclass(frozen=True)
 class Size:
-    """The room that a node needs around its origin."""
+    """The room that a card needs."""
 
     width: float
-    above: float
-    below: float
+    height: float
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def arrange(sizes: Sequence[Size], edges: Sequence[Edge]) -> Arrangement:
     column = depths(len(sizes), edges)
     paths = [_path(column, *sorted(ends, key=column.__getitem__)) for ends in edges]
     steps = [step for path in paths for step in pairwise(path)]
-    heights = [size.above + size.below for size in sizes] + [0.0] * (len(column) - len(sizes))
+    heights = [size.height for size in sizes] + [0.0] * (len(column) - len(sizes))
     wanted = _aligned(heights, steps) if len(steps) <= GRAPHVIZ_STEPS else _swept(column, steps)
     y, height = _squeezed(wanted, heights, column)
     if column.count(0) == 1:
@@ -92,12 +91,15 @@ def placed_by_graphviz(source: str) -> Any:
 
 
 def _aligned(heights: list[float], steps: list[Edge]) -> list[float]:
-    """The y of each place, with few crossings and short edges."""
+    """The y of each place, with few crossings and short edges. Graphviz takes columns for rows."""
     source = [
         f"digraph {{ nodesep={GAP / POINTS_PER_INCH:.3f} splines=none mclimit=2",
         'node [shape=box fixedsize=true label=""]',
         *(f"{a} -> {b} [weight={1 if heights[a] or heights[b] else 4}]" for a, b in steps),
-        *(f"{place} [width={height / POINTS_PER_INCH:.3f}]" for place, height in enumerate(heights)),
+        *(
+            f"{place} [width={height / POINTS_PER_INCH:.3f}]"
+            for place, height in enumerate(heights)
+        ),
         "}",
     ]
     placed = placed_by_graphviz("\n".join(source))["objects"]
@@ -106,7 +108,7 @@ def _aligned(heights: list[float], steps: list[Edge]) -> list[float]:
 
 
 def _swept(column: list[int], steps: list[Edge]) -> list[float]:
-    """A rougher y for each place: columns are sorted by their neighbours' mean, down and up again."""
+    """A rougher y for each place: columns are sorted by their neighbours' mean, to and fro."""
     lines: list[list[int]] = [[] for _ in range(max(column) + 1)]
     for place, level in enumerate(column):
         lines[level].append(place)

@@ -1,16 +1,14 @@
-"""How one node looks: a card of text, or the labelled dot of a classic line diagram."""
+"""The nodes and colours of pictures, and how a card looks."""
 
-import math
 from dataclasses import dataclass
 
 from fcakg.drawing import text
 from fcakg.drawing.layout import Size
-from fcakg.drawing.shapes import WHITE, Box, Shape, Text
+from fcakg.drawing.shapes import Box, Shape, Text
 
 INK = "#1b2430"
 MUTED = "#566170"
 ACCENT = "#2b5f9e"
-PATCH = WHITE + "e0"
 EDGE = "#8993a1"
 #: Fill and outline of each tone. They differ in lightness too, for grey print.
 TONES = (
@@ -25,7 +23,6 @@ LINE_SIZE = 10
 FOOTER_SIZE = 8.5
 LEADING = 1.3
 CARD_ROOM = 165
-DOT_ROOM = 110
 PADDING = 7
 INDENT = 8
 BAR = 48
@@ -51,7 +48,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Figure:
-    """The shapes of a node around the origin, and the room that they need."""
+    """The shapes of a card, whose origin is the middle of its top, and the room that they need."""
 
     size: Size
     shapes: list[Shape]
@@ -107,41 +104,7 @@ def card(node: Node, room: float = CARD_ROOM, least_width: float = 0) -> Figure:
     for footer in footers:
         shapes.append(Text(left, y + FOOTER_SIZE, footer, FOOTER_SIZE, MUTED, italic=True))
         y += LEADING * FOOTER_SIZE
-    return Figure(Size(width, 0, height), shapes)
-
-
-def dot(node: Node) -> Figure:
-    """A dot whose area grows with the weight, filled if it has lines above it."""
-    radius = 4 + 3 * math.sqrt(min(1, max(0, node.weight)))
-    above = [
-        part for line in _shown(node.lines) for part in text.wrap(line, LINE_SIZE, DOT_ROOM, 3)
-    ]
-    below = text.wrap(node.footer, LINE_SIZE, DOT_ROOM, MOST_LINES)
-    step = 1.2 * LINE_SIZE
-    fill, outline = tone(node.tone) if node.tone else (ACCENT if above else WHITE, INK)
-    shapes = [
-        *_label(above, -radius - 2 - step * len(above), step, ACCENT, italic=False),
-        *_label(below, radius + 2, step, INK, italic=True),
-        Box(-radius, -radius, 2 * radius, 2 * radius, radius, fill, outline),
-    ]
-    beside = text.wrap(node.title, FOOTER_SIZE, DOT_ROOM, 1)
-    for title in beside:
-        shapes.append(Box(radius + 2, -5, _widest(beside, FOOTER_SIZE) + 2, 10, 2, PATCH))
-        shapes.append(Text(radius + 3, 3, title, FOOTER_SIZE, MUTED))
-    width = max(_widest(above + below, LINE_SIZE), 2 * (radius + 3 + _widest(beside, FOOTER_SIZE)))
-    size = Size(width, radius + 2 + step * len(above), radius + 2 + step * len(below))
-    return Figure(size, shapes)
-
-
-def _label(lines: list[str], top: float, step: float, colour: str, italic: bool) -> list[Shape]:
-    """Centred lines, each on a patch that hides the edges behind it."""
-    patches: list[Shape] = []
-    words: list[Shape] = []
-    for position, line in enumerate(lines):
-        y, width = top + position * step, text.width(line, LINE_SIZE) + 2
-        patches.append(Box(-width / 2, y, width, step, 2, PATCH))
-        words.append(Text(0, y + 0.78 * step, line, LINE_SIZE, colour, "middle", italic=italic))
-    return patches + words
+    return Figure(Size(width, height), shapes)
 
 
 def _shown(lines: tuple[str, ...]) -> tuple[str, ...]:

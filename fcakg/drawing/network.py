@@ -19,7 +19,7 @@ class NetworkLayout:
         self.lines = [text.wrap(label, LABEL_SIZE, LABEL_ROOM, 3) for label in labels]
         statements = ["nodesep=0.3; ranksep=0.3; node [shape=box fixedsize=true label=<>]"]
         for node, size in enumerate(sizes):
-            width, height = size.width / POINTS_PER_INCH, size.below / POINTS_PER_INCH
+            width, height = size.width / POINTS_PER_INCH, size.height / POINTS_PER_INCH
             statements.append(f"{node} [width={width:.3f} height={height:.3f}]")
         for edge, ((source, target), lines) in enumerate(zip(edges, self.lines, strict=True)):
             width = round(max(text.width(line, LABEL_SIZE) for line in lines)) + 8

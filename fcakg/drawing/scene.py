@@ -39,7 +39,9 @@ def _network(diagram: "Diagram") -> Scene:
         for row, line in enumerate(label):
             baseline = y + looks.LEADING * LABEL_SIZE * (row + 0.75 - len(label) / 2)
             lines.append(Text(x, baseline, line, LABEL_SIZE, looks.ACCENT, "middle"))
-    tops = [(x, y - it.size.below / 2) for (x, y), it in zip(network.middles, figures, strict=True)]
+    tops = [
+        (x, y - it.size.height / 2) for (x, y), it in zip(network.middles, figures, strict=True)
+    ]
     return _framed(diagram, network.width, network.height, lines, figures, tops)
 
 

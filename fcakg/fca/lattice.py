@@ -431,6 +431,7 @@ class Lattice(Listing[Concept], Drawable):
         k: int = 20,
         max_concepts: int | None = None,
         title: str | None = None,
+        positions: Any = None,
     ) -> str | None:
         """Write an explorer that works offline, in one file.
 
@@ -439,6 +440,7 @@ class Lattice(Listing[Concept], Drawable):
             k: The page opens on `summary(k)`.
             max_concepts: The most concepts that it holds. By default, 5,000.
             title: Its heading.
+            positions: As for `diagram`. The page then opens on the line diagram.
 
         Returns:
             The text, if there is no path.
@@ -446,7 +448,7 @@ class Lattice(Listing[Concept], Drawable):
         >>> import fcakg
         >>> fcakg.Context.read("examples/tables/vehicles.csv").lattice().to_html("vehicles.html")
         """
-        return files.deliver(page(self, k, max_concepts, title).html(), path)
+        return files.deliver(page(self, k, max_concepts, title, positions).html(), path)
 
     def to_concepts(self) -> Any:
         """For the concepts library. An attribute that is named like an object gets a prime.

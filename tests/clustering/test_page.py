@@ -6,8 +6,10 @@ import rdflib
 
 import fcakg
 from fcakg import Graph
+from fcakg.clustering import page
 from fcakg.graph.iris import TYPE
 from tests.clustering.conftest import EU
+from tests.conftest import ROOT
 from tests.drawing.explorer.content import Content, covers
 
 
@@ -61,7 +63,7 @@ def test_queries_find_the_members_if_an_expression_chose_the_objects(eu):
     content, store = Content(result.to_html(max_clusters=5)), rdflib.Graph().parse(EU / "eu.ttl")
     queries = content.clusters["descriptions"]["SPARQL"]
     assert [{str(x) for (x,) in store.query(query)} for query in queries] == content.extents
-    assert content.wording["remarks"] == {}
+    assert "SPARQL" not in content.wording["remarks"]
 
 
 def test_a_cluster_that_sparql_cannot_name_says_so():
@@ -85,3 +87,52 @@ def test_the_command_writes_the_page(command, eu, tmp_path):
     file = tmp_path / "out.html"
     assert command("cluster", EU / "eu.ttl", "--depth", 0, "-k", 5, "--html", file).returncode == 0
     assert file.read_text("utf-8") == fcakg.cluster(eu, 0).to_html(k=5)
+
+
+def test_every_statement_is_a_fact_though_others_fit_the_same_entities(eu, states):
+    result = fcakg.cluster(eu, objects=states, values=True, inverse=True, ranges=True)
+    content = Content(result.to_html(max_clusters=1))
+    assert_says_the_truth(content, result)
+    stated = {
+        (str(role), str(value))
+        for triple in rdflib.Graph().parse(EU / "eu.ttl")
+        for own, role, value in (triple, triple[::-1])
+        if str(own) in result.objects and str(role) in eu.roles and str(value) in eu.entities
+    }
+    assert {frozenset(pair) for pair in stated} <= set(
+        map(frozenset, content.attributes["identifiers"])
+    )
+
+
+def test_where_not_all_facts_fit_the_commonest_stay(eu, monkeypatch):
+    result = fcakg.cluster(eu, values=True, max_clusters=50)
+    monkeypatch.setattr(page, "MOST_ATTRIBUTES", 120)
+    content = Content(result.to_html(k=1, max_clusters=1))
+    assert_says_the_truth(content, result)
+    assert len(content.columns) <= 121 and not content.attributes["complete"]
+    assert "is a member of European Union" in content.attributes["names"]["English"]
+
+
+def test_the_heading_names_the_sources_and_not_their_folders(eu, tmp_path):
+    def title(*sources):
+        return Content(fcakg.cluster(fcakg.load(*sources), 0).to_html()).wording["title"]
+
+    eu.save(tmp_path / "kept.fcakg")
+    assert title(tmp_path / "kept.fcakg") == "Clusters of kept.fcakg"
+    assert title(eu, ROOT / "examples/family/family.ttl") == "Clusters of eu.ttl, family.ttl"
+    assert title(Graph.from_triples([("a", "r", "b")])) == "Clusters of a graph"
+
+
+def test_a_discovery_has_a_report_of_all_its_clusters(command, eu, tmp_path):
+    found, file = fcakg.discover(eu, 12), tmp_path / "out.html"
+    assert command("discover", EU / "eu.ttl", "-k", 12, "--html", file).returncode == 0
+    assert file.read_text("utf-8") == found.to_html()
+    found.to_json(tmp_path / "saved.json")
+    for result, appendices in ((found, 2), (fcakg.load_clustering(tmp_path / "saved.json"), 0)):
+        content = Content(result.to_html(k=3))
+        assert_says_the_truth(content, result)
+        entries = [entry for chapter in content.report["chapters"] for entry in chapter["entries"]]
+        told = {content.extents[entry["cluster"]]: entry["name"] for entry in entries}
+        assert told.items() >= {one.members: one.name for one in result[1:]}.items()
+        assert len(content.report["appendices"]) == appendices
+    assert len(Content(found.to_html(max_clusters=4)).extents) == 4

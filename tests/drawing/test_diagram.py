@@ -70,7 +70,7 @@ def test_many_children_make_one_column_and_no_edges_merge():
 )
 def test_a_column_is_a_depth_and_each_edge_has_its_own_way(heights, pairs):
     edges = sorted({(a, b) for a, b in pairs if a < b < len(heights)})
-    placed = layout.arrange([layout.Size(50, 0, height) for height in heights], edges)
+    placed = layout.arrange([layout.Size(50, height) for height in heights], edges)
     for node in range(len(heights)):
         uppers = [placed.column[upper] for upper, lower in edges if lower == node]
         assert placed.column[node] == max(uppers, default=-1) + 1
@@ -133,7 +133,7 @@ def test_every_process_draws_the_same_bytes_and_prints_nothing():
 def test_a_large_picture_is_laid_out_without_graphviz(monkeypatch):
     monkeypatch.delattr(layout, "_aligned")
     edges = [(low & ~(1 << bit), low) for low in range(256) for bit in range(8) if low >> bit & 1]
-    placed = layout.arrange([layout.Size(10, 5, 5)] * 256, edges)
+    placed = layout.arrange([layout.Size(10, 10)] * 256, edges)
     assert len({(round(y / 10), at) for y, at in zip(placed.y, placed.column, strict=True)}) == 256
 
 

@@ -1,3 +1,5 @@
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -17,7 +19,8 @@ def random_context(seed, objects=70, attributes=7):
 def test_a_page_holds_true_concepts_in_their_order(seed, most, min_size, tolerance):
     context = random_context(seed)
     lattice = context.lattice(min_size, tolerance=tolerance)
-    content = Content(lattice.to_html(k=6, max_concepts=most))
+    with mock.patch.object(page, "MOST_DOTS", 0):
+        content = Content(lattice.to_html(k=6, max_concepts=most))
     clusters, [names] = content.clusters, content.attributes["names"].values()
     assert len(set(content.extents)) == len(content.extents)
     assert clusters["sizes"] == sorted(map(len, content.extents), reverse=True)
@@ -69,6 +72,19 @@ def test_the_command_writes_the_page(command, tmp_path):
     table, file = ROOT / "examples" / "tables" / "vehicles.csv", tmp_path / "out.html"
     assert command("lattice", table, "--html", file).returncode == 0
     assert file.read_text("utf-8") == Context.read(table).lattice().to_html(title="vehicles.csv")
+
+
+def test_top_0_opens_on_all_that_the_file_holds(command, tmp_path):
+    context, table, file = random_context(0), tmp_path / "table.cxt", tmp_path / "out.html"
+    context.write(table)
+    assert command("lattice", table, "--top", 0, "--html", file).returncode == 0
+    lattice, content = context.lattice(), Content(file.read_text("utf-8"))
+    assert len(content.clusters["summary"]) == len(lattice) > 20
+    assert content.opening == "diagram"
+    cut = Content(lattice.to_html(k=len(lattice), max_concepts=30))
+    assert cut.clusters["summary"] == list(range(30)) and cut.diagram is None
+    with pytest.raises(InputError, match="positions"):
+        lattice.to_html(max_concepts=30, positions=lattice.layout())
 
 
 def test_thresholds_that_others_imply_are_not_listed():

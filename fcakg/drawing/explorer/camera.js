@@ -52,7 +52,10 @@ class Camera {
   /** Put a box of the world in the middle, as large as fits. */
   fit(box, glide = true) {
     const { width, height } = this.room;
-    this.scale = Math.max(LEAST_SCALE, Math.min(this.mostFitted, width / box.width, height / box.height));
+    this.scale = Math.max(
+      LEAST_SCALE,
+      Math.min(this.mostFitted, width / box.width, height / box.height),
+    );
     this.x = MARGIN + width / 2 - this.scale * (box.left + box.width / 2);
     this.y = MARGIN + height / 2 - this.scale * (box.top + box.height / 2);
     this.pan(0, 0, glide);

@@ -33,7 +33,7 @@ class Finder {
     this.texts = names.map((own) => spaced(`\n ${own.join(" \n ")} \n`));
   }
 
-  /** The things that match, the best first and else in the given order, and how well the first does. */
+  /** What matches, the best first and else in the given order, and how well the first does. */
   find(typed, among) {
     let found = this.ranked(spaced(typed), among);
     if (found.match === MATCH.none && /^\s*<?\w+:\S+\s*$/.test(typed)) {

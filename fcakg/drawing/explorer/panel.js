@@ -36,7 +36,10 @@ class Panel {
     const [facts, entities] = [model.noun("fact"), model.noun("entity")];
     return [
       element("h2", {}, "Who has this?"),
-      note(`Pick ${facts} to see the ${entities} that have them all. `, model.wording.remarks.facts),
+      note(
+        `Pick ${facts} to see the ${entities} that have them all. `,
+        model.wording.remarks.facts,
+      ),
       this.sampleNote(),
       section(capitalised(facts), count, content),
     ];
@@ -206,7 +209,9 @@ class Panel {
     return [
       heading,
       iri !== names[0] && note(lists.link(entities[0], iri) || iri),
-      note(`Select another ${model.noun("entity", 1)} to see what they share, and how they differ.`),
+      note(
+        `Select another ${model.noun("entity", 1)} to see what they share, and how they differ.`,
+      ),
       naming.length && section("Who has it", naming.length, lists.facts(naming, { first: 3 })),
       facts,
       clusters,

@@ -53,7 +53,11 @@ class Report {
         at === 0 && picture && this.picture(picture, entries),
         pagedList("entries", entries, FIRST_ENTRIES, (entry) => this.entry(entry)),
       ]),
-      ...appendices.map(({ title, remark, tables }) => [title, remarked(remark), this.tables(tables)]),
+      ...appendices.map(({ title, remark, tables }) => [
+        title,
+        remarked(remark),
+        this.tables(tables),
+      ]),
       notes.length && ["Notes", notes.map(remarked)],
     ].filter(Boolean);
     const sections = parts.map(([title, ...content]) =>
@@ -98,7 +102,13 @@ class Report {
       description && element("p", {}, sentence(capitalised(description))),
       links.map((link) => element("p", {}, sentence(link))),
       typical.length && element("div.traits", {}, element("i", {}, "Typical"), typical.map(trait)),
-      size && element("p.examples", {}, model.report && "Such as ", listing(model.examples(cluster), size)),
+      size &&
+        element(
+          "p.examples",
+          {},
+          model.report && "Such as ",
+          listing(model.examples(cluster), size),
+        ),
     );
   }
 

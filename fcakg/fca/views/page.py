@@ -11,16 +11,17 @@ from numpy.typing import ArrayLike, NDArray
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
 from fcakg.core.text import counted
-from fcakg.drawing.explorer.page import Attributes, Clusters, Entities, Page, Wording
+from fcakg.drawing.explorer.page import Attributes, Clusters, Entities, Lines, Page, Wording
 from fcakg.errors import InputError, whole_number
 from fcakg.fca import order
 from fcakg.fca.family import intents_of
+from fcakg.fca.views.positions import document, positions_of
 
 if TYPE_CHECKING:
     from fcakg.fca.lattice import Lattice
 
 #: What a page holds unless told otherwise.
-MOST_CONCEPTS, MOST_OBJECTS, MOST_ATTRIBUTES = 5_000, 50_000, 20_000
+MOST_CONCEPTS, MOST_OBJECTS, MOST_ATTRIBUTES, MOST_DOTS = 5_000, 50_000, 20_000, 300
 #: Concepts and attributes each get at most this many cells, but never fewer than `_FEWEST` rows.
 _CELLS, _FEWEST = 250_000_000, 100
 #: Each concept has this many of its objects named, if it can.
@@ -114,7 +115,9 @@ def fitting(usual: int, objects: int) -> int:
     return min(usual, max(_FEWEST, _CELLS // max(1, objects)))
 
 
-def page(lattice: "Lattice", k: int, max_concepts: int | None, title: str | None) -> Page:
+def page(
+    lattice: "Lattice", k: int, max_concepts: int | None, title: str | None, positions: Any
+) -> Page:
     """An explorer that opens on a summary of k concepts and holds up to `max_concepts`."""
     if len(lattice) == 0:
         raise InputError("there is no concept to explore")
@@ -122,7 +125,8 @@ def page(lattice: "Lattice", k: int, max_concepts: int | None, title: str | None
     height, width = context.shape
     most = fitting(MOST_CONCEPTS, height)
     most = most if max_concepts is None else whole_number("max_concepts", max_concepts, 1)
-    if whole_number("k", k, 1) >= len(lattice) > most:
+    k = whole_number("k", k, 1)
+    if k >= len(lattice) > most:
         largest = list(range(most))
         selection = Selection(lattice.extents(largest), [*largest], largest, len(lattice))
     else:
@@ -138,7 +142,11 @@ def page(lattice: "Lattice", k: int, max_concepts: int | None, title: str | None
     names = {"Names": context.attribute_names.at(kept)}
 
     named = selection.named(np.arange(height))
-    holds = selection.holds("concept")
+    holds, diagram = selection.holds("concept"), None
+    if len(selection.indices) == selection.held == len(lattice):
+        diagram = _lines(lattice, positions)
+    elif positions is not None:
+        raise InputError("`positions` need a page that holds just the lattice's own concepts")
     return Page(
         Wording(title or "Concept lattice", _status(lattice), holds, "lattice", _NOUNS),
         Entities(height, named, context.object_names.at(named)),
@@ -146,7 +154,19 @@ def page(lattice: "Lattice", k: int, max_concepts: int | None, title: str | None
         selection.clusters(listed),
         exact=lattice.tolerance == 1,
         whole=lattice.exact and selection.held == len(lattice),
+        opening="diagram" if diagram and (k >= len(lattice) or positions is not None) else "map",
+        diagram=diagram,
     )
+
+
+def _lines(lattice: "Lattice", positions: Any) -> Lines | None:
+    """The line diagram, unless it would be too large to arrange by hand."""
+    if positions is None and len(lattice) > MOST_DOTS:
+        return None
+    points = positions_of(lattice, positions)
+    drawn = lattice.diagram(positions=points)
+    unit = np.ptp(drawn._figure.dots, axis=0).max() / (np.ptp(points, axis=0).max() or 1)
+    return Lines(drawn.svg(), document(lattice, points.tolist()), float(unit) or 1)
 
 
 def _parts(lattice: "Lattice", extents: Bits, costs: NDArray[Any]) -> Iterator[Bits]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -35,6 +36,13 @@ def positions_of(lattice: "Lattice", positions: Any = None) -> Positions:
         )
         raise InputError(cause, file=file)
     return points
+
+
+def document(lattice: "Lattice", points: Iterable[Sequence[float]]) -> dict[str, Any]:
+    """What a file of these positions holds."""
+    pairs = zip(lattice, points, strict=True)
+    concepts = [{"intent": concept.intent, "x": x, "y": y} for concept, (x, y) in pairs]
+    return {"format": FORMAT, "version": VERSION, "concepts": concepts}
 
 
 def _read(lattice: "Lattice", path: files.FilePath) -> list[tuple[float, float]]:

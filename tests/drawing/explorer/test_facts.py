@@ -245,7 +245,13 @@ def test_namesakes_are_told_apart_and_names_keep_their_direction(show):
 
 
 def test_search_takes_plain_letters_for_any(show):
-    typed = {"Łódź": "lodz", "Tromsø": "tromso", "Gießen": "GIESSEN", "Κοσμάς": "ΚΟΣ", "東京都": "京都"}
+    typed = {
+        "Łódź": "lodz",
+        "Tromsø": "tromso",
+        "Gießen": "GIESSEN",
+        "Κοσμάς": "ΚΟΣ",
+        "東京都": "京都",
+    }
     tab = show(Context.from_dict({name: ["a"] for name in typed}).lattice().to_html())
     for name, text in typed.items():
         assert matches(tab, text) == [name]

@@ -33,7 +33,9 @@ def test_it_tells_kinds_groups_classes_and_findings_in_turn(show, report, found)
 
     classes, findings = tab.locator(".tables").all()
     for own in fcakg.profile(LIBRARY):
-        table = classes.locator("details", has=tab.locator("summary", has_text=f"{own.name} {own.size}"))
+        table = classes.locator(
+            "details", has=tab.locator("summary", has_text=f"{own.name} {own.size}")
+        )
         cells = table.locator("td:first-child").all_text_contents()
         assert cells == [part.name for part in own.properties]
     problems = findings.locator("td").all_text_contents()
