@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Self
+from dataclasses import dataclass
 
 from fcakg.el.structure import position
 from fcakg.el.syntax.english import English
 from fcakg.el.syntax.grammar import Form, passive, plural, reading, role_words, spaced
 from fcakg.el.tree import BOTTOM, TOP, Op, Role, Tree
-from fcakg.graph.index import Index
+from fcakg.graph.display import DisplayNames
 from fcakg.graph.iris import BLANK
 from fcakg.graph.literals import DATE, NUMBER, Literal, is_literal
 from fcakg.graph.names import Kind, Names
@@ -29,24 +28,15 @@ _LONGEST, _LONGEST_GLOSS = 80, 50
 
 
 @dataclass(frozen=True, eq=False)
-class ReadableNames(Names):
+class ReadableNames(DisplayNames):
     """Names for reading only: two things may share one, and a mere code has its meaning added."""
-
-    graph: Index = field(kw_only=True)
-
-    @classmethod
-    def of(cls, graph: Index) -> Self:
-        names = graph.names
-        return cls(
-            names.terms, names.labels, names.declared_prefixes, names.data_roles, graph=graph
-        )
 
     def show(self, term: str, kind: Kind = "entity") -> str:
         graph, name = self.graph, self.plain(term)
         if kind == "class":
             namesakes = map(graph.classes.find, graph.names.matches(name, kind))
             is_shared = sum(len(graph.stated_instances[at or 0]) > 0 for at in namesakes) > 1
-            return graph.names.show(term, kind) if is_shared else name
+            return super().show(term, kind) if is_shared else name
         node = graph.entities.find(term) if kind == "entity" and _CODE.fullmatch(name) else None
         said = None if node is None else graph.descriptions.get(term) or self._title(node)
         return f"{name} ({said})" if said and said != name and len(said) <= _LONGEST_GLOSS else name

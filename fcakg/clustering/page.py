@@ -41,7 +41,7 @@ def page(result: "Clustering", k: int, max_clusters: int | None, title: str | No
     summary = result.summary(min(whole_number("k", k, 1), most))
     selection = Selection.of(result.lattice, summary.lattice.extents(), most, scope.level.costs)
     trees = _trees(result, summary, selection)
-    names = DisplayNames.of(scope.graph.names)
+    names = DisplayNames.of(scope.graph)
     told = None if result._kinds is None else result if len(result) <= most else summary
     typical = [fact.tree for found in told or () for fact, _ in found.typical]
     facts, complete = _facts(scope, [part for tree in trees for part in tree.conjuncts] + typical)
@@ -51,7 +51,7 @@ def page(result: "Clustering", k: int, max_clusters: int | None, title: str | No
     holds, heading, report = selection.holds("cluster"), "Clusters of", None
     if told is not None:
         places = {extent.tobytes(): at for at, extent in enumerate(selection.extents)}
-        holds, heading, report = "", "Report on", page_report(told, names, places, positions)
+        holds, heading, report = "", "Report on", page_report(told, places, positions)
     elif result.is_summary:
         holds = f"This file holds {counted(selection.held, 'cluster')} of the summary."
     title = title or f"{heading} {scope.graph.source or 'a graph'}"

@@ -13,7 +13,6 @@ from fcakg.drawing.explorer.report import Appendix, Chapter, Entry, FoldedTable,
 from fcakg.el.syntax.english import English
 from fcakg.el.tree import Op, Tree
 from fcakg.errors import LimitError
-from fcakg.graph.display import DisplayNames
 from fcakg.graph.index import Index
 from fcakg.mining.profile import profile
 from fcakg.mining.shapes.result import check
@@ -30,24 +29,23 @@ _LINKS = 6
 
 def page_report(
     result: "Clustering",
-    names: DisplayNames,
     clusters: Mapping[bytes, int],
     facts: Mapping[Tree, int],
 ) -> Report:
     """The report, given the position on the page of each extent and of each typical fact."""
     kinds = [found for found in result if found._is_kind]
     links = {kind.index: report.links(kind, kinds)[:_LINKS] for kind in kinds}
-    shown: Counter[str] = Counter()
+    names, shown = result._scope.readable, Counter[str]()
 
     def entry(found: Cluster, depth: int, heading: str) -> Entry:
-        tree = found.description.tree
-        typical = () if found._is_kind else found.typical
+        tree, typical = found.description.tree, found.typical
+        is_said = tree.op is Op.CLASS and heading == naming.name([tree], names)
         return Entry(
             clusters[found._extent.tobytes()],
             depth,
             found.name,
             heading,
-            "" if tree.op is Op.CLASS else English(names).write(tree),
+            "" if is_said else English(names).write(tree),
             found.is_new,
             [*map(str, links.get(found.index, ()))],
             [Trait(facts[it.tree], naming.brief(it.tree, names), share) for it, share in typical],

@@ -30,7 +30,8 @@ def diagram(result: "Clustering", k: int | None, syntax: str) -> Diagram:
         result = result.summary(whole_number("k", k, 1))
     elif not result.is_summary and not (result.exact and len(result) <= _READABLE):
         result = result.summary(_DRAWN)
-    names = DisplayNames.of(result._scope.graph.names)
+    scope = result._scope
+    names = DisplayNames.of(scope.graph) if result._kinds is None else scope.readable
     examples = varied_examples(result, _TOOLTIP_EXAMPLES)
     told = () if result._kinds is None else report.chapters(result)
     headings = {it.cluster.index: it.heading for _, entries in told for it in entries}

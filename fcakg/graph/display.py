@@ -7,6 +7,7 @@ from itertools import chain, count
 from typing import Self
 from urllib.parse import unquote
 
+from fcakg.graph.index import Index
 from fcakg.graph.names import Kind, Names, local_name
 
 
@@ -16,18 +17,20 @@ class DisplayNames(Names):
 
     >>> import fcakg
     >>> graph = fcakg.Graph.from_triples([("http://a.org/1%202/x", "r", "http://a.org/3/x")])
-    >>> DisplayNames.of(fcakg.graph.sources.index_of(graph).names).show("http://a.org/1%202/x")
+    >>> DisplayNames.of(fcakg.graph.sources.index_of(graph)).show("http://a.org/1%202/x")
     'x (1 2)'
     """
 
+    graph: Index = field(kw_only=True)
     #: For each name that several terms have, what tells each apart.
     _marks: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, names: Names) -> Self:
-        """The same names, sharing what is slow to build."""
+    def of(cls, graph: Index) -> Self:
+        """A graph's names, sharing what is slow to build."""
+        names = graph.names
         given = names.terms, names.labels, names.declared_prefixes, names.data_roles, names.same
-        return cls(*given, _directories=names._directories)
+        return cls(*given, _directories=names._directories, graph=graph)
 
     def plain(self, term: str) -> str:
         name = super().plain(term)

@@ -26,8 +26,8 @@ def test_it_tells_kinds_groups_classes_and_findings_in_turn(show, report, found)
     assert titles[:2] == ["Kinds", "Groups in Book"]
     assert titles[-3:] == ["Classes", "Findings", "Notes"]
     drawn = tab.locator("#report figure text").all_text_contents()
-    assert {"Book", "Author", "Shelf", "shelf"} <= set(drawn)
-    assert "shelf → Shelf" in tab.inner_text(".entry")
+    assert {"Book", "Author", "author"} <= set(drawn)
+    assert "author → Author" in tab.inner_text(".entry")
     assert tab.locator(".entry").count() == len(found) - 1
     assert tab.locator(".entry .badge").count() == sum(group.is_new for group in found)
 
