@@ -26,7 +26,7 @@ def test_terms_are_named_by_a_label_of_their_own_or_else_by_iri():
     assert dict(zip(strings, cells, strict=True)) == {
         "ID": EX + "New",
         "LABEL": "new",
-        "EC %": f"'wind instrument' and 'has part' some <{EX}B>",
+        "EC %": f"'wind instrument' and ('has part' some <{EX}B>)",
         "SC % SPLIT=|": f"'wind instrument'|<{EX}D>",
         "A rdfs:comment": "",
     }
