@@ -26,7 +26,7 @@ from fcakg.fca.enumeration import Budget
 from fcakg.fca.intervals import Interval
 from fcakg.fca.lattice import build
 from fcakg.fca.rules import RuleListing, arrow, brief_sides, least_support
-from fcakg.fca.targets import Target, target_of
+from fcakg.fca.targets import TableTarget, target_of
 
 if TYPE_CHECKING:
     from fcakg.fca.context import Context
@@ -141,7 +141,8 @@ def mine(
     try:
         if target is None:
             lattice = build(context, min_size=least, meter=meter)
-            rules = Associations(table, lattice.intents(), lattice.sizes, lattice.edges)
+            intents = lattice._marks if lattice._family.by_intent else lattice.intents()
+            rules = Associations(table, intents, lattice.sizes, lattice.edges)
         else:
             rules = _ending_in(target, least, meter)
     except LimitError as error:
@@ -154,12 +155,12 @@ def mine(
         confidence = support / reach
         kept = np.flatnonzero((confidence >= min_confidence) & (support >= least))
         pairs, keys = rules._pairs[kept], [-support[kept], -confidence[kept]]
-        lifts = rules._lifts(pairs) if min_lift or sort == "lift" else np.zeros(len(pairs))
+        lifts = rules._lifts(pairs) if min_lift or sort == "lift" else np.zeros(0)
         order = np.lexsort({"lift": [*keys, -lifts], "support": keys[::-1]}.get(sort, keys))
-    return replace(rules, _pairs=pairs[order[lifts[order] >= min_lift]])
+    return replace(rules, _pairs=pairs[order[lifts[order] >= min_lift] if min_lift else order])
 
 
-def _ending_in(target: Target, least: int, meter: Meter) -> Associations:
+def _ending_in(target: TableTarget, least: int, meter: Meter) -> Associations:
     if not target.is_binary:
         raise InputError(f"a conclusion is one value or range, and {target.name!r} is a column")
     rest, (height, width) = target.table, target.table.shape

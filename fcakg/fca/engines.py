@@ -26,7 +26,7 @@ def concepts_of(
     if one_of("`engine`", engine, ENGINES) == "concepts":
         everything = _from_the_library(table, meter)
     elif engine == "auto":
-        everything = _few_intersections(table)
+        everything = few_extents(table, _FEW_CONCEPTS)
     if everything is None:
         found = find(table.rows, len(table.attributes), min_size, tolerance, most, meter)
         return Searched(table, found.chains, found.transposed).keyed(), found.tolerance
@@ -46,15 +46,15 @@ def concepts_of(
     return Listed.of(table, extents, by_intent=narrow_intents(table)), tolerance
 
 
-def _few_intersections(table: CrossTable) -> Iterable[int] | None:
-    """All extents, if there are few."""
+def few_extents(table: CrossTable, most: int) -> Iterable[int] | None:
+    """All extents, if the table is small and has no more than so many."""
     height, width = table.shape
     if height * width > _FEW_CELLS:
         return None
     extents = {(1 << height) - 1}
     for column in bits.numbers(table.columns):
         extents |= {extent & column for extent in extents}
-        if len(extents) > _FEW_CONCEPTS:
+        if len(extents) > most:
             return None
     return extents
 

@@ -12,6 +12,7 @@ from fcakg.core.budget import Meter
 from fcakg.errors import InputError, LimitError, optional_number
 from fcakg.fca.base import canonical, next_closure
 from fcakg.fca.crosstable import CrossTable
+from fcakg.fca.engines import few_extents
 from fcakg.fca.naming import Names, Universe
 from fcakg.fca.rules import RuleListing, arrow, brief_sides, least_support
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from fcakg.fca.context import Context
 
 #: Up to this size, plain Python finishes sooner than the kernel loads.
-FEW_CELLS = 2_000
 FEW_CLOSED_SETS = 300
 
 
@@ -194,8 +194,8 @@ def mine(
 
 def _few(table: CrossTable, known: tuple[Bits, Bits]) -> canonical.Base | None:
     """The whole base by Next Closure, if that is quicker than loading the kernel."""
-    height, width = table.shape
-    if height * width > FEW_CELLS or width > 64:
+    width = len(table.attributes)
+    if width > 64 or few_extents(table, FEW_CLOSED_SETS // 2) is None:
         return None
     walk = next_closure.NextClosure(table.rows, width, *known)
     for _ in range(FEW_CLOSED_SETS):

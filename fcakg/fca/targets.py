@@ -22,7 +22,7 @@ _HEADING = re.compile("(?:[^=<≥≤]*≤)?([^=<≥≤]*)")
 
 
 @dataclass(frozen=True, eq=False)
-class Target:
+class TableTarget:
     """`table` has the objects whose value is known, and no attribute of the target's column."""
 
     name: str
@@ -35,7 +35,7 @@ class Target:
         return bool(((self.values == 0) | (self.values == 1)).all())
 
 
-def target_of(table: CrossTable, target: str | Sequence[float] | Any) -> Target:
+def target_of(table: CrossTable, target: str | Sequence[float] | Any) -> TableTarget:
     """From an attribute, a column, `column=value`, or a number for each object."""
     notes: list[str] = []
     if isinstance(target, str):
@@ -53,7 +53,7 @@ def target_of(table: CrossTable, target: str | Sequence[float] | Any) -> Target:
     hidden = set(column.attributes)
     visible = np.flatnonzero([attribute not in hidden for attribute in table.attributes])
     rest = replace(table, origins=()).restricted(known, visible)
-    return Target(name, values[known], rest, tuple(notes))
+    return TableTarget(name, values[known], rest, tuple(notes))
 
 
 def _given(table: CrossTable, target: Any) -> Values:

@@ -25,7 +25,7 @@ def test_both_searches_give_the_canonical_base_in_one_order(table, min_support):
     context = named(*table)
     plain = context.implications(min_support)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("fcakg.fca.implications.FEW_CELLS", -1)
+        patch.setattr("fcakg.fca.implications.FEW_CLOSED_SETS", 0)
         compiled = context.implications(min_support)
     expected = oracle.canonical_base(*table)
     assert list(plain) == list(compiled)

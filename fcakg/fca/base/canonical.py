@@ -170,7 +170,9 @@ class _Search:
                 entries, growth = int(stack.entries_end[level]), 1.0
                 if meter.spent > due:
                     due, growth = 2 * due, self._growth(task.done + 1)
-                if growth * meter.spent >= meter.allowance:
+                # Later concepts meet more implications, and cost the more, the more there are.
+                dearer = max(1, math.log10(1 + self.found.size[0]))
+                if (1 + dearer * (growth - 1)) * meter.spent >= meter.allowance:
                     self.lacks = "work"
                 elif growth * self._bytes(entries) > MOST_BYTES:
                     self.lacks = "memory"
@@ -186,15 +188,12 @@ class _Search:
         return True
 
     def _growth(self, attributes: int) -> float:
-        """How many times larger the whole search is than that of its first attributes.
-
-        Later concepts meet more implications, and cost at least about twice as much.
-        """
+        """How many times larger the whole search is than that of its first attributes."""
         part, whole = (
             estimated_size(columns, len(self.rows), self.min_support)
             for columns in (self.columns[:attributes], self.columns)
         )
-        return max(1, 2 * float(np.divide(whole, part).min()) - 1)
+        return max(1, float(np.divide(whole, part).min()))
 
     def _bytes(self, entries_used: int) -> int:
         found = self.found

@@ -11,7 +11,7 @@ from fcakg.core.result import SHOWN, Listing
 from fcakg.core.text import Excerpt, counted
 from fcakg.errors import whole_number
 from fcakg.fca.crosstable import CrossTable
-from fcakg.fca.targets import Target, target_of
+from fcakg.fca.targets import TableTarget, target_of
 
 #: More than anyone reads; the search keeps a place for each.
 _MOST = 100_000
@@ -48,7 +48,7 @@ class Subgroups(Listing[Subgroup]):
         notes: What was assumed or left out.
     """
 
-    _target: Target
+    _target: TableTarget
     _extents: Sequence[Bits]
     _kind: str
     exact: bool
