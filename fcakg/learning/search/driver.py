@@ -12,6 +12,7 @@ from fcakg.el import build
 from fcakg.el.tree import TOP, Op, Tree
 from fcakg.learning.problem import Problem
 from fcakg.learning.search.beam import Beam, Candidate, Goal
+from fcakg.learning.search.counting import counts
 from fcakg.learning.search.mdl import RuleLoss
 from fcakg.learning.search.paths import COST_OF_A_CELL, Frontier, Paths
 from fcakg.learning.search.pool import FeaturePool, FeatureSet
@@ -100,6 +101,8 @@ class Learner:
 
     def _deepen(self) -> None:
         """Follow paths. A quick climb at depths 1, 2, 4 and so on shows how dear they may get."""
+        for features in counts(self.paths) if self.options.counts and self.language.depth else ():
+            self.pool.add(features)
         frontier: Frontier | None = self.paths.root()
         while frontier is not None:
             self.depth = int(frontier.depths[0])

@@ -9,6 +9,7 @@ pass over the sites of a depth evaluates every refinement at once.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -118,6 +119,8 @@ class Paths:
         self.language, self.sample, self.meter = problem.language, sample, meter
         self.steps = Steps(self.graph, self.language, bool(self.options.any_role))
         self.prices = Prices(self.graph, int(self.steps.allowed.sum()))
+        #: Numbers for `FeatureSet.families`.
+        self.families = count(1)
         #: The work of one entry of a frontier.
         self.entry_work = _COST_OF_SORTING + COST_OF_A_CELL * sample.words
 

@@ -5,7 +5,7 @@ thresholds at once. Only a cut between a positive and a negative can be the best
 """
 
 from decimal import ROUND_HALF_EVEN, Decimal
-from itertools import count, islice, pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +35,6 @@ class Refiner:
     def __init__(self, paths: Paths) -> None:
         self.graph, self.options, self.sample = paths.graph, paths.options, paths.sample
         self.paths, self.prices, self.meter = paths, paths.prices, paths.meter
-        self._families = count(1)
 
     def at(self, frontier: Frontier) -> Refinements:
         """Every way to end a path at these sites."""
@@ -154,7 +153,9 @@ class Refiner:
             return bound_between(term(inside[index]), term(outside[index]))
 
         prices = self.prices.values.bound_prices[frontier.steps[sites]]
-        return frontier.features(sites, found.rows, prices, end, next(self._families) << 32 | sites)
+        return frontier.features(
+            sites, found.rows, prices, end, next(self.paths.families) << 32 | sites
+        )
 
 
 class Cuts(NamedTuple):

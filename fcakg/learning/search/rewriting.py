@@ -85,14 +85,14 @@ def requantified(tree: Tree, evaluator: Evaluator, options: LearningOptions) -> 
         if options.counts:
             sources, targets = evaluator.edges(role)
             degrees = np.bincount(sources[evaluator.mask(filler)[targets]])
-            for count in _usual(degrees[degrees > 0]):
+            for count in usual_counts(degrees[degrees > 0]):
                 yield build.at_least(count, role, filler)
                 yield build.at_most(count - 1, role, filler)
 
     return rewrites(tree, change)
 
 
-def _usual(degrees: Ids) -> list[int]:
+def usual_counts(degrees: Ids) -> list[int]:
     """The counts worth asking for: those that occur, or else some that split them evenly."""
     occurring = np.flatnonzero(np.bincount(degrees))
     if len(occurring) > 2 * _MOST_COUNTS:
