@@ -31,6 +31,8 @@ _COST_OF_A_CELL, _COST_OF_A_TREE, _COST_OF_A_SPLIT = 14, 1_000_000, 5
 _FOLDS, _MOST_TESTED = 5, 2_500
 #: What a feature weighs in a linear model, for each role of its path. Far paths are many.
 _DECAY = 0.5
+#: The strength, `unit` and decay of the linear models, in the order in which they are tried.
+_LINEAR = [(1, True), (1, False), (10, False), (0.1, False), (10, True), (10, False, 1)]
 _ROUNDS, _MOST_COLUMNS, _BACKGROUND = 100, 150, 16
 
 
@@ -80,22 +82,27 @@ class Model(ABC):
 
 @dataclass
 class Linear(Model):
-    """A support vector machine for each class, on rows of unit length."""
+    """A support vector machine for each class. The rows have a length of about 1."""
 
     kind = "linear"
     strength: float = 1.0
+    #: Whether each has exactly that, which suits entities with very different numbers of facts.
+    unit: bool = False
     decay: float = _DECAY
 
     def cost(self, rows: Matrix) -> float:
         return float(_COST_OF_A_CELL * rows.nnz * self.class_count * max(1, self.strength) ** 0.5)
 
-    def _unit(self, rows: Matrix) -> Matrix:
-        weighted = rows.copy()
-        weighted.data *= (self.decay**self.depths)[weighted.indices]
-        return normalize(weighted, copy=False)
+    def _weighted(self, rows: Matrix) -> Matrix:
+        weighted = rows.astype(float)
+        weighted.data *= self._factors[weighted.indices]
+        return normalize(weighted, copy=False) if self.unit else weighted
 
     def _fit(self, rows: Matrix, labels: Ids) -> None:
-        rows = self._unit(rows)
+        factors = self.decay**self.depths
+        squares = rows.power(2).mean(axis=0) @ factors**2
+        self._factors: Floats = factors / np.sqrt(squares or 1)
+        rows = self._weighted(rows)
         self._usual = rows.mean(axis=0)
         self._machine = LinearSVC(
             C=self.strength, dual=True, tol=0.1, max_iter=200, random_state=self.seed
@@ -105,12 +112,12 @@ class Linear(Model):
             self._machine.fit(rows, labels)
 
     def _scores(self, rows: Matrix) -> Floats:
-        return np.asarray(self._machine.decision_function(self._unit(rows)))
+        return np.asarray(self._machine.decision_function(self._weighted(rows)))
 
     def weights(self, row: Matrix, label: int, rival: int) -> Floats:
         slopes = self._machine.coef_
         lead = slopes[label] - slopes[rival] if len(slopes) > 1 else slopes[0] * (label - rival)
-        return np.asarray(self.sharpness * lead * (self._unit(row).toarray()[0] - self._usual))
+        return np.asarray(self.sharpness * lead * (self._weighted(row).toarray()[0] - self._usual))
 
 
 @dataclass
@@ -132,10 +139,10 @@ class Boosted(Model):
         self._usual = np.quantile(table, shares, axis=0, method="nearest")
         self._trees = HistGradientBoostingClassifier(
             max_iter=_ROUNDS,
-            max_leaf_nodes=int(np.clip(len(labels) // 50, 8, 31)),
+            max_leaf_nodes=int(np.clip(len(labels) // 100, 4, 31)),
             min_samples_leaf=int(np.clip(len(labels) // 40, 1, 10)),
-            l2_regularization=1.0,
-            max_features=0.3,
+            l2_regularization=min(5.0, len(labels) / 40),
+            max_features=float(np.clip(5 / table.shape[1], 0.1, 1)),
             max_bins=63,
             early_stopping=False,
             random_state=self.seed,
@@ -184,7 +191,7 @@ def best_model(
 ) -> Trial:
     """The model with the least log loss on inner folds, fitted to all examples."""
     settings = depths, int(labels.max()) + 1, seed
-    linear = [Linear(*settings, *each) for each in [(1,), (10,), (0.1,), (10, 1)]]
+    linear = [Linear(*settings, *each) for each in _LINEAR]
     # A shuffle, and then each class dealt out in turn.
     tested = np.random.RandomState(seed).permutation(len(labels))[:_MOST_TESTED]
     tested = tested[np.argsort(labels[tested], kind="stable")]
