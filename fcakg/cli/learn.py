@@ -1,6 +1,6 @@
 """`fcakg learn`: find an expression that fits some examples."""
 
-from functools import partial, wraps
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from fcakg.cli.common import (
@@ -17,10 +17,9 @@ from fcakg.cli.common import (
     say,
     say_json,
 )
-from fcakg.cli.graphs import reads_graph
+from fcakg.cli.graphs import LoadRequest, reads_later
 from fcakg.cli.language import Roles, chosen
 from fcakg.cli.protection import READS
-from fcakg.cli.splicing import takes
 from fcakg.core.text import counted
 from fcakg.errors import InputError, UnknownNameError
 
@@ -33,23 +32,13 @@ def _examples(*flags: str, kind: str) -> Any:
     return option("FILE|NAME", text, *flags)
 
 
-@reads_graph
-def _read(graph: "Graph") -> "Graph":
-    return graph
-
-
-@wraps(_read)
-def _reader(**options: Any) -> "partial[Graph]":
-    return partial(_read, **options)
-
-
 def _choice(name: str, text: str) -> Any:
     return flag(f"--{name}/--no-{name}", f"Allow {text} (where it pays).")
 
 
-@takes(_reader)
+@reads_later
 def command(
-    read: "partial[Graph]",
+    request: LoadRequest,
     positives: Annotated[
         list[str] | None, _examples("--positives", "-p", kind="positive"), READS
     ] = None,
@@ -58,6 +47,9 @@ def command(
     ] = None,
     target: Annotated[
         str | None, option("ROLE[=VALUE]", "Take the labels from this role or column, and hide it.")
+    ] = None,
+    define: Annotated[
+        str | None, option("CLASS", "Propose a definition for this class, from its subclasses.")
     ] = None,
     depth: Annotated[
         int | None, option("N", "The greatest depth; else as needed.", "--depth", "-d")
@@ -100,12 +92,16 @@ def command(
     options |= {"el": el, "depth": depth, "roles": roles, "inverse": inverse}
     options |= {"negation": negation, "only": only, "counts": counts, "any_role": any_role}
     options |= {"simplicity": simplicity, "effort": effort, "time_limit": time_limit}
-    graph = read()
-    examples = _both(graph, read, [positives or [], negatives or []])
+    if define is not None:
+        if folds is not None:
+            raise InputError("--folds needs examples or --target, not --define")
+        request = replace(request, options=request.options | {"classes": True})
+    graph = request.graph()
+    examples = _both(graph, request, [positives or [], negatives or []])
     # What can be refused comes before the search, which may take a minute.
     asked = [graph.names.resolve(entity) for entity in explain or []]
     tested = None if folds is None else cross_validate(graph, *examples, folds, seed, **options)
-    found = learn(graph, *examples, runners_up=top - 1, **options)
+    found = learn(graph, *examples, define=define, runners_up=top - 1, **options)
     reasons = [found.explain(entity) for entity in asked]
     if json:
         extras = {"explanations": [reason.to_dict() for reason in reasons]}
@@ -120,20 +116,22 @@ def command(
 
 
 def _both(
-    graph: "Graph", read: "partial[Graph]", kinds: list[list[str]]
-) -> tuple[list[str] | None, list[str]]:
+    graph: "Graph", request: LoadRequest, kinds: list[list[str]]
+) -> tuple[list[str] | None, list[str] | None]:
     """The positives and the negatives. An expression for them may name a role that is left out."""
     try:
         positives, negatives = (_entities(graph, kind) for kind in kinds)
     except UnknownNameError:
-        if not read.keywords["exclude_roles"] or "-" in (read.keywords["files"] or ()):
+        from fcakg.graph.sources import load
+
+        if "exclude_roles" not in request.options or "-" in request.sources:
             raise
-        whole = read(exclude_roles=None)
+        whole = load(*request.sources, **(request.options | {"exclude_roles": None}))
         chosen = [_entities(whole, kind) for kind in kinds]
         positives, negatives = ([x for x in kind if x in graph.entities] for kind in chosen)
         if lost := sum(map(len, chosen)) - len(positives) - len(negatives):
             remark([f"Left out: {counted(lost, 'example')} with only the excluded roles."])
-    return positives or None, negatives
+    return positives or None, negatives or None
 
 
 def _entities(graph: "Graph", arguments: list[str]) -> list[str]:

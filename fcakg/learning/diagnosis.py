@@ -52,6 +52,11 @@ def notes(outcome: Outcome) -> Iterator[str]:
         )
     if outcome.weak:
         yield "Nothing that was found sets the positives apart more than chance might."
+    if problem.defined and _errors(outcome):
+        yield (
+            "As a definition, it would make subclasses of the negatives that match, and give the "
+            "missed positives what they lack."
+        )
     if fails_to_separate(outcome):
         yield _obstacle(outcome)
         yield from _richer_language(outcome)
@@ -91,7 +96,7 @@ def _richer_language(outcome: Outcome) -> Iterator[str]:
     )
     wide = options.widened()
     off = [name for name in {*_OPTIONS.values(), "inverse", "any_role"} if not getattr(wide, name)]
-    if not off or seconds <= 0:
+    if not off or seconds <= 0 or problem.defined:
         return
     changes: dict[str, Any] = dict.fromkeys(off, True)
     changes |= {"effort": _GLANCE * options.scale, "time_limit": seconds}
@@ -99,6 +104,7 @@ def _richer_language(outcome: Outcome) -> Iterator[str]:
     needed = [name for name in options_used(richer.trees[0]) if name in off]
     errors = _errors(richer)
     if needed and 2 * errors <= _errors(outcome) and not (errors and richer.weak):
+        expression = Expression(richer.trees[0], problem.graph.names)
         given = " and ".join(f"`{name}=True`" for name in needed)
         does = f"makes only {counted(errors, 'error')}" if errors else "separates the examples"
-        yield f"With {given}, {Expression(richer.trees[0], problem.graph.names)} {does}."
+        yield f"With {given}, {expression.write(brief=True)} {does}."

@@ -56,7 +56,7 @@ class Hypothesis(Result):
     @property
     def graph(self) -> Graph:
         """The graph that it was learned from."""
-        return graph_of(self._problem.graph)
+        return graph_of(self._problem.source or self._problem.graph)
 
     @property
     def runners_up(self) -> list["Hypothesis"]:

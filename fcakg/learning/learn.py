@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from fcakg.el.queries import Entities
-from fcakg.graph.sources import GraphSource
+from fcakg.errors import InputError
+from fcakg.graph.sources import GraphSource, index_of
+from fcakg.learning.definition import definition
 from fcakg.learning.fitting import fit
 from fcakg.learning.hypothesis import Hypothesis
 from fcakg.learning.options import LearningOptions
@@ -13,9 +15,10 @@ from fcakg.learning.problem import Problem
 def learn(
     graph: GraphSource,
     positives: Entities | None = None,
-    negatives: Entities | None = (),
+    negatives: Entities | None = None,
     *,
     target: str | None = None,
+    define: str | None = None,
     depth: int | None = None,
     roles: Iterable[str] | str | None = None,
     el: bool = False,
@@ -41,6 +44,8 @@ def learn(
         negatives: The same. Without them, the positives are set against all other entities.
         target: A role or column that states the labels, as `"role=value"`, or as `"role"` if it has
             two values. It gives the examples that are not given, and is hidden from the search.
+        define: A class of an ontology, for which to propose a definition in ℰℒ. The examples are
+            its subclasses and all other classes; neither it nor a class below it is used.
         depth: The greatest role depth. By default it grows as needed.
         roles: The roles that may be used. By default, all.
         el: Stay in ℰℒ and OWL 2 EL. Only `values`, `ranges` and `inverse` can be turned on again.
@@ -69,7 +74,7 @@ def learn(
     options = LearningOptions.of(
         depth=depth,
         roles=roles,
-        el=el,
+        el=el or define is not None,
         unions=unions,
         values=values,
         ranges=ranges,
@@ -83,4 +88,10 @@ def learn(
         time_limit=time_limit,
         runners_up=runners_up,
     )
-    return Hypothesis(fit(Problem.of(graph, positives, negatives, options, target)))
+    if define is None:
+        return Hypothesis(fit(Problem.of(graph, positives, negatives, options, target)))
+    if positives is not None or target is not None or negatives is not None:
+        raise InputError(
+            "`define` chooses the examples; leave out `positives`, `negatives` and `target`"
+        )
+    return Hypothesis(definition(index_of(graph), define, options))

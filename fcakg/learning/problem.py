@@ -16,6 +16,7 @@ from fcakg.el.language import Language
 from fcakg.el.queries import Entities, entity_ids
 from fcakg.errors import InputError, UnknownNameError
 from fcakg.graph.index import Index
+from fcakg.graph.loading import NO_DATA
 from fcakg.graph.sources import GraphSource, index_of
 from fcakg.learning.options import LearningOptions
 from fcakg.learning.target import Target
@@ -35,6 +36,10 @@ class Problem:
     options: LearningOptions
     #: How the examples were chosen, and what was hidden.
     notes: tuple[str, ...] = ()
+    #: The user's graph, if `graph` is that with some classes hidden.
+    source: Index | None = None
+    #: The class that is to be defined, if it exists already.
+    defined: str | None = None
 
     @classmethod
     def of(
@@ -50,6 +55,8 @@ class Problem:
         if target is not None:
             return cls._of_target(*Target.with_value(held, target), positives, negatives, options)
         wanted, unwanted = example_ids(held, positives, negatives)
+        if not len(wanted) and held.is_ontology:
+            raise InputError(f"{NO_DATA}; `define` learns a definition for one of them")
         if not len(wanted):
             raise InputError("there are no positive examples; give `positives` or `target`")
         if not len(unwanted) and isinstance(negatives, str | Expression | PathLike):
@@ -84,7 +91,8 @@ class Problem:
         roles = target.roles(options.roles)
         labels = np.repeat([1, 0], [len(wanted), len(unwanted)])
         notes += target.notes(np.concatenate([wanted, unwanted]), labels, roles)
-        return cls(target.graph, wanted, unwanted, replace(options, roles=roles), tuple(notes))
+        options = replace(options, roles=roles)
+        return cls(target.graph, wanted, unwanted, options, tuple(notes), graph)
 
     def with_options(self, options: LearningOptions) -> Self:
         """The same examples, and what has been worked out of the graph."""

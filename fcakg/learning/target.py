@@ -44,7 +44,7 @@ class Target:
         if _names_types(graph, name):
             found = cls(graph, None, graph.types.sources, graph.types.targets)
         else:
-            role = int(graph.names.ids(name, "role")[0])
+            role = _role_of(graph, name)
             found = cls(graph, role, *graph.edges(role))
         stated = within(found.entities, graph.without_witnesses(sorted_set(found.entities)))
         if not stated.any():
@@ -61,7 +61,7 @@ class Target:
 
     @property
     def name(self) -> str:
-        return "type" if self.role is None else self._role_names([self.role])
+        return "class" if self.role is None else self._role_names([self.role])
 
     @cached_property
     def graph(self) -> Index:
@@ -166,6 +166,14 @@ def _names_types(graph: Index, name: str) -> bool:
     predicates = {TYPE, *graph.vocabulary.types}
     spellings = {*_TYPE_WORDS, *predicates, *map(graph.names.plain, predicates)}
     return graph.names.expand(name) in spellings
+
+
+def _role_of(graph: Index, name: str) -> int:
+    if not graph.names.matches(name, "role") and any(f": {name}: " in n for n in graph.notes):
+        raise InputError(
+            f'the column {name!r} was not read as a role; load it with `columns="rows,{name}=text"`'
+        )
+    return int(graph.names.ids(name, "role")[0])
 
 
 def _leaks(graph: Index, roles: list[int], entities: Ids, labels: Ids) -> Iterator[int]:

@@ -80,7 +80,22 @@ def test_types_may_be_the_target():
         target="rdf:type",
     )
     assert str(found.expression) == "∃eats.⊤"
-    assert found.notes == ("The positives are the entities whose type is Cat.",)
+    assert found.notes == ("The positives are the entities whose class is Cat.",)
+
+
+@pytest.mark.parametrize("heading", ["churn", "class", "label", "target"])
+def test_a_table_needs_no_id_column(tmp_path, heading):
+    rows = [f"{20 + i},{['Oslo', 'Rome'][i % 2]},{'yes' if i >= 30 else 'no'}" for i in range(50)]
+    (tmp_path / "a.csv").write_text("\n".join([f"age,city,{heading}", *rows]))
+    assert str(learn(tmp_path / "a.csv", target=heading).expression) == "∃age.[≥ 50]"
+
+
+def test_a_table_that_looks_like_edges_gets_the_way_out(tmp_path):
+    (tmp_path / "a.csv").write_text("source,target,fraud\na,b,yes\nb,c,no\na,c,yes\n")
+    with pytest.raises(InputError, match="rows,fraud=text"):
+        learn(tmp_path / "a.csv", target="fraud")
+    graph = fcakg.load(tmp_path / "a.csv", columns="rows,fraud=text")
+    assert str(learn(graph, target="fraud").expression) == '∃source.{"a"}'
 
 
 def test_folds_take_a_target():
