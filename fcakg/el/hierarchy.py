@@ -6,6 +6,8 @@ thousands, and columns are both smaller and quicker.
 
 from graphlib import TopologicalSorter
 
+import numpy as np
+
 from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
 from fcakg.graph.adjacency import Adjacency
@@ -22,8 +24,13 @@ def columns_pay(graph: Index, width: int, pairs: int) -> bool:
     return cells <= _MOST_CELLS and pairs > max(_FEW_PAIRS, cells // _CELLS_OF_A_PAIR)
 
 
-def class_columns(graph: Index, entities: Ids, width: int) -> tuple[Bits, Ids]:
-    """The members of each group of equivalent classes, and the group of each class."""
+def class_columns(
+    graph: Index, entities: Ids, width: int, reach: Bits | None = None
+) -> tuple[Bits, Ids]:
+    """The members of each group of equivalent classes, and the group of each class.
+
+    With `reach`, an entity stands for the bits of its row there, and not for one of its own.
+    """
     from scipy.sparse.csgraph import connected_components
 
     above = graph.superclasses
@@ -31,7 +38,11 @@ def class_columns(graph: Index, entities: Ids, width: int) -> tuple[Bits, Ids]:
     narrow, wide = group[above.sources], group[above.targets]
     below = Adjacency.of(wide[wide != narrow], narrow[wide != narrow], count)
     owners, stated = graph.types.gather(entities)
-    rows = bits.from_pairs(group[stated], owners, count, width)
+    if reach is None:
+        rows = bits.from_pairs(group[stated], owners, count, width)
+    else:
+        rows = np.zeros((count, reach.shape[1]), np.uint64)
+        np.bitwise_or.at(rows, group[stated], reach[owners])
     parts = {whole: below[whole].tolist() for whole in range(count)}
     for whole in TopologicalSorter(parts).static_order():
         for part in parts[whole]:

@@ -7,8 +7,6 @@ the mmsc satisfies them all, and blocks the separation.
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from fcakg.core.bits import Ids
 from fcakg.core.budget import Meter
 from fcakg.el import build
@@ -69,10 +67,8 @@ class Separability:
         share = _UNASKED_SHARE if options.depth is None else BLOCKING_SHARE
         work = options.meter(self.seconds).part(share)
         # Depth 0 takes next to no work, so there is an answer even when the time is up.
-        shared = np.bincount(problem.graph.memberships(positives).targets) == len(positives)
-        classes = problem.graph.memberships(negatives)
-        held = classes.sources[np.isin(classes.targets, np.flatnonzero(shared))]
-        known = negatives[np.bincount(held, minlength=len(negatives)) == shared.sum()], 0
+        classes = Specifics(evaluator, problem.language).mmsc(positives, 0)
+        known = negatives[evaluator.mask(classes)[negatives]], 0
         for depth in sorted(
             {min(step, self.deepest) for step in (1, 2, 3, 4, 8, 16, 32, 64)} - {0}
         ):

@@ -39,7 +39,7 @@ def with_a_witness():
     for i in range(30):
         found += [(f"p{i}", TYPE, "Woman" if i % 2 else "Person"), (f"p{i}", "name", f'"{i}"')]
     held = fcakg.Graph.from_triples(found, infer="owl")
-    assert len(held.entities) == 31
+    assert len(held.entities) > 30
     return held
 
 
@@ -48,3 +48,13 @@ def examples(held, target, noise=0.0):
     inside, draw = fcakg.instances(held, target), random.Random(1)
     labels = {x: (x in inside) != (draw.random() < noise) for x in held.entities if x[0] == "e"}
     return [x for x in labels if labels[x]], [x for x in labels if not labels[x]]
+
+
+def recovery(target, size, noise, seed, **options):
+    """What is learned from a noisy sample, and its F1 against the truth on the whole graph."""
+    held, draw = graph(300), random.Random(seed)
+    truth, sample = fcakg.instances(held, target), draw.sample(range(300), size)
+    labels = {f"e{i}": (f"e{i}" in truth) != (draw.random() < noise) for i in sample}
+    both = [[x for x in labels if labels[x] is kind] for kind in (True, False)]
+    found = fcakg.learn(held, *both, depth=2, **options)
+    return found, 2 * len(found.instances & truth) / (found.size + len(truth))

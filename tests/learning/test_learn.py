@@ -14,7 +14,8 @@ import fcakg
 from fcakg import InputError, UnknownNameError, learn
 from fcakg.core import budget
 from fcakg.el.tree import Op, subtrees
-from fcakg.graph.iris import TYPE
+from fcakg.graph.index import Index
+from fcakg.graph.iris import SUBCLASS, TYPE
 from fcakg.learning import fitting
 from fcakg.learning.search import sample
 from tests.conftest import ROOT
@@ -116,6 +117,23 @@ def test_a_conjunction_that_no_single_step_leads_to():
     graph = fcakg.Graph.from_triples(triples)
     found = learn(graph, ["yes"], ["no"], counts=False)
     assert found.expression == fcakg.parse(f"∃r.({' ⊓ '.join(names)})")
+
+
+def test_a_deep_hierarchy_is_not_listed_for_each_example(monkeypatch):
+    size, listed, memberships = 2000, [], Index.memberships
+    triples = [(f"C{i}", SUBCLASS, f"C{i + 1}") for i in range(size)]
+    triples += [
+        row for i in range(size) for row in [(f"e{i}", "r", f"f{i}"), (f"f{i}", TYPE, f"C{i}")]
+    ]
+    graph, entities = fcakg.Graph.from_triples(triples), [f"e{i}" for i in range(size)]
+
+    def counting(index, nodes):
+        listed.append(len((found := memberships(index, nodes)).targets))
+        return found
+
+    monkeypatch.setattr(Index, "memberships", counting)
+    assert str(learn(graph, entities[:700], entities[700:]).expression) == "∃r.C699"
+    assert sum(listed) < size**2 / 4
 
 
 def test_depth_grows_as_needed_and_stops_where_asked():

@@ -23,7 +23,7 @@ def class_candidates(graph: Index, nodes: Ids) -> Candidates:
     def recipe(key: int) -> Tree:
         return build.named(graph.classes[key])
 
-    if not _is_dense(graph, entities, len(nodes)):
+    if not is_dense(graph, entities, len(nodes)):
         holders = graph.memberships(entities).reversed(len(graph.classes))
         return Candidates.listed(holders, len(nodes), keys, costs, recipe)
     rows, row_of = class_columns(graph, entities, len(nodes))
@@ -31,7 +31,7 @@ def class_candidates(graph: Index, nodes: Ids) -> Candidates:
     return Candidates(keys, sizes, costs, needed, lambda chosen: rows[row_of[chosen]], recipe)
 
 
-def _is_dense(graph: Index, entities: Ids, width: int) -> bool:
+def is_dense(graph: Index, entities: Ids, width: int) -> bool:
     if not columns_pay(graph, width, pairs=len(graph.classes) * width):
         return False
     step = 1 + len(entities) // _SAMPLE

@@ -28,7 +28,7 @@ from fcakg.learning.search.pool import FeatureSet, Speller, firsts, least, run_s
 from fcakg.learning.search.sample import TrainingSample, fingerprints
 
 _WORDS_AT_ONCE = 1 << 21
-_COMMON, _MANY_ROLES = 8, 8
+_COMMON, _MANY_ROLES, _MOST_POLLED = 8, 8, 256
 #: The work of visiting a cell of an array, and of sorting an entry.
 COST_OF_A_CELL, _COST_OF_SORTING = 10, 120
 
@@ -221,7 +221,9 @@ class Paths:
         return [tree for _, tree in sorted(counted, key=lambda pair: -pair[0])]
 
     def _common_classes(self, nodes: Ids, count: int) -> list[tuple[int, Tree]]:
-        tally = np.bincount(self.graph.memberships(nodes[nodes < len(self.graph.entities)]).targets)
+        stride = 1 + len(nodes) // _MOST_POLLED
+        polled = nodes[nodes < len(self.graph.entities)][::stride]
+        tally = stride * np.bincount(self.graph.memberships(polled).targets)
         chosen = _greatest(tally, count)
         return [(tally[index], build.named(self.graph.classes[index])) for index in chosen]
 

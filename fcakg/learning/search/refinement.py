@@ -12,6 +12,8 @@ import numpy as np
 
 from fcakg.core.bits import Bits, Ids
 from fcakg.el import build
+from fcakg.el.attributes.classes import is_dense
+from fcakg.el.hierarchy import class_columns
 from fcakg.el.structure import position
 from fcakg.el.tree import TOP, Tree
 from fcakg.graph.adjacency import sorted_set
@@ -25,6 +27,8 @@ from fcakg.learning.search.sample import TrainingSample
 
 #: The share of all work for negation, `only` and counts at one depth, and the work of one tree.
 _QUANTIFYING_SHARE, _COST_OF_A_TREE = 0.015, 200_000
+#: From so many nodes on, a site's classes may be found along the hierarchy, at this cost each.
+_MANY_NODES, _COST_OF_A_CLASS = 256, 10_000
 #: Thresholds are cut a few sites at a time, so that the running unions stay in the cache.
 _WORDS_AT_ONCE = 1 << 17
 
@@ -55,22 +59,45 @@ class Refiner:
         )
 
     def _classes(self, frontier: Frontier, tallies: Floats) -> tuple[FeatureSet, Floats]:
-        entries = np.flatnonzero(frontier.nodes < len(self.graph.entities))
-        nodes, names = frontier.nodes[entries], self.graph.classes
+        """Each class is listed for each node, except at sites under a very deep hierarchy."""
+        graph, listed = self.graph, frontier.nodes < len(self.graph.entities)
+        parts = []
+        for site in np.flatnonzero(np.bincount(frontier.sites[listed]) >= _MANY_NODES).tolist():
+            own = np.flatnonzero(listed & (frontier.sites == site))
+            if is_dense(graph, frontier.nodes[own], len(own)):
+                listed[own] = False
+                if not (parts and self.meter.is_late):
+                    parts.append(self._inherited(frontier, site, own))
+        parts.append(self._listed(frontier, np.flatnonzero(listed), tallies))
+        keys, rows, reached = map(np.concatenate, zip(*parts, strict=True))
+        classes = keys.astype(np.int32)
+
+        def end(index: int) -> Tree:
+            return build.named(graph.classes[classes[index]])
+
+        return frontier.features(keys >> 32, rows, self.prices.of_class, end), reached
+
+    def _inherited(self, frontier: Frontier, site: int, entries: Ids) -> tuple[Ids, Bits, Floats]:
+        nodes, reach = frontier.nodes[entries], frontier.reach[entries]
+        rows, row_of = class_columns(self.graph, nodes, 64 * self.sample.words, reach)
+        self.meter.spend(len(row_of) * _COST_OF_A_CLASS)
+        classes = np.flatnonzero(rows.any(axis=1)[row_of])
+        rows = rows[row_of[classes]]
+        return site << 32 | classes, rows, np.stack(self.sample.tallies(rows), axis=1)
+
+    def _listed(
+        self, frontier: Frontier, entries: Ids, tallies: Floats
+    ) -> tuple[Ids, Bits, Floats]:
+        nodes = frontier.nodes[entries]
         distinct = sorted_set(nodes)
         owners, classes = self.graph.memberships(distinct).gather(distinct.searchsorted(nodes))
         self.meter.spend(len(owners) * self.paths.entry_work)
         entries = entries[owners]
         pairs = frontier.sites[entries] << 32 | classes
         keys, rows = unions(pairs, frontier.reach, entries)
-        slots, classes = keys.searchsorted(pairs), keys.astype(np.int32)
+        slots = keys.searchsorted(pairs)
         counts = [np.bincount(slots, kind[entries], len(keys)) for kind in tallies.T]
-        reached = np.stack(counts, axis=1, dtype=float)
-
-        def end(index: int) -> Tree:
-            return build.named(names[classes[index]])
-
-        return frontier.features(keys >> 32, rows, self.prices.of_class, end), reached
+        return keys, rows, np.stack(counts, axis=1, dtype=float)
 
     def _values(self, frontier: Frontier, tallies: Floats) -> FeatureSet:
         """A value that tells of one example only would be learning by heart."""

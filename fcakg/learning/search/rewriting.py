@@ -9,6 +9,7 @@ import numpy as np
 
 from fcakg.core.bits import Ids
 from fcakg.el import build
+from fcakg.el.attributes.classes import class_candidates
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.tree import RESTRICTIONS, TOP, Op, Role, Tree
 from fcakg.graph.adjacency import paired, within
@@ -139,8 +140,8 @@ def narrowed(tree: Tree, evaluator: Evaluator, sample: TrainingSample, prices: P
     graph = evaluator.graph
     instances = graph.without_witnesses(evaluator.instances(tree))
     unlikely = 2 ** -(max(_LEAST_BITS, prices.of_class + SYMBOL) / len(sample.positives))
-    tally = np.bincount(graph.memberships(sample.positives).targets, minlength=len(graph.classes))
-    shared = tally == len(sample.positives)
+    classes, shared = class_candidates(graph, sample.positives), np.zeros(len(graph.classes), bool)
+    shared[classes.keys[classes.sizes == len(sample.positives)]] = True
     # A class above another of them is a lesser coincidence, unless the two are equivalent.
     below, above = graph.superclasses.sources, graph.superclasses.targets
     mutual = within(paired(above, below), paired(below, above))
