@@ -91,9 +91,9 @@ def test_codex_m(benchmark, kg, role, peer):  # noqa: F811
     note("ours", graph.names.ids(model.predict(names[test])))
     if peer:
         rows = all_paths(graph, target.hidden, entities)
-        for strength in (0.03, 0.1, 1):
+        for strength in (0.1, 1):
             start = perf_counter()
-            regression = LogisticRegression(C=strength, max_iter=200).fit(
+            regression = LogisticRegression(C=strength, max_iter=100).fit(
                 rows[train], labels[train]
             )
             note(f"C={strength}", regression.predict(rows[test]))

@@ -91,6 +91,20 @@ def test_dlcc(benchmark, kg, case):
     benchmark.extra_info.update(expression=str(found.expression), accuracy=accuracy)
 
 
+def test_definitions_of_cell_types(benchmark, kg):
+    """Every cell type with 3 to 60 subclasses, whether or not the ontology defines it."""
+    graph = load(kg / "cell-ontology" / "blood.owl.gz", classes=True)
+    cells = fcakg.instances(graph, "cell") & set(graph.classes)
+    chosen = sorted(c for c in cells if 3 < len(fcakg.instances(graph, f"<{c}>")) <= 61)
+    found = benchmark.pedantic(lambda: [fcakg.learn(graph, define=each) for each in chosen])
+    benchmark.extra_info.update(
+        classes=len(found),
+        exact=sum(each.f1 == 1 for each in found),
+        f1=fmean(each.f1 for each in found),
+        length=fmean(each.expression.length for each in found),
+    )
+
+
 @pytest.mark.parametrize("name", SPELL)
 def test_first_fit_of_spells_problems(benchmark, kg, name):
     folder = kg / f"spell-{name}"

@@ -126,7 +126,8 @@ def _both(
 
         if "exclude_roles" not in request.options or "-" in request.sources:
             raise
-        whole = load(*request.sources, **(request.options | {"exclude_roles": None}))
+        kept = {name: value for name, value in request.options.items() if name != "exclude_roles"}
+        whole = load(*request.sources, **kept)
         chosen = [_entities(whole, kind) for kind in kinds]
         positives, negatives = ([x for x in kind if x in graph.entities] for kind in chosen)
         if lost := sum(map(len, chosen)) - len(positives) - len(negatives):

@@ -190,6 +190,16 @@ def test_a_link_by_any_of_many_roles():
         assert "any role" not in str(learn(graph, *examples, depth=1, **options).expression)
 
 
+def test_a_count_is_found_where_every_example_has_some():
+    draw, triples = random.Random(0), []
+    for i in range(120):
+        for order in (f"o{i}_{j}" for j in range(draw.randint(8, 25))):
+            triples.append((f"e{i}", "order", order))
+            triples += [(order, f"n{k}", planted.number(draw.randrange(8))) for k in range(8)]
+    graph, target = fcakg.Graph.from_triples(triples), "≥8 order.∃n3.[≥ 4]"
+    assert str(learn(graph, *planted.examples(graph, target)).expression) == target
+
+
 def test_so_many_thresholds_are_those_of_clustering():
     examples = planted.examples(GRAPH, "∃weight.[≥ 40]")
     found = learn(GRAPH, *examples, ranges=1, values=False, depth=1)

@@ -31,8 +31,11 @@ _COST_OF_A_CELL, _COST_OF_A_TREE, _COST_OF_A_SPLIT = 14, 1_000_000, 5
 _FOLDS, _MOST_TESTED = 5, 2_500
 #: What a feature weighs in a linear model, for each role of its path. Far paths are many.
 _DECAY = 0.5
-#: The strength, `unit` and decay of the linear models, in the order in which they are tried.
-_LINEAR = [(1, True), (1, False), (10, False), (0.1, False), (10, True), (10, False, 1)]
+#: The settings of the linear models, in the order in which they are tried.
+_LINEAR: list[dict[str, Any]] = [
+    *({"unit": True}, {}, {"strength": 10}, {"strength": 0.1}),
+    *({"strength": 10, "unit": True}, {"strength": 10, "decay": 1}),
+]
 _ROUNDS, _MOST_COLUMNS, _BACKGROUND = 100, 150, 16
 
 
@@ -191,7 +194,7 @@ def best_model(
 ) -> Trial:
     """The model with the least log loss on inner folds, fitted to all examples."""
     settings = depths, int(labels.max()) + 1, seed
-    linear = [Linear(*settings, *each) for each in _LINEAR]
+    linear = [Linear(*settings, **each) for each in _LINEAR]
     # A shuffle, and then each class dealt out in turn.
     tested = np.random.RandomState(seed).permutation(len(labels))[:_MOST_TESTED]
     tested = tested[np.argsort(labels[tested], kind="stable")]

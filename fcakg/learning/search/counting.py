@@ -74,12 +74,9 @@ def _features(paths: Paths, role: Role, filler: Tree, degrees: Ids) -> Iterator[
     cells = np.zeros((len(limits), 64 * sample.words), bool)
     cells[:, sample.slots] = degrees >= np.array(limits)[:, None]
     rows, price = bits.pack(cells), paths.prices.of(build.at_least(2, role, filler))
-    same = np.ones(len(limits), np.int64)
-    for own, spell in [
-        (rows, lambda i: build.at_least(limits[i], role, filler)),
-        (
-            rows ^ sample.rows([sample.everyone]),
-            lambda i: build.at_most(limits[i] - 1, role, filler),
-        ),
-    ]:
-        yield FeatureSet.of(own, price * same, 0 * same, spell, (next(paths.families) << 32) * same)
+    costs, others = (
+        ([price] * len(limits), [0] * len(limits)),
+        rows ^ sample.rows([sample.everyone]),
+    )
+    yield FeatureSet.of(rows, *costs, lambda i: build.at_least(limits[i], role, filler))
+    yield FeatureSet.of(others, *costs, lambda i: build.at_most(limits[i] - 1, role, filler))

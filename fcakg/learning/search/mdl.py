@@ -43,7 +43,6 @@ _TINY = 1e-9
 SYMBOL = 2.0
 #: Neighbouring numbers tend to behave alike, so to single one out costs extra.
 EXACT_NUMBER = 8.0
-_COUNT = 2.0
 
 
 def entropy(one: Any, other: Any) -> Any:
@@ -219,7 +218,7 @@ class Prices:
         if tree.op is Op.RANGE:
             return float(self.values.bound_prices[step])
         if tree.op in RESTRICTIONS:
-            extra = {Op.SOME: 0.0, Op.ONLY: SYMBOL}.get(tree.op, SYMBOL + _COUNT)
+            extra = {Op.SOME: 0.0, Op.ONLY: SYMBOL}.get(tree.op, 2 * SYMBOL)
             own = self.of_role + extra + SYMBOL * tree.role.inverse
             return own + self.of(tree.filler, self.step(tree))
         return SYMBOL * max(1, len(tree.parts) - 1) + sum([self.of(p, step) for p in tree.parts])

@@ -9,7 +9,6 @@ pass over the sites of a depth evaluates every refinement at once.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -51,14 +50,10 @@ class Frontier:
     #: The whole expression, with a conjunct added at a site.
     place: Callable[[int, Tree], Tree]
 
-    def features(
-        self, sites: Ids, rows: Bits, prices: Any, end: Speller, families: Ids | None = None
-    ) -> FeatureSet:
+    def features(self, sites: Ids, rows: Bits, prices: Any, end: Speller) -> FeatureSet:
         """Feature i has `end(i)` at `sites[i]`, for `prices[i]` on top."""
         place, whole = self.place, self.prices[sites] + prices
-        return FeatureSet.of(
-            rows, whole, self.joins[sites], lambda i: place(sites[i], end(i)), families
-        )
+        return FeatureSet.of(rows, whole, self.joins[sites], lambda i: place(sites[i], end(i)))
 
 
 def unions(keys: Ids, reach: Bits, entries: Ids) -> tuple[Ids, Bits]:
@@ -119,8 +114,6 @@ class Paths:
         self.language, self.sample, self.meter = problem.language, sample, meter
         self.steps = Steps(self.graph, self.language, bool(self.options.any_role))
         self.prices = Prices(self.graph, int(self.steps.allowed.sum()))
-        #: Numbers for `FeatureSet.families`.
-        self.families = count(1)
         #: The work of one entry of a frontier.
         self.entry_work = _COST_OF_SORTING + COST_OF_A_CELL * sample.words
 

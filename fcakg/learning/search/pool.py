@@ -21,8 +21,6 @@ BARRED = 1e30
 Speller = Callable[[int], Tree]
 #: The words of all columns that are kept, and the features that are looked at as seeds.
 _MOST_WORDS, _MOST_SEEDS = 1 << 18, 200
-#: What a threshold loses for each doubling of the better ones on its path.
-_CROWDING = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,18 +31,13 @@ class FeatureSet:
     prices: Floats
     #: How many ⊓ and ⊔ each has.
     joins: Floats
-    #: The same number for the thresholds on one side of one path, and otherwise 0.
-    families: Ids
     keys: Ids
     speller: Speller
 
     @classmethod
-    def of(
-        cls, rows: Bits, prices: Any, joins: Any, speller: Speller, families: Ids | None = None
-    ) -> "FeatureSet":
-        families = np.zeros(len(rows), np.int64) if families is None else families
+    def of(cls, rows: Bits, prices: Any, joins: Any, speller: Speller) -> "FeatureSet":
         prices, joins = np.asarray(prices, np.float32), np.asarray(joins, np.float32)
-        return cls(rows, prices, joins, families, np.arange(len(rows)), speller)
+        return cls(rows, prices, joins, np.arange(len(rows)), speller)
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -53,9 +46,9 @@ class FeatureSet:
         return self.speller(int(self.keys[index]))
 
     def take(self, kept: Ids) -> "FeatureSet":
-        arrays: list[Any] = [self.rows, self.prices, self.joins, self.families, self.keys]
-        rows, prices, joins, families, keys = (array.take(kept, axis=0) for array in arrays)
-        return FeatureSet(rows, prices, joins, families, keys, self.speller)
+        arrays: list[Any] = [self.rows, self.prices, self.joins, self.keys]
+        rows, prices, joins, keys = (array.take(kept, axis=0) for array in arrays)
+        return FeatureSet(rows, prices, joins, keys, self.speller)
 
     def negated(self, everyone: Bits, price: float) -> "FeatureSet":
         """The complement of each feature, for this much more."""
@@ -64,7 +57,7 @@ class FeatureSet:
             return build.negation(self.tree(index))
 
         rows = self.rows ^ everyone
-        return FeatureSet.of(rows, self.prices + price, self.joins, speller, -self.families)
+        return FeatureSet.of(rows, self.prices + price, self.joins, speller)
 
     def distinct(self) -> "FeatureSet":
         """Of each set of equal columns the cheapest, in order of price."""
@@ -87,7 +80,6 @@ def joined(parts: Sequence[FeatureSet]) -> FeatureSet:
         np.concatenate([part.prices for part in parts]),
         np.concatenate([part.joins for part in parts]),
         speller,
-        np.concatenate([part.families for part in parts]),
     )
 
 
@@ -178,13 +170,7 @@ class FeaturePool:
         if context not in self._merits:
             counts = self.sample.tallies(features.rows & self.sample.rows([context]))
             merit = gain(*counts, *map(float, self.sample.tally(context))).astype(np.float32)
-            merit = merit - self.share * features.prices
-            crowd = np.flatnonzero(features.families)
-            crowd = crowd[np.lexsort((-merit[crowd], features.families[crowd]))]
-            starts = run_starts(features.families[crowd])
-            ranks = np.arange(len(crowd)) - np.repeat(starts, np.diff(starts, append=len(crowd)))
-            merit[crowd] -= _CROWDING * np.log2(1 + ranks)
-            self._merits[context] = merit
+            self._merits[context] = merit - self.share * features.prices
         return self._merits[context]
 
     def _mixed(self, contexts: Sequence[int]) -> list[int]:

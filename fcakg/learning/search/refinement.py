@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fcakg.core import bits
 from fcakg.core.bits import Bits, Ids
 from fcakg.el import build
 from fcakg.el.attributes.classes import is_dense
@@ -61,7 +62,7 @@ class Refiner:
     def _classes(self, frontier: Frontier, tallies: Floats) -> tuple[FeatureSet, Floats]:
         """Each class is listed for each node, except at sites under a very deep hierarchy."""
         graph, listed = self.graph, frontier.nodes < len(self.graph.entities)
-        parts = []
+        parts: list[tuple[Ids, Bits, Floats]] = []
         for site in np.flatnonzero(np.bincount(frontier.sites[listed]) >= _MANY_NODES).tolist():
             own = np.flatnonzero(listed & (frontier.sites == site))
             if is_dense(graph, frontier.nodes[own], len(own)):
@@ -81,7 +82,7 @@ class Refiner:
         nodes, reach = frontier.nodes[entries], frontier.reach[entries]
         rows, row_of = class_columns(self.graph, nodes, 64 * self.sample.words, reach)
         self.meter.spend(len(row_of) * _COST_OF_A_CLASS)
-        classes = np.flatnonzero(rows.any(axis=1)[row_of])
+        classes = np.flatnonzero(bits.count(rows)[row_of])
         rows = rows[row_of[classes]]
         return site << 32 | classes, rows, np.stack(self.sample.tallies(rows), axis=1)
 
@@ -180,9 +181,7 @@ class Refiner:
             return bound_between(term(inside[index]), term(outside[index]))
 
         prices = self.prices.values.bound_prices[frontier.steps[sites]]
-        return frontier.features(
-            sites, found.rows, prices, end, next(self.paths.families) << 32 | sites
-        )
+        return frontier.features(sites, found.rows, prices, end)
 
 
 class Cuts(NamedTuple):
