@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from time import monotonic
 from typing import Any
 
 from fcakg.core.text import counted
@@ -88,23 +89,26 @@ def _errors(outcome: Outcome) -> int:
 
 
 def _richer_language(outcome: Outcome) -> Iterator[str]:
-    """The options that would at least halve the errors, as a short search with them all shows."""
-    problem, options, seconds = (
-        outcome.problem,
-        outcome.problem.options,
-        outcome.separability.seconds,
-    )
-    wide = options.widened()
+    """The options that would at least halve the errors, as short searches with them show."""
+    problem, wide = outcome.problem, outcome.problem.options.widened()
+    deadline = monotonic() + outcome.separability.seconds
     off = [name for name in {*_OPTIONS.values(), "inverse", "any_role"} if not getattr(wide, name)]
-    if not off or seconds <= 0 or problem.defined:
+
+    def attempt(names: list[str]) -> tuple[Outcome, list[str]] | None:
+        if not names or (seconds := deadline - monotonic()) <= 0:
+            return None
+        changes: dict[str, Any] = dict.fromkeys(names, True)
+        changes |= {"effort": _GLANCE * wide.scale, "time_limit": seconds}
+        richer = fit(problem.with_options(replace(wide, **changes)))
+        needed, errors = [n for n in options_used(richer.trees[0]) if n in names], _errors(richer)
+        helps = needed and 2 * errors <= _errors(outcome) and not (errors and richer.weak)
+        return (richer, needed) if helps else None
+
+    if problem.defined or not (best := attempt(off)):
         return
-    changes: dict[str, Any] = dict.fromkeys(off, True)
-    changes |= {"effort": _GLANCE * options.scale, "time_limit": seconds}
-    richer = fit(problem.with_options(replace(wide, **changes)))
-    needed = [name for name in options_used(richer.trees[0]) if name in off]
-    errors = _errors(richer)
-    if needed and 2 * errors <= _errors(outcome) and not (errors and richer.weak):
-        expression = Expression(richer.trees[0], problem.graph.names)
-        given = " and ".join(f"`{name}=True`" for name in needed)
-        does = f"makes only {counted(errors, 'error')}" if errors else "separates the examples"
-        yield f"With {given}, {expression.write(brief=True)} {does}."
+    singly = filter(None, (attempt([name]) for name in best[1] if len(best[1]) > 1))
+    richer, needed = next((each for each in singly if _errors(each[0]) <= _errors(best[0])), best)
+    given, errors = " and ".join(f"`{name}=True`" for name in needed), _errors(richer)
+    does = f"makes only {counted(errors, 'error')}" if errors else "separates the examples"
+    expression = Expression(richer.trees[0], problem.graph.names)
+    yield f"With {given}, {expression.write(brief=True)} {does}."
