@@ -13,7 +13,7 @@ from sklearn.model_selection import StratifiedKFold, cross_validate
 import fcakg
 from bench.test_learning import examples, kg, load, sml_file  # noqa: F401
 from fcakg.graph.sources import index_of
-from fcakg.learning.target import Target
+from fcakg.learning.target import LabelRole
 
 
 def validate(benchmark, model, entities, labels, folds):
@@ -73,7 +73,7 @@ def all_paths(graph, hidden, entities):
 def test_codex_m(benchmark, kg, role, peer):  # noqa: F811
     """10,000 people to learn from, and the other 3,000 to test on."""
     graph = index_of(load(kg / "codex-m" / "codex-m.nt.gz"))
-    target = Target.of(graph, role)
+    target = LabelRole.of(graph, role)
     entities, labels = target.one_each()
     train, test = np.split(np.random.RandomState(0).permutation(len(entities)), [10_000])
     stated = set(zip(target.entities.tolist(), target.values.tolist(), strict=True))

@@ -1,6 +1,7 @@
 """`fcakg learn`: find an expression that fits some examples."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from fcakg.cli.common import (
@@ -18,8 +19,8 @@ from fcakg.cli.common import (
     say_json,
 )
 from fcakg.cli.graphs import LoadRequest, reads_later
-from fcakg.cli.language import Roles, chosen
-from fcakg.cli.protection import READS
+from fcakg.cli.language import Roles, Syntax, chosen
+from fcakg.cli.protection import READS, WRITES
 from fcakg.core.text import counted
 from fcakg.errors import InputError, UnknownNameError
 
@@ -74,7 +75,9 @@ def command(
     ] = None,
     folds: Annotated[int | None, option("N", "Also cross-validate, with N folds.", min=2)] = None,
     seed: Seed = 0,
+    syntax: Syntax = "dl",
     owl: Owl = None,
+    robot: Annotated[Path | None, option("FILE", "Write a ROBOT template."), WRITES] = None,
     name: Annotated[str, option("TEXT", "The class's name.")] = "Learned",
     base: Base = None,
     json: Json = False,
@@ -107,8 +110,10 @@ def command(
         extras = {"explanations": [reason.to_dict() for reason in reasons]}
         say_json(found.to_dict() | extras | {"cross_validation": tested and tested.to_dict()})
     else:
-        say("\n\n".join(map(str, [found._text(), *reasons, *([tested] if tested else [])])))
+        say("\n\n".join(map(str, [found._text(syntax), *reasons, *([tested] if tested else [])])))
         remark(found.notes)
+    if robot:
+        found.to_robot(robot, name=name, base=base)
     if owl:
         ontology = found.ontology(name, base)
         ontology.deliver(owl)

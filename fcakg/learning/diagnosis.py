@@ -93,14 +93,17 @@ def _richer_language(outcome: Outcome) -> Iterator[str]:
     problem, wide = outcome.problem, outcome.problem.options.widened()
     deadline = monotonic() + outcome.separability.seconds
     off = [name for name in {*_OPTIONS.values(), "inverse", "any_role"} if not getattr(wide, name)]
+    off += ["depth"] * (wide.depth is not None)
 
     def attempt(names: list[str]) -> tuple[Outcome, list[str]] | None:
         if not names or (seconds := deadline - monotonic()) <= 0:
             return None
-        changes: dict[str, Any] = dict.fromkeys(names, True)
+        changes: dict[str, Any] = {name: None if name == "depth" else True for name in names}
         changes |= {"effort": _GLANCE * wide.scale, "time_limit": seconds}
         richer = fit(problem.with_options(replace(wide, **changes)))
-        needed, errors = [n for n in options_used(richer.trees[0]) if n in names], _errors(richer)
+        tree, errors = richer.trees[0], _errors(richer)
+        used = options_used(tree) + ["depth"] * (tree.depth > problem.language.depth)
+        needed = [name for name in used if name in names]
         helps = needed and 2 * errors <= _errors(outcome) and not (errors and richer.weak)
         return (richer, needed) if helps else None
 
@@ -108,7 +111,8 @@ def _richer_language(outcome: Outcome) -> Iterator[str]:
         return
     singly = filter(None, (attempt([name]) for name in best[1] if len(best[1]) > 1))
     richer, needed = next((each for each in singly if _errors(each[0]) <= _errors(best[0])), best)
-    given, errors = " and ".join(f"`{name}=True`" for name in needed), _errors(richer)
+    depth, errors = richer.trees[0].depth, _errors(richer)
+    given = " and ".join(f"`{name}={depth if name == 'depth' else True}`" for name in needed)
     does = f"makes only {counted(errors, 'error')}" if errors else "separates the examples"
     expression = Expression(richer.trees[0], problem.graph.names)
     yield f"With {given}, {expression.write(brief=True)} {does}."

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
-from urllib.parse import quote
 
 from fcakg.core.bits import Ids
 from fcakg.core.files import FilePath
@@ -13,7 +12,6 @@ from fcakg.core.text import Excerpt
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
 from fcakg.el.queries import Entities
-from fcakg.errors import InputError
 from fcakg.graph.model import Graph, graph_of
 from fcakg.graph.sources import GraphSource, index_of
 from fcakg.learning import diagnosis
@@ -222,7 +220,7 @@ class Hypothesis(Result):
         """The ontology behind `to_owl`.
 
         Args:
-            name: The name of the class.
+            name: The name of the class, unless it is that of `define`.
             base: Its namespace.
 
         Returns:
@@ -232,20 +230,9 @@ class Hypothesis(Result):
         >>> fcakg.learn("examples/family/family.ttl", "Female", "Male").ontology().profile
         'The ontology is in the OWL 2 EL profile.'
         """
-        from fcakg.output.owl import DEFAULT_BASE, OwlWriter
+        from fcakg.learning import exports
 
-        if not isinstance(name, str) or not name.strip():
-            raise InputError(f"the class needs a name, not {name!r}")
-        expression, comment = self.expression, "A class learned from examples."
-        if {"negation", "only", "counts"} & set(diagnosis.options_used(expression.tree)):
-            comment += (
-                " It was learned under a closed world, so a reasoner may find fewer instances."
-            )
-        found = OwlWriter(self._problem.graph, comment, base or DEFAULT_BASE)
-        annotations: dict[str, str | float] = {"comment": expression.english()}
-        annotations |= {"f1": self.f1, "accuracy": self.accuracy}
-        found.define(quote("_".join(name.split()), safe=""), expression.tree, name, annotations)
-        return found.ontology()
+        return exports.ontology(self._problem, self.expression, self.scores, name, base)
 
     def to_owl(
         self,
@@ -259,7 +246,7 @@ class Hypothesis(Result):
 
         Args:
             path: The file to write.
-            name: The name of the class.
+            name: The name of the class, unless it is that of `define`.
             format: RDF/XML by default, or Turtle for a path that ends in `.ttl`.
             base: The namespace of the class.
 
@@ -271,6 +258,27 @@ class Hypothesis(Result):
         >>> women.to_owl("women.ttl", name="Woman")
         """
         return self.ontology(name, base).deliver(path, format)
+
+    def to_robot(
+        self, path: FilePath | None = None, *, name: str = "Learned", base: str | None = None
+    ) -> str | None:
+        """The expression as a defined class, in a template for ROBOT.
+
+        Args:
+            path: The file to write: with tabs, or with commas if it ends in `.csv`.
+            name: The name of the class, unless it is that of `define`.
+            base: The namespace of the class.
+
+        Returns:
+            The text, if there is no path.
+
+        >>> import fcakg
+        >>> women = fcakg.learn("examples/family/family.ttl", "Female", "Male")
+        >>> women.to_robot("women.tsv", name="Woman")
+        """
+        from fcakg.learning import exports
+
+        return exports.template(self._problem, self.expression, name, base, path)
 
     def to_dict(self) -> dict[str, Any]:
         """All that the text shows, as the command prints it in JSON.
@@ -321,7 +329,7 @@ class Hypothesis(Result):
         cells = [[row[name] for name in shown] for row in rows]
         return Excerpt([shown, *cells], f"In English: {self.expression.english()}.")
 
-    def _text(self) -> str:
+    def _text(self, syntax: str = "dl") -> str:
         """The expression, its scores, its mistakes, and a table of the runners-up."""
         problem, baseline = self._problem, self.scores.baseline
         figures = ", ".join(f"{name} {value}" for name, value in self._figures().items())
@@ -329,9 +337,13 @@ class Hypothesis(Result):
         if problem.labelled:
             figures += f", negatives {len(problem.negatives):,}"
             figures += f" (⊤: F1 {baseline.f1:.3f}, accuracy {baseline.accuracy:.3f})"
-        lines = [self._brief, self.expression.english(), figures]
+        written = self.expression.write(syntax, brief=True), self.expression.english()
+        lines = [*dict.fromkeys(written), figures]
         lines += [f"{kind}: {names}" for kind, names in self._named_mistakes().items() if names]
-        if rows := [[*each._figures().values(), each._brief] for each in self.runners_up]:
+        others = self.runners_up
+        if rows := [
+            [*h._figures().values(), h.expression.write(syntax, brief=True)] for h in others
+        ]:
             lines += ["", Excerpt([[*self._figures(), "runner-up"], *rows]).text()]
         return "\n".join(lines)
 

@@ -19,7 +19,7 @@ from fcakg.graph.index import Index
 from fcakg.graph.loading import NO_DATA
 from fcakg.graph.sources import GraphSource, index_of
 from fcakg.learning.options import LearningOptions
-from fcakg.learning.target import Target
+from fcakg.learning.target import LabelRole
 
 #: How far the depth grows unless the user sets it.
 DEEPEST = 32
@@ -53,7 +53,9 @@ class Problem:
         """From what users give."""
         held = index_of(graph)
         if target is not None:
-            return cls._of_target(*Target.with_value(held, target), positives, negatives, options)
+            return cls._of_target(
+                *LabelRole.with_value(held, target), positives, negatives, options
+            )
         wanted, unwanted = example_ids(held, positives, negatives)
         if not len(wanted) and held.is_ontology:
             raise InputError(f"{NO_DATA}; `define` learns a definition for one of them")
@@ -69,7 +71,7 @@ class Problem:
     @classmethod
     def _of_target(
         cls,
-        target: Target,
+        target: LabelRole,
         value: str | None,
         positives: Entities | None,
         negatives: Entities | None,

@@ -26,7 +26,7 @@ _NAMED = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Target:
+class LabelRole:
     """The role that states labels, or with `role=None` the types.
 
     Entity `entities[i]` has the label `values[i]`, which is a node or else a class.

@@ -21,7 +21,7 @@ from fcakg.learning.estimator import ClassifierMixin, EntityEstimator, listed
 from fcakg.learning.explanation import witnesses
 from fcakg.learning.search.mdl import Floats
 from fcakg.learning.search.pool import least
-from fcakg.learning.target import Target
+from fcakg.learning.target import LabelRole
 
 # isort: split
 # These import scikit-learn, whose absence `estimator` has reported by now.
@@ -101,7 +101,7 @@ class Classifier(ClassifierMixin, EntityEstimator):
         if self.model is not None:
             one_of("`model`", self.model, models.KINDS)
         graph, roles = index_of(self.graph), self.roles
-        self._target = None if self.target is None else Target.of(graph, self.target)
+        self._target = None if self.target is None else LabelRole.of(graph, self.target)
         self._graph = graph
         entities, labels, notes = self._examples(X, y)
         if self._target is not None:

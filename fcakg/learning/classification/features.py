@@ -30,6 +30,8 @@ _HOLDS, _COUNT, _SHARE, _MIN, _MAX, _MEAN = range(6)
 
 #: The share of all work for the walks of each depth, and the work of a walk, with its fitting.
 _WALKING_SHARE, _COST_OF_A_WALK = 0.1, 500
+#: However many the examples, there is room for so many walks and features of each.
+LEAST_CELLS = 30
 #: So many entities need to have a feature, or more than one walk for its count.
 _LEAST_SUPPORT, _LEAST_COUNTED = 2, 5
 #: The numbers at the end of a path are also values, if there are no more than this.
@@ -165,7 +167,8 @@ class PathFeatures:
         support = _support(level.walks @ onward)
         order = np.flatnonzero(support >= _LEAST_SUPPORT)
         order = order[np.argsort(walks[order] / support[order], kind="stable")]
-        affordable = np.cumsum(walks[order]) * _COST_OF_A_WALK <= meter.allowance
+        room = max(meter.allowance // _COST_OF_A_WALK, LEAST_CELLS * level.walks.shape[0])
+        affordable = np.cumsum(walks[order]) <= room
         self._ways = np.append(self._ways, np.sort(distinct[order[affordable]]))
 
     def _endings(self, level: _Level) -> tuple[Ids, Ids]:

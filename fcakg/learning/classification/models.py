@@ -18,7 +18,7 @@ from sklearn.svm import LinearSVC
 from fcakg.core import progress
 from fcakg.core.bits import Ids
 from fcakg.core.budget import Meter
-from fcakg.learning.classification.features import Matrix
+from fcakg.learning.classification.features import LEAST_CELLS, Matrix
 from fcakg.learning.search.mdl import Floats
 from fcakg.learning.search.pool import least
 
@@ -178,6 +178,7 @@ def affordable_columns(rows: Matrix, labels: Ids, meter: Meter) -> Ids:
     cells = np.bincount(rows.indices, minlength=rows.shape[1])
     order = np.argsort(-relevance(rows, labels) / cells, kind="stable")
     room = meter.allowance * _FITTING_SHARE / _COST_OF_A_CELL / (labels.max() + 1)
+    room = max(room, LEAST_CELLS * len(labels))
     return np.sort(order[: max(1, np.cumsum(cells[order]).searchsorted(room, "right"))])
 
 
