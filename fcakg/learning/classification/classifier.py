@@ -13,7 +13,7 @@ from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
 from fcakg.el.language import Language
 from fcakg.el.queries import Entities, entity_ids
-from fcakg.errors import InputError, one_of, require, whole_number
+from fcakg.errors import InputError, one_of, whole_number
 from fcakg.graph.adjacency import ends, paired, sorted_set
 from fcakg.graph.sources import GraphSource, index_of
 from fcakg.learning.classification.results import Attribution, Contribution, Labelled, Labelling
@@ -116,10 +116,8 @@ class Classifier(ClassifierMixin, EntityEstimator):
             )
         kept = models.affordable_columns(rows, labels, meter)
         self._features.keep(kept)
-        # On tables of this size, the threads of boosting only get in each other's way.
-        with require("threadpoolctl", "ml").threadpool_limits(1):
-            depths = self._features.depths
-            best = models.best_model(rows[:, kept], labels, depths, self.model, seed % 2**32, meter)
+        depths = self._features.depths
+        best = models.best_model(rows[:, kept], labels, depths, self.model, seed % 2**32, meter)
         self._model, self._examples_seen = best.model, entities
         self._baseline = float(np.bincount(labels).max() / len(labels))
         if best.accuracy <= self._baseline:

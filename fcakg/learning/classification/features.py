@@ -123,12 +123,13 @@ class PathFeatures:
     ) -> tuple[str, bool | float | str | None]:
         """The name of a feature, and one of its values as a reader would have it."""
         kind, text = self.kinds[feature], expression.write(brief=True)
+        path = self.keys[feature] >> 32
         if kind == _HOLDS:
             return text, bool(value)
-        name = f"{_SUMMARIES[kind]}({text})"
+        name = f"{_SUMMARIES[kind] if kind < _MIN or path in self._forked else 'value'}({text})"
         if kind < _MIN:
             return name, value
-        if not value or self.keys[feature] >> 32 not in self._dated:
+        if not value or path not in self._dated:
             return name, 0.0 if value == _ZERO else value or None
         return name, str(np.datetime64(round(value), "s")).removesuffix("T00:00:00")
 
@@ -214,7 +215,9 @@ class PathFeatures:
         common = (_support(counts) >= _LEAST_SUPPORT) & ~(
             numbers & (distinct[paths] > _FEW_NUMBERS)
         )
-        repeated = common & (_support(counts > 1) >= _LEAST_COUNTED)
+        several = _support(counts > 1)
+        self._forked = set(paths[several > 0].tolist())
+        repeated = common & (several >= _LEAST_COUNTED)
         ordered = paired(np.flatnonzero(distinct > 1), self._top)
         # ⊤ comes before a class, and a class before a value.
         order = np.lexsort((-last, paths))

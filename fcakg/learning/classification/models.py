@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar, NamedTuple, Self
 from warnings import catch_warnings, simplefilter
 
@@ -14,6 +15,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
+from threadpoolctl import ThreadpoolController
 
 from fcakg.core import progress
 from fcakg.core.bits import Ids
@@ -37,6 +39,8 @@ _LINEAR: list[dict[str, Any]] = [
     *({"strength": 10, "unit": True}, {"strength": 10, "decay": 1}),
 ]
 _ROUNDS, _MOST_COLUMNS, _BACKGROUND = 100, 150, 16
+#: On tables of this size, the threads of boosting only get in each other's way.
+_one_thread = partial(ThreadpoolController().limit, limits=1, user_api="openmp")
 
 
 @dataclass
@@ -149,15 +153,21 @@ class Boosted(Model):
             max_bins=63,
             early_stopping=False,
             random_state=self.seed,
-        ).fit(table, labels)
+        )
+        with _one_thread():
+            self._trees.fit(table, labels)
 
     def _scores(self, rows: Matrix) -> Floats:
-        return np.asarray(self._trees.decision_function(rows[:, self._columns].toarray()))
+        return self._decided(rows[:, self._columns].toarray())
+
+    def _decided(self, table: Floats) -> Floats:
+        with _one_thread():
+            return np.asarray(self._trees.decision_function(table))
 
     def weights(self, row: Matrix, label: int, rival: int) -> Floats:
         own, width = row[:, self._columns].toarray()[0], len(self._columns)
         swapped = np.where(np.eye(width, dtype=bool)[:, None], self._usual, own).reshape(-1, width)
-        scores = self._trees.decision_function(np.vstack([own, swapped]))
+        scores = self._decided(np.vstack([own, swapped]))
         leads = scores[:, label] - scores[:, rival] if scores.ndim > 1 else scores * (label - rival)
         found = np.zeros(row.shape[1])
         found[self._columns] = self.sharpness * (leads[0] - leads[1:].reshape(width, -1).mean(1))

@@ -148,4 +148,6 @@ def _fact(item: Contribution) -> str:
         return item.feature if item.value else f"not {item.feature}"
     if item.value is None:
         return f"no {item.feature}"
-    return f"{item.feature} = {item.value if isinstance(item.value, str) else f'{item.value:g}'}"
+    if isinstance(item.value, str):
+        return f"{item.feature} = {item.value}"
+    return f"{item.feature} = {item.value:{',.0f' if abs(item.value) >= 1e5 else 'g'}}"
