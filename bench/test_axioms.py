@@ -8,7 +8,9 @@ import fcakg
 from bench.damage import recovery
 from bench.generate import generate
 from bench.processes import whole_process
+from bench.restrictions import restrictions_found
 from bench.test_clustering import GRAPHS, graph_file
+from fcakg.core.files import read_text
 
 NEAR = ["--min-support", "20", "--min-confidence", "0.95"]
 DAMAGED = {
@@ -48,3 +50,10 @@ def test_removed_types(benchmark, data_folder, name):
     else:
         graph, draws = fcakg.load(data_folder / "kg" / DAMAGED[name][0]), DAMAGED[name][1]
     benchmark.extra_info |= benchmark.pedantic(recovery, (graph, range(draws)))
+
+
+def test_removed_restrictions(benchmark, data_folder, tmp_path):
+    if data_folder is None:
+        pytest.skip("needs the Cell Ontology")
+    text = read_text(data_folder / "kg" / "cell-ontology" / "blood.obo.gz")
+    benchmark.extra_info |= benchmark.pedantic(restrictions_found, (text, tmp_path, range(10)))

@@ -82,6 +82,7 @@ if TYPE_CHECKING:
     from fcakg.mining.shapes.result import check as check
     from fcakg.mining.shapes.result import load_shapes as load_shapes
     from fcakg.mining.shapes.result import shapes as shapes
+    from fcakg.mining.siblings import SiblingPatterns as SiblingPatterns
     from fcakg.mining.suspects import Suspect as Suspect
     from fcakg.mining.suspects import Suspects as Suspects
     from fcakg.output.ontology import Ontology as Ontology
@@ -106,9 +107,9 @@ _HOMES = {
     "Concept": "fca.concept",
     "Constraint": "mining.shapes.constraint",
     "Context": "fca.context",
+    "Contribution": "learning.classification.results",
     "Diagram": "drawing.diagram",
     "Diff": "mining.diff",
-    "Contribution": "learning.classification.results",
     "Endpoint": "graph.readers.endpoint",
     "Explanation": "learning.explanation",
     "Exploration": "fca.exploration",
@@ -134,6 +135,7 @@ _HOMES = {
     "Scale": "fca.scaling",
     "Scores": "learning.scores",
     "Shapes": "mining.shapes.result",
+    "SiblingPatterns": "mining.siblings",
     "Subgroup": "fca.subgroups.result",
     "Subgroups": "fca.subgroups.result",
     "Suspect": "mining.suspects",

@@ -33,6 +33,9 @@ def quadruples():
 
 #: For each type of result, how to make one that is not empty.
 EXAMPLES = {
+    "SiblingPatterns": lambda: fcakg.axioms(
+        fcakg.load(ROOT / "examples/instruments/instruments.obo", classes=True)
+    ).siblings(),
     "Profile": lambda: fcakg.profile(LIBRARY),
     "Shapes": lambda: fcakg.shapes(LIBRARY),
     "Findings": lambda: fcakg.check(LIBRARY),

@@ -55,13 +55,18 @@ def command(
     suspects_csv: Annotated[
         Path | None, option("FILE", "Write the probable errors and gaps as CSV."), WRITES
     ] = None,
+    robot: Annotated[
+        Path | None,
+        option("FILE", "Write the suspects of --classes for ROBOT."),
+        WRITES,
+    ] = None,
     json: Json = False,
 ) -> None:
     """Mine the axioms that a graph obeys, and print the ones worth reading."""
     from fcakg.mining.pipeline import axioms
 
-    if suspects_csv and min_confidence == 1:
-        raise typer.BadParameter("--suspects-csv needs a --min-confidence below 1, such as 0.95")
+    if (suspects_csv or robot) and min_confidence == 1:
+        raise typer.BadParameter("suspects need a --min-confidence below 1, such as 0.95")
     language = {"roles": roles, "values": values, "inverse": inverse, "ranges": ranges}
     limits = {"disjoint": disjoint, "max_premise": max_premise, "max_axioms": max_axioms}
     options: dict[str, Any] = language | limits
@@ -69,14 +74,16 @@ def command(
         graph, depth, min_support, min_confidence, exact=exact, effort=effort, **options
     )
     suspects = result.suspects()
-    count = top or None
+    siblings, count = result.siblings(), top or None
     if json:
         shown = result.summary(top) if top else result
         facts = {"status": result.status, "complete": result.complete, "coverage": result.coverage}
         lists = {"axioms": shown.records(), "suspects": suspects.records(count)}
+        lists |= {"siblings": siblings.records(count)} if siblings else {}
         say_json({**facts, "total": len(result), **lists})
     else:
-        _show(result._excerpt(count))
+        # Of an ontology's axioms, most only repeat what it says itself.
+        _show((siblings if siblings and top else result)._excerpt(count))
         if suspects:
             say()
             _show(suspects._excerpt(count))
@@ -92,6 +99,8 @@ def command(
         result.to_csv(csv)
     if suspects_csv:
         suspects.to_csv(suspects_csv)
+    if robot:
+        suspects.to_robot(robot)
 
 
 def _show(excerpt: Excerpt) -> None:

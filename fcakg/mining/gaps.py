@@ -10,6 +10,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+import numpy as np
+
 from fcakg.core import bits, progress
 from fcakg.core.bits import Bits, Mask
 from fcakg.el import build
@@ -23,6 +25,10 @@ from fcakg.mining.inventory import Inventory
 _DEFINING, _LENGTHENING = 3.0, 0.3
 #: A narrower class takes a wider one's place if it has at least this share of its weight.
 _NARROWER = 0.25
+#: In an ontology, fewer classes agree by chance.
+LEAST_SIBLINGS = 3
+#: A class with more below it is of the upper ontology, and its children are not written alike.
+LARGEST_FAMILY = 200
 
 #: An entity, and what it lacks.
 Gap = tuple[int, Tree]
@@ -72,7 +78,9 @@ def _foreign(evaluator: Evaluator) -> Callable[[Gap], bool]:
 
     def is_foreign(gap: Gap) -> bool:
         classes = graph.types[gap[0]].tolist()
-        return bool(classes) and not any(is_known(class_id, gap[1]) for class_id in classes)
+        # A class as an entity is of a class of its own, whatever it is like.
+        is_typed = bool(classes) and graph.vocabulary.inference != "classes"
+        return is_typed and not any(is_known(class_id, gap[1]) for class_id in classes)
 
     return is_foreign
 
@@ -95,10 +103,33 @@ def _direct(
         rule, weight = rules[index], weights[index]
         lacking = inventory.trees[rule.conclusion[0]]
         fresh = inventory.exceptions(rule) & unblamed[lacking]
+        if inventory.graph.vocabulary.inference == "classes":
+            fresh &= _lacking_a_parent(inventory, rule)
         unblamed[lacking] ^= fresh
         for entity in bits.ids(fresh).tolist():
             found[entity, lacking] = GapEvidence(weight, weight, index, entity)
     return found
+
+
+def _lacking_a_parent(inventory: Inventory, rule: AttributeRule) -> Bits:
+    """Among classes, the topmost exceptions to a rule `∃r.D ⊑ A`. Those below inherit the gap.
+
+    Other rules mostly count one restriction again for each class that inherits it.
+    """
+    graph, found = inventory.graph, np.zeros(len(inventory.graph.entities), bool)
+    *premise, parent = (inventory.trees[at] for at in (*rule.premise, rule.conclusion[0]))
+    is_restriction = len(premise) == 1 and premise[0].op is Op.SOME
+    if is_restriction and not premise[0].filler.depth and parent.op is Op.CLASS:
+        classes = graph.class_of[bits.ids(inventory.extent(rule.premise))]
+        owners, parents = graph.superclasses.gather(classes[classes >= 0])
+        topmost = np.delete(classes[classes >= 0], owners[np.isin(parents, classes)])
+        below = graph.subclasses.reach(np.array([graph.classes.find(parent.name)]))
+        above = graph.superclasses.reach(np.array([graph.classes.find(parent.name)]))
+        lacking = np.setdiff1d(topmost, np.append(below, above))
+        is_supported = LEAST_SIBLINGS * len(lacking) <= np.isin(topmost, below).sum()
+        if is_supported and len(below) <= LARGEST_FAMILY:
+            found = np.isin(graph.class_of, lacking)
+    return bits.pack(found)
 
 
 class _Tracer:

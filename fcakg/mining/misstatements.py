@@ -1,61 +1,43 @@
 """The wrong statements that `check` finds, put as axioms and their exceptions."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from fcakg.el import build
-from fcakg.el.tree import TOP, Role, Tree
+from fcakg.el.expression import Expression
+from fcakg.el.tree import TOP, Role
 from fcakg.graph.iris import BLANK
+from fcakg.mining.axiom import Axiom
 from fcakg.mining.census import Census
-from fcakg.mining.shapes.findings import Findings, blamed, evidence, findings_of
+from fcakg.mining.shapes.findings import blamed, evidence, findings_of
 from fcakg.mining.shapes.model import Path
 from fcakg.mining.shapes.paths import DataGraph
 from fcakg.mining.shapes.result import own_breaches
 from fcakg.mining.shapes.validation import Breach
+from fcakg.mining.suspects import Lead
 
 #: What these find is missing, not wrong, and the axioms have their own say on that.
 _GAPS = ("minCount", "equals")
 
 
-class Misstatement(NamedTuple):
-    """An entity that should satisfy `missing`, as `exception` should the axiom's `conclusion`."""
-
-    entity: int
-    missing: Tree
-    score: float
-    premise: Tree
-    conclusion: Tree
-    exception: int
-    breach: Breach
-    #: Its cause among the findings.
-    cause: int
-
-
-def misstatements(census: Census, roles: set[str]) -> tuple[Findings, list[Misstatement]]:
-    """The findings, and one item for each entity at fault in what is stated with these roles."""
+def misstatements(census: Census, roles: set[str]) -> Iterator[Lead]:
+    """A lead for each entity at fault in what is stated with these roles."""
     nodes = DataGraph(census.graph)
     findings = findings_of(nodes, own_breaches(census, nodes))
-    found: list[Misstatement] = []
-    for cause, breaches in enumerate(findings._causes):
-        usable = (
-            it for it in breaches if _role(it.shape.path, roles) and it.test.kind not in _GAPS
-        )
-        if breach := next(usable, None):
-            found += _translated(nodes, breach, cause, roles)
-    return findings, found
+    for cause in findings._causes:
+        for breach in cause:
+            if breach.test.kind not in _GAPS and (role := _role(breach.shape.path, roles)):
+                yield from _leads(nodes, breach, role, findings._line([breach]))
+                break
 
 
-def _translated(
-    nodes: DataGraph, breach: Breach, cause: int, roles: set[str]
-) -> Iterator[Misstatement]:
-    role, (kind, argument) = _role(breach.shape.path, roles), breach.test
-    assert role is not None
+def _leads(nodes: DataGraph, breach: Breach, role: Role, reason: str) -> Iterator[Lead]:
+    graph, (kind, argument), support = nodes.graph, breach.test, breach.shape.support
     targets = breach.root.targets if breach.root else ()
     classes = [term for how, term in targets[:1] if how in ("targetClass", "targetNode")]
-    premise = build.named(classes[0]) if classes else build.some(role)
-    culprits, score = blamed(nodes, breach), evidence(breach)
+    premise = Expression(build.named(classes[0]) if classes else build.some(role), graph.names)
+    culprits, exceptions = blamed(nodes, breach), graph.iris(breach.foci)
     for row in np.sort(np.unique(culprits, return_index=True)[1]).tolist():
         culprit, focus = int(culprits[row]), int(breach.foci[row])
         if breach.values is None:
@@ -68,7 +50,9 @@ def _translated(
         else:
             missing = conclusion = build.negation(build.some(role, build.value(term)))
             culprit = focus
-        yield Misstatement(culprit, missing, score, premise, conclusion, focus, breach, cause)
+        kept = support.kept if support else 0
+        axiom = Axiom(premise, Expression(conclusion, graph.names), kept, exceptions)
+        yield Lead(culprit, missing, evidence(breach), axiom, focus, reason, breach)
 
 
 def _role(path: Path | None, roles: set[str]) -> Role | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from fcakg.core import bits, files, progress
 from fcakg.core.files import FilePath
@@ -16,6 +17,7 @@ from fcakg.mining.gaps import gaps
 from fcakg.mining.inventory import Inventory
 from fcakg.mining.misstatements import misstatements
 from fcakg.mining.search import AxiomRequest
+from fcakg.mining.siblings import Pattern, SiblingPatterns, as_axiom, leads, sibling_patterns
 from fcakg.mining.summary import most_telling
 from fcakg.mining.suspects import Suspects
 from fcakg.output.ontology import Ontology
@@ -111,9 +113,38 @@ class Axioms(Listing[Axiom]):
         inventory, graph = self._inventory, self._inventory.graph
         if self._limits.min_confidence == 1:
             return Suspects(self, graph, [])
-        roles = {tree.name for tree in inventory.trees if tree.op is Op.SOME}
-        wrong = misstatements(Census(graph), roles)
-        return Suspects(self, graph, gaps(inventory, self._rules), *wrong)
+        found = gaps(inventory, self._rules)
+        if self._of_classes:
+            return Suspects(self, graph, found, [*leads(graph, self._patterns)])
+        return Suspects(self, graph, found, [*misstatements(Census(graph), self._roles)])
+
+    def siblings(self) -> SiblingPatterns:
+        """In a graph of classes, what the direct subclasses of a class share and it does not state.
+
+        Returns:
+            The patterns, as axioms. There are none unless the graph was loaded with `classes=True`.
+
+        >>> import fcakg
+        >>> graph = fcakg.load("examples/instruments/instruments.obo", classes=True)
+        >>> len(fcakg.axioms(graph, min_confidence=0.8).siblings()) > 0
+        True
+        """
+        return SiblingPatterns([as_axiom(self._inventory.graph, it) for it in self._patterns])
+
+    @property
+    def _of_classes(self) -> bool:
+        return self._inventory.graph.vocabulary.inference == "classes"
+
+    @property
+    def _roles(self) -> set[str]:
+        return {tree.name for tree in self._inventory.trees if tree.op is Op.SOME}
+
+    @cached_property
+    def _patterns(self) -> list[Pattern]:
+        if not self._of_classes:
+            return []
+        least = self._limits.min_support, self._limits.min_confidence
+        return sibling_patterns(self._inventory.graph, self._roles, *least)
 
     def ontology(self, base: str | None = None) -> Ontology:
         """The axioms as an ontology that is yet to be written.

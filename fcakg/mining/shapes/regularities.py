@@ -72,8 +72,8 @@ class _Miner:
         """The classes of whatever has a role. They show the entities that lack their type."""
         owned = defaultdict(list)
         for role in np.flatnonzero(self.census.roles).tolist():
-            if classes := self.values.classes(self._subjects([role]))[0]:
-                owned[tuple(sorted(classes))].append(role)
+            if found := self.values.classes(self._subjects([role]))[0]:
+                owned[tuple(sorted(found))].append(role)
         for classes, roles in owned.items():
             subjects = self._subjects(roles).targets
             members = sorted_set(np.concatenate(list(map(self.graph.extent, classes))))
