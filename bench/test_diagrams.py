@@ -95,7 +95,7 @@ def test_beside_dimdraw(benchmark, data_folder, tmp_path, kind):
 
 
 def test_a_picture_of_100_concepts(benchmark):
-    context = Context.from_array(np.random.default_rng(6).random((16, 11)) < 0.47)
+    context = Context.from_array(np.random.default_rng(15).random((16, 11)) < 0.47)
     benchmark.extra_info["concepts"] = len(context.lattice())
     assert benchmark.pedantic(
         lambda: context.lattice().to_svg(max_concepts=128), rounds=3, warmup_rounds=1

@@ -94,10 +94,12 @@ def _named(table: CrossTable, text: str, notes: list[str]) -> tuple[str, Values,
     if text in headed:
         column = headed[text]
         kept = [name for name in column.attributes if name in owners]
-        if column.numbers is not None and len(kept) != 2:
-            return text, column.numbers, column
-        if column.numbers is not None and len(np.unique(column.numbers, equal_nan=True)) > 3:
-            return text, column.numbers, column
+        numbers = column.numbers
+        if numbers is not None and (len(kept), len(np.unique(numbers[~np.isnan(numbers)]))) != (
+            2,
+            2,
+        ):
+            return text, numbers, column
         if len(kept) != 2:
             choices = f"give one of {abridged(kept, 8)}" if kept else "it has no attributes"
             raise InputError(f"the column {text!r} holds no numbers; {choices}")

@@ -103,6 +103,7 @@ def test_the_smallest_contexts(shape, cross):
     assert len(context.implications()) == (shape == (0, 2) or (shape == (1, 1) and cross))
     assert str(context.associations()) == "0 associations"
     assert context.reduce().lattice().to_png().startswith(b"\x89PNG")
+    assert context.aoc_poset().to_svg().startswith("<svg")
     assert str(context).count("X") == context.to_array().sum()
 
 

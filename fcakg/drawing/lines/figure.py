@@ -48,7 +48,8 @@ def figure_of(diagram: "Diagram") -> LineFigure:
     """Scale the diagram's positions, and place its labels."""
     nodes, edges = diagram.nodes, np.array(diagram.edges, np.int64).reshape(-1, 2)
     given = diagram.positions
-    points = np.array(additive.positions(len(nodes), edges) if given is None else given) * [1, -1]
+    points = additive.positions(len(nodes), edges) if given is None else np.reshape(given, (-1, 2))
+    points = points * [1.0, -1.0]
     radii = np.array([4 + 3 * math.sqrt(min(1, max(0, node.weight))) for node in nodes])
     labels = [one for number, node in enumerate(nodes) for one in labels_of(number, node)]
     is_small = len(nodes) <= additive.MOST_NODES

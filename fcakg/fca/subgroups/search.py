@@ -155,7 +155,8 @@ def _relevant(
 
 def _upper_neighbours(table: CrossTable, extent: Bits) -> list[Bits]:
     intent = bits.ids(table.shared(bits.ids(extent)))
-    lacked = bits.transpose(~table.columns[intent], len(table.objects))
-    faces = minimal(filter(None, bits.numbers(lacked[bits.distinct(lacked)[0]])))
+    lacked = bits.pack(~bits.unpack(table.columns[intent], len(table.objects)).T)
+    kinds = np.unique(lacked) if len(intent) <= 64 else lacked[bits.distinct(lacked)[0]]
+    faces = minimal(filter(None, bits.numbers(kinds)))
     dropped = bits.unpack(bits.from_numbers(faces, len(intent)), len(intent))
     return [table.having(intent[~face]) for face in dropped]
