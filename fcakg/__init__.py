@@ -66,6 +66,11 @@ if TYPE_CHECKING:
     from fcakg.learning.validation import Validation as Validation
     from fcakg.learning.validation import cross_validate as cross_validate
     from fcakg.mining.axiom import Axiom as Axiom
+    from fcakg.mining.completion.model import Completion as Completion
+    from fcakg.mining.completion.model import complete as complete
+    from fcakg.mining.completion.predictions import Prediction as Prediction
+    from fcakg.mining.completion.predictions import RankedStatements as RankedStatements
+    from fcakg.mining.completion.reasons import Reason as Reason
     from fcakg.mining.diff import Change as Change
     from fcakg.mining.diff import Diff as Diff
     from fcakg.mining.diff import diff as diff
@@ -104,6 +109,7 @@ _HOMES = {
     "ClusterFeatures": "clustering.transformer",
     "Clustering": "clustering.result",
     "Commonality": "clustering.commonality",
+    "Completion": "mining.completion.model",
     "Concept": "fca.concept",
     "Constraint": "mining.shapes.constraint",
     "Context": "fca.context",
@@ -128,10 +134,13 @@ _HOMES = {
     "Lattice": "fca.lattice",
     "Literal": "graph.literals",
     "Ontology": "output.ontology",
+    "Prediction": "mining.completion.predictions",
     "Profile": "mining.profile",
     "PropertyProfile": "mining.profile",
     "Qualified": "graph.qualifiers",
     "Qualifiers": "graph.qualifiers",
+    "RankedStatements": "mining.completion.predictions",
+    "Reason": "mining.completion.reasons",
     "Scale": "fca.scaling",
     "Scores": "learning.scores",
     "Shapes": "mining.shapes.result",
@@ -145,6 +154,7 @@ _HOMES = {
     "axioms": "mining.pipeline",
     "check": "mining.shapes.result",
     "cluster": "clustering.pipeline",
+    "complete": "mining.completion.model",
     "cross_validate": "learning.validation",
     "describe": "clustering.commonality",
     "diff": "mining.diff",

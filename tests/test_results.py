@@ -60,6 +60,8 @@ EXAMPLES = {
     "Commonality": lambda: fcakg.describe(FAMILY, "Female", depth=1),
     "Attribution": lambda: fcakg.Classifier(FAMILY, target="type", depth=1).fit().explain("Beta1"),
     "Labelling": lambda: fcakg.Classifier(FAMILY, target="type", depth=1).fit().fill("Male"),
+    "Completion": lambda: fcakg.complete(FAMILY),
+    "RankedStatements": lambda: fcakg.complete(FAMILY).predict("Alpha1", "child"),
     "Explanation": lambda: fcakg.learn(FAMILY, "Female", "Male").explain("Alpha1"),
     "Hypothesis": lambda: fcakg.learn(FAMILY, "Female", "Male"),
     "Implications": VEHICLES.implications,

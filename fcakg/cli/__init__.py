@@ -24,6 +24,7 @@ COMMANDS = (
     "learn",
     "classify",
     "axioms",
+    "complete",
     "profile",
     "shapes",
     "check",

@@ -23,6 +23,7 @@ ALLOWANCES: dict[str, float] = {
     "axioms": 30,
     "classifier": 10,
     "clustering": 0.8,
+    "completion": 10,
     "implications": 30,
     "lattice": 30,
     "learning": 8,

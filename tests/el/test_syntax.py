@@ -247,3 +247,5 @@ def test_a_value_that_names_no_entity_may_be_a_string():
     graph = fcakg.Graph.from_triples([("a", "colour", '"dark red"'), ("b", "colour", "blue")])
     for text in ("colour value dark red", "∃colour.{dark red}", parse("∃colour.{dark red}")):
         assert fcakg.instances(graph, text) == {"a"}
+    coded = fcakg.Graph.from_triples([("a", "version", '"1.1"')])
+    assert fcakg.instances(coded, "version value 1.1") == {"a"}

@@ -54,7 +54,7 @@ _MISPLACED: dict[tuple[Kind, Kind], str] = {
     ("class", "role"): "is a role, not a class; follow it with 'some' or 'value'",
     ("entity", "class"): "is a class, not an entity; write it after 'some'",
 }
-_TYPE_WORDS = frozenset({"a", "type", "rdf:type", "P31", "wdt:P31", "instance of"})
+TYPE_WORDS = frozenset({"a", "type", "rdf:type", "P31", "wdt:P31", "instance of"})
 
 
 def parse_tree(text: str, names: Names) -> Tree:
@@ -176,12 +176,12 @@ class _Parser:
             return build.value(self.names.value(literal))
         name, bare = self.name(_WORD)
         term = spelling.bare_literal(name, self.names) if bare else None
-        # A number that is no literal of the graph may be the name of an entity.
-        if term is None or (
-            term not in self.names.terms.get("literal", ()) and self.names.matches(name, "entity")
-        ):
-            term = _text_value(name, self.names) or self.resolve(name, "entity")
-        return build.value(term)
+        if term is not None and term in self.names.terms.get("literal", ()):
+            return build.value(term)
+        # A number that is no literal of the graph may be the name of an entity, or a code.
+        if term is None or self.names.matches(name, "entity"):
+            return build.value(_text_value(name, self.names) or self.resolve(name, "entity"))
+        return build.value(_text_value(name, self.names) or term)
 
     def literal(self) -> str | None:
         quoted = self.match(_STRING)
@@ -238,7 +238,7 @@ class _Parser:
         except UnknownNameError as error:
             if self.names.matches(name, kind):
                 raise
-            if kind == "role" and name in _TYPE_WORDS:
+            if kind == "role" and name in TYPE_WORDS:
                 raise UnknownNameError(
                     f"{name!r} states types, and is no role; write the class alone"
                 ) from error

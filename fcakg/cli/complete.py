@@ -1,0 +1,50 @@
+"""`fcakg complete`: the statements that a graph probably lacks, with reasons."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fcakg.cli.common import Csv, Effort, Json, Top, flag, option, remark, say
+from fcakg.cli.graphs import reads_graph
+from fcakg.cli.protection import WRITES
+from fcakg.core.text import Excerpt
+
+if TYPE_CHECKING:
+    from fcakg.graph.model import Graph
+
+
+@reads_graph
+def command(
+    graph: "Graph",
+    entity: Annotated[str | None, option("NAME", "Ask about this entity only.")] = None,
+    role: Annotated[
+        str | None, option("NAME", "With --entity: the role to fill. By default, its types.")
+    ] = None,
+    inverse: Annotated[bool, flag("--inverse", "Ask who has the entity in that role.")] = False,
+    top: Top = 20,
+    effort: Effort = 1,
+    csv: Csv = None,
+    rdf: Annotated[Path | None, option("FILE", "Write the statements as Turtle."), WRITES] = None,
+    json: Json = False,
+) -> None:
+    """List the likeliest missing statements, each with the rule behind it."""
+    from fcakg.mining.completion.model import complete
+
+    if entity is None and (role is not None or inverse):
+        raise typer.BadParameter("--role and --inverse need --entity NAME")
+    model = complete(graph, effort=effort)
+    if entity is None:
+        found = model.missing(top)
+    else:
+        found = model.predict(entity, role or "rdf:type", inverse, top)
+    if csv:
+        found.to_csv(csv)
+    if rdf:
+        found.to_rdf(rdf)
+    if json:
+        say(found.to_json())
+    else:
+        excerpt = found._excerpt(top, cited=entity is not None)
+        say(f"{excerpt.remark}\n{Excerpt(excerpt.rows).text()}".rstrip())
+    remark(found.notes or model.notes)

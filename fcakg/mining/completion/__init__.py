@@ -1,0 +1,1 @@
+"""Missing statements, ranked by the rules that a graph obeys."""

@@ -1,0 +1,121 @@
+"""Proposed statements, as users get them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from fcakg.core import files
+from fcakg.core.bits import Ids
+from fcakg.core.files import FilePath
+from fcakg.core.result import SHOWN, Listing
+from fcakg.core.text import Excerpt, counted
+from fcakg.el.syntax.notation import DL
+from fcakg.el.syntax.spelling import visible
+from fcakg.errors import optional_number
+from fcakg.graph.iris import BLANK, TYPE
+from fcakg.graph.names import Names
+from fcakg.mining.completion.kernel import Floats
+from fcakg.mining.completion.reasons import Reason, Statement, WebNames, reasons
+from fcakg.mining.completion.signs import Inquiry
+from fcakg.output.turtle import Turtle
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A statement that the graph lacks, and probably should have.
+
+    Attributes:
+        subject: The IRI of its subject.
+        role: The IRI of its role, which is that of `rdf:type` for a type.
+        value: Its object: an IRI, or a literal as in N-Triples.
+        answer: The subject or the value, whichever was asked for.
+        score: The probability that it is true, if the graph lacks about a tenth of what is.
+        reasons: Up to five rules that speak for it, the confident and short first.
+    """
+
+    subject: str
+    role: str
+    value: str
+    answer: str = field(repr=False)
+    score: float
+    reasons: tuple[Reason, ...] = field(repr=False)
+    _names: Names = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return " ".join(_shown((self.subject, self.role, self.value), self._names))
+
+
+def _shown(statement: Statement, names: Names) -> list[str]:
+    (subject, role, value), notation = statement, DL(names, brief=True)
+    if role == TYPE:
+        return [names.show(subject), "is a", names.show(value, "class")]
+    said = notation.value(value) if value.startswith('"') else names.show(value)
+    return [names.show(subject), names.show(role, "role"), said]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RankedStatements(Listing[Prediction]):
+    """Proposed statements, the likeliest first."""
+
+    _wording: WebNames
+    _inquiry: Callable[[int], Inquiry]
+    #: Rows of a source, a step and an answer.
+    _found: Ids
+    _scores: Floats
+    notes: tuple[str, ...] = ()
+
+    _columns = ("subject", "role", "value", "statement", "score", "rules", "because")
+
+    @property
+    def status(self) -> str:
+        """How many statements there are."""
+        return f"{counted(len(self), 'proposed statement')}, the likeliest first"
+
+    def __len__(self) -> int:
+        return len(self._scores)
+
+    def to_rdf(self, path: FilePath | None = None) -> str | None:
+        """The statements in Turtle, for review. A comment gives the score and best rule of each.
+
+        Statements about blank nodes are left out, since no other file can name those.
+
+        Args:
+            path: The file to write.
+
+        Returns:
+            The text, if there is no path.
+
+        >>> import fcakg
+        >>> fcakg.complete("examples/family/family.ttl").missing(3).to_rdf("missing.ttl")
+        """
+        graph = self._wording.graph
+        turtle, lines = Turtle(graph.names, {}), []
+        types = graph.vocabulary.types or (TYPE,)
+        for found in self:
+            if not (found.subject.startswith(BLANK) or found.value.startswith(BLANK)):
+                role = types[0] if found.role == TYPE and TYPE not in types else found.role
+                terms = map(turtle.term, (found.subject, role, found.value))
+                comment = visible(f"{found.score:.3f} {found}: {found.reasons[0]}")
+                lines.append(f"# {comment}\n{' '.join(terms)} .\n")
+        return files.deliver(turtle.document(lines, f"{self.status}."), path)
+
+    def _item(self, position: int) -> Prediction:
+        (source, way, answer), wording = self._found[position].tolist(), self._wording
+        why = reasons(self._inquiry(way), wording, source, answer)
+        statement, score = wording.statement(source, way, answer), float(self._scores[position])
+        return Prediction(*statement, wording.term(answer), score, why, wording.graph.names)
+
+    def _row(self, found: Prediction) -> tuple[object, ...]:
+        names = self._wording.graph.names
+        cited = dict.fromkeys(triple for reason in found.reasons for triple in reason.triples)
+        why = [*map(str, found.reasons)], [" ".join(_shown(triple, names)) for triple in cited]
+        return found.subject, found.role, found.value, str(found), round(found.score, 6), *why
+
+    def _excerpt(self, k: int | None = SHOWN, cited: bool = False) -> Excerpt:
+        first, names = self[: optional_number("k", k)], self._wording.graph.names
+        rows = [["score", "subject", "role", "value", "because"]] * bool(first)
+        for found in first:
+            statement = _shown((found.subject, found.role, found.value), names)
+            rows.append([f"{found.score:.3f}", *statement, str(found.reasons[0])])
+            for triple in found.reasons[0].triples if cited else ():
+                rows.append(["", "", "", "", "  " + " ".join(_shown(triple, names))])
+        return Excerpt(rows, f"{len(first):,} of " * (len(first) < len(self)) + self.status)

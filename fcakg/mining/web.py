@@ -1,0 +1,117 @@
+"""A graph as rules over roles walk it: each node's edges in both directions, and its facts.
+
+The nodes are the graph's, and then its classes. A *step* is a role read one way: 2r forwards and
+2r + 1 backwards, and the role after the last is "has the type". A *run* is the edges of one step
+from one node. A *fact* is `∃step.{node}`, `∃step.⊤` or ⊤.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from fcakg.core.bits import Ids, Mask
+from fcakg.graph.adjacency import Adjacency, offsets_of
+from fcakg.graph.index import Index
+from fcakg.graph.iris import WITNESS
+
+#: A longer run is a hub's. No rule goes through it, and its values are not facts of the hub.
+LONGEST_RUN = 256
+
+
+class Triples(NamedTuple):
+    """Statements by id, over so many nodes and roles."""
+
+    subjects: Ids
+    roles: Ids
+    values: Ids
+    node_count: int
+    role_count: int
+
+    @classmethod
+    def of(cls, graph: Index) -> Self:
+        """The edges and the stated types, without what inference invented."""
+        edges, types, count = graph.forward, graph.types, len(graph.roles)
+        sizes = np.append(np.diff(edges.offsets), len(types.targets))
+        every = cls(
+            np.append(edges.sources, types.sources),
+            np.repeat(np.arange(count + 1, dtype=np.int32), sizes),
+            np.append(edges.targets, types.targets + np.int32(graph.node_count)),
+            graph.node_count + len(graph.classes),
+            count + 1,
+        )
+        added = graph.entities.starting_with(WITNESS)
+        ends = np.stack([every.subjects, every.values])
+        return every.take(np.flatnonzero(((ends < added.start) | (ends >= added.stop)).all(axis=0)))
+
+    def take(self, kept: Ids | Mask) -> Self:
+        return self._replace(
+            subjects=self.subjects[kept], roles=self.roles[kept], values=self.values[kept]
+        )
+
+    def both_ways(self) -> tuple[Ids, Ids, Ids]:
+        """The source, step and target of each statement, and then of each read backwards."""
+        steps = np.append(2 * self.roles, 2 * self.roles + 1)
+        return np.append(self.subjects, self.values), steps, np.append(self.values, self.subjects)
+
+
+class Web(NamedTuple):
+    """Lists as offsets and items. Fact f is `∃step.{node}` if f is the run back from that node."""
+
+    first_run: Ids
+    run_node: Ids
+    run_step: Ids
+    first_target: Ids
+    targets: Ids
+    first_fact: Ids
+    facts: Ids
+    first_holder: Ids
+    holders: Ids
+    #: Of each node's facts, its types and its `∃step.⊤`.
+    first_kind: Ids
+    kinds: Ids
+    step_count: int
+
+    @classmethod
+    def of(cls, triples: Triples) -> Self:
+        sources, steps, targets = triples.both_ways()
+        count, step_count = triples.node_count, 2 * triples.role_count
+        keys = sources.astype(np.int64) * step_count + steps
+        order = np.argsort(keys, kind="stable")
+        is_first = np.diff(keys[order], prepend=-1) != 0
+        starts, run_of = np.flatnonzero(is_first), np.empty(len(keys), np.int32)
+        run_of[order] = np.cumsum(is_first) - 1
+        first_target = np.append(starts, len(keys))
+        run_node, run_step = sources[order[starts]], steps[order[starts]]
+        sizes, back = np.diff(first_target), np.roll(run_of, len(keys) // 2)
+        named = (sizes[run_of] <= LONGEST_RUN) & (sizes[back] > 1)
+        typed = named & (steps == step_count - 2)
+        nodes, top = np.arange(count), len(starts) + step_count
+
+        def with_existentials(chosen: Mask) -> Adjacency:
+            owners = np.concatenate([sources[chosen], run_node, nodes])
+            own = np.concatenate([back[chosen], len(starts) + run_step, np.full(count, top)])
+            return Adjacency.of(owners, own, count)
+
+        facts, kinds = with_existentials(named), with_existentials(typed)
+        holders = facts.reversed(top + 1)
+        return cls(
+            *(offsets_of(run_node, count), run_node, run_step, first_target, targets[order]),
+            *(facts.offsets, facts.targets, holders.offsets, holders.targets),
+            *(kinds.offsets, kinds.targets, step_count),
+        )
+
+    @property
+    def node_count(self) -> int:
+        return len(self.first_run) - 1
+
+    def run(self, node: int, way: int) -> Ids:
+        """Where one step leads from one node, ascending."""
+        start, end = self.first_run[node : node + 2]
+        run = start + self.run_step[start:end].searchsorted(way)
+        found = run < end and self.run_step[run] == way
+        return self.targets[self.first_target[run] : self.first_target[run + found]]
+
+    def having(self, step: int) -> Ids:
+        """The nodes that have a step, ascending."""
+        fact = len(self.run_step) + step
+        return self.holders[self.first_holder[fact] : self.first_holder[fact + 1]]

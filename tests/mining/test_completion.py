@@ -1,0 +1,197 @@
+"""Completion: its counts by brute force, its citations, and its quality on planted graphs."""
+
+import csv
+import io
+import json
+import pickle
+import random
+from itertools import product
+
+import numpy as np
+import pytest
+import rdflib
+
+import fcakg
+from bench.completion import calibration, filtered_mrr
+from fcakg.graph.iris import LABEL, SUBCLASS, TYPE
+from fcakg.mining.completion import kernel
+from tests.learning import planted
+
+X = "urn:x:"
+
+
+def random_triples(seed, size=9):
+    chance, names = random.Random(seed), [f"e{n}" for n in range(size)]
+    triples = {(x, r, y) for x, r, y in product(names, "rs", names) if chance.random() < 0.12}
+    return triples | {(x, TYPE, chance.choice("AB")) for x in names if chance.random() < 0.7}
+
+
+def step_pairs(triples, step):
+    role = TYPE if step.startswith("rdf:type") else step.removesuffix("⁻")
+    return {(y, x) if step.endswith("⁻") else (x, y) for x, r, y in triples if r == role}
+
+
+def chain_pairs(triples, steps):
+    """The ends of the paths that start at an entity and meet no node twice."""
+    paths = [(x,) for x, _ in step_pairs(triples, steps[0]) if x.startswith("e")]
+    for pairs in (step_pairs(triples, step) for step in steps):
+        paths = {(*p, y) for p in paths for x, y in pairs if x == p[-1] and y not in p}
+    return {(path[0], path[-1]) for path in paths}
+
+
+def holders(triples, fact):
+    if fact == "⊤":
+        return {term for x, _, y in triples for term in (x, y) if term.startswith("e")}
+    step, _, value = fact[1:].partition(".") if "∃" in fact else ("rdf:type", "", f"{{{fact}}}")
+    return {x for x, y in step_pairs(triples, step) if value in ("⊤", f"{{{y}}}")}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_counts_are_those_of_the_definition_and_cited_triples_are_there(seed):
+    triples = random_triples(seed)
+    model = fcakg.complete(fcakg.Graph.from_triples(triples))
+    assert model.records() and not model.notes
+    for record in model.records():
+        premise, head = record["rule"].split(" ⊑ ")
+        pairs, stated = chain_pairs(triples, premise.split(" ∘ ")), step_pairs(triples, head)
+        judged = [x for x, _ in pairs if x in dict(stated)]
+        assert record["support"] == len(pairs & stated)
+        assert record["confidence"] == record["support"] / len(pairs)
+        assert record["pca_confidence"] == record["support"] / len(judged)
+    queries = product(sorted(holders(triples, "⊤"))[:4], ["r", "s", "rdf:type"], [False, True])
+    found = [
+        it
+        for x, r, back in queries
+        if r != "rdf:type" or not back
+        for it in model.predict(x, r, back)
+    ]
+    for prediction in [*found, *model.missing(20)]:
+        assert (prediction.subject, prediction.role, prediction.value) not in triples
+        assert prediction.reasons and 0 < prediction.score < 1
+        for reason in prediction.reasons:
+            assert set(reason.triples) <= triples
+            premise, conclusion = reason.rule.split(" ⊑ ")
+            if conclusion in ("r", "s", "rdf:type"):
+                assert len(reason.triples) == len(premise.split(" ∘ "))
+                ends = step_pairs(reason.triples, premise.split(" ∘ ")[0])
+                assert prediction.subject in dict(ends)
+            else:
+                having, both = holders(triples, premise), holders(triples, conclusion)
+                assert (reason.support, reason.cases) == (len(having & both), len(having))
+
+
+def town(seed, families=120):
+    """Couples with children, who live in one of some towns and speak its language."""
+    chance, triples = random.Random(seed), []
+    for n in range(families):
+        place, (wife, husband) = chance.randrange(8), (f"{X}w{n}", f"{X}h{n}")
+        children = [f"{X}c{n}_{k}" for k in range(chance.randint(1, 3))]
+        triples += [(wife, X + "spouse", husband), (husband, X + "spouse", wife)]
+        triples += [(wife, TYPE, X + "Woman"), (husband, TYPE, X + "Man")]
+        triples += [
+            (parent, X + "child", child) for parent in (wife, husband) for child in children
+        ]
+        for person in (wife, husband, *children):
+            triples += [(person, X + "home", f"{X}town{place}")]
+            triples += [(person, X + "speaks", f"{X}language{place % 3}")]
+            triples += [(person, X + "likes", f"{X}sport{chance.randrange(12)}")]
+    return triples
+
+
+@pytest.fixture(scope="module")
+def damaged():
+    chance, triples = random.Random(1), town(0)
+    hidden = {triple for triple in triples if chance.random() < 0.1}
+    graph = fcakg.Graph.from_triples([triple for triple in triples if triple not in hidden])
+    return graph, fcakg.complete(graph), triples, hidden
+
+
+def test_what_follows_from_rules_is_ranked_first(damaged):
+    graph, model, triples, hidden = damaged
+    asked = [triple for triple in sorted(hidden) if triple[1] not in (TYPE, X + "likes")]
+    assert filtered_mrr(model, graph, asked, [t for t in triples if t[1] != TYPE]) > 0.9
+
+
+def test_scores_are_calibrated_and_chance_gets_none(damaged):
+    _, model, _, hidden = damaged
+    bins = calibration(model, hidden, 600)
+    assert bins[-1][1] > 0.95 and bins[0][1] < 0.2
+    assert sum(abs(mean - share) * count for mean, share, count in bins) < 0.15 * 600
+    assert all(found.score < 0.3 for found in model.missing(600) if found.role == X + "likes")
+
+
+def test_scores_are_those_of_predict(damaged):
+    graph, model, _, _ = damaged
+    names, place = ["w3", "h5", "w3"], {entity: at for at, entity in enumerate(graph.entities)}
+    for role, inverse in [("child", False), ("spouse", True)]:
+        table = model.scores(names, role, inverse)
+        assert table.shape == (3, len(graph.entities))
+        for name, row in zip(names, table, strict=True):
+            known = [place[entity] for entity in graph.successors(name, role, inverse)]
+            assert np.flatnonzero(row == 1).tolist() == known
+            found = model.predict(name, role, inverse, k=5)
+            assert [it.score for it in found] == pytest.approx(np.sort(row[row < 1])[:-6:-1], 1e-4)
+            assert found[0].score == pytest.approx(row[place[found[0].answer]], 1e-4)
+
+
+def test_a_missing_type_comes_from_an_existential_premise_and_not_from_the_hierarchy():
+    triples = [(f"e{n}", "salary", f'"{n}"') for n in range(40)] + [("Clerk", SUBCLASS, "Person")]
+    triples += [(f"e{n}", TYPE, "Clerk") for n in range(1, 40)]
+    triples += [(f"e{n}", TYPE, "Person") for n in range(2, 80)]
+    model = fcakg.complete(fcakg.Graph.from_triples(triples))
+    first = model.predict("e0", "rdf:type")[0]
+    assert {str(it) for it in model.missing(2)} == {"e0 is a Clerk", "e0 is a Person"}
+    assert (first.reasons[0].rule[:9], first.reasons[0].triples) == ("∃salary.⊤", (triples[0],))
+    assert list(model.predict("e1", "type")) == []
+    assert model.scores(["e1"], "rdf:type").tolist() == [[1, 1]]
+    assert model.predict("Clerk", "rdf:type", inverse=True)[0].answer == "e0"
+
+
+def test_results_repeat_whatever_the_order_and_the_threads(damaged, monkeypatch):
+    _, model, triples, hidden = damaged
+    monkeypatch.setenv("FCAKG_THREADS", "1")
+    again = fcakg.complete(fcakg.Graph.from_triples([t for t in triples[::-1] if t not in hidden]))
+    assert list(again.missing(20)) == list(model.missing(20))
+    assert list(pickle.loads(pickle.dumps(model)).missing(20)) == list(model.missing(20))
+
+
+def test_too_little_work_is_said(damaged):
+    model = fcakg.complete(damaged[0], effort=1e-5)
+    assert "too large for all rules" in model.notes[0]
+    assert "spouse⁻ ⊑ spouse" in [record["rule"] for record in model.records()]
+
+
+def test_no_chain_goes_through_a_hub():
+    people = [f"p{n}" for n in range(2 * kernel.WIDEST)]
+    triples = [(x, role, "hub") for x in people for role in ("born", "lives")]
+    model = fcakg.complete(fcakg.Graph.from_triples(triples[1:]))
+    assert {record["rule"] for record in model.records()} == {"born ⊑ lives", "lives ⊑ born"}
+    assert str(model.missing(1)[0]) == "p0 born hub"
+
+
+@pytest.mark.parametrize("triples", [[], [("a", TYPE, "B")], [("a", "r", '"text"')]])
+def test_graphs_with_next_to_nothing(triples):
+    found = fcakg.complete(fcakg.Graph.from_triples(triples)).missing()
+    assert (len(found), str(found)) == (0, found.status)
+
+
+def test_what_inference_invented_is_never_proposed():
+    found = fcakg.complete(planted.with_a_witness()).missing()
+    assert not any("witness" in it.subject + it.value for it in found)
+
+
+def test_the_command_prints_and_writes_for_review(command, tmp_path):
+    gone, source = (X + "h7", X + "spouse", X + "w7"), tmp_path / "town.nt"
+    triples = [triple for triple in town(2, 30) if triple != gone]
+    graph = fcakg.Graph.from_triples([*triples, (X + "w7", LABEL, '"=1+1\n<b>"')])
+    graph.to_rdflib().serialize(source, format="nt", encoding="utf-8")
+    run = command(
+        "complete", source, "-k", 1, "--csv", tmp_path / "a.csv", "--rdf", tmp_path / "a.ttl"
+    )
+    assert "spouse⁻ ⊑ spouse (58 of 59)" in run.stdout
+    assert [tuple(map(str, t)) for t in rdflib.Graph().parse(tmp_path / "a.ttl")] == [gone]
+    _, row = csv.reader(io.StringIO((tmp_path / "a.csv").read_text(encoding="utf-8-sig")))
+    assert tuple(row[:3]) == gone and not any(cell.startswith("=") for cell in row)
+    asked = command("complete", source, "--entity", "h7", "--role", "spouse", "--json")
+    assert json.loads(asked.stdout)["records"][0]["value"] == X + "w7"
+    assert "--entity" in command("complete", source, "--role", "spouse").stderr
