@@ -13,9 +13,8 @@ import rdflib
 
 import fcakg
 from bench.completion import calibration, filtered_mrr
-from fcakg.graph.iris import LABEL, SUBCLASS, TYPE
+from fcakg.graph.iris import LABEL, SUBCLASS, TYPE, WITNESS
 from fcakg.mining.completion import kernel
-from tests.learning import planted
 
 X = "urn:x:"
 
@@ -176,8 +175,9 @@ def test_graphs_with_next_to_nothing(triples):
 
 
 def test_what_inference_invented_is_never_proposed():
-    found = fcakg.complete(planted.with_a_witness()).missing()
-    assert not any("witness" in it.subject + it.value for it in found)
+    triples = [(f"e{n}", "parent", WITNESS + "1") for n in range(1, 30)]
+    graph = fcakg.Graph.from_triples(triples + [(f"e{n}", TYPE, "Child") for n in range(30)])
+    assert list(fcakg.complete(graph).predict("e0", "parent")) == []
 
 
 def test_the_command_prints_and_writes_for_review(command, tmp_path):

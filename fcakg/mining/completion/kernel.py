@@ -111,7 +111,7 @@ def _extend(web: Web, walk: Walk, group: int) -> None:
 
 @bare_kernel
 def walk_from(
-    web: Web, trie: Trie, walk: Walk, source: int, longest: int, most_paths: int
+    web: Web, trie: Trie, walk: Walk, source: int | np.int32, longest: int, most_paths: int
 ) -> tuple[int, int]:
     """List the paths from a source. Gives the number of groups, and the work."""
     is_open, base = len(trie.chains) == 0, web.step_count + 1

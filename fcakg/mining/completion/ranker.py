@@ -3,6 +3,9 @@
 It starts as the confidence of the best rule. A network with one hidden layer learns a correction,
 which stays small where there are few examples. Its loss has two parts: each held-out answer should
 outrank the wrong ones of its query, and each score should be the chance of being held out.
+
+Matrices are multiplied one query at a time. Products of that size stay on one thread of the BLAS,
+whose threads would make them fifty times slower on a busy machine.
 """
 
 from dataclasses import dataclass
@@ -103,11 +106,12 @@ class Ranker:
         self, answers: Floats, queries: Floats, guess: Floats, ways: Ids
     ) -> tuple[Floats, Floats]:
         weights = self._views(self._vector)
-        hidden = answers.reshape(-1, kernel.SIGNS) @ weights.of_answers
-        by_query = hidden.reshape(*guess.shape, _HIDDEN)
-        by_query += (queries @ weights.of_queries + weights.of_ways[ways] + weights.bias)[:, None]
+        hidden = answers @ weights.of_answers
+        hidden += (
+            queries[:, None] @ weights.of_queries + (weights.of_ways[ways] + weights.bias)[:, None]
+        )
         np.maximum(hidden, 0, out=hidden)
-        return hidden, guess + (hidden @ weights.out).reshape(guess.shape) + weights.offset
+        return hidden, guess + hidden @ weights.out + weights.offset
 
     def _train(self, examples: Examples, chance: np.random.Generator) -> None:
         """By Adam, at a rate that falls to nothing."""
@@ -120,11 +124,14 @@ class Ranker:
             batch = chance.integers(len(right), size=_BATCH)
             (answers, queries, guess), ways = (part[batch] for part in inputs), signs.ways[batch]
             hidden, logits = self._forward(answers, queries, guess, ways)
-            error = _error(logits, present[batch], right[batch], importance[batch]).ravel() / _BATCH
-            slopes.out[:], slopes.offset[:] = error @ hidden, error.sum()
-            back = (hidden > 0) * error[:, None]
-            by_query = back.reshape(_BATCH, -1, _HIDDEN).sum(axis=1) * weights.out
-            slopes.of_answers[:] = answers.reshape(-1, kernel.SIGNS).T @ back * weights.out
+            error = _error(logits, present[batch], right[batch], importance[batch]) / _BATCH
+            slopes.out[:], slopes.offset[:] = (
+                (error[:, None] @ hidden).sum(axis=(0, 1)),
+                error.sum(),
+            )
+            back = (hidden > 0) * error[..., None]
+            by_query = back.sum(axis=1) * weights.out
+            slopes.of_answers[:] = (answers.mT @ back).sum(axis=0) * weights.out
             slopes.of_queries[:], slopes.bias[:] = queries.T @ by_query, by_query.sum(axis=0)
             slopes.of_ways[:] = 0
             np.add.at(slopes.of_ways, ways, by_query)

@@ -97,7 +97,7 @@ def reasons(inquiry: Inquiry, wording: WebNames, source: int, answer: int) -> tu
 def _chains(inquiry: Inquiry, wording: WebNames, source: int, answer: int) -> Iterator[Reason]:
     rules: ChainRules = inquiry.rules
     web, trie, walk = inquiry.web, inquiry.trie, new_walk(inquiry.web)
-    groups, _ = kernel.walk_from(web, trie, walk, source, rules.longest, len(walk.node))
+    groups, _ = kernel.walk_from(web, trie, walk, np.int32(source), rules.longest, len(walk.node))
     paths = np.flatnonzero(walk.node[: walk.first_path[groups]] == answer)
     places = walk.chain[walk.first_path[: groups + 1].searchsorted(paths, "right") - 1]
     for place, path in dict(zip(places.tolist(), paths.tolist(), strict=True)).items():
