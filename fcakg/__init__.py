@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from fcakg.graph.qualifiers import Qualified as Qualified
     from fcakg.graph.qualifiers import Qualifiers as Qualifiers
     from fcakg.graph.readers.endpoint import Endpoint as Endpoint
+    from fcakg.graph.sources import extract as extract
     from fcakg.graph.sources import load as load
     from fcakg.graph.views import GraphNames as GraphNames
     from fcakg.graph.views import Iris as Iris
@@ -162,6 +163,7 @@ _HOMES = {
     "instances": "el.queries",
     "lcs": "el.queries",
     "learn": "learning.learn",
+    "extract": "graph.sources",
     "load": "graph.sources",
     "load_clustering": "clustering.loading",
     "load_shapes": "mining.shapes.result",

@@ -35,6 +35,7 @@ class LoadRequest:
 
     sources: list[Any]
     options: dict[str, Any]
+    hops: int = 1
 
     def graph(self) -> "Graph":
         from fcakg.graph.sources import load
@@ -94,7 +95,7 @@ def _reading(
     seeds: Annotated[
         list[str] | None, option("IRI", "Fetch around this entity; repeatable.", "--seed-entity")
     ] = None,
-    hops: Annotated[int, option("N", "How far from the seeds to fetch.", "--hops")] = 1,
+    hops: Annotated[int, option("N", "How many edges to follow from the seeds.", "--hops")] = 1,
     timeout: Annotated[
         float, option("SECONDS", "The wait for each answer.", "--endpoint-timeout")
     ] = 60,
@@ -118,7 +119,7 @@ def _reading(
         "infer": infer,
         "classes": classes,
     }
-    return LoadRequest(sources, {name: value for name, value in options.items() if value})
+    return LoadRequest(sources, {name: value for name, value in options.items() if value}, hops)
 
 
 def _load(reading: LoadRequest) -> "Graph":

@@ -43,6 +43,11 @@ def suffix(path: FilePath) -> str:
     return Path(name.stem).suffix if name.suffix in _OPENERS else name.suffix
 
 
+def is_compressed(path: FilePath) -> bool:
+    """Whether `reading` decompresses a file."""
+    return Path(path).suffix.lower() in _OPENERS
+
+
 @contextmanager
 def reading(path: FilePath) -> Iterator[IO[bytes]]:
     """The bytes of a file, decompressed as its suffix says; `-` is standard input.

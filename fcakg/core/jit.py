@@ -106,6 +106,28 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
     return numba.void(array, index), emit
 
 
+def _word_pointer(context: Any, builder: Any, text: Any, arguments: Any) -> Any:
+    data = context.make_array(text)(context, builder, arguments[0]).data
+    return builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(64).as_pointer())
+
+
+def _word_at(_: Any, text: Any, at: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.load(_word_pointer(context, builder, text, arguments), align=1)
+
+    return numba.uint64(text, numba.int64), emit
+
+
+def _put_word(_: Any, text: Any, at: Any, word: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _word_pointer(context, builder, text, arguments), align=1)
+
+    return numba.void(text, numba.int64, numba.uint64), emit
+
+
+#: Inside a kernel: read and write the 8 bytes from `text[at]` on. The first is the lowest.
+word_at: Callable[[Any, Any], Any] = intrinsic(_word_at)
+put_word: Callable[[Any, Any, Any], None] = intrinsic(_put_word)
 #: Inside a kernel: the number of set bits of a word, and the position of its lowest (64 for none).
 popcount: Callable[[Any], int] = intrinsic(_popcount)
 lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)

@@ -8,10 +8,11 @@ import os
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache, partial
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
@@ -85,6 +86,29 @@ def unfold(
     job = partial(_task, work, shared)
     with _threads(job) if client is None else _cluster(job, client) as pool:
         yield from drain(waiting, pool)
+
+
+def streamed(
+    work: Callable[[S, U], R], shared: S, streams: Sequence[Generator[U, None, None]]
+) -> Generator[R, None, None]:
+    """`each` on threads, for units that are costly to make or to hold, such as chunks of files.
+
+    Several streams are read at once, a few units ahead. Each stream's results keep their order.
+    """
+
+    def advance(_: None, unit: Any) -> tuple[list[R], list[Any]]:
+        if not isinstance(unit, chain):
+            return [work(shared, unit)], []
+        units = list(islice(unit, AHEAD))
+        return [], units and [unit, *units]
+
+    unread = iter(streams)
+    with ExitStack() as afterwards:
+        for stream in streams:
+            afterwards.callback(stream.close)
+        pool = afterwards.enter_context(_threads(partial(_task, advance, None)))
+        lanes = deque(chain.from_iterable(unread) for _ in range(thread_count()))
+        yield from chain.from_iterable(drain(lanes, pool))
 
 
 def drain(waiting: deque[Any], pool: Pool) -> Iterator[Any]:

@@ -66,7 +66,10 @@ def ends(pairs: Ids) -> tuple[Ids, Ids]:
 
 def offsets_of(keys: Ids, count: int) -> NDArray[np.int64]:
     """Where each of `count` keys starts, and the last one ends, once the keys are sorted."""
-    return np.append(0, np.cumsum(np.bincount(keys, minlength=count))).astype(np.int64)
+    offsets = np.zeros(count + 1, np.int64)
+    if len(keys):
+        np.cumsum(np.bincount(keys, minlength=count), out=offsets[1:])
+    return offsets
 
 
 def components(count: int, sources: Ids, targets: Ids) -> Ids:

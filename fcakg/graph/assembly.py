@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fcakg.core import parallel, spill
 from fcakg.core.bits import Ids
 from fcakg.graph.adjacency import Adjacency, Edges, check_pairs, paired, sorted_set, spans
 from fcakg.graph.index import Index
@@ -18,6 +19,9 @@ class Pairs(NamedTuple):
     targets: Ids
     weights: Ids | None = None
 
+
+#: The edges that a role has on average, below which threads cost more than they save.
+_LEAST_FOR_A_THREAD = 2_000
 
 NO_IDS: Ids = np.zeros(0, np.int32)
 NO_PAIRS = Pairs(NO_IDS, NO_IDS)
@@ -101,10 +105,13 @@ def _ordered(pairs: Pairs) -> Pairs:
 
 
 def _edges(by_role: Sequence[Pairs]) -> Edges:
-    """One role is sorted at a time, straight into its place, to save memory."""
-    sources, targets = np.empty((2, sum(len(pairs.sources) for pairs in by_role)), np.int32)
+    """A few roles are sorted at a time, straight into their places, to save memory."""
+    total = sum(len(pairs.sources) for pairs in by_role)
+    sources, targets = spill.empty(total, np.int32), spill.empty(total, np.int32)
     ends, weights = [0], [np.zeros(0, np.int64)]
-    for pairs in map(_ordered, by_role):
+    is_large = total > spill.BLOCK and total > len(by_role) * _LEAST_FOR_A_THREAD
+    on_threads = parallel.each(lambda _, pairs: _ordered(pairs), None, by_role)
+    for pairs in on_threads if is_large else map(_ordered, by_role):
         own = slice(ends[-1], ends[-1] + len(pairs.sources))
         sources[own], targets[own] = pairs.sources, pairs.targets
         weights += [] if pairs.weights is None else [pairs.weights]

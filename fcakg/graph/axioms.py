@@ -42,18 +42,21 @@ def axioms_of(table: TripleTable, predicates: Predicates) -> TermRows:
     """The ontology apart from its named class hierarchy, and the edges that subroles repeat."""
     subjects, objects, unnamed = table.subjects, table.objects, table.under(*LANGUAGES, BLANK)
     logical = table.named(*DEFINING, *_RELATING) | predicates.equivalences | predicates.identities
-    kept = logical[table.predicates]
-    if predicates.subclasses.any():
-        kept |= predicates.subclasses[table.predicates] & (unnamed[subjects] | unnamed[objects])
+    kept = table.having(logical)
+    for column in (subjects, objects):
+        kept |= table.narrowed(table.having(predicates.subclasses), column, unnamed)
     declared = table.named(*_DECLARED) | table.under(BLANK)
-    kept |= (table.predicates == table.find(TYPE)) & declared[objects]
+    kept |= table.narrowed(table.predicates == table.find(TYPE), objects, declared)
     # A list that is the value of a role is data.
     if (cells := table.named(*CELLS)).any():
         inner = Adjacency.of(*table.pairs(cells), len(table.terms))
-        kept |= cells[table.predicates] & table.set_of(inner.reach(objects[kept]))[subjects]
+        kept |= table.narrowed(
+            table.having(cells), subjects, table.set_of(inner.reach(objects[kept]))
+        )
     if len(predicates.superroles.targets):
         kept |= _repeated(table, predicates)
-    kept &= ~predicates.excluded[subjects] & ~predicates.excluded[objects]
+    for column in (subjects, objects):
+        kept ^= table.narrowed(kept, column, predicates.excluded)
     return table.term_rows(table.where(kept).triples)
 
 
@@ -64,8 +67,10 @@ def _repeated(table: TripleTable, predicates: Predicates) -> Mask:
     if len(uppers := np.flatnonzero(used & table.set_of(above.targets))):
         rows = np.flatnonzero((used & table.set_of(above.sources, uppers))[table.predicates])
         stated = Adjacency.of(table.predicates[rows], rows, len(above))
-        keys = paired(table.subjects, table.objects)
         for role in uppers.tolist():
             _, inherited = stated.gather(below.reach(below[role]))
-            found[stated[role]] = within(keys[stated[role]], np.sort(keys[inherited]))
+            own, others = (
+                paired(table.subjects[at], table.objects[at]) for at in (stated[role], inherited)
+            )
+            found[stated[role]] = within(own, np.sort(others))
     return found

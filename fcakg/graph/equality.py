@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from fcakg.core import spill
 from fcakg.core.bits import Mask
 from fcakg.graph.adjacency import components, ends, paired, sorted_set
 from fcakg.graph.iris import BLANK, OWL
@@ -21,28 +22,31 @@ Alias = tuple[str, str, str]
 
 def with_values_merged(table: TripleTable, roles: Mask) -> tuple[TripleTable, list[Alias]]:
     """Of the spellings of one value, the shortest stands for all."""
-    valued = (roles | table.named(OWL + "hasValue"))[table.predicates]
-    is_value = table.set_of(table.objects[valued]) & table.typed_literals
+    valued = table.having(roles | table.named(OWL + "hasValue"))
+    is_value = table.set_in(
+        table.narrowed(valued, table.objects, table.typed_literals), table.objects
+    )
     ids = np.flatnonzero(is_value)
     unusual = defaultdict(list)
-    for at, term in zip(ids.tolist(), table.spelled(ids), strict=True):
+    for at, term in zip(ids.data, table.terms.each(ids), strict=True):
         if (usual := canonical(term)) != term:
             unusual[usual].append(at)
     same, is_merged = np.arange(len(table.terms), dtype=np.int32), table.set_of()
-    for usual, group in unusual.items():
-        if (at := table.find(usual)) >= 0 and is_value[at]:
+    for at, group in zip(table.ids(list(unusual)).tolist(), unusual.values(), strict=True):
+        if at >= 0 and is_value[at]:
             group.insert(0, at)
         if len(group) > 1:
             same[group] = min(group, key=lambda at: len(Literal.from_term(table.terms[at]).text))
             is_merged[group] = True
     if not is_merged.any():
         return table, []
-    rows = roles[table.predicates] & is_merged[table.objects]
+    rows = table.narrowed(table.having(roles), table.objects, is_merged)
     used, spellings = ends(sorted_set(paired(table.predicates[rows], table.objects[rows])))
     aliases = list(zip(*map(table.spelled, [same[spellings], used, spellings]), strict=True))
     qualifiers = table.qualifiers.copy()
     qualifiers[:, 2] = same[qualifiers[:, 2]]
-    objects = np.where(valued, same[table.objects], table.objects)
+    objects = spill.looked_up(same, table.objects)
+    np.copyto(objects, table.objects, where=~valued)
     return replace(table, objects=objects, qualifiers=qualifiers), aliases
 
 

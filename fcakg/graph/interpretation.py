@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from fcakg.core import parallel, spill
 from fcakg.core.bits import Ids, Mask
 from fcakg.core.text import abridged
-from fcakg.graph.adjacency import Adjacency, offsets_of, paired, sorted_set
+from fcakg.graph.adjacency import Adjacency, paired, sorted_set, spans
 from fcakg.graph.assembly import Pairs, assemble
 from fcakg.graph.index import Index, Vocabulary
 from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, SWRL, TYPE
@@ -47,22 +48,24 @@ class Data:
 def data_of(table: TripleTable, predicates: Predicates) -> Data:
     """Tell the data from the ontology."""
     unnamed, structural = unnamed_terms(table), table.declared(*STRUCTURAL)
-    is_edge = predicates.roles[table.predicates]
-    is_edge &= (table.predicates != table.find(TYPE)) | ~unnamed[table.objects]
+    is_edge = table.having(predicates.roles)
+    is_edge &= ~table.narrowed(table.predicates == table.find(TYPE), table.objects, unnamed)
     kept = _taken_as_data(table, predicates, is_edge, structural)
     structural &= ~kept
-    is_data = ~structural[table.subjects] & ~structural[table.objects]
-    edges, others = table.where(is_edge & is_data), table.where(is_edge & ~is_data)
+    ends = table.subjects, table.objects
+    is_other = table.narrowed(is_edge, table.subjects, structural)
+    is_other |= table.narrowed(is_edge, table.objects, structural)
+    is_edge ^= is_other
 
     typed, classes = table.pairs(predicates.types)
     is_own = structural[typed]
     stated = Pairs(typed[~is_own], classes[~is_own])
     types = past(unnamed, stated.sources, stated.targets, predicates.superclasses)
     described = stated.sources[table.under(BLANK)[stated.targets]]
-    nodes = table.set_of(edges.subjects, edges.objects, types.sources, described)
+    nodes = table.set_in(is_edge, *ends) | table.set_of(types.sources, described)
     nodes |= table.declared(INDIVIDUAL, OWL + "Thing") & ~structural
-    left_out = table.set_of(others.subjects, others.objects, typed[is_own & ~unnamed[classes]])
-    return Data(is_edge & is_data, stated, types, nodes, left_out & structural, kept)
+    left_out = table.set_in(is_other, *ends) | table.set_of(typed[is_own & ~unnamed[classes]])
+    return Data(is_edge, stated, types, nodes, left_out & structural, kept)
 
 
 def _taken_as_data(
@@ -111,7 +114,7 @@ def as_stated(table: TripleTable, predicates: Predicates, prefixes: dict[str, st
     literals, literal = table.subset(is_node & table.literals)
     roles, role = table.subset(table.used_predicates)
     node = np.where(table.literals, literal + np.int32(len(entities)), entity)
-    edges = _by_role(role[table.predicates], node[table.subjects], node[table.objects], len(roles))
+    edges = _by_role(table, table.having(table.used_predicates), role, node, len(roles))
     types = tuple(table.spelled(predicates.types & table.used_predicates))
     return replace(
         assemble(entities, roles, edges, literals=literals),
@@ -130,10 +133,8 @@ def _assembled(table: TripleTable, predicates: Predicates, data: Data) -> Index:
     named, above, rows = ~unnamed_terms(table), predicates.superclasses, data.is_edge
     is_class = table.set_of(data.types.targets, above.sources, above.targets)
     is_class |= table.declared(*CLASSES)
-    is_role = table.declared(*PROPERTIES)
-    is_role = table.set_of(
-        predicates.superroles.reach(np.flatnonzero(is_role | table.set_of(table.predicates[rows])))
-    )
+    is_role = table.declared(*PROPERTIES) | table.set_in(rows, table.predicates)
+    is_role = table.set_of(predicates.superroles.reach(np.flatnonzero(is_role)))
     is_role &= predicates.roles
 
     entities, entity = table.subset(data.nodes & ~table.literals)
@@ -145,12 +146,7 @@ def _assembled(table: TripleTable, predicates: Predicates, data: Data) -> Index:
     return assemble(
         entities,
         roles,
-        _by_role(
-            role[table.predicates[rows]],
-            node[table.subjects[rows]],
-            node[table.objects[rows]],
-            len(roles),
-        ),
+        _by_role(table, rows, role, node, len(roles)),
         literals=literals,
         classes=classes,
         types=Pairs(entity[data.types.sources], class_id[data.types.targets]),
@@ -172,13 +168,28 @@ def past(hidden: Mask, sources: Ids, targets: Ids, above: Adjacency) -> Pairs:
     return Pairs(sources[visible], targets[visible])
 
 
-def _by_role(roles: Ids, sources: Ids, targets: Ids, count: int) -> list[Pairs]:
-    # NumPy sorts narrow integers by radix, in linear time.
-    order = np.argsort(roles.astype(np.min_scalar_type(count)), kind="stable")
-    sources = sources[order]
-    targets = targets[order]
-    spans = pairwise(offsets_of(roles, count).tolist())
-    return [Pairs(sources[start:end], targets[start:end]) for start, end in spans]
+def _by_role(table: TripleTable, rows: Mask, role: Ids, node: Ids, count: int) -> list[Pairs]:
+    """Some triples as the edges of each of `count` roles, given each term's role and node."""
+    blocks = spill.blocks(len(rows))
+
+    def roles_in(_: None, block: slice) -> Ids:
+        # NumPy sorts narrow integers by radix, in linear time.
+        return role.take(table.predicates[block][rows[block]]).astype(np.min_scalar_type(count))
+
+    roles = list(parallel.each(roles_in, None, blocks))
+    sizes = np.array([np.zeros(count, int), *(np.bincount(it, minlength=count) for it in roles)])
+    offsets = np.append(0, np.cumsum(sizes.sum(0)))
+    starts = offsets[:-1] + np.cumsum(sizes, 0)
+    sources, targets = (spill.empty(int(offsets[-1]), np.int32) for _ in range(2))
+
+    def place(at: int) -> None:
+        order = np.flatnonzero(rows[blocks[at]])[np.argsort(roles[at], kind="stable")]
+        places = spans(starts[at], starts[at + 1])
+        sources[places] = node.take(table.subjects[blocks[at]].take(order))
+        targets[places] = node.take(table.objects[blocks[at]].take(order))
+
+    parallel.run(place, range(len(blocks)))
+    return [Pairs(sources[a:b], targets[a:b]) for a, b in pairwise(offsets.tolist())]
 
 
 def _notes(table: TripleTable, predicates: Predicates, is_node: Mask) -> list[str]:
@@ -199,8 +210,8 @@ def _notes(table: TripleTable, predicates: Predicates, is_node: Mask) -> list[st
             f"owl:sameAs statements that are not applied: {count:,}; "
             'with `infer="owl"`, their names are one entity'
         )
-    annotating = predicates.annotations[table.predicates] & is_node[table.subjects]
-    if annotations := table.spelled(table.set_of(table.predicates[annotating])):
+    annotating = table.narrowed(table.having(predicates.annotations), table.subjects, is_node)
+    if annotations := table.spelled(table.set_in(annotating, table.predicates)):
         listed = abridged(list(map(local_name, annotations)), 5)
         notes.append(f"declared as annotation properties, and so not read as roles: {listed}")
     return notes

@@ -1,6 +1,7 @@
 """From sources to an index: read them, join them with finished graphs, and infer."""
 
 import os
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from fcakg.graph.options import Options
 from fcakg.graph.predicates import classify, resolved, without_excluded
 from fcakg.graph.readers import formats, objects
 from fcakg.graph.readers.catalog import Imports
+from fcakg.graph.readers.dumps import SHARDS, Dumps
 from fcakg.graph.readers.source import opened
 from fcakg.graph.readers.tabular import TableSet
 from fcakg.graph.reification import REIFIES, folded
@@ -38,20 +40,22 @@ def read_index(parts: list[Any], chosen: Options, stated: bool = False) -> Index
     """
     statements, reopened = Statements(), Reopened()
     paths = [os.fspath(part) for part in parts if isinstance(part, str | os.PathLike)]
-    tables, parts = TableSet(chosen), [file for part in parts for file in _files(part, statements)]
-    imports = Imports(paths)
-    for part in parts:
+    waiting = deque(file for part in parts for file in files_of(part, statements.notes))
+    tables, imports, alone = TableSet(chosen), Imports(paths), len(waiting) == 1
+    dumps = Dumps(waiting, imports)
+    while waiting:
+        part = waiting.popleft()
         statements.source, first = statements.source + 1, len(statements.triples)
-        finished = _read(part, chosen, statements, tables)
+        finished = _read(part, chosen, statements, tables, dumps)
         if finished is None:
             if isinstance(part, str | os.PathLike):
                 imported = imports.of(part, statements, first)
-                parts += imported
+                waiting += imported
                 paths += map(str, imported)
             continue
-        if len(parts) == 1 and is_ready(finished, chosen):
+        if alone and is_ready(finished, chosen):
             return finished
-        chosen = reopened.add(finished, chosen, statements, alone=len(parts) == 1)
+        chosen = reopened.add(finished, chosen, statements, alone)
     tables.add_to(statements)
     # Notes go into stores, and those are passed on.
     for path in (path.rstrip(os.sep) for path in paths):
@@ -72,19 +76,26 @@ def from_triples(rows: Iterable[tuple[str, str, str]], options: Options) -> Inde
     """The graph of some triples of interned terms, or of rdflib's."""
     statements = Statements()
     objects.read_triples(rows, statements)
+    return from_statements(statements, options)
+
+
+def from_statements(statements: Statements, options: Options) -> Index:
+    """The graph of what has been read."""
     return _graph(statements, options, Reopened())
 
 
-def _files(part: Any, into: Statements) -> list[Any]:
-    """A source, or for a folder its tables."""
+def files_of(part: Any, notes: list[str]) -> list[Any]:
+    """A source, or for a folder its tables or the shards of its dump."""
     if not (isinstance(part, str | os.PathLike) and os.path.isdir(part)):  # noqa: PTH112 (too long)
         return [part]
-    found, notes = files_in(part)
-    into.notes += notes
+    found, more = files_in(part, SHARDS)
+    notes += more
     return found
 
 
-def _read(part: Any, options: Options, into: Statements, tables: TableSet) -> Index | None:
+def _read(
+    part: Any, options: Options, into: Statements, tables: TableSet, dumps: Dumps
+) -> Index | None:
     """Add a source's statements, unless it is a finished graph: that is returned."""
     if isinstance(part, Index):
         return part
@@ -94,7 +105,8 @@ def _read(part: Any, options: Options, into: Statements, tables: TableSet) -> In
     with opened(part, options) as source:
         if is_store(source):
             return open_store(source)
-        formats.read(source, into, tables)
+        if not dumps.read(source, into):
+            formats.read(source, into, tables)
     return None
 
 

@@ -144,7 +144,7 @@ class Names:
 
     def ids(self, texts: Iterable[object] | str, kind: Kind = "entity") -> Ids:
         """The ids of the terms that these names stand for, in the same order."""
-        names = list(_listed(texts, kind))
+        names = list(listed(texts, kind))
         find = self.terms[kind].finder(len(names))
         known = zip(map(find, names), names, strict=True)
         found = [find(self.resolve(name, kind)) if at is None else at for at, name in known]
@@ -264,7 +264,7 @@ def _local_names(lines: str) -> str:
     return "\n".join(local_name(term).replace("\n", " ") for term in lines.split("\n"))
 
 
-def _listed(given: object, kind: Kind) -> Iterator[str]:
+def listed(given: object, kind: Kind) -> Iterator[str]:
     """One name, several, or a table of one column, such as the answer to a query."""
     if not isinstance(given, Iterable):
         raise InputError(f"expected {kind} names, not {given!r}")

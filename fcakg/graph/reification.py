@@ -1,6 +1,7 @@
 """Statements about statements, folded into plain statements and their qualifiers."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -67,8 +68,9 @@ def _with_units(table: TripleTable) -> TripleTable:
     )
     links = table.under(_VALUE + "value/P", _QUALIFIER + "value/P")[table.predicates]
     bare, measured = [], []
+    simple_of = cache(lambda link: table.find(table.terms[link].replace("/value/", "/")))
     for statement, link, node in table.where(links).triples.tolist():
-        simple = table.find(table.terms[link].replace("/value/", "/"))
+        simple = simple_of(link)
         if simple >= 0 and node in amounts and node in units and table.literals[amounts[node]]:
             amount = Literal.from_term(table.terms[amounts[node]]).text
             bare.append((statement, simple, amounts[node]))
@@ -77,7 +79,7 @@ def _with_units(table: TripleTable) -> TripleTable:
         return table
     table, moved = table.without_triples(np.array(bare)).with_terms(measured)
     rows = moved[np.array(bare)]
-    rows[:, 2] = list(map(table.find, measured))
+    rows[:, 2] = table.ids(measured)
     return table.with_triples(rows)
 
 
@@ -94,7 +96,7 @@ def _truthy(table: TripleTable) -> TripleTable:
     twins = {term: WDT + term.rpartition("/")[2] for term in table.spelled(table.under(*spellings))}
     table, _ = table.with_terms(twins.values())
     direct = np.arange(len(table.terms), dtype=np.int32)
-    direct[list(map(table.find, twins))] = list(map(table.find, twins.values()))
+    direct[table.ids(list(twins))] = table.ids(list(twins.values()))
 
     rank = np.full(len(table.terms), NORMAL)
     ranked, stated = table.pairs(table.named(WIKIBASE + "rank"))

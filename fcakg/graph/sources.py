@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, Union
 from urllib.parse import urlsplit
 
+from fcakg.core import spill
 from fcakg.core.files import FilePath
 from fcakg.core.text import abridged
-from fcakg.errors import InputError
+from fcakg.errors import InputError, whole_number
 from fcakg.graph.index import Index
 from fcakg.graph.loading import read_index
 from fcakg.graph.model import Graph, graph_of, unwrapped
@@ -58,6 +59,7 @@ def load(
     infer: str | None = None,
     classes: bool = False,
     verify: bool = True,
+    memory: str | None = None,
 ) -> Graph:
     """Read one graph from all the sources.
 
@@ -75,6 +77,7 @@ def load(
         classes: Make each class of an ontology an entity, of which an expression holds exactly
             if it subsumes the class.
         verify: False opens a large store without reading it, and leaves that to `graph.verify()`.
+        memory: A size such as "4GB". Large arrays then lie in scratch files, to stay within it.
 
     Returns:
         The graph. Its `notes` say how tables were read, and what was left out.
@@ -94,7 +97,60 @@ def load(
         verify=verify,
     )
     parts = _all_parts(*sources)
-    index = read_index(parts, chosen)
+    with spill.limited(memory):
+        return _named(read_index(parts, chosen), parts)
+
+
+def extract(
+    *sources: FilePath | Iterable[FilePath],
+    around: str | Iterable[str],
+    hops: int = 1,
+    inverse: bool = False,
+    format: str | None = None,
+    language: str | Iterable[str] | None = None,
+    type_predicates: str | Iterable[str] | None = None,
+    exclude_roles: str | Iterable[str] | None = None,
+    skip_errors: bool = False,
+    client: Any = None,
+) -> Graph:
+    """The surroundings of some entities, from a dump that is too large to load.
+
+    Up to depth `hops`, these entities have the clusters that they have in the whole dump.
+
+    Args:
+        sources: Files of N-Triples, N-Quads or Wikidata's JSON lines, or folders of them.
+        around: A class, for its instances and those of its subclasses; or a list of entities.
+        hops: How many edges to follow from them.
+        inverse: Follow edges backwards as well.
+        format: As for `load`.
+        language: As for `load`.
+        type_predicates: As for `load`, but by IRI, prefixed name or Wikidata's identifier.
+        exclude_roles: The same. These are not followed.
+        skip_errors: As for `load`.
+        client: A Dask client, whose workers see the files under the same paths.
+
+    Returns:
+        The edges on those paths, with the types, hierarchies and labels of all that they reach.
+
+    >>> from pathlib import Path
+    >>> _ = Path("dump.nt").write_text("<a:ann> <a:knows> <a:bob> .\\n<a:bob> <a:owns> <a:rex> .")
+    >>> sorted(extract("dump.nt", around=["a:ann"], hops=1).entities)
+    ['a:ann', 'a:bob']
+    """
+    from fcakg.graph.extraction.surroundings import extracted
+
+    chosen = Options.of(
+        format=format,
+        language=language,
+        type_predicates=type_predicates,
+        exclude_roles=exclude_roles,
+        skip_errors=skip_errors,
+    )
+    parts, hops = _all_parts(*sources), whole_number("hops", hops)
+    return _named(extracted(parts, chosen, around, hops, inverse, client), parts)
+
+
+def _named(index: Index, parts: list[Any]) -> Graph:
     source = abridged(list(dict.fromkeys(filter(None, map(_source_name, parts)))), _NAMED_SOURCES)
     return graph_of(index if index.source == source else replace(index, source=source))
 

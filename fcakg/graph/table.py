@@ -1,23 +1,18 @@
 """All the triples of a load as columns of ids, before they are given a meaning."""
 
-from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fcakg.core import spill
 from fcakg.core.bits import Ids, Mask
 from fcakg.graph.iris import TYPE
 from fcakg.graph.rows import TermRows
 from fcakg.graph.terms import Terms
-
-
-def starting_with(terms: list[str], prefix: str) -> slice:
-    """Where the sorted terms with a prefix lie."""
-    after = prefix[:-1] + chr(ord(prefix[-1]) + 1)
-    return slice(bisect_left(terms, prefix), bisect_left(terms, after))
 
 
 def among(triples: Ids, others: Ids) -> Mask:
@@ -33,7 +28,7 @@ def among(triples: Ids, others: Ids) -> Mask:
 class TripleTable:
     """Triples over sorted, distinct terms. A set of terms is a mask over them."""
 
-    terms: list[str]
+    terms: Terms
     subjects: Ids
     predicates: Ids
     objects: Ids
@@ -44,8 +39,12 @@ class TripleTable:
 
     def find(self, term: str) -> int:
         """The id of a term, or -1, which no triple has."""
-        rank = bisect_left(self.terms, term)
-        return rank if self.terms[rank : rank + 1] == [term] else -1
+        return -1 if (found := self.terms.find(term)) is None else found
+
+    def ids(self, terms: Sequence[str]) -> Ids:
+        """`find` for each of many terms."""
+        found = map(self.terms.finder(len(terms)), terms)
+        return np.array([-1 if at is None else at for at in found], np.int32)
 
     def named(self, *terms: str) -> Mask:
         """The set of those of these terms that occur."""
@@ -55,13 +54,35 @@ class TripleTable:
         """The set of the terms that start with one of the prefixes."""
         found = self.set_of()
         for prefix in prefixes:
-            found[starting_with(self.terms, prefix)] = True
+            span = self.terms.starting_with(prefix)
+            found[span.start : span.stop] = True
         return found
 
     def set_of(self, *ids: Ids) -> Mask:
         found = np.zeros(len(self.terms), bool)
         for some in ids:
             found[some] = True
+        return found
+
+    def set_in(self, rows: Mask, *columns: Ids) -> Mask:
+        """The terms that some of the triples have in these columns."""
+        found = self.set_of()
+        for block, column in product(spill.blocks(len(rows)), columns):
+            found[column[block][rows[block]]] = True
+        return found
+
+    def having(self, predicates: Mask) -> Mask:
+        """Which triples have one of these predicates."""
+        if not (predicates & self.used_predicates).any():
+            return np.zeros(len(self.predicates), bool)
+        return spill.looked_up(predicates, self.predicates)
+
+    def narrowed(self, rows: Mask, column: Ids, terms: Mask) -> Mask:
+        """Those of some triples that have one of the terms in a column."""
+        found = np.zeros(len(rows), bool)
+        for block in spill.blocks(len(rows) * bool(terms.any())):
+            if rows[block].any():
+                found[block] = rows[block] & terms.take(column[block])
         return found
 
     def declared(self, *classes: str) -> Mask:
@@ -75,14 +96,18 @@ class TripleTable:
     def spelled(self, chosen: Mask | Ids) -> list[str]:
         """The terms of a set, or of some ids."""
         ids = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
-        return list(map(self.terms.__getitem__, ids.tolist()))
+        return self.terms.take(ids)
 
     def subset(self, chosen: Mask) -> tuple[Terms, Ids]:
         """A set's terms, and for each of them its rank there."""
-        return Terms.of(self.spelled(chosen)), np.cumsum(chosen, dtype=np.int32) - np.int32(1)
+        ranks = np.cumsum(chosen, dtype=np.int32, out=spill.empty(len(chosen), np.int32))
+        ranks -= 1
+        return self.terms.subset(chosen), ranks
 
     def term_rows(self, rows: Ids) -> TermRows:
         """Rows of ids, over only the terms that they use."""
+        if not len(rows):
+            return TermRows.of([], rows.shape[1])
         terms, rank = self.subset(self.set_of(rows))
         return TermRows.numbered(terms, rank[rows])
 
@@ -92,9 +117,8 @@ class TripleTable:
 
     @cached_property
     def typed_literals(self) -> Mask:
-        found, span = self.set_of(), starting_with(self.terms, '"')
-        found[span] = [term[-1] == ">" for term in self.terms[span]]
-        return found
+        span = self.terms.starting_with('"')
+        return self.set_of(span.start + self.terms.part(span.start, span.stop).ending_with(">"))
 
     @cached_property
     def used_predicates(self) -> Mask:
@@ -106,27 +130,31 @@ class TripleTable:
 
     def pairs(self, predicates: Mask) -> tuple[Ids, Ids]:
         """The subjects and objects of the triples with one of these predicates."""
-        some = (predicates & self.used_predicates).any()
-        rows = predicates[self.predicates] if some else slice(0)
-        return self.subjects[rows], self.objects[rows]
+        if not (predicates & self.used_predicates).any():
+            return self.subjects[:0].copy(), self.objects[:0].copy()
+        rows = self.having(predicates)
+        return spill.chosen(self.subjects, rows), spill.chosen(self.objects, rows)
+
+    @property
+    def columns(self) -> tuple[Ids, Ids, Ids]:
+        return self.subjects, self.predicates, self.objects
+
+    def _with_columns(self, columns: Iterable[Ids]) -> "TripleTable":
+        subjects, predicates, objects = columns
+        return replace(self, subjects=subjects, predicates=predicates, objects=objects)
 
     @property
     def triples(self) -> Ids:
-        return np.column_stack([self.subjects, self.predicates, self.objects])
+        return np.column_stack(self.columns)
 
     def where(self, rows: Mask) -> "TripleTable":
         """Only these triples."""
-        return replace(
-            self,
-            subjects=self.subjects[rows],
-            predicates=self.predicates[rows],
-            objects=self.objects[rows],
-        )
+        return self._with_columns(spill.chosen(column, rows) for column in self.columns)
 
     def with_triples(self, triples: Ids) -> "TripleTable":
         """These rows of subject, predicate and object as well."""
-        columns = np.concatenate([self.triples, triples.astype(np.int32)]).T.copy()
-        return replace(self, subjects=columns[0], predicates=columns[1], objects=columns[2])
+        parts = zip(self.columns, triples.T, strict=True)
+        return self._with_columns(spill.joined(both, np.int32) for both in parts)
 
     def without_triples(self, triples: Ids) -> "TripleTable":
         """All but these rows of subject, predicate and object."""
@@ -136,14 +164,10 @@ class TripleTable:
 
     def renamed(self, ids: Ids) -> "TripleTable":
         """With each term replaced by the one that `ids` gives for it."""
-        parts = self.subjects, self.predicates, self.objects, self.qualifiers, self.reifiers
-        return TripleTable(self.terms, *(ids[part] for part in parts))
+        table = self._with_columns(spill.looked_up(ids, column) for column in self.columns)
+        return replace(table, qualifiers=ids[self.qualifiers], reifiers=ids[self.reifiers])
 
     def with_terms(self, terms: Iterable[str]) -> tuple["TripleTable", Ids]:
         """The same triples over more terms, and the new id of each old term."""
-        place = {term: bisect_left(self.terms, term) for term in sorted(set(terms))}
-        added = [term for term, at in place.items() if self.terms[at : at + 1] != [term]]
-        places = np.array([place[term] for term in added], np.int32)
-        old = np.arange(len(self.terms), dtype=np.int32)
-        moved = old + places.searchsorted(old, "right").astype(np.int32)
-        return replace(self.renamed(moved), terms=sorted(self.terms + added)), moved
+        more, moved, _ = self.terms.merged(sorted(set(terms)))
+        return self if more is self.terms else replace(self.renamed(moved), terms=more), moved

@@ -5,7 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from fcakg.core.bits import Mask
+from fcakg.core import spill
+from fcakg.core.bits import Ids, Mask
+from fcakg.graph.adjacency import ends, paired
 from fcakg.graph.iris import COMMENT, LABEL, OLD_SCHEMA, SCHEMA, SKOS, WD, WDT
 from fcakg.graph.table import TripleTable
 from fcakg.graph.terms import Strings, Terms, Texts
@@ -62,24 +64,44 @@ def best_texts(
     table: TripleTable, predicates: Mask, favourites: Sequence[str], languages: Sequence[str]
 ) -> Texts:
     """Each subject's text in the best language, and within that of the best predicate."""
-    rows = table.where(predicates[table.predicates] & table.literals[table.objects])
-    rank_of = cache(lambda tail: language_rank(tail[1:] if tail[:1] == "@" else "", languages))
-    literals = table.spelled(rows.objects)
-    by_language = np.array([rank_of(term[term.rfind('"') + 1 :]) for term in literals], np.int32)
-    by_predicate = np.full(len(literals), len(favourites))
-    for rank, predicate in enumerate(favourites):
-        by_predicate[rows.predicates == table.find(predicate)] = rank
-    order = np.lexsort([rows.objects, by_predicate, by_language, rows.subjects])
-    best = order[np.diff(rows.subjects[order], prepend=-1) != 0]
-    chosen = dict(zip(rows.subjects[best].tolist(), rows.objects[best].tolist(), strict=True))
+    rows = table.where(table.narrowed(table.having(predicates), table.objects, table.literals))
+    best = np.full(len(table.terms), -1, np.int32)
+    best[rows.subjects] = rows.objects
+    rivalled = rows.set_in(spill.looked_up(best, rows.subjects) != rows.objects, rows.subjects)
+    rows = rows.where(spill.looked_up(rivalled, rows.subjects))
+    least = np.full(len(table.terms) * bool(len(rows.subjects)), np.iinfo(np.int64).max)
+    for block in spill.blocks(len(rows.subjects)):
+        subjects, _, texts = (column[block] for column in rows.columns)
+        ranks = _language_ranks(table, texts, languages) * (len(favourites) + 1) + len(favourites)
+        for rank, predicate in enumerate(favourites):
+            ranks[rows.predicates[block] == table.find(predicate)] -= len(favourites) - rank
+        np.minimum.at(least, subjects, paired(ranks, texts))
+        best[subjects] = ends(least[subjects])[1]
     # Wikidata describes a property at wd:P463 and uses it as wdt:P463.
-    for role in np.flatnonzero(table.under(WDT)).tolist():
-        item = table.find(WD + table.terms[role].removeprefix(WDT))
-        if item in chosen:
-            chosen.setdefault(role, chosen[item])
-    subjects = sorted(chosen)
-    texts = (table.terms[chosen[subject]] for subject in subjects)
-    return Texts(
-        Terms.of(map(table.terms.__getitem__, subjects)),
-        Strings.of(term[1 : term.rfind('"')] for term in texts),
+    roles = np.flatnonzero(table.under(WDT) & (best < 0))
+    items = table.ids([WD + role.removeprefix(WDT) for role in table.spelled(roles)])
+    best[roles[items >= 0]] = best[items[items >= 0]]
+    has_text = best >= 0
+    return Texts(table.terms.subset(has_text), _unquoted(table.terms, best[has_text]))
+
+
+def _language_ranks(table: TripleTable, literals: Ids, languages: Sequence[str]) -> Ids:
+    rank_of = cache(lambda tail: language_rank(tail[1:] if tail[:1] == "@" else "", languages))
+    tails = (term[term.rfind('"') + 1 :] for term in table.terms.each(literals))
+    return np.fromiter(map(rank_of, tails), np.int64, len(literals))
+
+
+def _unquoted(terms: Terms, literals: Ids) -> Strings:
+    """What stands between the first and the last quote of each."""
+
+    def closing_quotes(block: slice) -> Ids:
+        places = terms.offsets[literals[block] + 1] - 1
+        early = np.arange(len(places))
+        while len(early := early[terms.text[places[early]] != ord('"')]):
+            places[early] -= 1
+        return places
+
+    starts = spill.filled(len(literals), np.int64, lambda block: terms.offsets[literals[block]] + 1)
+    return Strings.of_spans(
+        terms.text, starts, spill.filled(len(literals), np.int64, closing_quotes)
     )

@@ -55,7 +55,7 @@ def quantity_term(amount: str, unit: str) -> str:
 def quantities(table: TripleTable) -> Mask:
     """The literals that have a unit."""
     typed, marks = np.flatnonzero(table.typed_literals), (f'"^^<{WD}Q', f'"^^<{SYMBOL}')
-    found = [term.startswith(marks, term.rfind('"')) for term in table.spelled(typed)]
+    found = [term.startswith(marks, term.rfind('"')) for term in table.terms.each(typed)]
     return table.set_of(typed[np.array(found, bool)])
 
 
@@ -107,7 +107,7 @@ def _without_bare_copies(table: TripleTable, is_quantity: Mask) -> TripleTable:
     """Wikidata's RDF states a quantity once more without its unit."""
     measured = table.where(is_quantity[table.objects])
     bare = [_number(Literal.from_term(term).text) for term in table.spelled(measured.objects)]
-    copies = replace(measured, objects=np.array(list(map(table.find, bare)), np.int32))
+    copies = replace(measured, objects=table.ids(bare))
     return table.without_triples(copies.triples[copies.objects >= 0])
 
 
@@ -139,7 +139,7 @@ def _respelled(table: TripleTable, pairs: Ids, terms: list[str]) -> TripleTable:
     """The table in which each of the `paired` roles and values has its new term."""
     table, moved = table.with_terms(terms)
     roles, values = ends(pairs)
-    pairs, new = paired(moved[roles], moved[values]), np.array(list(map(table.find, terms)))
+    pairs, new = paired(moved[roles], moved[values]), table.ids(terms)
 
     def respelled(roles: Ids, values: Ids) -> Ids:
         keys, values = paired(roles, values), values.copy()

@@ -94,16 +94,23 @@ def read_table(
     return tables[0]
 
 
-def files_in(folder: FilePath) -> tuple[list[Path], list[str]]:
-    """The tables in a folder, and a note on its other files. Beside tables, `.txt` is not one."""
+def files_in(folder: FilePath, shards: tuple[str, ...] = ()) -> tuple[list[Path], list[str]]:
+    """The tables in a folder, or else its files with the suffixes `shards`, and a note on the rest.
+
+    Beside either, `.txt` is no table.
+    """
     every = sorted(filter(Path.is_file, Path(folder).glob("[!.~]*")))
     suffixes = (".csv", ".tsv", ".tab", *containers.SUFFIXES)
     found = [path for path in every if files.suffix(path) in suffixes]
-    found = found or [path for path in every if files.suffix(path) == ".txt"]
+    rest = (
+        "is no shard" if not found and set(map(files.suffix, every)) & {*shards} else "is no table"
+    )
+    for others_too in (shards, (".txt",)):
+        found = found or [path for path in every if files.suffix(path) in others_too]
     if not found:
         raise InputError("this folder holds no tables; name the files to read", file=folder)
     others = abridged([path.name for path in every if path not in found], 5)
-    note = f"{Path(folder).resolve().name}: left out what is no table: {others}"
+    note = f"{Path(folder).resolve().name}: left out what {rest}: {others}"
     return found, [note] if others else []
 
 

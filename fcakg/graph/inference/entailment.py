@@ -86,8 +86,8 @@ def _datatypes(axioms: NormalForm, spellings: list[Alias]) -> Ids:
     table, rows = axioms.table, []
     fillers = axioms.sufficient[:, 2]
     if wanted := {table.terms[at]: at for at in fillers[axioms.datatypes[fillers]].tolist()}:
-        literals = np.flatnonzero(table.literals).tolist()
-        spelled = [(at, table.terms[at]) for at in literals]
+        literals = np.flatnonzero(table.literals)
+        spelled = list(zip(literals.tolist(), table.spelled(literals), strict=True))
         spelled += [(table.find(kept), other) for kept, _, other in spellings]
         for at, term in spelled:
             datatypes = Literal.from_term(term).datatype, RDFS + "Literal"

@@ -9,7 +9,6 @@ from fcakg.graph.inference import saturation_kernel as kernel
 from fcakg.graph.inference.ontology import NormalForm, matrix, rows_of
 from fcakg.graph.inference.saturation import WAY_OUT
 from fcakg.graph.inference.saturation_kernel import COMPOSED, DERIVED, INHERITED, Program
-from fcakg.graph.table import starting_with
 
 
 class Rulebook:
@@ -144,7 +143,7 @@ class Rulebook:
         marks[ids[is_role & (kinds == kernel.FIRST)]] |= kernel.ARRIVES
         marks[ids[is_role & (kinds == kernel.SECOND)]] |= kernel.LEAVES
         offsets = offsets_of(rows[:, 0], 4 * axioms.count).astype(np.int32)
-        literals = starting_with(axioms.table.terms, '"')
+        literals = axioms.table.terms.starting_with('"')
         return Program(offsets, rows[:, 1:].copy(), marks, literals.start, literals.stop)
 
     def _add_hierarchy(self, named: Mask) -> None:

@@ -25,13 +25,18 @@ class Imports:
         #: What the catalogs beside the files so far say. The first one counts.
         self._entries: dict[str, Path] = {}
 
+    def concern(self, path: FilePath) -> bool:
+        """Whether a catalog may name what a file imports."""
+        return bool(self._entries) or _is_file(Path(path).parent / _NAME)
+
     def of(self, path: FilePath, into: Statements, first: int) -> list[Path]:
         """The new files that a file imports. Its triples are the blocks from `first` on."""
         catalog = Path(path).parent / _NAME
-        has_catalog = os.path.isfile(catalog)  # noqa: PTH113 (Path fails on a closed folder)
-        if not (has_catalog or self._entries) or OWL + "imports" not in into.terms:
+        if not self.concern(path) or OWL + "imports" not in into.terms:
             return []
-        self._entries = entries = dict(_entries(catalog) if has_catalog else ()) | self._entries
+        self._entries = entries = (
+            dict(_entries(catalog) if _is_file(catalog) else ()) | self._entries
+        )
         found, is_import = [], np.array([term == OWL + "imports" for term in into.terms], bool)
         for block, triples in enumerate(into.triples[first:], first):
             rows = np.flatnonzero(is_import[triples[:, 1]]).tolist()
@@ -44,6 +49,10 @@ class Imports:
                     into.notes.append(f"{file.name}: imported, as {_NAME} says")
                     found.append(file)
         return found
+
+
+def _is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (Path fails on a closed folder)
 
 
 def _entries(catalog: Path) -> Iterator[tuple[str, Path]]:

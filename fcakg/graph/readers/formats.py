@@ -58,21 +58,29 @@ _OTHERS = {
 
 def read(source: Source, into: Statements, tables: TableSet) -> None:
     """Add a file's statements. Its tables wait for those of the other files."""
-    format = "table"
-    if not holds_tables(source.path):
-        for pattern, cause in _OTHERS.items():
-            if re.match(pattern, source.head):
-                raise source.error(cause)
-        format = one_of("format", source.options.format or _guess(source), [*READERS, "table"])
+    format = format_of(source)
     if format == "table":
         found = tables.read(source)
     else:
         blocks, (module, function) = len(into.triples), READERS[format]
         getattr(import_module(f"{__package__}.{module}"), function)(source, into)
         found = any(map(len, into.triples[blocks:]))
-    into.notes += source.notes
-    if not found:
-        into.notes.append(f"{source.name}: holds no statements")
+    into.notes += notes_on(source, found)
+
+
+def notes_on(source: Source, found: bool) -> list[str]:
+    """What to say of a file that has been read, and in which statements were or were not found."""
+    return source.notes + [f"{source.name}: holds no statements"] * (not found)
+
+
+def format_of(source: Source) -> str:
+    """The name of a file's format: a key of `READERS`, or "table"."""
+    if holds_tables(source.path):
+        return "table"
+    for pattern, cause in _OTHERS.items():
+        if re.match(pattern, source.head):
+            raise source.error(cause)
+    return one_of("format", source.options.format or _guess(source), [*READERS, "table"])
 
 
 def _guess(source: Source) -> str:

@@ -8,7 +8,7 @@ goes to the parser whole, and if that finds a fault, line by line.
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
 
 import numpy as np
 from pyoxigraph import Quad, RdfFormat, Triple, parse
@@ -71,14 +71,18 @@ def read(source: Source, into: Statements) -> None:
         for chunk in chunks_of(source):
             lines = chunk.split(b"\n")[:-1]
             if (triples := pieces.triples(lines)) is None:
-                yield _quads(source, chunk, first, len(lines))
+                yield quads_in(source, chunk, first, len(lines))
             else:
                 regular.append(triples)
             first += len(lines)
 
     add_quads(into, chain.from_iterable(irregular()))
     pieces.clear()
-    ids = into.intern(pieces.terms)
+    # A line that was skipped leaves no term behind.
+    used, ids = np.zeros(len(pieces.terms), bool), np.zeros(len(pieces.terms), np.int32)
+    for triples in regular:
+        used[triples] = True
+    ids[used] = into.intern(compress(pieces.terms, used.tolist()))
     into.triples += [ids[triples] for triples in regular]
     localize(source, into, start, {})
 
@@ -87,7 +91,8 @@ def _parsed(text: bytes) -> list[Quad]:
     return list(parse(text, RdfFormat.N_QUADS, lenient=True))
 
 
-def _quads(source: Source, chunk: bytes, first: int, lines: int) -> list[Quad]:
+def quads_in(source: Source, chunk: bytes, first: int, lines: int) -> list[Quad]:
+    """The statements of some whole lines, the first of which has the number `first`."""
     with suppress(SyntaxError):
         quads = _parsed(chunk)
         if len(quads) >= lines or len(quads) + len(_NO_STATEMENT.findall(chunk)) >= lines:

@@ -19,7 +19,9 @@ _FOLDER, _FOLDERS, _FILE = "~/", 16, "~file"
 BASE = f"{_SCHEME}/{_FOLDER * _FOLDERS}{_FILE}"
 
 
-def localize(source: Source, into: Statements, first: int, prefixes: dict[str, str]) -> None:
+def localize(
+    source: Source, into: Statements, first: int, prefixes: dict[str, str], stop: int | None = None
+) -> None:
     """Make the terms from `first` on relative again, and add the source's prefixes."""
     document = cache(lambda: _document(source, into))
 
@@ -36,7 +38,7 @@ def localize(source: Source, into: Statements, first: int, prefixes: dict[str, s
         return document() + term if term[:1] in ("", "#") else term
 
     terms = into.terms
-    for at, term in enumerate(terms[first:], first):
+    for at, term in enumerate(terms[first:stop], first):
         if _SCHEME in term or (":" not in term and term[:1] != '"'):
             terms[at] = local(term)
     into.prefixes |= {name: local(namespace) for name, namespace in prefixes.items()}

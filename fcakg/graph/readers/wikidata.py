@@ -5,7 +5,7 @@ Values are spelled as in Wikidata's RDF, so that both can be loaded together.
 
 import re
 from calendar import monthrange
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import count
 from typing import Any
@@ -74,13 +74,38 @@ def point_term(latitude: object, longitude: object) -> str:
 
 
 def read(source: Source, into: Statements) -> None:
+    with source.open() as raw:
+        whole = not is_line_by_line(source)
+        documents = [(None, source.json(raw.read()))] if whole else _in(enumerate(raw, 1), source)
+        _add(track(iter(documents), f"Reading {source.name}: entity"), source, into)
+
+
+def is_line_by_line(source: Source) -> bool:
+    """Whether each line holds an entity, as in a dump."""
+    return bool(_LINE_BY_LINE.match(source.head))
+
+
+def read_lines(lines: Iterable[tuple[int, bytes]], source: Source, into: Statements) -> None:
+    """Some numbered lines of a dump. Unknown values get labels that no other lines give."""
+    _add(_in(lines, source), source, into)
+
+
+def _in(lines: Iterable[tuple[int, bytes]], source: Source) -> Iterator[tuple[int | None, Any]]:
+    for number, line in lines:
+        if (text := line.strip().rstrip(b",")) not in (b"", b"[", b"]"):
+            yield number, source.json(text, number)
+
+
+def _add(documents: Iterable[tuple[int | None, Any]], source: Source, into: Statements) -> None:
     qualifiers: list[Row] = []
-    unknowns = (f"{BLANK}{number}" for number in count())
+
+    def rows_of(entity: Any) -> Iterator[Row]:
+        return _rows(entity, source, (f"{BLANK}{entity['id']} {number}" for number in count()))
 
     def triples() -> Iterator[Row]:
-        for line, document in track(_documents(source), f"Reading {source.name}: entity"):
+        for line, document in documents:
             try:
-                rows = [row for it in _entities(document) for row in _rows(it, source, unknowns)]
+                rows = [row for entity in _entities(document) for row in rows_of(entity)]
                 "".join(map("".join, rows)).encode()  # JSON can spell halves of characters.
             except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
                 source.broken(f"not a Wikidata entity ({type(error).__name__}: {error})", line)
@@ -91,16 +116,6 @@ def read(source: Source, into: Statements) -> None:
     into.add(triples())
     into.qualify(qualifiers)
     into.prefixes |= WIKIDATA_PREFIXES
-
-
-def _documents(source: Source) -> Iterator[tuple[int | None, Any]]:
-    with source.open() as raw:
-        if not _LINE_BY_LINE.match(source.head):
-            yield None, source.json(raw.read())
-            return
-        for number, line in enumerate(raw, 1):
-            if (text := line.strip().rstrip(b",")) not in (b"", b"[", b"]"):
-                yield number, source.json(text, number)
 
 
 def _entities(document: Any) -> list[Any]:

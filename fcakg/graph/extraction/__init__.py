@@ -1,0 +1,1 @@
+"""A part of a dump that is too large to load: `surroundings` asks, and `passes` reads."""
