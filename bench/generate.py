@@ -56,15 +56,17 @@ def _edges(random, kinds, count):
     ranges = random.integers(KINDS, size=typical.shape)
     by_kind, sizes = np.argsort(kinds, kind="stable"), np.bincount(kinds)
     drawn = 3 * count // 2
-    sources = random.integers(len(kinds), size=drawn)
-    slots = _skewed(random, ROLES_OF_A_KIND, drawn)
-    roles, ends = typical[kinds[sources], slots], ranges[kinds[sources], slots]
+    sources = random.integers(len(kinds), size=drawn).astype(np.int32)
+    slots = _skewed(random, ROLES_OF_A_KIND, drawn).astype(np.int8)
+    roles, ends = (part.astype(np.int8)[kinds[sources], slots] for part in (typical, ranges))
     noisy = np.flatnonzero(random.random(drawn) < NOISE)
     roles[noisy] = random.integers(ROLES, size=len(noisy))
     ends[noisy] = random.integers(KINDS, size=len(noisy))
     targets = by_kind[(np.cumsum(sizes) - sizes)[ends] + _skewed(random, sizes[ends], drawn)]
     shape = (ROLES, len(kinds), len(kinds))
-    keys = np.sort(np.ravel_multi_index((roles, sources, targets), shape))
+    keys = np.ravel_multi_index((roles, sources, targets), shape)
+    del sources, slots, roles, ends, targets
+    keys.sort()
     keys = keys[np.diff(keys, prepend=-1) > 0]
     return np.unravel_index(keys[random.permutation(len(keys)) < count], shape)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,7 +96,7 @@ class TripleTable:
 
     def spelled(self, chosen: Mask | Ids) -> list[str]:
         """The terms of a set, or of some ids."""
-        ids = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        ids: Any = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
         return self.terms.take(ids)
 
     def subset(self, chosen: Mask) -> tuple[Terms, Ids]:

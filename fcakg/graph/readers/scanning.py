@@ -22,7 +22,7 @@ from fcakg.graph.readers.source import Source
 from fcakg.graph.readers.streams import whole_lines
 from fcakg.graph.statements import Pooled, Statements, blank_scope
 
-CHUNK_BYTES = 1 << 21
+CHUNK_BYTES = 1 << 20
 #: No term of a regular line takes fewer bytes, and no blank node either.
 _SHORTEST_TERM = 3
 
