@@ -30,6 +30,8 @@ _HOLDS, _COUNT, _SHARE, _MIN, _MAX, _MEAN = range(6)
 
 #: The share of all work for the walks of each depth, and the work of a walk, with its fitting.
 _WALKING_SHARE, _COST_OF_A_WALK = 0.1, 500
+#: So many edges are looked at for each walk that there is room for.
+_EDGES_OF_A_WALK = 10
 #: However many the examples, there is room for so many walks and features of each.
 LEAST_CELLS = 30
 #: So many entities need to have a feature, or more than one walk for its count.
@@ -139,7 +141,11 @@ class PathFeatures:
         level = _Level(np.zeros(len(entities), np.int64), entities, start)
         yield level
         for depth in range(1, self.depth + 1):
-            inner = np.flatnonzero(level.nodes < len(self.graph.entities))
+            room = None
+            if meter is not None:
+                work = meter.allowance * _WALKING_SHARE / depth**2
+                room = max(work / _COST_OF_A_WALK, LEAST_CELLS * len(entities))
+            inner = self._open_ends(level, room)
             owners, steps, targets = self.steps.edges_from(level.nodes[inner])
             owners = inner[owners]
             # The way back along the last edge mostly leads to what is known already.
@@ -147,8 +153,8 @@ class PathFeatures:
             onwards = (paths == 0) | (self._ways[paths] % self.steps.count != steps ^ 1)
             owners, steps, targets = owners[onwards], steps[onwards], targets[onwards]
             ways = level.paths[owners] * self.steps.count + steps
-            if meter is not None:
-                self._add_paths(level, owners, ways, meter.part(_WALKING_SHARE / depth**2))
+            if room is not None:
+                self._add_paths(level, owners, ways, room)
             kept = np.flatnonzero(within(ways, self._ways))
             if not len(kept):
                 return
@@ -160,15 +166,25 @@ class PathFeatures:
             level = _Level(*ends(distinct), level.walks @ onward)
             yield level
 
-    def _add_paths(self, level: _Level, owners: Ids, ways: Ids, meter: Meter) -> None:
-        """The paths with the fewest walks for each entity, as far as the work allows."""
+    def _open_ends(self, level: _Level, room: float | None) -> Ids:
+        """Where in a level to walk on: along the known paths, or where there is room."""
+        inner = np.flatnonzero(level.nodes < len(self.graph.entities))
+        paths = level.paths[inner]
+        if room is None:
+            return inner[np.isin(paths, self._ways[1:] // self.steps.count)]
+        edges = np.bincount(paths, self.steps.degrees(level.nodes[inner]))
+        order = np.argsort(edges, kind="stable")
+        few = order[(np.cumsum(edges[order]) <= _EDGES_OF_A_WALK * room) | (order == 0)]
+        return inner[np.isin(paths, few)]
+
+    def _add_paths(self, level: _Level, owners: Ids, ways: Ids, room: float) -> None:
+        """The paths with the fewest walks for each entity, as far as there is room."""
         distinct = sorted_set(ways)
         onward = _matrix(owners, distinct.searchsorted(ways), len(level.nodes), len(distinct))
         walks = _support(level.walks) @ onward
         support = _support(level.walks @ onward)
         order = np.flatnonzero(support >= _LEAST_SUPPORT)
         order = order[np.argsort(walks[order] / support[order], kind="stable")]
-        room = max(meter.allowance // _COST_OF_A_WALK, LEAST_CELLS * level.walks.shape[0])
         affordable = np.cumsum(walks[order]) <= room
         self._ways = np.append(self._ways, np.sort(distinct[order[affordable]]))
 
