@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from fcakg.cli.common import Csv, Effort, Json, Limit, Seed, flag, option, remark, say, say_json
 from fcakg.cli.graphs import reads_graph
-from fcakg.cli.language import Depth, Objects, Roles, chosen
+from fcakg.cli.language import Depth, Objects, Roles, Syntax, chosen
 
 if TYPE_CHECKING:
     from fcakg.graph.model import Graph
@@ -25,6 +25,7 @@ def command(
     effort: Effort = 1,
     seed: Seed = 0,
     top: Limit = 20,
+    syntax: Syntax = "dl",
     csv: Csv = None,
     json: Json = False,
 ) -> None:
@@ -50,7 +51,8 @@ def command(
             | {"explanations": {reason.entity: reason.records() for reason in reasons}}
         )
     else:
-        say("\n\n".join([found._excerpt(top or None).text(), *map(str, reasons)]))
+        told = [reason._text(syntax) for reason in reasons]
+        say("\n\n".join([found._excerpt(top or None).text(), *told]))
         remark(found.notes)
     if csv:
         found.to_csv(csv)

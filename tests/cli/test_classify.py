@@ -24,6 +24,13 @@ def test_missing_labels_are_filled_in_and_explained(command, pets, tmp_path):
     assert "follows from eats alone" in done.stderr and "--exclude-role" in done.stderr
 
 
+def test_features_in_manchester_syntax(command, pets):
+    done = command(
+        "classify", pets, "--target", "kind", "--explain", "p22", "--syntax", "manchester"
+    )
+    assert "eats value bone" in done.stdout
+
+
 def test_json(command, pets):
     done = command("classify", pets, "--target", "kind", "--objects", "p0", "--json")
     found = json.loads(done.stdout)

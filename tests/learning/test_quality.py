@@ -1,9 +1,13 @@
 """Generated problems on which the result gets worse if the named weight is set to 1."""
 
+import numpy as np
 import pytest
+from scipy import sparse
 
 import fcakg
+from fcakg.core.budget import Meter
 from fcakg.graph.iris import TYPE
+from fcakg.learning.classification.models import affordable_columns
 from tests.learning import planted
 
 PLAIN = {"inverse": False, "counts": False, "any_role": False}
@@ -46,6 +50,14 @@ def test_the_first_error_is_worth_one_more_part():
 def test_the_luckiest_guess_at_random_labels_has_no_clear_margin():
     found = [planted.recovery("⊤", 80, 0.5, seed, **PLAIN)[0] for seed in range(6)]
     assert sum(each._outcome.weak for each in found) >= 4
+
+
+def test_with_little_room_a_common_cause_outlives_rare_signs():
+    labels, rare = np.arange(200) % 2, np.arange(8000)
+    signs = sparse.csr_array((np.ones(len(rare)), (rare * 2 % 200, rare // 2)))
+    rows = sparse.hstack([signs, sparse.csr_array(labels[:, None])], format="csr")
+    kept = affordable_columns(rows, labels, np.zeros(rows.shape[1]), Meter(0))
+    assert len(kept) < rows.shape[1] == kept[-1] + 1
 
 
 def test_near_paths_weigh_more_in_a_linear_model():

@@ -114,7 +114,7 @@ class Classifier(ClassifierMixin, EntityEstimator):
             raise InputError(
                 "nothing that is stated of two or more examples tells any of them apart"
             )
-        kept = models.affordable_columns(rows, labels, meter)
+        kept = models.affordable_columns(rows, labels, self._features.depths, meter)
         self._features.keep(kept)
         depths = self._features.depths
         best = models.best_model(rows[:, kept], labels, depths, self.model, seed % 2**32, meter)

@@ -183,10 +183,12 @@ def relevance(rows: Matrix, labels: Ids) -> Floats:
     return np.asarray(between / np.maximum(rows.power(2).sum(axis=0, dtype=float) - offset, 1e-6))
 
 
-def affordable_columns(rows: Matrix, labels: Ids, meter: Meter) -> Ids:
+def affordable_columns(rows: Matrix, labels: Ids, depths: Floats, meter: Meter) -> Ids:
     """The features that tell most for their cells, as many as a linear fit can take."""
     cells = np.bincount(rows.indices, minlength=rows.shape[1])
-    order = np.argsort(-relevance(rows, labels) / cells, kind="stable")
+    # For each cell, the many rare features would crowd out the few common ones that tell as much.
+    merits = relevance(rows, labels) * _DECAY**depths / np.sqrt(cells)
+    order = np.argsort(-merits, kind="stable")
     room = meter.allowance * _FITTING_SHARE / _COST_OF_A_CELL / (labels.max() + 1)
     room = max(room, LEAST_CELLS * len(labels))
     return np.sort(order[: max(1, np.cumsum(cells[order]).searchsorted(room, "right"))])

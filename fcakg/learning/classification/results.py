@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from fcakg.core.result import SHOWN, Listing
@@ -136,18 +137,23 @@ class Attribution(Listing[Contribution]):
         return told + [f"and {more:,} more"] * (more > 0)
 
     def __str__(self) -> str:
+        return self._text("dl")
+
+    def _text(self, syntax: str) -> str:
         lines = [self.status]
         for each in self:
-            lines.append(f"  {each.weight:+.2f}  {_fact(each)}")
+            lines.append(f"  {each.weight:+.2f}  {_fact(each, syntax)}")
             lines += [f"           {reason}" for reason in self._because(each)]
         return "\n".join(lines)
 
 
-def _fact(item: Contribution) -> str:
-    if isinstance(item.value, bool):
-        return item.feature if item.value else f"not {item.feature}"
-    if item.value is None:
-        return f"no {item.feature}"
-    if isinstance(item.value, str):
-        return f"{item.feature} = {item.value}"
-    return f"{item.feature} = {item.value:{',.0f' if abs(item.value) >= 1e5 else 'g'}}"
+def _fact(item: Contribution, syntax: str = "dl") -> str:
+    write = partial(item.expression.write, brief=True)
+    name, value = item.feature.replace(write(), write(syntax)), item.value
+    if isinstance(value, bool):
+        return name if value else f"not {name}"
+    if value is None:
+        return f"no {name}"
+    if isinstance(value, str):
+        return f"{name} = {value}"
+    return f"{name} = {value:{',.0f' if abs(value) >= 1e5 else 'g'}}"
