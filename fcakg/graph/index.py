@@ -15,8 +15,10 @@ from numpy.typing import NDArray
 from fcakg.core.bits import Ids
 from fcakg.errors import InputError
 from fcakg.graph.adjacency import Adjacency, Edges, check_pairs, sorted_set
+from fcakg.graph.incidence import Incidence
 from fcakg.graph.iris import ANY_ROLE, OWL, SHARED_WITNESS, TYPE, WITNESS
 from fcakg.graph.literals import UNORDERED, Literal, is_literal, magnitude
+from fcakg.graph.matching import positions
 from fcakg.graph.names import Names
 from fcakg.graph.qualifiers import Qualifiers
 from fcakg.graph.rows import TermRows
@@ -158,10 +160,7 @@ class Index:
     @cached_property
     def labelled(self) -> NDArray[np.bool_]:
         """Which entities have a label."""
-        found = np.zeros(len(self.entities) + 1, bool)
-        positions = map(self.entities.finder(len(self.labels.terms)), self.labels.terms)
-        found[[-1 if position is None else position for position in positions]] = True
-        return found[:-1]
+        return positions(self.entities, self.labels.terms) >= 0
 
     def spellings(self, term: str, role: str | None = None) -> list[str]:
         """The terms that the source has for an entity or a value: all, or those on one role."""
@@ -193,30 +192,26 @@ class Index:
         None leads back from a shared witness.
         """
         edges = self.backward if inverse else self.forward
-        positions = (self._arriving if inverse else self._leaving)[node]
-        return edges.offsets.searchsorted(positions, "right") - 1, edges.targets[positions]
+        at = (self._arriving if inverse else self._leaving).of(node)
+        return edges.offsets.searchsorted(at, "right") - 1, edges.targets[at]
 
     def statements_of(self, nodes: Ids, inverse: bool = False) -> tuple[Ids, Ids, Ids]:
         """The same for many nodes: each edge's position in `nodes`, its role and its target."""
         edges = self.backward if inverse else self.forward
-        owners, positions = (self._arriving if inverse else self._leaving).gather(nodes)
-        return owners, edges.offsets.searchsorted(positions, "right") - 1, edges.targets[positions]
+        owners, at = (self._arriving if inverse else self._leaving).gather(nodes)
+        return owners, edges.offsets.searchsorted(at, "right") - 1, edges.targets[at]
 
     def degrees(self, nodes: Ids, inverse: bool = False) -> Ids:
         """How many edges leave each of the nodes, or arrive at it."""
-        offsets = (self._arriving if inverse else self._leaving).offsets
-        return offsets[nodes + 1] - offsets[nodes]
+        return (self._arriving if inverse else self._leaving).degrees(nodes)
 
     @cached_property
-    def _leaving(self) -> Adjacency:
-        sources = self.forward.sources
-        return Adjacency.of(sources, np.arange(len(sources)), self.node_count)
+    def _leaving(self) -> Incidence:
+        return Incidence(self.forward, self.node_count)
 
     @cached_property
-    def _arriving(self) -> Adjacency:
-        sources, shared = self.backward.sources, self.shared_witnesses
-        positions = np.flatnonzero((sources < shared.start) | (sources >= shared.stop))
-        return Adjacency.of(sources[positions], positions, self.node_count)
+    def _arriving(self) -> Incidence:
+        return Incidence(self.backward, self.node_count, self.shared_witnesses)
 
     @cached_property
     def shared_witnesses(self) -> range:
@@ -271,8 +266,7 @@ class Index:
     @cached_property
     def class_of(self) -> Ids:
         """For each entity, the class that has the same IRI, or -1."""
-        found = map(self.classes.finder(len(self.entities)), self.entities)
-        return np.fromiter((-1 if at is None else at for at in found), np.int32)
+        return positions(self.entities, self.classes)
 
     @cached_property
     def is_ontology(self) -> bool:

@@ -46,16 +46,25 @@ class Usage:
         return np.bincount(self.owners, minlength=self.size)
 
     @cached_property
+    def cardinalities(self) -> Ids:
+        """The counts that are not 0."""
+        return _runs(self.owners)[1]
+
+    @property
     def holders(self) -> int:
         """How many members have a value."""
-        return int(np.count_nonzero(self.counts))
+        return len(self.cardinalities)
+
+    @cached_property
+    def tally(self) -> tuple[Ids, Ids]:
+        """The distinct values, and their frequencies."""
+        return _runs(np.sort(self.targets))
 
     @cached_property
     def values(self) -> tuple[Ids, Ids, Ids]:
         """The distinct values, the position among them of each edge's, and their frequencies."""
-        values = sorted_set(self.targets)
-        positions = values.searchsorted(self.targets)
-        return values, positions, np.bincount(positions, minlength=len(values))
+        values, frequencies = self.tally
+        return values, values.searchsorted(self.targets), frequencies
 
     def offenders(self, wrong: Mask) -> int:
         """How many members have one of some of the distinct values."""
@@ -172,6 +181,11 @@ class Census:
                 roles, entities = roles[left[entities]], entities[left[entities]]
         if left.any():
             yield Kind(np.flatnonzero(left))
+
+
+def _runs(ordered: Ids) -> tuple[Ids, Ids]:
+    firsts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
+    return ordered[firsts], np.diff(firsts, append=len(ordered))
 
 
 def _datatype(term: str) -> str:

@@ -248,7 +248,7 @@ def profile(graph: GraphSource) -> Profile:
 
 def _property(census: Census, use: Usage) -> PropertyProfile:
     graph = census.graph
-    values, _, frequencies = use.values
+    values, frequencies = use.tally
     entities = int(values.searchsorted(len(graph.entities)))
     datatypes: Counter[str] = Counter()
     literals = census.datatypes(use.role, values[entities:])
@@ -256,10 +256,9 @@ def _property(census: Census, use: Usage) -> PropertyProfile:
         datatypes[spelled[0]] += frequency
     kinds = np.bincount(census.main_kind[values[:entities]] + 1, frequencies[:entities])[1:]
     ranked = np.argsort(-kinds, kind="stable")[: np.count_nonzero(kinds)].tolist()
-    common = [
-        at for at in np.argsort(-frequencies, kind="stable")[:_COMMONEST] if frequencies[at] > 1
-    ]
-    counts = use.counts[use.counts > 0]
+    repeated = np.flatnonzero(frequencies > 1)
+    common = repeated[np.argsort(-frequencies[repeated], kind="stable")[:_COMMONEST]]
+    counts = use.cardinalities
     return PropertyProfile(
         graph.roles[use.role],
         graph.names.show(graph.roles[use.role], "role"),

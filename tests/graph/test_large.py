@@ -17,6 +17,8 @@ from bench import generate
 from fcakg import load
 from fcakg.core import parallel, spill
 from fcakg.errors import InputError, LimitError
+from fcakg.graph import matching
+from fcakg.graph.incidence import Incidence
 from fcakg.graph.iris import LABEL, OWL, RDF, RDFS, SKOS, TYPE, WD, XSD
 from fcakg.graph.pool import Hashed, Pool
 from fcakg.graph.readers import dumps, scanning
@@ -168,3 +170,25 @@ fcakg.cli.main()
     ended = subprocess.run([sys.executable, "-c", script, *arguments], env=environment)
     assert ended.returncode in (128 + ending, -ending)
     assert list(tmp_path.iterdir()) == [dump]
+
+
+@pytest.mark.parametrize("allowance", [-1, 10**9])
+def test_the_edges_of_nodes_by_search_and_by_index(monkeypatch, allowance):
+    monkeypatch.setattr(spill, "BLOCK", 64)
+    graph, nodes = generate.generate(1_000), np.array([7, 0, 99, 7, 3, 4, 105])
+    incidence = Incidence(graph.backward, graph.node_count, silent=range(3, 5))
+    incidence._allowance = allowance
+    expected = [np.flatnonzero((graph.backward.sources == it) & (it not in (3, 4))) for it in nodes]
+    owners, found = incidence.gather(nodes)
+    assert [found[owners == at].tolist() for at in range(7)] == [it.tolist() for it in expected]
+    assert incidence.degrees(nodes).tolist() == list(map(len, expected))
+    assert incidence.of(7).tolist() == expected[0].tolist()
+
+
+@pytest.mark.parametrize("many", [0, 100])
+def test_the_positions_of_terms_among_others(monkeypatch, many):
+    monkeypatch.setattr(matching, "MANY_TERMS", many)
+    monkeypatch.setattr(spill, "BLOCK", 2)
+    few, more = Terms.of(["b", "c", "é"]), Terms.of(["a", "b", "d", "e", "é"])
+    assert matching.positions(few, more).tolist() == [1, -1, 4]
+    assert matching.positions(more, few).tolist() == [-1, 0, -1, -1, 2]
