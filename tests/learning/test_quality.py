@@ -54,7 +54,7 @@ def test_the_luckiest_guess_at_random_labels_has_no_clear_margin():
 
 def test_with_little_room_a_common_cause_outlives_rare_signs():
     labels, rare = np.arange(200) % 2, np.arange(8000)
-    signs = sparse.csr_array((np.ones(len(rare)), (rare * 2 % 200, rare // 2)))
+    signs = sparse.csr_array((np.ones(len(rare)), (rare * 2 % 200, rare // 2)), (200, 4000))
     rows = sparse.hstack([signs, sparse.csr_array(labels[:, None])], format="csr")
     kept = affordable_columns(rows, labels, np.zeros(rows.shape[1]), Meter(0))
     assert len(kept) < rows.shape[1] == kept[-1] + 1

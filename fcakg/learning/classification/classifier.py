@@ -229,7 +229,7 @@ class Classifier(ClassifierMixin, EntityEstimator):
         Returns:
             The features that weighed most, with the triples behind them.
 
-        >>> model = Classifier("examples/family/family.ttl", depth=0)
+        >>> model = Classifier("examples/family/family.ttl", depth=0, model="linear")
         >>> model = model.fit(["Alpha1", "Alpha3", "Alpha2", "Alpha6"], list("wwmm"))
         >>> sorted(each.feature for each in model.explain("Beta1"))
         ['Female', 'Male']
