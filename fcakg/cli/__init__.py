@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import logging
 import os
 import sys
 from collections.abc import Iterator
@@ -91,6 +92,13 @@ def _guard(command: Any) -> None:
     command.callback = run
 
 
+class _Remarks(logging.Handler):
+    """Prints what the library logs as it prints a result's notes."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        remark([record.getMessage()])
+
+
 def main() -> None:
     """Run a command. A refusal is one line on standard error and a non-zero exit code."""
     # Numba's import makes many objects that live to the end. Searching them for garbage, on the
@@ -101,6 +109,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logging.getLogger("fcakg").addHandler(_Remarks())
     root = typer.main.get_command(app)
     for command in commands(root):
         _guard(command)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from fcakg.cli import flags
 from fcakg.cli.common import note, option, remark, say_json, say_table
 from fcakg.cli.protection import READS
 from fcakg.core import files
@@ -24,6 +25,7 @@ def opened(store: Store) -> "IsAGraph":
     """The graph. One that was built just now tells what it dropped."""
     from fcakg import hypernymy
 
+    flags.running.setdefault("columns", "fcakg hypernymy build --columns")
     isa = hypernymy.load(store)
     remark(isa._index.graph.notes)
     return isa

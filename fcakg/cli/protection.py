@@ -14,6 +14,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, get_type_hints
 
+from fcakg.core import files
 from fcakg.errors import InputError, OutputError
 
 #: No reader takes these from a folder, so they may be written again beside the input.
@@ -77,6 +78,7 @@ def check(
             raise InputError(
                 f"{flag} and {other_flag} would both write it; give each a file", file=file
             )
+    files.outputs = {file: flag for flag, file in written}
     return bool(outputs)
 
 

@@ -23,6 +23,8 @@ from fcakg.errors import InputError, OutputError, unknown
 FilePath = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
+#: The files that the running command will write, by their flags, for inputs that are found late.
+outputs: dict[Path, str] = {}
 _ROWS_AT_ONCE = 2048
 #: Excel holds 32,767 characters in a cell.
 _CELL_LENGTH = 32_000
@@ -46,6 +48,13 @@ def suffix(path: FilePath) -> str:
 def is_compressed(path: FilePath) -> bool:
     """Whether `reading` decompresses a file."""
     return Path(path).suffix.lower() in _OPENERS
+
+
+def refuse_output(path: Path) -> None:
+    """Stop if an input that another input names is about to be written over."""
+    for output, flag in outputs.items():
+        if output.exists() and output.samefile(path):
+            raise InputError(f"the input is read from it; give {flag} another file", file=output)
 
 
 @contextmanager

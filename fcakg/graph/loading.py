@@ -15,7 +15,7 @@ from fcakg.graph.inference.ontology import NEEDED_TERMS, NormalForm
 from fcakg.graph.inference.sharing import shared
 from fcakg.graph.interpretation import as_stated, interpret
 from fcakg.graph.options import Options
-from fcakg.graph.predicates import classify, resolved, without_excluded
+from fcakg.graph.predicates import classify, discreet, resolved, without_excluded
 from fcakg.graph.readers import formats, objects
 from fcakg.graph.readers.catalog import Imports
 from fcakg.graph.readers.dumps import SHARDS, Dumps
@@ -41,7 +41,8 @@ def read_index(parts: list[Any], chosen: Options, stated: bool = False) -> Index
     statements, reopened = Statements(), Reopened()
     paths = [os.fspath(part) for part in parts if isinstance(part, str | os.PathLike)]
     waiting = deque(file for part in parts for file in files_of(part, statements.notes))
-    tables, imports, alone = TableSet(chosen), Imports(paths), len(waiting) == 1
+    imports, alone = Imports(paths), len(waiting) == 1
+    tables = TableSet(chosen, several=not alone)
     dumps = Dumps(waiting, imports)
     while waiting:
         part = waiting.popleft()
@@ -129,6 +130,7 @@ def _graph(statements: Statements, options: Options, reopened: Reopened) -> Inde
             notes += more
             predicates = classify(table, options)
         graph = interpret(table, predicates, options.language)
+    excluded = options.exclude_roles
     vocabulary = replace(
         graph.vocabulary,
         prefixes=dict(sorted(statements.prefixes.items())),
@@ -144,8 +146,8 @@ def _graph(statements: Statements, options: Options, reopened: Reopened) -> Inde
         vocabulary=reopened.vocabulary(vocabulary, options),
         aliases=TermRows.of(names + values, 3),
         axioms=axioms,
-        notes=tuple(dict.fromkeys([*statements.notes, *notes, *graph.notes])),
-        stored_notes=tuple(note for old in reopened.graphs for note in old.stored_notes),
+        notes=discreet(dict.fromkeys([*statements.notes, *notes, *graph.notes]), excluded),
+        stored_notes=discreet((n for old in reopened.graphs for n in old.stored_notes), excluded),
     )
     notes = [note for note in graph.notes if note != NO_DATA]
     return replace(graph, notes=(*notes, *[NO_DATA] * (graph.is_ontology and bool(axioms))))

@@ -1,5 +1,7 @@
 """What each predicate of a table does: state a type, a subclass, a text, or a role."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -22,7 +24,7 @@ from fcakg.graph.iris import (
     WDT,
     XSD,
 )
-from fcakg.graph.names import Names
+from fcakg.graph.names import Names, local_name
 from fcakg.graph.options import Options
 from fcakg.graph.table import TripleTable
 from fcakg.graph.texts import DESCRIPTIONS, LABELS, best_texts
@@ -140,3 +142,10 @@ def without_excluded(table: TripleTable, options: Options) -> TripleTable:
     gone &= ~table.set_of(table.where(~dropped & ~is_text).triples, more[qualifies])
     dropped |= is_text & (gone | jobs.excluded)[table.subjects]
     return replace(table.where(~dropped), qualifiers=more[qualifies])
+
+
+def discreet(notes: Iterable[str], excluded: Iterable[str]) -> tuple[str, ...]:
+    """The notes but those on how an excluded column was read, which may quote its cells."""
+    names = "|".join(re.escape(local_name(role)) for role in excluded)
+    about = re.compile(rf"\W(?:{names})>?(?: \(column \d+\))?: (?!left out, as asked)")
+    return tuple(note for note in notes if not (names and about.search(note)))

@@ -12,7 +12,7 @@ from fcakg.graph.iris import OWL, SUBCLASS, TYPE, WITNESS
 from fcakg.graph.options import Options
 from fcakg.graph.predicates import SUBCLASSES, TYPES
 from fcakg.graph.statements import Statements
-from fcakg.graph.texts import DESCRIPTIONS, LABELS
+from fcakg.graph.texts import ALSO_LABEL, DESCRIPTIONS, LABELS
 
 
 def _refusal(option: str, why: str) -> InputError:
@@ -124,7 +124,9 @@ def _check_excluded(graph: Index, excluded: set[str]) -> None:
     mixed = [words.types, words.subclasses + words.equivalences]
     mixed += [words.labels or LABELS] * bool(len(graph.labels.terms))
     mixed += [DESCRIPTIONS] * bool(len(graph.descriptions.terms))
-    if any(len(names) > 1 and excluded.intersection(names) for names in mixed):
+    labelling = [note for note in graph.notes + graph.stored_notes if note.endswith(ALSO_LABEL)]
+    is_label = any(f": {role}: " in note for role in roles for note in labelling)
+    if is_label or any(len(names) > 1 and excluded.intersection(names) for names in mixed):
         raise _refusal("exclude_roles", "does not keep which predicate gave a label, text or class")
     if (excluded and _is_inferred(graph)) or _hides(graph, roles):
         raise _refusal("exclude_roles", "holds what follows from that role")

@@ -29,6 +29,8 @@ LABELS = (
     OLD_SCHEMA + "alternateName",
     SKOS + "hiddenLabel",
 )
+#: Ends the note on a column that gives a role and the labels. Stores keep it.
+ALSO_LABEL = "; also the label"
 DESCRIPTIONS = (
     SCHEMA + "description",
     OLD_SCHEMA + "description",

@@ -26,10 +26,6 @@ _IN_ORDER = ("source", "target", "count", "pattern")
 SCHEMA = Schema(tuple(_HEADINGS), (_IN_ORDER[:2], _IN_ORDER[:3], _IN_ORDER))
 #: What a table of triples has between its two terms.
 _RELATIONS = {"isa", "subclassof", "rdfssubclassof", "instanceof", "rdftype"}
-_UNCLEAR = (
-    "cannot tell {}; head the columns hyponym and hypernym, or name them in order, as in "
-    '`columns="hypernym,hyponym,-,count"`'
-)
 
 
 @dataclass(frozen=True)
@@ -110,14 +106,21 @@ def _by_content(table: Table, free: list[Column]) -> None:
         or (numbers and not counts and not table.headed)
         or (len(texts) == 3 and (relations & _RELATIONS or are_truths(texts[2].values[1:] or "a")))
     ):
-        raise InputError(_UNCLEAR.format("what the columns hold"), file=table.place)
+        raise _unclear(table, "what the columns hold")
     meanings = ["source", "target", "pattern"]
     if known in texts[:2] and known and known.meaning != meanings[texts.index(known)]:
         if not known.stated and not keyword(known.name).startswith("hyp"):
-            raise InputError(_UNCLEAR.format("which column is the hypernym"), file=table.place)
+            raise _unclear(table, "which column is the hypernym")
         meanings[:2] = meanings[1::-1]
     for column, meaning in [*zip(texts, meanings, strict=False), *((c, "count") for c in counts)]:
         column.meaning = meaning
+
+
+def _unclear(table: Table, what: str) -> InputError:
+    example = "hypernym,hyponym" + ",count" * any(map(_holds_numbers, table.columns[2:3]))
+    way_out = f'name them in order, with - for any other, as in `columns="{example}"`'
+    cause = f"cannot tell {what}; head the columns hyponym and hypernym, or {way_out}"
+    return InputError(cause, file=table.place)
 
 
 def _holds_numbers(column: Column) -> bool:

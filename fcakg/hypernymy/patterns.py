@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from fcakg.core.files import FilePath
 from fcakg.errors import InputError, whole_number
 from fcakg.tables.dialect import dialect_of, records
-from fcakg.tables.reading import read_table
-from fcakg.tables.schema import Choices, Schema
+from fcakg.tables.reading import read_plain_table
 from fcakg.tables.spelling import keyword
 
 _ID_COLUMNS = ("patternid", "pid", "id", "pattern")
@@ -29,7 +28,7 @@ def top_patterns(table: FilePath, count: int) -> list[str]:
     >>> top_patterns("patterns.csv", 1)
     ['p2']
     """
-    read = read_table(table, Choices.of("no-totals", Schema()))
+    read = read_plain_table(table, "no-totals")
     precise = [column for column in read.columns if "precision" in keyword(column.name)]
     if len(precise) != 1 and len(read.columns) != 2:
         raise InputError("expected one column of patterns and one named precision", file=table)

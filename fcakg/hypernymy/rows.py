@@ -109,6 +109,10 @@ def pairs(cells: str, layout: PairLayout, position: int, patterns: list[str] | N
             r"[ '\x{a0}\x{202f}]" if layout.dialect.separator == ";" else r"[ ,'\x{a0}\x{202f}]"
         )
         grouped = text(rf"[1-9]\d{{0,2}}({groups}\d{{3}}){{1,3}}")
+        cause = "' is not a whole number in digits"
+        if "count" in layout.columns:
+            at = layout.columns.index("count") + 1
+            cause += f'; if the column holds no counts, give `columns="{at}=skip"`'
         count = rf"""CASE
             WHEN regexp_full_match(count, '\+?\d{{1,12}}(\.0|\.00)?') THEN count::BIGINT
             WHEN regexp_full_match(count, '\d{{1,12}},00?') THEN split_part(count, ',', 1)::BIGINT
@@ -116,7 +120,7 @@ def pairs(cells: str, layout: PairLayout, position: int, patterns: list[str] | N
                  AND try_cast(count AS DOUBLE) % 1 = 0 THEN count::DOUBLE::BIGINT
             WHEN regexp_full_match(count, {grouped})
             THEN regexp_replace(count, '\D', '', 'g')::BIGINT
-            ELSE {fault(text("the count '"), "count", text("' is not a whole number in digits"))}
+            ELSE {fault(text("the count '"), "count", text(cause))}
             END"""
     ends = ["hyponym", "hypernym", *(["count"] if layout.has_counts else [])]
     filled = " OR ".join(f"{name} <> ''" for name in ends)

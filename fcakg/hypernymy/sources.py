@@ -60,7 +60,7 @@ class Sources:
         tables = read_tables(
             file, self.choices, place=str(path), broken=lambda *_: None, sample=True
         )
-        for table in tables:
+        for table in [table for table in tables if table.is_read] or tables:
             if not table.height:
                 raise InputError("holds no pairs", file=table.place)
             find_meanings(table)

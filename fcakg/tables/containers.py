@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -32,7 +32,7 @@ _KINDS = {
 }
 
 #: A table, and for a sheet its rows, among which the header is still to be found.
-Found = Iterator[tuple[Table, list[list[str]] | None]]
+Found = list[tuple[Table, list[list[str]] | None]]
 #: The columns of a table, the table that they refer to, and the columns there.
 _ForeignKey = tuple[Sequence[str], str, Sequence[str]]
 
@@ -45,10 +45,10 @@ def holds_tables(path: FilePath) -> bool:
 def read(path: FilePath, name: str, place: str) -> Found:
     """The tables of such a file, which is never written to."""
     readers = {"workbook": _workbook, "sqlite": _sqlite, "parquet": _parquet, "duckdb": _duckdb}
-    found = list(readers[str(_format(path))](Path(path), name, place))
+    found = readers[str(_format(path))](Path(path), name, place)
     for table, _ in found:
         table.place = f"{place}, {table.name}" if len(found) > 1 else place
-    return iter(found)
+    return found
 
 
 def _format(path: FilePath) -> str | None:
@@ -76,10 +76,12 @@ def _workbook(path: Path, name: str, place: str) -> Found:
     except (calamine.CalamineError, OSError) as error:
         raise InputError(f"cannot be read as a workbook: {error}", file=place) from None
     filled = {sheet: rows for sheet, rows in cells.items() if rows}
-    for sheet, rows in filled.items():
-        unnamed = len(filled) == 1 and re.fullmatch(r"Sheet ?\d*", sheet)
-        table = Table(name if unnamed else sheet, place, [], origin="sheet")
-        yield table, [list(map(text_of, row)) for row in rows]
+    if len(filled) == 1:
+        filled = {name if re.fullmatch(r"Sheet ?\d*", s) else s: rows for s, rows in filled.items()}
+    return [
+        (Table(sheet, place, [], origin="sheet"), [list(map(text_of, row)) for row in rows])
+        for sheet, rows in filled.items()
+    ]
 
 
 def _sqlite(path: Path, name: str, place: str) -> Found:
@@ -125,7 +127,7 @@ def _parquet(path: Path, name: str, place: str) -> Found:
     try:
         with duckdb.connect(config={"autoinstall_known_extensions": False}) as database:
             rows = database.read_parquet(literal_path(path), hive_partitioning=False)
-            yield Table(name, place, _duckdb_columns(rows), origin="sheet"), None
+            return [(Table(name, place, _duckdb_columns(rows), origin="sheet"), None)]
     except duckdb.Error as error:
         raise InputError(f"cannot be read as Parquet: {error}", file=place) from None
 
@@ -186,6 +188,7 @@ def _with_keys(found: Sequence[tuple[Table, Sequence[str], Sequence[_ForeignKey]
     """The tables, with their primary and foreign keys as the meanings of columns."""
     keys = {table.name.lower(): (table, key) for table, key, _ in found}
     for table, key, links in found:
+        table.numbered = len(key) > 1
         if len(key) == 1:
             table.key = _joined(table, key)
         for own, name, theirs in links:
@@ -193,7 +196,7 @@ def _with_keys(found: Sequence[tuple[Table, Sequence[str], Sequence[_ForeignKey]
                 other, column = keys[name.lower()][0], _joined(table, own)
                 column.meaning, column.refers, column.note = "link", other.name, ""
                 column.refers_to = _joined(other, theirs).name
-    return ((table, None) for table, _, _ in found)
+    return [(table, None) for table, _, _ in found]
 
 
 def _joined(table: Table, headings: Sequence[str]) -> Column:

@@ -184,7 +184,7 @@ def title_rows(rows: list[Record]) -> int:
     full = max(reaches, default=0)
     start = 0
     for position, ((line, row), (following, below)) in enumerate(pairwise(rows)):
-        comment = row[0].startswith("#") and len(row) != len(rows[-1][1])
+        comment = row[0].startswith(("#", "%")) and len(row) != len(rows[-1][1])
         if reaches[position] == full and not comment:
             break
         alone = start == position and (reaches[position] == 1 or comment)

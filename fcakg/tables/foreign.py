@@ -14,6 +14,9 @@ _STARTS = {
     "SQL": r"(?i)(--.*\n)*(create table|insert into|begin transaction|drop table|pragma) ",
     "YAML": r"%YAML|---\n[\w-]+:|[\w-]+:( .*)?\n(- )?[\w-]+:( .*)?\n(- )?[\w-]+:( |\n)",
     "DOT, GML or Pajek": r"(?i)(strict )?(di)?graph\b.*\s*[{\[]|\*vertices\s",
+    "a Git LFS pointer": "version https://git-lfs",
+    "a Matrix Market file": "%%MatrixMarket",
+    "Cypher": r"(//.*\n)*(CREATE|MERGE|MATCH) (\(|INDEX|CONSTRAINT)",
     "Markdown": "```",
     "binary data": r"(?s).*?\x00",
 }
@@ -28,15 +31,21 @@ def refuse_other_content(lines: list[str], file: FilePath) -> None:
     for kind, pattern in _STARTS.items():
         if re.match(pattern, start):
             raise InputError(f"this is {kind}, not a table", file=file)
+    if is_prose(lines):
+        raise InputError("this is prose, not a table", file=file)
+
+
+def is_prose(lines: list[str]) -> bool:
+    """Whether most lines are sentences, and not the rows below a header."""
+    lines = list(filter(None, lines))
     commas = {line.count(",") for line in lines}
     headed = (
         len(commas) == 1 and 0 not in commas and all(c.count(" ") < 4 for c in lines[0].split(","))
     )
-    if not headed and 2 * sum(map(_is_prose, lines)) > len(lines):
-        raise InputError("this is prose, not a table", file=file)
+    return not headed and 2 * sum(map(_is_sentence, lines)) > len(lines)
 
 
-def _is_prose(line: str) -> bool:
+def _is_sentence(line: str) -> bool:
     if line.count(" ") < 4 or line[0] == "<" or '"' in line[-40:] or _TIGHT.search(line):
         return False
     return bool(re.search(r"[^\W\d][.!?]$", line)) or len(_LITTLE_WORDS.findall(line)) > 1

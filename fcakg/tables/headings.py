@@ -88,7 +88,17 @@ def is_header(first: Sequence[str], columns: Sequence[Sequence[str]]) -> bool | 
     if len(first) < 4 and _is_like_the_rest(first, below):
         return False
     repeating = sum(list(column.values()).count(1) < _RARELY_NEW * height for column in below)
-    return (repeating > 1 and height >= 20) or "lists" in kinds or None
+    is_regular = repeating > 1 and height >= 20
+    return is_regular or "lists" in kinds or _differs_in_case(first, below) or None
+
+
+def _differs_in_case(first: list[str], below: list[Counter[str]]) -> bool:
+    """Whether a small word stands above names, or all cells are capitalized above small words."""
+    cases = [{cell[0].isupper() for cell in column if not is_missing(cell)} for column in below]
+    pairs = list(zip(first, cases, strict=True)) if below[0].total() > 2 else []
+    return any(cell.islower() and case == {True} for cell, case in pairs) or (
+        len(pairs) > 1 and all(cell[:1].isupper() and case == {False} for cell, case in pairs)
+    )
 
 
 def _kind(column: Counter[str]) -> str:

@@ -11,7 +11,7 @@ from fcakg.tables.spelling import words
 from fcakg.tables.table import Column
 from fcakg.tables.values import is_figure
 
-_BRACKETED = re.compile(r"\[[^\[\]{}]*\]")
+_BRACKETED = re.compile(r"\[[^\[\]{}]*\]|\{[^\[\]{}:]*\}")
 _ITEM = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^,\s][^,]*)""")
 _SAMPLE = 2000
 
@@ -67,7 +67,7 @@ def remark(items: Column) -> str:
 
 def _split(cell: str, separator: str) -> list[str]:
     if separator == "[":
-        found = _ITEM.findall(cell.removeprefix("[").removesuffix("]"))
+        found = _ITEM.findall(cell[1:-1] if cell.endswith(("]", "}")) else cell)
         parts = [re.sub(r"\\(.)", r"\1", "".join(item)) for item in found if item[2] != "null"]
     else:
         escaped = re.split(rf"(?<!\\){re.escape(separator)}", cell)

@@ -74,4 +74,6 @@ def _nodes_and_edges(table: Table, source: Column) -> list[Table]:
     split, is_edge = table.columns.index(source), source.having(bool)
     nodes = [column.where(~is_edge) for column in table.columns[:split]]
     edges = [column.where(is_edge) for column in table.columns[split:]]
-    return [replace(table, columns=nodes), replace(table, columns=edges, remarks=[])]
+    name = f"{table.name} edges"
+    second = replace(table, name=name, address=table.address and name, columns=edges, remarks=[])
+    return [replace(table, columns=nodes), second]

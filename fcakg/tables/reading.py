@@ -1,5 +1,6 @@
 """From a file or a DataFrame to tables, with the user's choices applied."""
 
+import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, tee
@@ -13,7 +14,7 @@ from fcakg.core.files import FilePath
 from fcakg.core.progress import task
 from fcakg.core.text import abridged, counted
 from fcakg.errors import InputError
-from fcakg.tables import containers, headings, property_graphs, totals
+from fcakg.tables import containers, headings, margins, property_graphs
 from fcakg.tables.dialect import (
     SAMPLE_LINES,
     Batch,
@@ -23,9 +24,10 @@ from fcakg.tables.dialect import (
     title_rows,
     trimmed,
 )
+from fcakg.tables.foreign import is_prose
 from fcakg.tables.schema import Choices, Schema
-from fcakg.tables.spelling import keyword
-from fcakg.tables.table import Column, Table, numbering
+from fcakg.tables.spelling import keyword, words
+from fcakg.tables.table import SKIPPED, Column, Table, numbering
 from fcakg.tables.values import is_figure
 
 #: Is told the cause and the line of a row that does not fit. If it returns, the row is skipped.
@@ -34,6 +36,9 @@ Broken = Callable[[str, int], None]
 _MOST_SAMPLED = 20_000
 #: From this size on, DuckDB saves more time than it takes to start.
 _LARGE_BYTES = 1 << 21
+#: A name that the option `columns` can hold.
+_PLAIN = re.compile(r'(?!\d+$)[^,"`*]+')
+_OPTIONS = re.compile(r" \(unless `.*`\)|(;|, unless) [^;]*`columns=.*")
 _ENDS = {*headings.SOURCES, *headings.TARGETS, *headings.RELATIONS, *headings.KEYS}
 
 
@@ -55,32 +60,44 @@ def read_tables(
     name = Path(place).name
     name = name[: name.lower().rfind(files.suffix(name))] if files.suffix(name) else name
     with task(f"Reading {place}"):
-        if not containers.holds_tables(path):
+        if containers.holds_tables(path):
+            found, sample = containers.read(path, name, place), False
+        else:
             dialect = dialect_of(path, separator, choices.schema.spaces)
-            table = Table(name, place, [], dialect=dialect)
-            _fill(table, dialect.batches(), choices, broken, sample, header)
-            return _settled(property_graphs.declared(table), choices, sample)
+            found = [(Table(name, place, [], dialect=dialect), None)]
         tables = []
-        for table, rows in containers.read(path, name, place):
-            if rows is not None:
-                _fill(table, [(range(1, len(rows) + 1), rows)], choices, broken, False, None)
-                for column in table.columns:
-                    column.spelling = "" if re.search("[,/]", "".join(column.values)) else "point"
-            tables += property_graphs.declared(table)
-        return _settled(tables, choices, False)
+        for table, rows in found:
+            if (choices.several or len(found) > 1) and _PLAIN.fullmatch(table.name):
+                table.address = table.name
+            try:
+                if table.dialect:
+                    _fill(table, table.dialect.batches(), choices, broken, sample, header)
+                elif rows and len(found) > 1 and is_prose(["\t".join(r).strip() for r in rows]):
+                    table.remarks.append("left out: it holds prose")
+                elif rows:
+                    _fill(table, [(range(1, len(rows) + 1), rows)], choices, broken, False, None)
+                tables += _settled(table, choices, sample)
+            except InputError as error:
+                if choices.says("skip", table):
+                    tables.append(Table(table.name, table.place, [], remarks=[SKIPPED]))
+                elif len(found) > 1:
+                    cause = f"{error.cause}; or leave the table out with {table.option('skip')}"
+                    raise InputError(cause, file=error.file, line=error.line) from None
+                else:
+                    raise
+        return tables
 
 
 def read_table(
     path: FilePath,
-    choices: Choices | None = None,
+    choices: Choices,
     *,
     place: str | None = None,
     separator: str | None = None,
 ) -> Table:
     """The one table in a file."""
-    choices = choices or Choices(Schema())
     tables = read_tables(path, choices, place=place, separator=separator)
-    tables = [table for table in tables if any(c.meaning != "skip" for c in table.columns)]
+    tables = [table for table in tables if table.is_read]
     tables = [table for table in tables if any(c.stated for c in table.columns)] or tables
     if len(tables) > 1:
         names = abridged([table.name for table in tables], 20)
@@ -92,6 +109,24 @@ def read_table(
     for column in tables[0].columns:
         column.stated &= bool(column.meaning)
     return tables[0]
+
+
+def read_plain_table(path: FilePath, *said: str, short_rows: bool = False) -> Table:
+    """The one table in a file, for a reader without options: its errors name none."""
+    try:
+        return read_table(path, Choices.of(said, Schema(headed_from=1, short_rows=short_rows)))
+    except InputError as error:
+        cause, options = _OPTIONS.subn("", error.cause)
+        cause += "; save only the table, in a file of its own" if options else ""
+        raise InputError(cause, file=error.file, line=error.line) from None
+
+
+def report(table: Table, used: Iterable[Column]) -> None:
+    """Log what such a reader has left out, since it returns nothing that could hold notes."""
+    unused = abridged([column.name for column in table.columns if column not in used], 5)
+    notes = [_OPTIONS.sub("", note) for note in table.remarks if "for data" not in note]
+    for note in notes + [f"left out the columns {unused}"] * bool(unused):
+        logging.getLogger("fcakg").warning("%s: %s", table.place, note)
 
 
 def files_in(folder: FilePath, shards: tuple[str, ...] = ()) -> tuple[list[Path], list[str]]:
@@ -118,19 +153,20 @@ def frame_tables(frame: Any, choices: Choices) -> list[Table]:
     """A DataFrame as a table, with a named index as a column."""
     frame = frame.reset_index() if any(frame.index.names) else frame
     columns = [containers.frame_column(str(name), series) for name, series in frame.items()]
-    table = Table("rows", "the DataFrame", columns, origin="frame")
-    return _settled(property_graphs.declared(table), choices, False)
+    return _settled(Table("rows", "the DataFrame", columns, origin="frame"), choices, False)
 
 
-def _settled(tables: list[Table], choices: Choices, sample: bool) -> list[Table]:
+def _settled(whole: Table, choices: Choices, sample: bool) -> list[Table]:
+    """A table, or APOC's two, with all that its header and the user say."""
+    tables = property_graphs.declared(whole)
     for table in tables:
         for at, column in enumerate(table.columns, 1):
-            plain = re.fullmatch(r'(?!\d+$)[^,"`*]+', column.name)
-            column.file = table.place
-            column.address = column.name if plain else str(column.place + 1 or at)
-        if not sample and table.origin != "database" and table.height:
-            _drop_totals(table, choices.says("totals", table))
+            name = column.name if _PLAIN.fullmatch(column.name) else str(column.place + 1 or at)
+            column.file, column.address = table.place, f"{table.address}.{name}"
+            column.address = column.address if table.address else name
         choices.apply(table)
+        if not sample and table.origin != "database" and table.height:
+            margins.drop(table, choices.says("totals", table))
     return tables
 
 
@@ -151,8 +187,17 @@ def _fill(
     if titles := titles + _groups_columns([row for _, row in top[titles:]]):
         table.remarks.append(f"left out the title above line {top[titles][0]}")
     (line, first), top = top[titles], top[titles:]
-    if len(top) > 2 and all(len(row) == len(first) + 1 and row[-1] for _, row in top[1:]):
-        first = ["", *first]  # R writes no heading above its row names.
+    if _lacks_corner(first, [row for _, row in top[1:]]):
+        first = ["", *first]
+        table.remarks.append("the header lacks a cell, so the first column names the rows, as in R")
+    longer = [len(trimmed(row)) for _, row in top[1:] if any(row[len(first) :])]
+    if 2 * len(longer) > len(top):
+        raise InputError(
+            f"this row has {counted(len(first), 'cell')}, but those below have up to {max(longer)};"
+            " give each column a heading, or delete the row if it is a title",
+            file=table.place,
+            line=line,
+        )
     if header is None or len(header) != len(first) or property_graphs.declares(first):
         table.headed = _has_header(table, first, top, rows, choices)
         header, line = (first, line + 1) if table.headed else (None, line)
@@ -184,6 +229,8 @@ def _fill(
     columns = [column.respelled(list(map(str.strip, column.values))) for column in columns]
     for at, column in enumerate(columns):
         column.name, column.place = header[at] if header else str(at + 1), at
+        if not table.dialect and not re.search("[,/]", "".join(column.values)):
+            column.spelling = "point"  # A sheet's numbers are not spelt by the user.
     table.width, table.first_line = width, top[1][0] if top[1:] and line > top[0][0] else line
     table.columns = [c for c in columns if any(c.values) or (header and c.name)]
     if short:
@@ -193,6 +240,15 @@ def _fill(
     _drop_rows(table, [""] * len(table.columns), "")
     if header:
         _drop_rows(table, [column.name for column in table.columns], "rows that repeat the header")
+
+
+def _lacks_corner(first: list[str], rows: list[list[str]]) -> bool:
+    """Whether the rows start with names of their own, above which R writes no heading."""
+    if len(rows) < 2 or not all(len(row) == len(first) + 1 and row[-1] for row in rows):
+        return False
+    names = {row[0] for row in rows}
+    is_numbered = "1" in names and "id" not in words(first[0])
+    return len(names) == len(rows) and (is_numbered or not headings.is_naming(first[0]))
 
 
 def _groups_columns(rows: list[list[str]]) -> bool:
@@ -212,7 +268,7 @@ def _has_header(
     if property_graphs.declares(first) or choices.names_one_of(first, table, typed=False):
         return True
     rows = [[row[0].lstrip("\ufeff"), *row[1:]] for _, row in top[1:]]
-    rows = rows[: len(rows) - totals.may_be_total(top[-1][1])]
+    rows = rows[: len(rows) - margins.may_be_total(top[-1][1])]
     # Empty margins are no part of the table.
     used = [at for at, cell in enumerate(first) if cell or any(any(r[at : at + 1]) for r in rows)]
     cells = [first[at] for at in used]
@@ -225,19 +281,17 @@ def _has_header(
     found = judged(rows)
     if found is None and len(cells) < choices.schema.headed_from:
         found = judged(rows + [row for _, row in islice(more, _MOST_SAMPLED)])
+    yes, no = table.option("header"), table.option("no-header")
     if found is None and not choices.counts_columns:
         is_narrow = 1 < len(cells) < choices.schema.headed_from
         if is_narrow and not choices.names_one_of(cells, table, typed=True):
-            raise InputError(
-                f"the first row ({', '.join(cells)}) may be a header or data; say which with "
-                '`columns="header"` or `columns="no-header"`, or add a usual header',
-                file=table.place,
-                line=top[0][0],
-            )
-        table.remarks.append(f'took line {top[0][0]} for a header, unless `columns="no-header"`')
+            cause = f"the first row ({', '.join(cells)}) may be a header or data"
+            way_out = f"say which with {yes} or {no}, or add a usual header"
+            raise InputError(f"{cause}; {way_out}", file=table.place, line=top[0][0])
+        table.remarks.append(f"took line {top[0][0]} for a header, unless {no}")
         return True
     if not found:
-        table.remarks.append(f'took line {top[0][0]} for data, unless `columns="header"`')
+        table.remarks.append(f"took line {top[0][0]} for data, unless {yes}")
     return bool(found)
 
 
@@ -272,17 +326,3 @@ def _drop_rows(table: Table, cells: Sequence[str], what: str) -> None:
         if not (same := same & column.having({cell, "\ufeff" + cell}.__contains__)).any():
             return
     table.keep(~same, what)
-
-
-def _drop_totals(table: Table, said: bool | None) -> None:
-    last = [column.values[column.codes[-1]] for column in table.columns]
-    if said is None and totals.may_be_total(last):
-        try:
-            said = totals.is_total([column.cells() for column in table.columns])
-        except InputError as error:
-            lines = table.columns[0].lines
-            line = None if lines is None else int(lines[-1])
-            raise InputError(error.cause, file=table.place, line=line) from None
-    if said:
-        table.keep(np.arange(table.height) < table.height - 1)
-        table.remarks.append('left out the last row as totals, unless `columns="no-totals"`')

@@ -45,9 +45,14 @@ def stem(heading: str) -> list[str]:
     return [*first, last[:-2] if last.endswith("id") and len(last) > 5 else last]
 
 
+def is_id(heading: str) -> bool:
+    """Whether a heading is like "customer_id"."""
+    return stem(heading) != words(heading)
+
+
 def relates(heading: str) -> bool:
     """Whether a heading is like those of references to other things."""
-    return stem(heading) != words(heading) or any(map(_RELATES.fullmatch, words(heading)[-1:]))
+    return is_id(heading) or any(map(_RELATES.fullmatch, words(heading)[-1:]))
 
 
 def as_key(cell: str) -> str:
@@ -117,11 +122,11 @@ def relation_named(name: str, relations: Sequence[Relation]) -> Relation:
     raise unknown("table", name, [relation.table.name for relation in relations])
 
 
-def related(tables: list[Table], keyless: list[Table], ends: list[Column]) -> list[Relation]:
+def related(tables: list[Table], ends: list[Column]) -> list[Relation]:
     """The tables with their keys and links. The `ends` of edges may call rows by bare keys."""
     relations = list(map(Relation, tables))
     for relation in relations:
-        if relation.table not in keyless or relation.table.meant("key"):
+        if not relation.table.numbered or relation.table.meant("key"):
             _find_key(relation, relations)
     plain = [relation for relation in relations if relation.table.origin != "property graph"]
     _find_links(plain, ends)
@@ -180,6 +185,8 @@ def _usual_key(table: Table) -> Column | None:
     key = key if key and any(key.values) else None
     if key is None or len(key.values) == table.height or _GLOBAL.match(key.values[0]):
         return key
+    if table.origin == "database":
+        return None
     others = [column for column in table.free() if column is not key]
     repeats = len(key.values) - ("" in key.values) < key.having(bool).sum()
     return None if repeats and len(others) > 1 and any(map(holds_figures, others)) else key
@@ -190,16 +197,19 @@ def _unique_key(relation: Relation, relations: Sequence[Relation]) -> Column | N
     if not first.meaning and (first.name[:1] == "?" or table.headed_as([f"{first.name}label"])):
         return first  # The answer to a query may have several rows for an entity.
     for column in table.free():
-        is_id = stem(column.name) != words(column.name)
         if not column.is_unique or column.items:
             continue
-        if is_id and "".join(stem(column.name)) in {*relation.names, keyword(table.name)}:
+        if is_id(column.name) and "".join(stem(column.name)) in {
+            *relation.names,
+            keyword(table.name),
+        }:
             return column
         if column is first:
             if any(other is not relation and other.named_by(first.name) for other in relations):
                 continue
             is_name = _is_short_text(column) and keyword(column.name) not in _FIRST + _LAST
-            if is_id or is_name or keyword(column.name) in ("", "unnamed0", "key", "rownames"):
+            is_index = keyword(column.name) in ("", "unnamed0", "key", "rownames")
+            if is_id(column.name) or is_name or is_index:
                 return column
     return None
 
@@ -209,12 +219,11 @@ def _find_links(relations: Sequence[Relation], ends: list[Column]) -> None:
     free = [(own, column) for own in relations for column in own.table.free()]
     for own, column in free:
         named = [other for other in relations if other.named_by(column.name)]
-        is_id = stem(column.name) != words(column.name)
         for other in sorted(named, key=lambda other: -other.named_by(column.name)):
             # A count of things is headed in the plural, or "number of".
             counts = other.is_numbered and words(column.name)[0] in ("n", "num", "number", "total")
             # Where no match is by chance, some keys may be missing from the other table.
-            least = 0.5 if is_id or not other.is_numbered else 0.95
+            least = 0.5 if is_id(column.name) or not other.is_numbered else 0.95
             if other.share_of(column) >= least and not counts:
                 column.meaning, column.refers = "link", other.table.name
                 break
@@ -251,7 +260,7 @@ def _offer(column: Column, own: Relation, relations: Sequence[Relation]) -> str:
     if not fitting:
         return ""
     # "reports to" and "parent id" point up in their own table.
-    is_up = stem(column.name) == words(column.name) or relates(" ".join(stem(column.name)))
+    is_up = not is_id(column.name) or relates(" ".join(stem(column.name)))
     fitting.sort(key=lambda r: (not (is_up and r is own), r.referred_to, len(r.keys)))
     names = [other.table.name for other in fitting]
     return (
@@ -272,12 +281,18 @@ def find_labels(table: Table) -> list[Column]:
             return [person[0], person[1]]
         column = table.headed_as([heading]) if heading else None
         if column is not None and _tells_rows_apart(column, 0.5, table.key):
-            column.meaning = "label"
-            return [column]
+            # Nodes of several kinds in one table have either a name or a title.
+            title = table.headed_as(["title"])
+            both = title and (title.having(bool) & column.having(bool)).any()
+            labels = [column, title] if title and not both else [column]
+            for column in labels:
+                column.meaning = "label"
+            return labels
     if table.key is not None and not re.search(r"\d|^[A-Z]+$", "".join(table.key.values[:20])):
         return []
     # Another column labels the rows, and stays what it is.
-    named = sorted(table.free(), key=lambda column: words(column.name)[-1:] != ["name"])
+    named = [c for c in table.free() if words(c.name)[-1:] in (["name"], ["title"], ["code"])]
+    named = sorted(named, key=lambda c: words(c.name)[-1] == "code") + table.free()[:1]
     return [
         column
         for column in named

@@ -44,6 +44,8 @@ class Choices:
 
     schema: Schema
     header: bool | None = None
+    #: Whether there are several files, so that messages must say which table they mean.
+    several: bool = False
     listed: list[str] = field(default_factory=list)
     #: The address of a column or a table, then a meaning and what follows its colon.
     entries: list[tuple[str, str, str]] = field(default_factory=list)
@@ -97,8 +99,9 @@ class Choices:
             columns[at].name if at in columns else "" for at in range(max(columns, default=-1) + 1)
         ]
         self._seen += headings
+        table.numbered |= bool(self.says("rows", table))
         entries = self.entries
-        if self.listed and all(_places(name, headings) for name in self.listed):
+        if self.listed and all(_places(_own(name, table), headings) for name in self.listed):
             meanings = next(m for m in self.schema.listed if len(m) == len(self.listed))
             entries = [*zip(self.listed, meanings, [""] * len(meanings), strict=True), *entries]
         for address, meaning, detail in sorted(entries, key=lambda entry: entry[0].endswith("*")):

@@ -1,6 +1,6 @@
 """Tables in memory. A column holds each distinct cell once, so most work is done once a value."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -16,6 +16,7 @@ from fcakg.tables.dialect import Dialect
 from fcakg.tables.spelling import keyword
 
 T = TypeVar("T")
+SKIPPED = "left out, as asked"
 #: In a wider table, the columns that are read alike share a note.
 _MOST_NOTES = 20
 
@@ -139,10 +140,23 @@ class Table:
     remarks: list[str] = field(default_factory=list)
     #: The header as written, if it is meant for the files that follow as well.
     header: list[str] | None = None
+    #: Whether no one column may name the rows, as the user or a key of several columns says.
+    numbered: bool = False
+    #: What the option `columns` calls it, if there are several tables.
+    address: str = ""
 
     @property
     def height(self) -> int:
         return len(self.columns[0].codes) if self.columns else 0
+
+    @property
+    def is_read(self) -> bool:
+        """Whether any column is left to read."""
+        return any(column.meaning != "skip" for column in self.columns)
+
+    def option(self, word: str) -> str:
+        """The option that says a word of this table alone, for messages."""
+        return f'`columns="{self.address}={word}"`' if self.address else f'`columns="{word}"`'
 
     def meant(self, meaning: str) -> Column | None:
         """The first column that has a meaning."""
@@ -166,10 +180,11 @@ class Table:
 
     def notes(self) -> list[str]:
         """The remarks on the whole, then a line for each column."""
-        alike = defaultdict(list)
+        alike, headings = defaultdict(list), Counter(column.name for column in self.columns)
         for at, column in enumerate(self.columns, 1):
             name = column.name if self.headed and column.name else f"column {at}"
-            note = "left out, as asked" if column.meaning == "skip" else ""
+            name += f" (column {at})" if column.name and headings[column.name] > 1 else ""
+            note = SKIPPED if column.meaning == "skip" else ""
             alike[column.note or note, at * (len(self.columns) <= _MOST_NOTES)].append(name)
         lines = [f"{abridged(names, 40)}: {note}" for (note, _), names in alike.items() if note]
         return [f"{Path(self.place).name}: {line}" for line in [*self.remarks, *lines]]

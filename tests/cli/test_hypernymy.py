@@ -130,3 +130,9 @@ def test_an_exported_taxonomy_reads_back_with_its_terms(command, tmp_path):
     command("hypernymy", "taxonomy", tmp_path / "pairs.tsv", "--csv", tmp_path / "t.csv")
     assert "'-ism" in (tmp_path / "t.csv").read_text()
     assert sorted(pair[:2] for pair in hypernymy.build(tmp_path / "t.csv").pairs()) == pairs
+
+
+def test_a_query_names_the_command_that_takes_columns(command, tmp_path):
+    (tmp_path / "a.csv").write_text("kind,sort\nfir,tree\n")
+    done = command("hypernymy", "hypernyms", tmp_path / "a.csv", "fir")
+    assert "fcakg hypernymy build --columns header" in done.stderr

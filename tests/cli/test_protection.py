@@ -13,6 +13,9 @@ from fcakg.cli import app, commands, protection
 FILES = {
     "g.csv": "s,p,o\na,r,b\nb,r,c\n",
     "more.csv": "s,p,o\nc,r,d\n",
+    "a.ttl": "<x:a> <http://www.w3.org/2002/07/owl#imports> <x:b> .",
+    "b.ttl": "<x:c> <x:r> <x:d> .",
+    "catalog-v001.xml": '<catalog><uri name="x:b" uri="b.ttl"/></catalog>',
     "list.txt": "a\nb\n",
     "q.rq": "CONSTRUCT WHERE { ?s ?p ?o }",
     "t.cxt": "B\n\n1\n1\n\na\nx\nX\n",
@@ -47,6 +50,7 @@ def test_every_parameter_for_files_declares_its_use(each):
         ("cluster --endpoint http://127.0.0.1:1 --query q.rq --owl q.rq", "read from it"),
         ("learn g.csv -p a -n list.txt --owl list.txt", "read from it"),
         ("save g.csv more.csv --to more.csv", "read from it"),
+        ("cluster a.ttl --owl b.ttl", "read from it; give --owl another file"),
         ("lattice t.cxt --save t.cxt", "read from it"),
         ("lattice t.cxt --explore --reduce --save t.cxt", "read from it"),
         ("hypernymy features g.csv --embeddings model --csv model/config.json", "read from it"),

@@ -14,7 +14,7 @@ from fcakg import InputError, LimitError
 from fcakg.graph.model import graph_of
 from fcakg.graph.readers import streams
 from fcakg.graph.readers.rdf import spell
-from tests.graph.helpers import EX, PREFIXES, content, edges, extents, short
+from tests.graph.helpers import EX, PREFIXES, content, edges, extents, short, written
 from tests.graphs import index_from, load_index
 
 SAMPLE = PREFIXES + (
@@ -212,3 +212,14 @@ def test_public_files(data):
     assert "https://schema.org/domainIncludes" in as_json.roles
     for path in [*folder.glob("examples/*"), *data.glob("kg/nanopubs/*")]:
         assert len(load_index(path).entities) > 0
+
+
+def test_what_is_nested_under_an_unmapped_key_is_left_out(tmp_path):
+    document = {
+        "@context": {"knows": "x:knows"},
+        "@id": "x:a",
+        "draft": {"@id": "x:b", "knows": {"@id": "x:secret"}},
+        "knows": {"@context": {"draft": "x:draft"}, "@id": "x:b", "draft": {"@id": "x:c"}},
+    }
+    graph = load_index(written(tmp_path, "a.jsonld", json.dumps([document])))
+    assert edges(graph) == ["x:a x:knows x:b", "x:b x:draft x:c"] and "draft" in graph.notes[0]

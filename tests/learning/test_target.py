@@ -95,7 +95,7 @@ def test_a_table_that_looks_like_edges_gets_the_way_out(tmp_path):
     with pytest.raises(InputError, match="rows,fraud=text"):
         learn(tmp_path / "a.csv", target="fraud")
     graph = fcakg.load(tmp_path / "a.csv", columns="rows,fraud=text")
-    assert str(learn(graph, target="fraud").expression) == '∃source.{"a"}'
+    assert str(learn(graph, target="fraud").expression) == "∃source.{a}"
 
 
 def test_folds_take_a_target():

@@ -115,3 +115,7 @@ def test_conexp(read):
         read(CEX[:-9], "a.cex")
     with pytest.raises(InputError, match="not declared"):
         read(CEX.replace('Identifier="2"/', 'Identifier="3"/'), "a.cex")
+
+
+def test_names_beside_counts_are_scaled(read):
+    assert read("name,legs\nant,6\ncat,4\nhen,2\n").intent("ant") == ("legs≥4", "legs≥6")

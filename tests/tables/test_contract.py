@@ -1,6 +1,7 @@
 """Every reader gets each sample, and all must find the same rows in it."""
 
 import gzip
+import re
 import sqlite3
 
 import duckdb
@@ -165,3 +166,40 @@ def test_an_option_that_fits_nothing_is_refused(tmp_path, read):
 def test_what_is_no_table_is_never_read_as_one(tmp_path, reader, content, kind):
     with pytest.raises(InputError, match=kind):
         READERS[reader][0](saved(tmp_path, content))
+
+
+@pytest.mark.parametrize("reader", ["list", "labels", "quadruples"])
+def test_readers_without_notes_or_options_log_and_name_none(tmp_path, caplog, reader):
+    read, header, rows, expected = READERS[reader]
+    rows = [[*header.split(), "remark"], *([*row, "seen"] for row in rows)]
+    assert read(saved(tmp_path, TEXTS["title"](rows))) == expected
+    assert "left out the title" in caplog.text
+    assert reader == "quadruples" or re.search("left out the columns .*remark", caplog.text)
+    connection = filled(sqlite3.connect(tmp_path / "a.db"), rows)
+    connection.execute("CREATE TABLE other (a)")
+    connection.close()
+    with pytest.raises(InputError, match="holds the tables other, t; save only the table"):
+        read(tmp_path / "a.db")
+
+
+@pair_readers
+@pytest.mark.parametrize("rows", ["name,kg\nfir,3,a\nowl,4,b\n", "x,y\nfir,3,a,c\nowl,4,b,c\n"])
+def test_a_header_that_is_too_short_shifts_no_column(tmp_path, read, rows):
+    with pytest.raises(InputError, match=r"line 1: this row has 2 cells.*a heading"):
+        read(saved(tmp_path, rows))
+
+
+WEIGHTS = "fox,6,70\nowl,2,40\nrat,1,20\n"
+
+
+@pytest.mark.parametrize("read", [lambda path: edges(load_index(path)), context_pairs])
+def test_rows_around_the_data_are_no_data(tmp_path, read):
+    plain = read(saved(tmp_path, "name,mass,length\n" + WEIGHTS))
+    for rows in [
+        ",kg,cm\n" + WEIGHTS,
+        "---,---,---\n" + WEIGHTS,
+        WEIGHTS + "Total,9,130\n,,\n* roughly,,\nSource: a book,,\n",
+    ]:
+        assert read(saved(tmp_path, "name,mass,length\n" + rows)) == plain
+    with pytest.raises(InputError, match="line 6: a second table"):
+        read(saved(tmp_path, f"name,mass,length\n{WEIGHTS}\ntown,people,km\nUlm,120,7\n"))

@@ -3,6 +3,7 @@
 import csv
 import re
 import sqlite3
+from contextlib import suppress
 
 import duckdb
 import openpyxl
@@ -358,5 +359,116 @@ def test_rows_that_only_look_like_edges_or_one_entity(load, text):
     assert len(graph.entities) == 3 and not links(graph)
 
 
-def test_two_columns_of_the_same_identifiers_are_edges(load):
-    assert edges(load(pals="user_id,pal_id\n1,2\n2,3\n")) == ["1 edge 2", "2 edge 3"]
+@pytest.mark.parametrize(
+    "header", ["user_id,friend_id", "user1_id,user2_id", "FromNodeId,ToNodeId"]
+)
+def test_two_columns_of_the_same_identifiers_are_edges(load, header):
+    assert edges(load(pals=header + "\n1,2\n2,3\n")) == ["1 edge 2", "2 edge 3"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["user_id,club_id\n1,2\n2,3\n", "1,2,0.5\n1,3,1.5\n2,3,0.5\n", "1,2,70\n2,3,80\n3,1,90\n"],
+)
+def test_numbers_that_may_be_two_kinds_of_thing_are_refused(load, text):
+    with pytest.raises(InputError) as refusal:
+        load(a=text)
+    assert "1 edge 2" in edges(load(a=text, columns=offered(refusal.value)))
+
+
+def test_an_option_that_an_error_names_is_about_its_table_alone(load):
+    tables = {"a": "who,whom\nal,bo\nbo,cy\n", "b": "x,r,y\ny,r,x\n"}
+    columns = []
+    for _ in ("header", "ends"):
+        with pytest.raises(InputError) as refusal:
+            load(",".join(columns), **tables)
+        columns.append(offered(refusal.value))
+    assert edges(load(",".join(columns), **tables)) == [
+        "al edge bo",
+        "bo edge cy",
+        "x r y",
+        "y r x",
+    ]
+    assert len(edges(load("a=skip", **tables))) == 2
+
+
+def test_sheets_that_are_no_tables_do_not_stop_the_others(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["This is a list of the pets in our street."])
+    for name, rows in {"about": ["by me", "on paper"], "pets": ["id kg", "rex 9"]}.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row.split())
+    book.save(path := tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match='`columns="about=skip"`'):
+        load_index(path)
+    graph = load_index(path, columns="about=skip")
+    assert facts(graph) == ["rex kg 9"] and "holds prose" in graph.notes[0]
+    assert fcakg.Context.read(path, columns="about=skip").objects == ("rex",)
+
+
+def test_the_rows_of_a_database_never_merge(tmp_path):
+    with sqlite3.connect(path := tmp_path / "a.db") as database:
+        database.executescript("""
+            CREATE TABLE said (id, lang, PRIMARY KEY (id, lang));
+            CREATE TABLE tags (item, tag);
+            INSERT INTO said VALUES (1, 'en'), (1, 'de');
+            INSERT INTO tags VALUES ('a', 'x'), ('a', 'y');""")
+    database.close()
+    assert list(load_index(path).entities) == ["said/1", "said/2", "tags/1", "tags/2"]
+
+
+def test_only_a_column_of_names_labels_the_rows(load):
+    graph = load(lessons="id,topic,tutor\n1,art,Al\n2,law,Bo\n3,art,Cy\n")
+    assert graph.labels.get("1") is None
+    graph = load(nodes="id,name,title\n1,Al,\n2,,Up\n")
+    assert [graph.labels.get(key) for key in "12"] == ["Al", "Up"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('id,tags\na,"{x,y}"\nb,{}\n', ['a tags "x"', 'a tags "y"']),
+        ('?s\t?n\n<a>\t5\n<b>\t"7"^^xsd:integer\n', ["a n 5", "b n 7"]),
+        ("% sym unweighted\n% 2 3 3\n1\t2\n2\t3\n", ["1 edge 2", "2 edge 3"]),
+        ("land,seat\nA,Ay\nB,By\nC,Cy\n", ['A seat "Ay"', 'B seat "By"', 'C seat "Cy"']),
+        ("shop,source,target\nN,web,90\n", ['N source "web"', "N target 90"]),
+    ],
+)
+def test_as_other_programs_export_them(load, text, expected):
+    assert facts(load(a=text)) == expected
+
+
+def test_a_frame_of_pairs_holds_edges():
+    frame = pandas.DataFrame({"cook": ["al", "al"], "dish": ["pie", "soup"]})
+    assert edges(load_index(frame)) == ["al edge pie", "al edge soup"]
+
+
+def test_text_is_written_and_read_as_the_table_has_it(tmp_path):
+    text = "id,hue,version\na,dark red,1.10\nb,a,1.1\n"
+    graph = fcakg.load(written(tmp_path, "a.csv", text))
+    assert fcakg.instances(graph, "version value 1.1") == {"b"}
+    for entity, shown in [("a", "∃hue.{dark red}"), ("b", '∃hue.{"a"}')]:
+        assert shown in [str(fact) for fact, _ in fcakg.describe(graph, entity, values=True).shared]
+        assert fcakg.instances(graph, shown) == {entity}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "s,p,o\na,pay,1\nb,pay,2\nc,pay,3\nd,pay,SECRET\na,knows,b\n",
+        "source,target,pay\na,b,1\nb,c,2\nc,d,3\nd,e,SECRET\n",
+        "id,kg,pay\na,1,1\nb,1,2\nc,1,3\nd,1,SECRET\n",
+        "id,pay,kg\n1,SECRET,1\n2,much,1\n3,little,1\n",
+        "pay,kg\nSECRET,1\nmuch,2\n",
+        "item,pay,payLabel\nhttp://e/a,http://e/x,SECRET\n",
+    ],
+)
+def test_an_excluded_column_leaves_no_cell_in_notes_labels_or_keys(tmp_path, text):
+    source, store = written(tmp_path, "a.csv", text), tmp_path / "a.fcakg"
+    fcakg.load(source, exclude_roles="pay").save(store)
+    assert b"SECRET" not in store.read_bytes()
+    fcakg.load(source).save(store)
+    with suppress(InputError):
+        fcakg.load(store, exclude_roles="pay").save(store)
+        assert b"SECRET" not in store.read_bytes()

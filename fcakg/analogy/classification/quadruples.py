@@ -11,8 +11,7 @@ from typing import Any
 from fcakg.core import files
 from fcakg.core.files import FilePath
 from fcakg.errors import InputError
-from fcakg.tables.reading import read_table
-from fcakg.tables.schema import Choices, Schema
+from fcakg.tables.reading import read_plain_table, report
 from fcakg.tables.spelling import unguarded
 
 POSITIVE_KINDS = ("direct", "parent", "distant")
@@ -138,7 +137,8 @@ def records(path: FilePath) -> Iterator[tuple[int, dict[str, Any]]]:
         numbered = enumerate(files.read_text(path).split("\n"), 1)
         rows = [(line, _object(text, path, line)) for line, text in numbered if text.strip()]
     else:
-        columns = read_table(path, Choices.of(["header", "no-totals"], Schema())).columns
+        table = read_plain_table(path, "header", "no-totals")
+        report(table, columns := table.columns)
         cells = zip(*([(c.name, cell) for cell in c.cells()] for c in columns), strict=True)
         lines = count(1) if columns[0].lines is None else columns[0].lines.tolist()
         rows = list(zip(lines, map(dict, cells), strict=False))

@@ -1,11 +1,12 @@
 """Trees in DL notation and in Manchester syntax. The parser reads both back."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from fcakg.el.syntax.spelling import TRANSITIVE_SIGNS, printable, quote, write_literal, write_name
 from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Tree
 from fcakg.errors import LimitError
-from fcakg.graph.literals import Literal, is_literal
+from fcakg.graph.literals import STRING, Literal, is_literal
 from fcakg.graph.names import Kind, Names
 
 MAX_PRINTED_LENGTH = 1_000_000
@@ -76,9 +77,26 @@ class _Notation:
     def value(self, term: str) -> str:
         if is_literal(term):
             literal = Literal.from_term(term)
+            if self.relaxed and self._is_cell(literal):
+                return literal.text
             term = literal._replace(text=self._cut(literal.text)).term
             return write_literal(term, self.names, bare=self.relaxed)
         return self.name(term, "entity")
+
+    def _is_cell(self, literal: Literal) -> bool:
+        """Whether this is text from a table that the parser reads back without its quotes."""
+        text, terms = literal.text, self.names.terms
+        return (
+            literal.datatype == STRING
+            and literal.term in terms.get("literal", ())
+            and self._from_tables
+            and write_name(self._cut(text), spaces=True) == text
+            and not self.names.matches(text, "entity")
+        )
+
+    @cached_property
+    def _from_tables(self) -> bool:
+        return not any(":" in role for role in self.names.terms.get("role", ()))
 
     def interval(self, bounds: Sequence[Tree]) -> str:
         raise NotImplementedError

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import islice, pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -73,7 +74,7 @@ def read(path: FilePath, dialect: Dialect, header: bool | None = None) -> CrossT
     object_ids = np.repeat(np.arange(len(rows)), list(map(len, rows)))
     attributes = tuple(items.values[at] for at in order)
     context = CrossTable.from_cells(names, attributes, object_ids, np.argsort(order)[items.codes])
-    return replace(context, notes=tuple(f"{path}: {note}" for note in notes))
+    return replace(context, notes=tuple(f"{Path(path).name}: {note}" for note in notes))
 
 
 def _above(top: list[Record]) -> int:

@@ -60,7 +60,8 @@ def _holds_pairs(table: Table) -> bool:
     columns = [column for column in table.columns if column.meaning != "skip"]
     if len(columns) != 2 or not columns[0].name or columns[1].name.lower() == "attribute":
         return len(columns) == 2 and bool(columns[0].name)
-    if table.headed and any(map(holds_measures, columns)):
+    is_count = holds_figures(columns[1]) and not holds_figures(columns[0]) and columns[0].is_unique
+    if table.headed and (is_count or any(map(holds_measures, columns))):
         return False
     is_crossed = are_truths(columns[1].values) and columns[1].name not in columns[1].values
     return not (is_crossed and table.headed)

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from fcakg.core.files import FilePath, reading
+from fcakg.core.files import FilePath, reading, refuse_output
 from fcakg.errors import InputError
 from fcakg.graph.iris import OWL
 from fcakg.graph.statements import Statements
@@ -45,6 +45,7 @@ class Imports:
             into.triples[block] = np.delete(triples, list(known), 0)
             for file in known.values():
                 if os.path.realpath(file) not in self._seen:
+                    refuse_output(file)
                     self._seen.add(os.path.realpath(file))
                     into.notes.append(f"{file.name}: imported, as {_NAME} says")
                     found.append(file)
@@ -57,6 +58,7 @@ def _is_file(path: Path) -> bool:
 
 def _entries(catalog: Path) -> Iterator[tuple[str, Path]]:
     """Each ontology that a catalog has on this machine, with its file."""
+    refuse_output(catalog)
     try:
         with reading(catalog) as raw:
             due = [(ElementTree.parse(raw).getroot(), "")]

@@ -146,6 +146,8 @@ class Speller:
 
     def _word(self, cell: str) -> str:
         """Text, unless it is written as the name of a thing."""
+        if self.verbatim and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", cell):
+            return number_term(cell)
         if ":" in cell or self.is_wikidata:
             term = self._name(cell)
             is_iri = (self.has_iris or self.is_wikidata) and re.fullmatch(

@@ -9,8 +9,11 @@ from fcakg.graph.iris import COMMENT, INDIVIDUAL, LABEL, OWL, TYPE
 from fcakg.graph.readers.cells import MISSING, TEXTS, Speller
 from fcakg.graph.readers.edge_lists import Nodes
 from fcakg.graph.readers.notation import name_term
+from fcakg.graph.statements import Statements
+from fcakg.graph.texts import ALSO_LABEL
 from fcakg.tables import lists
-from fcakg.tables.relations import Relation, as_key, find_labels, relation_named, stem
+from fcakg.tables.headings import KEYS
+from fcakg.tables.relations import Relation, as_key, find_labels, is_id, relation_named, stem
 from fcakg.tables.spelling import keyword, words
 from fcakg.tables.table import Column, Table
 from fcakg.tables.values import is_missing, is_number, read_text
@@ -18,16 +21,21 @@ from fcakg.tables.values import is_missing, is_number, read_text
 _NO_CLASSES = words("nodes node vertices entities rows data standardinput")
 
 
-def add_entities(
-    relation: Relation, nodes: Nodes, speller: Speller, excluded: frozenset[str]
-) -> None:
-    """Add a table's rows. `excluded` has the keywords of the roles that the user leaves out."""
-    table = relation.table
+def exclude(table: Table, excluded: frozenset[str], into: Statements) -> None:
+    """Skip the columns with these keywords and their labels, but not a key that only counts."""
     for column in table.columns:
-        if keyword(column.name) in excluded and column is not table.key:
+        heading = keyword(column.name)
+        is_key = column is table.key or column.meaning == "key" or heading in KEYS
+        is_key |= column.is_unique and is_id(column.name)
+        if excluded & {heading, heading.removesuffix("label") or heading} and not is_key:
             # The option must still find the role that it names.
-            _state(speller, name_term(column.name), TYPE, OWL + "ObjectProperty")
+            into.add([(name_term(column.name), TYPE, OWL + "ObjectProperty")])
             column.meaning, column.note = "skip", ""
+
+
+def add_entities(relation: Relation, nodes: Nodes, speller: Speller) -> None:
+    """Add a table's rows."""
+    table = relation.table
     links = [column for column in table.columns if column.meaning == "link"]
     if len(links) == 2 == sum(column.meaning != "skip" for column in table.columns):
         start, end = (_linked(column, nodes, speller) for column in links)
@@ -57,7 +65,7 @@ def add_entities(
             predicate = TYPE if column in classes else _predicate(column, heading, speller)
             _add_values(column, predicate, subjects, speller, table)
         if column in labels:
-            column.note = column.note + "; also the label" if column.note else "label"
+            column.note = column.note + ALSO_LABEL if column.note else "label"
 
 
 def _class_columns(table: Table, speller: Speller) -> list[Column]:
@@ -139,9 +147,5 @@ def _linked(column: Column, nodes: Nodes, speller: Speller) -> Ids:
 def _add_links(column: Column, subjects: Ids, objects: Ids, speller: Speller) -> None:
     role = name_term(column.name)
     speller.add(subjects, role, objects)
-    if stem(column.name) != words(column.name) and np.any(objects != MISSING):
-        _state(speller, role, LABEL, f'"{" ".join(stem(column.name))}"')
-
-
-def _state(speller: Speller, subject: str, predicate: str, value: str) -> None:
-    speller.into.add([(subject, predicate, value)])
+    if is_id(column.name) and np.any(objects != MISSING):
+        speller.into.add([(role, LABEL, f'"{" ".join(stem(column.name))}"')])

@@ -3,14 +3,13 @@
 import json
 import re
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
-import numpy as np
-from pyoxigraph import RdfFormat, parse
+from pyoxigraph import Quad, RdfFormat, parse
 
 from fcakg.core.progress import task
 from fcakg.core.text import abridged
-from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.iris import OLD_SCHEMA, SCHEMA
 from fcakg.graph.readers.rdf import add_quads, cause_of
 from fcakg.graph.readers.relative import BASE, localize
@@ -35,25 +34,35 @@ def read(source: Source, into: Statements) -> None:
             document = source.json(raw.read())
         unmapped: set[str] = set()
         uses_schema = _inline_contexts(source, document, unmapped)
-        parser = parse(json.dumps(document), RdfFormat.JSON_LD, base_iri=BASE, lenient=True)
+        text = json.dumps(document)
         del document
-        try:
-            add_quads(into, parser)
-        except SyntaxError as error:
-            raise source.error(cause_of(error)) from None
-    # The lenient parser takes a key that the context does not map for a relative IRI.
-    triples = into.triples[-1]
-    keys = [at for at in sorted_set(triples[:, 1]).tolist() if ":" not in into.terms[at]]
-    into.triples[-1] = triples[~np.isin(triples[:, 1], keys)]
-    unmapped.update(into.terms[key] for key in keys)
-    if unmapped:
+        quads, prefixes = _parsed(source, text)
+        # The lenient parser takes a key that the context does not map for a relative IRI.
+        predicates = {predicate.value for predicate in set(map(attrgetter("predicate"), quads))}
+        if keys := {predicate for predicate in predicates if ":" not in predicate}:
+            # Mapped to null, a key takes along all that is nested under it. Inner contexts still
+            # map it where they define it, but a `@vocab` would no longer apply.
+            mapped = {re.split("[/#:]", iri)[-1] for iri in predicates - keys if '"@vocab"' in text}
+            nulls = json.dumps(dict.fromkeys(filter(re.compile("[^@/]+").fullmatch, keys - mapped)))
+            quads, _ = _parsed(source, f'{{"@context": {nulls}, "@graph": {text}}}')
+            quads = [quad for quad in quads if quad.predicate.value not in keys]
+        add_quads(into, quads)
+    if unmapped := unmapped | keys:
         left = abridged(sorted(unmapped), 8)
         into.notes.append(f"{source.name}: keys that its context gives no IRI are left out: {left}")
-    localize(source, into, first, parser.prefixes)
+    localize(source, into, first, prefixes)
     if uses_schema:
         # The context says http, while the published vocabulary and most data say https.
         into.prefixes.pop("schema", None)
         into.respell(first, SCHEMA, _secure)
+
+
+def _parsed(source: Source, text: str) -> tuple[list[Quad], dict[str, str]]:
+    parser = parse(text, RdfFormat.JSON_LD, base_iri=BASE, lenient=True)
+    try:
+        return list(parser), parser.prefixes
+    except SyntaxError as error:
+        raise source.error(cause_of(error)) from None
 
 
 def _secure(term: str) -> str:

@@ -10,7 +10,7 @@ from fcakg.graph.iris import WIKIDATA, WIKIDATA_PREFIXES
 from fcakg.graph.options import Options
 from fcakg.graph.readers.cells import Speller
 from fcakg.graph.readers.edge_lists import Nodes, add_edges
-from fcakg.graph.readers.entity_tables import add_entities
+from fcakg.graph.readers.entity_tables import add_entities, exclude
 from fcakg.graph.readers.layout import holds_edges
 from fcakg.graph.readers.notation import WIKIDATA_ID, wikidata_term
 from fcakg.graph.readers.source import Source
@@ -20,7 +20,7 @@ from fcakg.tables.reading import frame_tables, read_tables
 from fcakg.tables.relations import related
 from fcakg.tables.schema import KINDS, Choices, Schema
 from fcakg.tables.spelling import keyword
-from fcakg.tables.table import Column, Table
+from fcakg.tables.table import SKIPPED, Column, Table
 
 SCHEMA = Schema(
     meanings=("key", "label", "class", "link", "name", "list", *KINDS, "source", "role", "target"),
@@ -38,11 +38,14 @@ class TableSet:
     """Collects tables, and then turns them into statements."""
 
     options: Options
+    #: Whether the load has several sources.
+    several: bool = False
     choices: Choices = field(init=False)
     tables: list[Table] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.choices = Choices.of(self.options.columns, SCHEMA)
+        self.choices.several = self.several
 
     def read(self, source: Source) -> bool:
         """Take in the tables of a file, and tell whether it has any."""
@@ -54,7 +57,7 @@ class TableSet:
                 source.path, self.choices, place=source.name, broken=source.broken, header=header
             )
         self.tables += found
-        return any(table.height or table.header for table in found)
+        return any(table.height or table.header or table.remarks for table in found)
 
     def read_frame(self, frame: Any) -> None:
         """Take in a DataFrame."""
@@ -62,32 +65,26 @@ class TableSet:
 
     def add_to(self, into: Statements) -> None:
         """Add the statements and the notes of all tables."""
-        tables = [
-            t for t in self.tables if t.height and any(c.meaning != "skip" for c in t.columns)
-        ]
-        into.notes += [
-            f"{t.place}: left out, as asked" for t in self.tables if t.height and t not in tables
-        ]
-        for table in tables if len(tables) > 1 else ():
-            for column in table.columns:
-                column.address = f"{table.name}.{column.address}"
-        as_rows = [table for table in tables if self.choices.says("rows", table)]
-        edges = [
-            table
-            for table in tables
-            if table not in as_rows and holds_edges(table, len(tables) == 1)
-        ]
+        tables = [table for table in self.tables if table.height and table.is_read]
+        for table in self.tables:
+            if table not in tables:
+                notes = [SKIPPED] if table.height else table.remarks
+                into.notes += [f"{table.place}: {note}" for note in notes]
+        edges = [table for table in tables if holds_edges(table, len(tables) == 1)]
         ends = [c for table in edges for c in table.columns if c.meaning in ("source", "target")]
-        relations = related([t for t in tables if t not in edges], as_rows, ends)
+        others = [table for table in tables if table not in edges]
+        excluded = frozenset(map(keyword, self.options.exclude_roles))
+        for table in others:
+            exclude(table, excluded, into)
+        relations = related(others, ends)
         nodes = Nodes(relations, [column for column in ends if column.meaning == "source"])
         by_table = {relation.table: relation for relation in relations}
-        excluded = frozenset(map(keyword, self.options.exclude_roles))
         for table in tables:
             into.source += 1
             first, speller = len(into.terms), self._speller(table, into, excluded)
             with task(f"Reading {table.place}"):
                 if table in by_table:
-                    add_entities(by_table[table], nodes, speller, excluded)
+                    add_entities(by_table[table], nodes, speller)
                 else:
                     add_edges(table, speller, nodes, self.choices)
             if speller.is_wikidata:

@@ -18,8 +18,7 @@ from fcakg.errors import InputError, whole_number
 from fcakg.hypernymy.isa import IsAGraph
 from fcakg.tables.containers import holds_tables
 from fcakg.tables.dialect import SEPARATORS, dialect_of, records
-from fcakg.tables.reading import read_table
-from fcakg.tables.schema import Choices, Schema
+from fcakg.tables.reading import read_plain_table, report
 
 #: A file, each term's number of senses or whether it has several, or just the polysemous terms.
 Labels = FilePath | Mapping[str, int] | Iterable[str]
@@ -160,8 +159,9 @@ def _table(path: FilePath) -> Iterable[tuple[str, int]]:
         parted = sum(any(map(line.__contains__, SEPARATORS)) for line in lines)
         if 2 * parted < len(lines) or not lines or _is_ragged_list(path):
             return _entries(map(_unquoted, lines))
-    table = read_table(path, Choices(Schema(headed_from=1)))
+    table = read_plain_table(path)
     terms, labels = (table.columns * 2)[:2]
+    report(table, [terms, labels])
     if terms is labels:
         return _entries(terms.cells())
     if len(table.columns) == 2 and all(_label(cell) is not None for cell in terms.values):

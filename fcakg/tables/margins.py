@@ -1,4 +1,4 @@
-"""The row of totals that spreadsheets put under a table.
+"""The rows around the data that people add: units above it, and totals and footnotes below.
 
 Total is a company too, so the word is not enough: the figures must add up, and not by a chance
 that the row's other cells speak against. A row that does not add up is data if it looks like the
@@ -9,9 +9,20 @@ import math
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from fcakg.errors import InputError
-from fcakg.tables.table import Column
-from fcakg.tables.values import TRUE, UNIT, are_truths, is_missing, mark, read_values
+from fcakg.tables.table import Column, Table
+from fcakg.tables.values import (
+    TRUE,
+    UNIT,
+    are_truths,
+    holds_figures,
+    is_figure,
+    is_missing,
+    mark,
+    read_values,
+)
 
 _HEADING = re.compile(
     r"(grand )?(total[es]?|totaal|sum|summ[ae]|suma|somme|gesamt(summe|ergebnis)?)( général)?:?",
@@ -21,6 +32,66 @@ _HEADING = re.compile(
 _SURE = 5
 #: A number in any of a spreadsheet's formats.
 _FIGURE = re.compile(rf"[-−+( ]*{UNIT}?[- ]?[.,]?[0-9][0-9.,'’\s]*([eE][+-]?[0-9]+)?{UNIT}?\)?")
+_RULE = re.compile(r":?-{3,}:?")
+_FOOTNOTE = re.compile(r"[*†]|.*: |(.* ){3}")
+#: With more gaps than this, rows come in groups, and a gap ends nothing.
+_FEW_GAPS = 10
+
+
+def drop(table: Table, totals: bool | None) -> None:
+    """Leave out such rows, with a note. The user may say whether there are `totals`."""
+    keep = table.option("no-totals")
+    # What we write has the corner "object", and nothing but data.
+    if table.columns[0].lines is not None and table.headed and table.columns[0].name != "object":
+        lines = table.columns[0].lines
+        gaps = (np.flatnonzero(np.diff(lines) > 1) + 1).tolist()
+        gaps = gaps if len(gaps) <= min(_FEW_GAPS, table.height // 2) else []
+        rows = np.ones(table.height, bool)
+        for gap in reversed(gaps if totals is not False and len(table.columns) > 1 else []):
+            below = (list(filter(None, _row(table, at))) for at in range(gap, table.height))
+            if not all(len(row) == 1 and _FOOTNOTE.match(row[0]) for row in below):
+                break
+            rows[gap:] = False
+        table.keep(rows, f"footnotes (unless {keep})")
+        _check_headings(table, [at for gap in gaps for at in (gap, gap + 1)])
+    if totals is None and may_be_total(_row(table, -1)):
+        try:
+            totals = is_total([column.cells() for column in table.columns])
+        except InputError as error:
+            cause = f"{error.cause}; say which with {table.option('totals')} or {keep}"
+            raise InputError(cause, file=table.place, line=_line(table, -1)) from None
+    if totals:
+        table.keep(np.arange(table.height) < table.height - 1)
+        table.remarks.append(f"left out the last row as totals, unless {keep}")
+
+
+def _check_headings(table: Table, after_gaps: list[int]) -> None:
+    """Words across all columns of figures are units in the first row, and later a new header."""
+    figures = [column for column in table.free() if holds_figures(column)]
+
+    def has_words(row: int) -> bool:
+        cells = [column.values[column.codes[row]] for column in figures]
+        return bool(cells) and not any(is_figure(cell) or is_missing(cell) for cell in cells)
+
+    for row in after_gaps:
+        starts = row < table.height - 1 and has_words(row) and not has_words(row + 1)
+        if starts and all(column.counts()[column.codes[row]] == 1 for column in table.columns):
+            cause = "a second table seems to start here; give it a file or a sheet of its own"
+            cause += f", or if this is data give {figures[0].option('text')}"
+            raise InputError(cause, file=table.place, line=_line(table, row))
+    first = _row(table, 0)
+    are_units = has_words(0) and sum(map(bool, first)) == len(figures) and len(first) > 1
+    if table.height > 2 and (are_units or all(map(_RULE.fullmatch, first))):
+        table.remarks.append(f"left out line {_line(table, 0)}, which belongs to the header")
+        table.keep(np.arange(table.height) > 0)
+
+
+def _row(table: Table, at: int) -> list[str]:
+    return [column.values[column.codes[at]] for column in table.columns]
+
+
+def _line(table: Table, at: int) -> int | None:
+    return None if table.columns[0].lines is None else int(table.columns[0].lines[at])
 
 
 def may_be_total(row: Sequence[str]) -> bool:
@@ -36,9 +107,9 @@ def is_total(columns: Sequence[Sequence[str]]) -> bool:
     >>> is_total([names, ["2", "3", "5"]]), is_total([names, ["2", "3", "4"]])
     (True, False)
     """
-    if len(columns[0]) < 3 or not may_be_total(last := [column[-1] for column in columns]):
+    if len(columns[0]) < 3:
         return False
-    above = [column[:-1] for column in columns]
+    above, last = [column[:-1] for column in columns], [column[-1] for column in columns]
     label, *filled = (at for at, cell in enumerate(last) if not is_missing(cell))
     if last[label] in above[label]:
         return False
@@ -55,10 +126,7 @@ def is_total(columns: Sequence[Sequence[str]]) -> bool:
     if any(_counts(last[at], above[at]) for at in figures) or (any(addends) and min(addends) >= 0):
         return True
     if evidence or any(map(_is_out_of_place, last[label + 1 :], above[label + 1 :])):
-        raise InputError(
-            f"the last row, {last[label]!r}, looks like totals but does not add up; "
-            'say which with `columns="totals"` or `columns="no-totals"`'
-        )
+        raise InputError(f"the last row, {last[label]!r}, looks like totals but does not add up")
     return False
 
 
