@@ -15,7 +15,7 @@ STEPS = """async () => {
   const timed = async (kind, act) => {
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     const start = performance.now();
-    act();
+    await act();
     document.body.getBoundingClientRect();
     slowest[kind] = Math.max(slowest[kind] ?? 0, Math.round(performance.now() - start));
   };
@@ -36,7 +36,7 @@ STEPS = """async () => {
   await click("pick", all(".chip button")[0]);
   await click("select", all(".card[data-cluster='0']")[0]);
   for (const box of all(".filter")) for (const text of "1ea") await type("filter", box, text);
-  await click("more", all("#panel .more")[0]);
+  await click("more", all("#panel .more:not([hidden])")[0]);
   await click("contrast", button("Contrast"));
   await click("contrast", all("#panel .row")[0]);
   await click("pick", button("Clear"));

@@ -1,6 +1,6 @@
 // Pan and zoom. A point of the world is on the screen at (x, y) + scale * point.
 
-const LEAST_SCALE = 0.05;
+const LEAST_SCALE = 0.01;
 const MOST_SCALE = 2.5;
 /** Cards are comfortable to read from the one scale up, and cannot be read below the other. */
 const READABLE_SCALE = 0.7;
@@ -43,7 +43,7 @@ class Camera {
     this.world.style.transform = `${shift} scale(${this.scale})`;
   }
 
-  zoom(factor, [x, y] = [this.view.clientWidth / 2, this.view.clientHeight / 2], glide = true) {
+  zoom(factor, [x, y] = [this.width / 2, this.height / 2], glide = true) {
     const change = Math.min(MOST_SCALE, Math.max(LEAST_SCALE, this.scale * factor)) / this.scale;
     this.scale *= change;
     this.pan((x - this.x) * (1 - change), (y - this.y) * (1 - change), glide);
@@ -85,8 +85,8 @@ class Camera {
 
   get room() {
     return {
-      width: this.view.clientWidth - 2 * MARGIN,
-      height: this.view.clientHeight - 2 * MARGIN,
+      width: this.width - 2 * MARGIN,
+      height: this.height - 2 * MARGIN,
     };
   }
 
@@ -95,9 +95,14 @@ class Camera {
     return [event.clientX - left, event.clientY - top];
   }
 
-  /** What was fitted stays so. */
+  /** What was fitted stays so. The size is kept, since asking for it lays the whole page out. */
   followResizing() {
-    new ResizeObserver(() => this.fitted && this.fit(this.fitted, false)).observe(this.view);
+    const measure = () => {
+      [this.width, this.height] = [this.view.clientWidth, this.view.clientHeight];
+      if (this.fitted) this.fit(this.fitted, false);
+    };
+    measure();
+    new ResizeObserver(measure).observe(this.view);
   }
 
   /** One pointer drags, and two pinch. */

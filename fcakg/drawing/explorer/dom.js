@@ -7,7 +7,7 @@ const RIGHT_TO_LEFT = /([\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc][^\p{sc=Latin}{
 
 const byId = (id) => document.getElementById(id);
 
-const number = (value) => value.toLocaleString("en-US");
+const { format: number } = new Intl.NumberFormat("en-US");
 
 /** Only all is 100%, and only none is 0%. */
 function percent(share) {

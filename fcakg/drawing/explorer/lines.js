@@ -10,7 +10,7 @@ class LineDiagram {
   /** `actions.select(cluster)` is told of clicks. */
   constructor(model, actions) {
     Object.assign(this, { model, actions, view: byId("diagram") });
-    this.camera = new Camera(this.view, 2);
+    this.camera = new Camera(this.view, 1.6);
     this.drawn = picture(model.diagram.picture);
     this.drawn.removeAttribute("style");
     const edges = this.drawn.querySelector(".edges");
@@ -30,8 +30,9 @@ class LineDiagram {
   dot(node, cluster) {
     const { e: x, f: y } = node.transform.baseVal[0].matrix;
     const grip = element("rect.grip", { x: -10, y: -10, width: 20, height: 20, rx: 10 });
-    node.append(grip);
-    Object.assign(node.dataset, { cluster });
+    node.prepend(grip);
+    node.dataset.cluster = cluster;
+    node.tabIndex = 0;
     node.setAttribute("role", "button");
     node.addEventListener("pointerdown", (event) => this.drag(cluster, event));
     return { node, start: [x, y] };
@@ -71,7 +72,6 @@ class LineDiagram {
     this.dots.forEach(({ node }, cluster) => {
       const isHolding = marked !== null && isSubset(marked, this.model.extent(cluster));
       node.setAttribute("aria-pressed", cluster === selected);
-      node.tabIndex = 0;
       node.classList.toggle("holding", isHolding);
     });
     this.drawEdges();

@@ -13,7 +13,8 @@ class Explorer {
   constructor(model) {
     const actions = {
       select: (cluster) => this.select(cluster),
-      pick: (facts) => this.pick(facts),
+      pick: (facts) => this.pick(facts, null),
+      add: (facts) => this.pick([...this.selection.facts, ...facts], this.selection.against),
       choose: (entity) => this.choose([...new Set([...this.selection.entities, entity])]),
       contrast: (against) => this.go({ ...NOTHING, against }),
       changed: () => this.changed(),
@@ -39,9 +40,7 @@ class Explorer {
     else if (cluster !== null) this.map.visit(cluster);
   }
 
-  /** A contrast that waits for its second group takes these as that. */
-  pick(facts) {
-    const against = this.group ? null : this.selection.against;
+  pick(facts, against) {
     this.go({ ...NOTHING, facts: [...new Set(facts)], against });
   }
 
@@ -52,9 +51,7 @@ class Explorer {
   go(selection, isPassing = false) {
     this.present(selection);
     // Passing selections in a row make one step of the history, so Back leaves a walk at once.
-    this.record(isPassing && history.state?.isPassing ? "replaceState" : "pushState", {
-      isPassing,
-    });
+    this.record(isPassing && history.state?.isPassing ? "replaceState" : "pushState", { isPassing });
   }
 
   /** The map or the view has changed, which is no step of the history. */
@@ -63,12 +60,17 @@ class Explorer {
     this.record("replaceState", history.state);
   }
 
+  /** Write the address once the step is over, since doing so lays the whole page out. */
   record(method, state) {
-    const view = this.view === this.opening ? null : this.view;
-    const address = this.address.write(this.selection, view, this.map.shown);
     // A page in a frame has no address of its own to keep.
-    if (window !== window.top || address === location.hash.slice(1)) return;
-    history[method](state, "", `#${address}`);
+    if (this.isRecording || window !== window.top) return;
+    this.isRecording = true;
+    queueMicrotask(() => {
+      this.isRecording = false;
+      const view = this.view === this.opening ? null : this.view;
+      const address = this.address.write(this.selection, view, this.map.shown);
+      if (address !== location.hash.slice(1)) history[method](state, "", `#${address}`);
+    });
   }
 
   restore() {

@@ -3,9 +3,12 @@
 
 const EXPANDED_AT_ONCE = { parents: 4, children: 5 };
 const CARD_LINES = 5;
+const CROWD = 60;
 
 class ClusterMap {
   cards = new Map();
+  /** What each card was written from. */
+  contents = new WeakMap();
   layout = { places: new Map() };
   selected = null;
   /** The entities whose clusters are lit. */
@@ -37,6 +40,7 @@ class ClusterMap {
         this.cards.delete(cluster);
       }
     }
+    this.view.classList.toggle("crowded", this.parents.size > CROWD);
     for (const cluster of [...this.parents.keys()].reverse()) this.writeCard(cluster);
     const heights = new Map([...this.cards].map(([cluster, card]) => [cluster, card.offsetHeight]));
     this.layout = arrange(this.parents, heights, before);
@@ -188,8 +192,9 @@ class ClusterMap {
     const card = this.cards.get(cluster);
     const hidden = ["parents", "children"].map((side) => [side, this.hidden(cluster, side).length]);
     const content = JSON.stringify([this.parents.get(cluster), hidden, model.notation]);
-    if (card.dataset.content === content) return;
-    card.dataset.content = content;
+    if (this.contents.get(card) === content) return;
+    this.contents.set(card, content);
+    card.classList.toggle("fertile", hidden[1][1] > 0);
 
     const size = model.clusters.sizes[cluster];
     const name = model.entries.get(cluster)?.heading;

@@ -19,7 +19,7 @@ function remembered(compute, known = new Map()) {
 class Model {
   static async load() {
     const [data, columns] = await Promise.all([unpacked("data"), unpacked("columns")]);
-    return new Model(await data.json(), new Uint32Array(await columns.arrayBuffer()));
+    return new Model(await data.json(), new Int32Array(await columns.arrayBuffer()));
   }
 
   /** How often each entity has served as an example. */

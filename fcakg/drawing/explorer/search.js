@@ -12,7 +12,7 @@ class Search {
   /** The facts that are picked, and those who have them. Counts are among these. */
   picked = null;
 
-  /** `actions` has `select(cluster)`, `pick(facts)`, `choose(entity)` and `leave()`. */
+  /** `actions` has `select(cluster)`, `add(facts)`, `choose(entity)` and `leave()`. */
   constructor(model, actions) {
     Object.assign(this, { model, actions, input: byId("search"), list: byId("matches") });
     const { input, list } = this;
@@ -128,8 +128,8 @@ class Search {
     const set = intersection(this.within, columns);
     const size = facts.length > 1 || this.picked ? sizeOf(set) : model.attributes.sizes[facts];
     const preview = size > 0 && listing(model.namesOf(listed(set, PREVIEWED)), size);
-    const pick = () => this.actions.pick([...(this.picked?.facts ?? []), ...facts]);
-    return this.match(sentence(model.joined(facts)), preview, number(size), pick);
+    const add = () => this.actions.add(facts);
+    return this.match(sentence(model.joined(facts)), preview, number(size), add);
   }
 
   entityOption(entity) {

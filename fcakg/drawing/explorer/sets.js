@@ -1,13 +1,13 @@
-// A set of entities is a Uint32Array of bits. Its first members are the best known.
+// A set of entities is a Int32Array of bits. Its first members are the best known.
 
 function setOf(entities, words) {
-  const set = new Uint32Array(words);
+  const set = new Int32Array(words);
   for (const entity of entities) set[entity >>> 5] |= 1 << (entity & 31);
   return set;
 }
 
 function ones(word) {
-  word -= (word >>> 1) & 0x55555555;
+  word = (word - ((word >>> 1) & 0x55555555)) | 0;
   word = (word & 0x33333333) + ((word >>> 2) & 0x33333333);
   return Math.imul((word + (word >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }

@@ -189,7 +189,10 @@ def test_two_groups_are_contrasted(show):
     assert shares("A") == ["lives in water100%50%"]
     assert shares("B") == ["black and white25%100%", "can move around75%100%"]
     assert "In both: 1 object." in tab.inner_text("#panel")
-    tab.get_by_label("Deselect black and white").click()
+    search(tab, "land")
+    assert shares("A") == ["lives in water100%0%"]
+    for name in ("black and white", "lives on land"):
+        tab.get_by_label(f"Deselect {name}").click()
     tab.locator("#panel .row", has_text="everything").click()
     assert shares("A") == ["lives in water100%80%"]
 

@@ -87,7 +87,7 @@ def test_all_concepts_are_shown_if_asked_for(show):
 @pytest.mark.parametrize("shape", [(0, 0), (0, 2), (2, 0)])
 def test_a_lattice_of_next_to_nothing_opens(show, shape):
     tab = show(Context.from_array(np.ones(shape, bool)).lattice().to_html())
-    tab.locator(".grip").click()
+    tab.mouse.click(*map(round, middles(tab)[0]))
     assert tab.inner_text("#panel h2") == f"{shape[0]} objects"
     press(tab, "Map")
     tab.locator(".card").dblclick()
