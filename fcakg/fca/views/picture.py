@@ -26,7 +26,7 @@ _KEY: dict[Kind, str] = {
     "objects": "An object has the attributes of its dot and of every dot above.",
     "note": "A number counts the objects at its dot and below.",
 }
-_CARD_KEY = "A card gives its size, the attributes that it adds to those above, and some objects."
+_CARD_KEY = "A card gives its size, the attributes that it adds to its parents, and some objects."
 
 
 def picture(
