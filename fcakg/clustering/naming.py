@@ -22,14 +22,12 @@ _BROADER = re.compile("(has )?broader( transitive)?|subclass of|is a|parent (cat
 _NUMBERS = {">=": "at least", ">": "over", "<=": "at most", "<": "under"}
 _DATES = {">=": "from", ">": "after", "<=": "until", "<": "before"}
 _NEW_YEAR = re.compile(r"(-01(-01)?)?(T00:00:00Z?)?$")
-#: A name that is a mere code, and the roles that may say what it stands for.
-_CODE, _TITLES = re.compile(r"[A-Z\d]{1,5}"), re.compile(r"(?i)(name|title|desc|description)$")
-_LONGEST, _LONGEST_GLOSS = 80, 50
+_LONGEST = 80
 
 
 @dataclass(frozen=True, eq=False)
 class ReadableNames(DisplayNames):
-    """Names for reading only: two things may share one, and a mere code has its meaning added."""
+    """Names for reading only: two things may share one."""
 
     def show(self, term: str, kind: Kind = "entity") -> str:
         graph, name = self.graph, self.plain(term)
@@ -37,16 +35,7 @@ class ReadableNames(DisplayNames):
             namesakes = map(graph.classes.find, graph.names.matches(name, kind))
             is_shared = sum(len(graph.stated_instances[at or 0]) > 0 for at in namesakes) > 1
             return super().show(term, kind) if is_shared else name
-        node = graph.entities.find(term) if kind == "entity" and _CODE.fullmatch(name) else None
-        said = None if node is None else graph.descriptions.get(term) or self._title(node)
-        return f"{name} ({said})" if said and said != name and len(said) <= _LONGEST_GLOSS else name
-
-    def _title(self, node: int) -> str | None:
-        for role, value in zip(*self.graph.statements(node), strict=True):
-            term = self.graph.term(value)
-            if is_literal(term) and _TITLES.search(self.plain(self.graph.roles[role])):
-                return value_name(term, self)
-        return None
+        return self.glossed(term) if kind == "entity" else name
 
 
 def path_of(fact: Tree) -> tuple[tuple[Role, ...], Tree]:

@@ -124,8 +124,8 @@ def _attributes(
 
 
 def _rank(fact: Tree) -> int:
-    """Classes, values and ranges read best, then those of neighbours, then vaguer facts."""
-    is_named = any(part.op in (Op.VALUE, Op.RANGE) for part in subtrees(fact))
+    """Classes and values read best, then other direct facts, then the same of neighbours."""
+    is_named = any(part.op is Op.VALUE for part in subtrees(fact))
     return max(0, 2 * fact.depth - 1 - is_named)
 
 

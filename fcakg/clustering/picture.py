@@ -56,7 +56,7 @@ def _card(
     parts = found.added.tree.conjuncts if found.index else ()
     parts = parts or whole.conjuncts
     lines = tuple(map(English(names).clause if syntax == "english" else written, parts))
-    members = list(map(isolated, dict.fromkeys(map(names.plain, examples))))
+    members = list(map(isolated, dict.fromkeys(map(names.glossed, examples))))
     size = counted(found.size, "entity")
     title, start = ("+ " * found.is_new + heading, f"{size}: ") if heading else (size, "")
     footer = start + fitting(members[:_EXAMPLES], found.size, _FOOTER - len(start))

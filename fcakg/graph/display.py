@@ -3,12 +3,18 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, count
 from typing import Self
 from urllib.parse import unquote
 
 from fcakg.graph.index import Index
+from fcakg.graph.literals import Literal, is_literal
 from fcakg.graph.names import Kind, Names, local_name
+
+#: A name that is a mere code, and the roles that may say what it stands for.
+_CODE, _TITLES = re.compile(r"[A-Z\d]{1,5}"), re.compile(r"(?i)(name|title|desc|description)$")
+_LONGEST_GLOSS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +43,26 @@ class DisplayNames(Names):
         # Some graphs give each thing its own IRI as its label.
         return local_name(name) or name if re.fullmatch(r"\w+://\S+", name) else name
 
+    def glossed(self, term: str) -> str:
+        """An entity's name, and what it stands for if it is a mere code."""
+        name = self.plain(term)
+        node = self.graph.entities.find(term) if _CODE.fullmatch(name) else None
+        said = None if node is None else self.graph.descriptions.get(term) or self._title(node)
+        return _marked(name, said) if said != name and len(said or "") <= _LONGEST_GLOSS else name
+
+    def _title(self, node: int) -> str | None:
+        for role, value in zip(*self.graph.statements(node), strict=True):
+            if role in self._title_roles and is_literal(term := self.graph.term(value)):
+                return " ".join(Literal.from_term(term).text.split())
+        return None
+
+    @cached_property
+    def _title_roles(self) -> set[int]:
+        return {at for at, role in enumerate(self.graph.roles) if _TITLES.search(self.plain(role))}
+
     def told_apart(self, terms: list[str]) -> list[str]:
         """A name for each of some entities, no two the same."""
-        names = list(map(self.plain, terms))
+        names = list(map(self.glossed, terms))
         namesakes: dict[str, list[str]] = {}
         for name, term in zip(names, terms, strict=True):
             namesakes.setdefault(name, []).append(term)
@@ -55,7 +78,9 @@ class DisplayNames(Names):
             rivals = [other for other in self.matches(name, kind) if self.plain(other) == name]
             self._marks[name, kind] = _marks(name, rivals) if len(rivals) > 1 else {}
         mark = self._marks[name, kind].get(term)
-        if mark and kind != "entity" and mark != local_name(term):
+        if kind == "entity":
+            return _marked(self.glossed(term), mark)
+        if mark and mark != local_name(term):
             prefix, colon, _ = self.abbreviate(term).partition(":")
             mark = prefix if colon and prefix in self.prefixes else mark
         return _marked(name, mark)

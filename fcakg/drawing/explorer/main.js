@@ -51,7 +51,9 @@ class Explorer {
   go(selection, isPassing = false) {
     this.present(selection);
     // Passing selections in a row make one step of the history, so Back leaves a walk at once.
-    this.record(isPassing && history.state?.isPassing ? "replaceState" : "pushState", { isPassing });
+    this.record(isPassing && history.state?.isPassing ? "replaceState" : "pushState", {
+      isPassing,
+    });
   }
 
   /** The map or the view has changed, which is no step of the history. */

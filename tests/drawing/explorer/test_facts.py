@@ -247,6 +247,12 @@ def test_namesakes_are_told_apart_and_names_keep_their_direction(show):
     assert len(ends) >= 4 and all(ends)
 
 
+def test_a_code_is_found_by_what_it_stands_for(show):
+    triples = [("OSL", "name", '"Oslo Airport"'), ("BGO", "route", "OSL"), ("TRD", "route", "BGO")]
+    tab = show(fcakg.cluster(Graph.from_triples(triples), 1, values=True).to_html())
+    assert {"OSL (Oslo Airport)", "has route OSL (Oslo Airport)"} <= set(matches(tab, "oslo"))
+
+
 def test_search_takes_plain_letters_for_any(show):
     typed = {
         "Łódź": "lodz",

@@ -3,6 +3,7 @@
 import pytest
 
 import fcakg
+from fcakg.graph.iris import LABEL, TYPE
 from tests.conftest import ROOT
 from tests.drawing.explorer.reader import boxes, names, press, search, section
 
@@ -69,3 +70,17 @@ def test_it_fits_a_phone(show, report):
     tab = show(report, size=(390, 760))
     assert tab.evaluate("report.scrollWidth") <= tab.evaluate("report.clientWidth")
     assert all(box["right"] <= 390 for box in boxes(tab, ".entry .head").values())
+
+
+def test_labels_stay_text(show):
+    label = "<img src=x onerror=alert(1)>]]>&amp;"
+    triples = [(f"{kind}{at}", TYPE, kind) for kind in "AB" for at in range(20)]
+    triples += [(f"A{at}", "link", f"B{at % 7}") for at in range(20)]
+    triples += [(f"B{at}", "says", f'"{label}{at % 2}"') for at in range(20)]
+    triples += [(term, LABEL, f'"{label}"') for term in ("A", "link", "A1")]
+    tab = show(fcakg.discover(fcakg.Graph.from_triples(triples)).to_html())
+    assert "<img" in tab.text_content("#report figure")
+    assert (
+        label in tab.text_content(".entries") and label in tab.locator(".tables").first.inner_text()
+    )
+    assert tab.locator("img, parsererror").count() == 0
