@@ -81,6 +81,8 @@ if TYPE_CHECKING:
     from fcakg.mining.profile import PropertyProfile as PropertyProfile
     from fcakg.mining.profile import profile as profile
     from fcakg.mining.result import Axioms as Axioms
+    from fcakg.mining.roles.result import RoleAxiom as RoleAxiom
+    from fcakg.mining.roles.result import RoleAxioms as RoleAxioms
     from fcakg.mining.shapes.constraint import Constraint as Constraint
     from fcakg.mining.shapes.findings import Finding as Finding
     from fcakg.mining.shapes.findings import Findings as Findings
@@ -142,6 +144,8 @@ _HOMES = {
     "Qualifiers": "graph.qualifiers",
     "RankedStatements": "mining.completion.predictions",
     "Reason": "mining.completion.reasons",
+    "RoleAxiom": "mining.roles.result",
+    "RoleAxioms": "mining.roles.result",
     "Scale": "fca.scaling",
     "Scores": "learning.scores",
     "Shapes": "mining.shapes.result",

@@ -66,6 +66,7 @@ EXAMPLES = {
     "Hypothesis": lambda: fcakg.learn(FAMILY, "Female", "Male"),
     "Implications": VEHICLES.implications,
     "Lattice": VEHICLES.lattice,
+    "RoleAxioms": lambda: fcakg.axioms(FAMILY, min_confidence=0.9).roles,
     "Suspects": lambda: fcakg.axioms(FAMILY, min_confidence=0.7).suspects(),
     "Subgroups": lambda: VEHICLES.subgroups("engine"),
     "Validation": lambda: fcakg.cross_validate(FAMILY, "Female", "Male", 2),

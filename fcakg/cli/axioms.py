@@ -16,11 +16,12 @@ from fcakg.cli.common import (
     flag,
     note,
     option,
+    remark,
     say,
     say_json,
 )
 from fcakg.cli.graphs import reads_graph
-from fcakg.cli.language import Depth, Inverse, Ranges, Roles, Values
+from fcakg.cli.language import Depth, Inverse, Objects, Ranges, Roles, Syntax, Values, chosen
 from fcakg.cli.protection import WRITES
 from fcakg.core.text import Excerpt
 
@@ -38,6 +39,10 @@ def command(
     min_confidence: Annotated[
         float, option("SHARE", "Below 1, also find axioms that nearly hold, and suspects.")
     ] = 1.0,
+    objects: Objects = None,
+    role_axioms: Annotated[
+        bool, flag("--role-axioms/--no-role-axioms", "Also find axioms about roles (on).")
+    ] = True,
     disjoint: Annotated[bool, flag("--disjoint", "Also say what has no instances.")] = False,
     max_premise: Annotated[int | None, option("N", "The most conjuncts in a premise.")] = None,
     roles: Roles = None,
@@ -48,10 +53,14 @@ def command(
     exact: Annotated[bool, flag("--exact", "Find all axioms, or fail.")] = False,
     effort: Effort = 1,
     top: Limit = 20,
+    syntax: Syntax = "dl",
     owl: Owl = None,
     shacl: Shacl = None,
     base: Base = None,
     csv: Csv = None,
+    roles_csv: Annotated[
+        Path | None, option("FILE", "Write the role axioms as CSV."), WRITES
+    ] = None,
     suspects_csv: Annotated[
         Path | None, option("FILE", "Write the probable errors and gaps as CSV."), WRITES
     ] = None,
@@ -69,7 +78,9 @@ def command(
         raise typer.BadParameter("suspects need a --min-confidence below 1, such as 0.95")
     language = {"roles": roles, "values": values, "inverse": inverse, "ranges": ranges}
     limits = {"disjoint": disjoint, "max_premise": max_premise, "max_axioms": max_axioms}
-    options: dict[str, Any] = language | limits
+    options: dict[str, Any] = (
+        language | limits | {"objects": chosen(objects), "role_axioms": role_axioms}
+    )
     result = axioms(
         graph, depth, min_support, min_confidence, exact=exact, effort=effort, **options
     )
@@ -79,16 +90,23 @@ def command(
         shown = result.summary(top) if top else result
         facts = {"status": result.status, "complete": result.complete, "coverage": result.coverage}
         lists = {"axioms": shown.records(), "suspects": suspects.records(count)}
+        lists |= {"role_axioms": result.roles.records(count)}
         lists |= {"siblings": siblings.records(count)} if siblings else {}
         say_json({**facts, "total": len(result), **lists})
     else:
         # Of an ontology's axioms, most only repeat what it says itself.
-        _show((siblings if siblings and top else result)._excerpt(count))
+        _show(
+            siblings._excerpt(count) if siblings and top else result._excerpt(count, syntax or "dl")
+        )
+        if result.roles:
+            say()
+            _show(result.roles._excerpt(count))
         if suspects:
             say()
             _show(suspects._excerpt(count))
         elif min_confidence == 1 and not result.complete:
             note("Real data has gaps: --min-confidence 0.95 finds the axioms that they hide.")
+    remark(result.roles.notes)
     if owl:
         ontology = result.ontology(base)
         ontology.deliver(owl)
@@ -97,6 +115,8 @@ def command(
         result.to_shacl(shacl, base=base)
     if csv:
         result.to_csv(csv)
+    if roles_csv:
+        result.roles.to_csv(roles_csv)
     if suspects_csv:
         suspects.to_csv(suspects_csv)
     if robot:

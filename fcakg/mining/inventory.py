@@ -33,13 +33,19 @@ class Inventory:
     background: list[AttributeRule]
     #: No attribute with this much support was left out.
     least_support: int
+    #: The entities that count. No column has another.
+    objects: Bits
 
     @classmethod
     def of(cls, evaluator: Evaluator, language: Language, policy: Supported) -> Self:
         """Those of lower depth first, and classes by falling support."""
         graph = evaluator.graph
         level = attribute_level(evaluator, language, np.arange(graph.node_count), policy)
-        columns = level.columns[:, : bits.words(len(graph.entities))]
+        count = len(graph.entities)
+        objects = (
+            bits.full(count) if policy.objects is None else bits.from_ids(policy.objects, count)
+        )
+        columns = level.columns[:, : len(objects)] & objects
         wanted = bits.count(columns) >= policy.min_support
         wanted[: policy.bottom] = True
         trees = [*map(level.tree, np.flatnonzero(wanted).tolist())]
@@ -52,7 +58,18 @@ class Inventory:
             depths.searchsorted(range(max(policy.depths, default=0) + 1), "right").tolist(),
             background(evaluator, trees, policy.fillers),
             max(policy.least_support, policy.min_support),
+            objects,
         )
+
+    @cached_property
+    def size(self) -> int:
+        return int(bits.count(self.objects))
+
+    def rows(self, attributes: Ids | slice) -> Bits:
+        """For each object, which of these attributes it has."""
+        return bits.transpose(self.columns[attributes], len(self.graph.entities))[
+            bits.ids(self.objects)
+        ]
 
     @cached_property
     def supports(self) -> Ids:
@@ -61,10 +78,12 @@ class Inventory:
     @cached_property
     def information(self) -> NDArray[np.float64]:
         """How much it says of an entity that it has each attribute, in bits."""
-        return np.log2((len(self.graph.entities) + 1) / (self.supports + 0.5))
+        return np.log2((self.size + 1) / (self.supports + 0.5))
 
     def extent(self, attributes: tuple[int, ...]) -> Bits:
         """The entities that have all of these attributes."""
+        if not attributes:
+            return self.objects
         return bits.intersection(self.columns[list(attributes)], len(self.graph.entities))
 
     def exceptions(self, rule: AttributeRule) -> Bits:

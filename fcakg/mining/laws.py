@@ -123,7 +123,7 @@ def _packed(lists: Adjacency, width: int) -> Bits:
 
 def _thinned(inventory: Inventory, width: int, copies: int) -> Bits:
     """The entities' rows, with no more copies of one than it takes to reach the least support."""
-    rows = bits.transpose(inventory.columns[:width], len(inventory.graph.entities))
+    rows = inventory.rows(slice(width))
     first, kinds = bits.distinct(rows)
     return rows[np.repeat(first, np.minimum(np.bincount(kinds), copies))]
 

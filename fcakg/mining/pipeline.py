@@ -6,7 +6,9 @@ from numbers import Real
 
 from fcakg.core.budget import checked_effort
 from fcakg.el.evaluation import Evaluator
+from fcakg.el.expression import Expression
 from fcakg.el.language import Language
+from fcakg.el.queries import Entities, entity_ids, selection
 from fcakg.errors import InputError, LimitError, optional_number, whole_number
 from fcakg.graph.sources import GraphSource, index_of
 from fcakg.mining.background import AttributeRule
@@ -21,6 +23,8 @@ def axioms(
     min_support: int = 1,
     min_confidence: float = 1.0,
     *,
+    objects: Entities | None = None,
+    role_axioms: bool = True,
     disjoint: bool = False,
     max_premise: int | None = None,
     roles: Iterable[str] | None = None,
@@ -41,6 +45,8 @@ def axioms(
         depth: The greatest role depth, on either side.
         min_support: Leave out the axioms that fewer entities bear out. 0 means `disjoint=True`.
         min_confidence: Below 1, also find axioms that hold for this share of their premise.
+        objects: Find what holds among these entities only. There are then no role axioms.
+        role_axioms: Also find axioms about roles, in `roles` of the result and in its OWL.
         disjoint: Also say which expressions have no instances, with support 0.
         max_premise: Find short axioms only, with at most so many conjuncts (up to 20) as premise.
         roles: The roles to use. By default, all.
@@ -61,6 +67,9 @@ def axioms(
     ['Mother ⊑ ∃child.⊤', '∃child.⊤ ⊑ Mother']
     """
     min_support = whole_number("min_support", min_support)
+    held = index_of(graph)
+    held.check_has_data()
+    chosen = selection(held, objects)
     limits = AxiomRequest(
         max(1, min_support),
         _share(min_confidence),
@@ -69,15 +78,18 @@ def axioms(
         MAX_AXIOMS if max_axioms is None else whole_number("max_axioms", max_axioms, 1),
         bool(exact),
         checked_effort(effort),
+        bool(role_axioms) and chosen is None,
+        None if chosen is None else entity_ids(held, chosen),
+        chosen.tree if isinstance(chosen, Expression) else None,
     )
     if (limits.max_premise or 0) > MAX_PREMISE:
         raise LimitError(f"`max_premise` is limited to {MAX_PREMISE}; leave it out for any size")
-    held = index_of(graph)
-    held.check_has_data()
     language = Language.of(held, depth, roles, values, inverse, ranges)
     mined = mine(Evaluator(held), language, limits)
     rules = _ordered(mined.inventory, mined.rules)
-    return Axioms(mined.inventory, rules, limits, language.depth, mined.complete, mined.coverage)
+    return Axioms(
+        mined.inventory, rules, limits, language, language.depth, mined.complete, mined.coverage
+    )
 
 
 def _share(confidence: object) -> Fraction:

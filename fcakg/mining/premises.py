@@ -43,9 +43,9 @@ class PremiseCounter:
     """Counts on an inventory, with its attributes renumbered by falling support."""
 
     def __init__(self, inventory: Inventory) -> None:
-        self.inventory, self.entities = inventory, len(inventory.graph.entities)
+        self.inventory, self.entities = inventory, inventory.size
         self.order = np.lexsort((inventory.costs, -inventory.supports))
-        rows = bits.transpose(inventory.columns[self.order], self.entities)
+        rows = inventory.rows(self.order)
         # With like entities side by side, an extent has few words.
         columns = np.ascontiguousarray(bits.transpose(rows[np.lexsort(rows.T)], len(self.order)))
         everyone = bits.full(self.entities)

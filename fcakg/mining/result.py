@@ -2,13 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from hashlib import sha256
+from operator import and_
 
 from fcakg.core import bits, files, progress
+from fcakg.core.budget import Meter
 from fcakg.core.files import FilePath
 from fcakg.core.result import SHOWN, Listing
 from fcakg.core.text import Excerpt, counted
-from fcakg.el.tree import Op
+from fcakg.el import build
+from fcakg.el.language import Language
+from fcakg.el.tree import TOP, Op, Tree, subtrees
 from fcakg.errors import whole_number
 from fcakg.mining.axiom import Axiom
 from fcakg.mining.background import AttributeRule
@@ -16,6 +21,8 @@ from fcakg.mining.census import Census
 from fcakg.mining.gaps import gaps
 from fcakg.mining.inventory import Inventory
 from fcakg.mining.misstatements import misstatements
+from fcakg.mining.roles import export
+from fcakg.mining.roles.result import RoleAxioms
 from fcakg.mining.search import AxiomRequest
 from fcakg.mining.siblings import Pattern, SiblingPatterns, as_axiom, leads, sibling_patterns
 from fcakg.mining.summary import most_telling
@@ -25,6 +32,7 @@ from fcakg.output.owl import DEFAULT_BASE, OwlWriter, checked_base
 from fcakg.output.shacl import Inclusion, inclusion_shapes
 
 _CONJUNCTS_SHOWN = 3
+_LINKS = {"dl": "⊑", "manchester": "SubClassOf", "english": "→"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +49,7 @@ class Axioms(Listing[Axiom]):
     _inventory: Inventory
     _rules: list[AttributeRule]
     _limits: AxiomRequest
+    _language: Language
     depth: int
     complete: bool
     coverage: Mapping[int, int]
@@ -65,6 +74,9 @@ class Axioms(Listing[Axiom]):
             return f"{len(self):,} of {self._whole.status}"
         inexact = sum(rule.misses > 0 for rule in self._rules)
         head = f"{counted(len(self), 'axiom')} at depth {self.depth}"
+        head += f" among {counted(self._inventory.size, 'entity')}" * (
+            self._limits.objects is not None
+        )
         head += f", {inexact:,} with exceptions" * (self._limits.min_confidence < 1)
         if not self.complete:
             apart = "; disjointness is of the largest classes only" * self._limits.disjoint
@@ -72,6 +84,14 @@ class Axioms(Listing[Axiom]):
         base = f"a complete base{_from(self._limits.min_support)}"
         near = f"; those with exceptions cover {self._covered()}" if self.coverage else ""
         return f"{head}: {base}{near}"
+
+    @cached_property
+    def roles(self) -> RoleAxioms:
+        """The axioms about roles, mined when they are first asked for. A summary has none."""
+        limits, wanted = self._limits, self._limits.role_axioms and self._whole is None
+        roles = {role.iri for role in self._language.roles if wanted}
+        least, meter = (limits.min_support, limits.min_confidence), Meter.of("axioms", limits.scale)
+        return RoleAxioms._mined(self._inventory.graph, roles, *least, meter)
 
     def _covered(self) -> str:
         longest = {least: size for size, least in self.coverage.items()}
@@ -114,6 +134,8 @@ class Axioms(Listing[Axiom]):
         if self._limits.min_confidence == 1:
             return Suspects(self, graph, [])
         found = gaps(inventory, self._rules)
+        if self._limits.objects is not None:
+            return Suspects(self, graph, found)
         if self._of_classes:
             return Suspects(self, graph, found, [*leads(graph, self._patterns)])
         return Suspects(self, graph, found, [*misstatements(Census(graph), self._roles)])
@@ -156,13 +178,22 @@ class Axioms(Listing[Axiom]):
             The ontology, which knows its profile.
 
         >>> import fcakg
-        >>> fcakg.axioms("examples/family/family.ttl").ontology().profile
-        'The ontology is in the OWL 2 EL profile.'
+        >>> fcakg.axioms("examples/family/family.ttl").ontology().profile[:28]
+        'The ontology leaves OWL 2 EL'
         """
-        writer = OwlWriter(self._inventory.graph, f"{self.status}.", base or DEFAULT_BASE)
+        graph, limits, kept = self._inventory.graph, self._limits, export.exportable(self.roles)
+        comment = f"{self.status}." + f" {self.roles.status}." * bool(self.roles)
+        if left_out := len(self.roles) - len(kept):
+            comment += f" OWL 2 DL does not allow {left_out:,} of these beside the others."
+        writer, scope = OwlWriter(graph, comment, base or DEFAULT_BASE), limits.chosen_by or TOP
+        if limits.objects is not None and limits.chosen_by is None:
+            listed = build.union(map(build.value, graph.entities.take(limits.objects)))
+            scope = writer.define("Objects", listed)
         for axiom in progress.track(self, "Writing axioms"):
             figures = {"support": axiom.support, "confidence": axiom.confidence}
-            writer.include(axiom.premise.tree, axiom.conclusion.tree, figures)
+            premise = build.conjunction([scope, axiom.premise.tree])
+            writer.include(premise, axiom.conclusion.tree, figures)
+        export.write([self.roles[position] for position in kept], writer)
         return writer.ontology()
 
     def to_owl(
@@ -184,7 +215,7 @@ class Axioms(Listing[Axiom]):
         return self.ontology(base).deliver(path, format)
 
     def to_shacl(self, path: FilePath | None = None, *, base: str | None = None) -> str | None:
-        """A shape for each axiom, in Turtle. On the graph's source they report the exceptions.
+        """A shape for each conjunct that a class axiom concludes, in Turtle, named by its content.
 
         Args:
             path: The file to write.
@@ -197,15 +228,20 @@ class Axioms(Listing[Axiom]):
         >>> fcakg.axioms("examples/family/family.ttl").to_shacl("shapes.ttl")
         """
         graph, namespace = self._inventory.graph, checked_base(base or DEFAULT_BASE)
+        objects, scope = self._limits.objects, self._limits.chosen_by
+        focus = None if objects is None or scope else graph.entities.take(objects)
         inclusions = (
             Inclusion(
-                f"{namespace}Axiom{position}",
-                str(axiom),
-                axiom.premise.tree,
-                axiom.conclusion.tree,
+                f"{namespace}Axiom-{_digest(premise, part.tree)}",
+                f"{axiom.premise} ⊑ {part}",
+                premise,
+                part.tree,
                 f"support {axiom.support}, confidence {axiom.confidence:.6g}",
+                focus,
             )
-            for position, axiom in enumerate(progress.track(self, "Writing shapes"))
+            for axiom in progress.track(self, "Writing shapes")
+            for premise in [build.conjunction([scope or TOP, axiom.premise.tree])]
+            for part in axiom.conclusion.conjuncts
         )
         return files.deliver(inclusion_shapes(inclusions, graph, f"{self.status}."), path)
 
@@ -213,25 +249,33 @@ class Axioms(Listing[Axiom]):
         sides = str(axiom.premise), str(axiom.conclusion)
         return *sides, axiom.support, axiom.confidence, sorted(axiom.exceptions)
 
-    def _excerpt(self, k: int | None = SHOWN) -> Excerpt:
+    def _excerpt(self, k: int | None = SHOWN, syntax: str = "dl") -> Excerpt:
         """The summary, with long conclusions cut short; for None, all in full."""
         shown = self if k is None else self.summary(k)
-        near, write = self._limits.min_confidence < 1, str if k is None else _abridged
+        near = self._limits.min_confidence < 1
         rows = [["support", *["confidence", "exceptions"] * near, "axiom"]] * bool(shown)
         for axiom in shown:
             figures = [f"{axiom.confidence:10.3f}", f"{len(axiom.exceptions):10,}"]
-            rows.append([f"{axiom.support:7,}", *figures * near, write(axiom)])
+            rows.append(
+                [f"{axiom.support:7,}", *figures * near, _written(axiom, syntax, k is not None)]
+            )
         return Excerpt(rows, shown.status)
+
+
+def _digest(*trees: Tree) -> str:
+    """The same for the same trees, in every run."""
+    nodes = [[(t.op.name, t.name, t.detail, t.length) for t in subtrees(tree)] for tree in trees]
+    return sha256(ascii(nodes).encode()).hexdigest()[:12]
 
 
 def _from(support: int) -> str:
     return f" from support {support:,} on" * (support > 1)
 
 
-def _abridged(axiom: Axiom) -> str:
-    parts = axiom.conclusion.conjuncts
-    if len(parts) <= _CONJUNCTS_SHOWN + 1:
-        return axiom._brief()
-    first = " ⊓ ".join(part.write(brief=True) for part in parts[:_CONJUNCTS_SHOWN])
-    more = f"({len(parts) - _CONJUNCTS_SHOWN:,} more)"
-    return f"{axiom.premise.write(brief=True)} ⊑ {first} ⊓ … {more}"
+def _written(axiom: Axiom, syntax: str, brief: bool) -> str:
+    parts, conclusion, more = axiom.conclusion.conjuncts, axiom.conclusion, ""
+    if brief and len(parts) > _CONJUNCTS_SHOWN + 1:
+        conclusion = reduce(and_, parts[:_CONJUNCTS_SHOWN])
+        more = f" {'⊓' if syntax == 'dl' else 'and'} … ({len(parts) - _CONJUNCTS_SHOWN:,} more)"
+    left, right = (side.write(syntax, brief=brief) for side in (axiom.premise, conclusion))
+    return f"{left} {_LINKS[syntax]} {right}{more}"

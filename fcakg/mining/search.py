@@ -7,11 +7,13 @@ from math import isqrt
 
 import numpy as np
 
+from fcakg.core.bits import Ids
 from fcakg.core.budget import Meter
 from fcakg.el.attributes.candidates import least_fitting
 from fcakg.el.attributes.supported import Supported
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.language import Language
+from fcakg.el.tree import Tree
 from fcakg.errors import LimitError
 from fcakg.mining.background import AttributeRule
 from fcakg.mining.inventory import Inventory
@@ -43,6 +45,10 @@ class AxiomRequest:
     max_axioms: int
     exact: bool
     effort: float
+    role_axioms: bool
+    #: The entities that axioms are about, if not all; and the expression that chose them, if any.
+    objects: Ids | None
+    chosen_by: Tree | None
 
     @property
     def scale(self) -> float:
@@ -76,7 +82,9 @@ def mine(evaluator: Evaluator, language: Language, limits: AxiomRequest) -> Mine
     except LimitError as error:
         if limits.exact:
             raise _refusal(str(error)) from error
-    policy = Supported(meter, limits.min_support, limits.attributes, False, limits.disjoint)
+    policy = Supported(
+        meter, limits.min_support, limits.attributes, False, limits.disjoint, limits.objects
+    )
     laws = whole or Laws(Inventory.of(evaluator, language, policy))
     mined = _add_short(laws, limits, meter, complete=whole is not None)
     if limits.exact and (least := max(mined.coverage.values(), default=0)) > limits.min_support:
@@ -95,7 +103,7 @@ def _whole_base(
     evaluator: Evaluator, language: Language, limits: AxiomRequest, meter: Meter
 ) -> Laws:
     least = 0 if limits.disjoint else limits.min_support
-    policy = Supported(meter, least, limits.attributes, True, limits.disjoint)
+    policy = Supported(meter, least, limits.attributes, True, limits.disjoint, limits.objects)
     laws, meter = Laws(Inventory.of(evaluator, language, policy)), meter.part(_BASE_SHARE)
     for width in laws.inventory.widths:
         laws.add(width, least, None, limits.max_axioms - len(laws.rules), meter)

@@ -64,8 +64,8 @@ def _greedy(inventory: Inventory, rules: Sequence[AttributeRule], count: int) ->
 
 class _Judge:
     def __init__(self, inventory: Inventory) -> None:
-        self.inventory, self.entities = inventory, len(inventory.graph.entities)
-        nodes = np.arange(self.entities)
+        self.inventory, self.entities = inventory, inventory.size
+        nodes = np.arange(len(inventory.graph.entities))
         self._level = Level(nodes, inventory.columns, inventory.costs, inventory.trees)
         self._is_class = np.array([tree.op is Op.CLASS for tree in inventory.trees])
         self._information = inventory.information.tolist()

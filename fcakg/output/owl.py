@@ -11,7 +11,7 @@ from pyoxigraph import Literal as RdfLiteral
 
 from fcakg.el import build
 from fcakg.el.syntax.notation import check_printable, is_interval
-from fcakg.el.tree import BOTTOM, TOP, Op, Tree
+from fcakg.el.tree import BOTTOM, TOP, Op, Role, Tree
 from fcakg.errors import InputError
 from fcakg.graph.index import Index
 from fcakg.graph.iris import (
@@ -110,7 +110,35 @@ class OwlWriter:
         """Add the axiom `sub ⊑ sup`."""
         check_printable(sub)
         check_printable(sup)
-        source, target = self._class(sub), self._class(sup)
+        self._state(self._class(sub), link, self._class(sup), annotations)
+
+    def relate(
+        self,
+        subject: Role | Tree,
+        link: str,
+        target: Role | Tree | list[Role] | str,
+        annotations: Annotations,
+    ) -> None:
+        """Add an axiom about roles. A string is a term of OWL itself."""
+
+        def node(part: Role | Tree | list[Role] | str) -> Node:
+            if isinstance(part, list):
+                return self._list([*map(node, part)])
+            if isinstance(part, Role):
+                is_data = part.iri in self.graph.names.data_roles
+                own = self._declare(part.iri, f"{OWL}{'Datatype' if is_data else 'Object'}Property")
+                return self._inverse(own) if part.inverse else own
+            return NamedNode(part) if isinstance(part, str) else self._class(part)
+
+        self._state(node(subject), link, node(target), annotations)
+
+    def _inverse(self, link: Node) -> Node:
+        self.beyond_el.add("inverse roles")
+        return self._blank(None, inverseOf=link)
+
+    def _state(
+        self, source: Node, link: str, target: Node, annotations: Annotations | None
+    ) -> None:
         self._add(source, link, target)
         if annotations:
             axiom = self._blank(
@@ -190,8 +218,7 @@ class OwlWriter:
                 raise InputError(f"OWL has no path of {role.iri} that ends in a literal")
             link = self._transitive(role.iri)
         if role.inverse:
-            self.beyond_el.add("inverse roles")
-            link = self._blank(None, inverseOf=link)
+            link = self._inverse(link)
         if role.iri not in self.graph.names.data_roles and self.graph.leads_to_literals(role.iri):
             self.beyond_el.add("a role that leads to both entities and literals")
         if tree.op is Op.SOME and filler.op is Op.VALUE:

@@ -51,6 +51,8 @@ class Inclusion(NamedTuple):
     premise: Tree
     conclusion: Tree
     comment: str = ""
+    #: The only entities that it is about, if it is not about all.
+    focus: Sequence[str] | None = None
 
 
 def definition_shapes(
@@ -71,10 +73,11 @@ def definition_shapes(
 def inclusion_shapes(inclusions: Iterable[Inclusion], graph: Index, comment: str = "") -> str:
     """For each inclusion, a shape that reports each of its exceptions once, and nothing else."""
     writer, shapes = _Writer(graph), []
-    for name, label, premise, conclusion, remark in inclusions:
+    for name, label, premise, conclusion, remark, focus in inclusions:
         texts = {"rdfs:label": label, "sh:message": label, "rdfs:comment": remark}
         constraints = [f"{predicate} {_text(text)}" for predicate, text in texts.items() if text]
-        constraints += writer.targets(premise)
+        listed = [f"sh:targetNode {writer.term(entity)}" for entity in focus or ()]
+        constraints += writer.targets(premise) if focus is None else listed
         constraints += _any([_not(writer.instance(premise)), writer.constraints(conclusion)])
         shapes.append(writer.shape(name, constraints))
     return writer.document(shapes, comment)
@@ -146,7 +149,7 @@ class _Writer:
         )
 
     def shape(self, name: str, constraints: Constraints) -> str:
-        return self._described(self._term(name), constraints)
+        return self._described(self.term(name), constraints)
 
     def document(self, shapes: list[str], comment: str) -> str:
         if self._needs_entity:
@@ -170,7 +173,7 @@ class _Writer:
         """Targets that take in all the instances of the tree."""
         classes = [part.name for part in tree.conjuncts if part.op is Op.CLASS]
         if classes and self._plain:
-            return [f"sh:targetClass {self._term(classes[0])}"]
+            return [f"sh:targetClass {self.term(classes[0])}"]
         roles = [part.role for part in tree.conjuncts if part.op in (Op.SOME, Op.AT_LEAST)]
         if roles:
             ends = {
@@ -183,7 +186,7 @@ class _Writer:
                 "Subjects": [*self._any_types, *self.graph.roles],
                 "Objects": [*self.graph.roles],
             }
-        return [f"sh:target{end}Of {self._term(iri)}" for end in ends for iri in ends[end]]
+        return [f"sh:target{end}Of {self.term(iri)}" for end in ends for iri in ends[end]]
 
     def constraints(self, tree: Tree) -> Constraints:
         """What holds for the nodes that satisfy the tree, given that they are nodes."""
@@ -225,8 +228,8 @@ class _Writer:
 
     def _class(self, iri: str) -> Constraints:
         if self._plain:
-            return [f"sh:class {self._term(iri)}"]
-        return _along(self._class_path, f"sh:hasValue {self._term(iri)}")
+            return [f"sh:class {self.term(iri)}"]
+        return _along(self._class_path, f"sh:hasValue {self.term(iri)}")
 
     def _restriction(self, tree: Tree) -> Constraints:
         path = self._role_path(tree.role)
@@ -239,7 +242,7 @@ class _Writer:
         return _counted(path, side, tree.count, [*self._not_structural, *self.constraints(filler)])
 
     def _stated(self, value: Tree) -> list[str]:
-        return as_stated(self.graph.spellings(value.name), self._term)
+        return as_stated(self.graph.spellings(value.name), self.term)
 
     def _numbers(self, bound: Tree) -> list[Constraints]:
         """A branch for each datatype: validators do not agree that 0.3 equals 0.3e0."""
@@ -265,12 +268,12 @@ class _Writer:
                 limited = self._limited(datatype, bound, Literal(text, datatype))
                 branches.append([*limited, f"sh:pattern {_text(pattern)}"])
             left = rest
-        listed = [self._term(d.term) for d, at in left if COMPARE[bound.comparison](at, place)]
+        listed = [self.term(d.term) for d, at in left if COMPARE[bound.comparison](at, place)]
         return branches + [[f"sh:in {_list(listed)}"]] * bool(listed)
 
     def _limited(self, datatype: str, bound: Tree, limit: Literal) -> Constraints:
-        limited = f"sh:{FACETS[bound.comparison]} {self._term(limit.term)}"
-        return [f"sh:datatype {self._term(datatype)}", limited]
+        limited = f"sh:{FACETS[bound.comparison]} {self.term(limit.term)}"
+        return [f"sh:datatype {self.term(datatype)}", limited]
 
     def _on_scale(self, bound: Tree) -> list[tuple[Literal, float]]:
         found = np.flatnonzero(self.graph.magnitudes.scales == position(bound.name)[0])
@@ -281,10 +284,10 @@ class _Writer:
         """Whatever has a class, is declared an individual, or is at either end of an edge."""
         spaces = _text(f"^({'|'.join(LANGUAGES).replace('.', '[.]')})")
         real = ["sh:nodeKind sh:IRI", *_not([f"sh:pattern {spaces}"])]
-        declared = [f"sh:in {_list(map(self._term, (INDIVIDUAL, OWL + 'Thing')))}"]
+        declared = [f"sh:in {_list(map(self.term, (INDIVIDUAL, OWL + 'Thing')))}"]
         ways = [_counted(self._class_path, "Min", 1, real)]
-        ways.append(_counted(self._term(TYPE), "Min", 1, declared))
-        if roles := [self._term(iri) for iri in self.graph.roles]:
+        ways.append(_counted(self.term(TYPE), "Min", 1, declared))
+        if roles := [self.term(iri) for iri in self.graph.roles]:
             either = _alternatives([*roles, *map(_backwards, roles)])
             ways.append(_counted(either, "Min", 1, self._not_structural))
         return ["sh:nodeKind sh:BlankNodeOrIRI", *self._not_structural, *_any(ways)]
@@ -297,10 +300,10 @@ class _Writer:
     def _not_structural(self) -> Constraints:
         """An ontology's own nodes and reifiers have statements too, but they are not entities."""
         vocabulary = self.vocabulary
-        kinds = [self._term(kind) for kind in vocabulary.structural]
-        tests = _counted(self._term(TYPE), "Max", 0, [f"sh:in {_list(kinds)}"]) if kinds else []
-        tests += _counted(self._term(RDF + "reifies"), "Max", 0, []) if vocabulary.reified else []
-        kept = [self._term(term) for term in vocabulary.kept if not term.startswith(BLANK)]
+        kinds = [self.term(kind) for kind in vocabulary.structural]
+        tests = _counted(self.term(TYPE), "Max", 0, [f"sh:in {_list(kinds)}"]) if kinds else []
+        tests += _counted(self.term(RDF + "reifies"), "Max", 0, []) if vocabulary.reified else []
+        kept = [self.term(term) for term in vocabulary.kept if not term.startswith(BLANK)]
         return (
             [f"sh:node {_node(_any([[f'sh:in {_list(kept)}'], tests]))}"]
             if kept and tests
@@ -309,16 +312,16 @@ class _Writer:
 
     @cached_property
     def _class_path(self) -> str:
-        equivalences = [self._term(iri) for iri in self.vocabulary.equivalences]
-        steps = [*map(self._term, self.vocabulary.subclasses), *equivalences]
+        equivalences = [self.term(iri) for iri in self.vocabulary.equivalences]
+        steps = [*map(self.term, self.vocabulary.subclasses), *equivalences]
         steps += map(_backwards, equivalences)
-        stated = _alternatives([self._term(iri) for iri in self._types])
+        stated = _alternatives([self.term(iri) for iri in self._types])
         if not steps:
             return stated
         return _list([stated, _node([f"sh:zeroOrMorePath {_alternatives(steps)}"])])
 
     def _role_path(self, role: Role) -> str:
-        steps = [self._term(iri) for iri in self.graph.subroles(role.iri)]
+        steps = [self.term(iri) for iri in self.graph.subroles(role.iri)]
         path = _alternatives([*map(_backwards, steps)] if role.inverse else steps)
         return _node([f"sh:oneOrMorePath {path}"]) if role.transitive else path
 
@@ -327,12 +330,12 @@ class _Writer:
         body = " ;\n".join(["a sh:NodeShape", *constraints]).replace("\n", "\n  ")
         return f"{subject} {body} .\n"
 
-    def _term(self, term: str) -> str:
+    def term(self, term: str) -> str:
         if is_literal(term):
             text, datatype, language = Literal.from_term(term)
             if language:
                 return f"{_text(text)}@{language}"
-            return _text(text) + ("" if datatype == STRING else f"^^{self._term(datatype)}")
+            return _text(text) + ("" if datatype == STRING else f"^^{self.term(datatype)}")
         if term.startswith(BLANK):
             raise InputError(f"SHACL cannot name the blank node {term}")
         iri, written = as_iri(term), source_name(self.graph, term)

@@ -15,10 +15,12 @@ from rdflib.namespace import OWL
 
 import fcakg
 from bench.damage import recovery
+from fcakg.el import build
+from fcakg.el.tree import TOP
 from fcakg.graph.iris import LABEL, SUBCLASS, TYPE
 from fcakg.graph.model import graph_of
 from fcakg.mining import premises
-from tests.el.oracle import EX, worlds
+from tests.el.oracle import EX, iris, worlds
 from tests.graphs import index_from, load_index
 from tests.learning import planted
 from tests.mining import oracle
@@ -119,13 +121,56 @@ def test_the_top_suspects_recover_types_removed_from_family(data):
 def test_pyshacl_reports_exactly_the_exceptions(options):
     world = random_world(4, 8)
     result = fcakg.axioms(world.graph(), min_confidence=0.7, **options)
-    expected = [(f"urn:x:Axiom{n}", x) for n, axiom in enumerate(result) for x in axiom.exceptions]
-    found = violations(turtle(world.turtle()), turtle(result.to_shacl(base="urn:x:")))
-    assert sorted(found) == sorted(expected) != []
+    assert (
+        reported(world, result) == sorted((str(a), x) for a in result for x in a.exceptions) != []
+    )
+
+
+def reported(world, result):
+    shapes = turtle(result.to_shacl())
+    found = violations(turtle(world.turtle()), shapes)
+    return sorted((str(shapes.value(rdflib.URIRef(s), rdflib.SH.message)), x) for s, x in found)
+
+
+def test_a_shape_keeps_its_name_and_says_which_part_failed():
+    def shapes(count):
+        written = turtle(fcakg.axioms(index_from(couples(count))).to_shacl())
+        return {str(text): str(name) for name, text in written.subject_objects(rdflib.SH.message)}
+
+    assert shapes(3) == shapes(20)
+    assert shapes(3)["Wife ⊑ ∃age.⊤"] == "PINNED"
+    assert not any("⊓" in text.partition("⊑")[2] for text in shapes(3))
+
+
+@given(worlds(most=6), st.integers(0, 2), st.sampled_from([0.6, 1]), st.data())
+def test_among_objects_only_those_count(world, depth, confidence, data):
+    graph, chosen = world.graph(), iris(data.draw(st.sets(st.sampled_from(world.entities))))
+    result = fcakg.axioms(graph, depth, min_confidence=confidence, objects=chosen)
+    for axiom in result:
+        having, both = (fcakg.instances(graph, e) for e in (axiom.premise, axiom.conclusion))
+        assert (axiom.support, axiom.exceptions) == (
+            len(having & both & chosen),
+            having - both & chosen,
+        )
+    shared = [name for name in graph.classes if chosen <= fcakg.instances(graph, f"<{name}>")]
+    questions = [(TOP, build.named(name)) for name in shared if chosen]
+    assert oracle.unentailed(oracle.pairs(result) + oracle.hierarchy(graph), questions) == []
+    assert result.status in str(result) and not result.roles
+
+
+@pytest.mark.parametrize("objects", ["A", [EX + "e0", EX + "e1", EX + "e2", EX + "e3"]])
+def test_exports_about_objects_say_nothing_of_the_others(objects):
+    world = random_world(4, 8)
+    result = fcakg.axioms(world.graph(), min_confidence=0.7, objects=objects)
+    assert reported(world, result) == sorted((str(a), x) for a in result for x in a.exceptions)
+    exported = rdflib.Graph().parse(data=result.to_owl(format="turtle"))
+    scope = rdflib.URIRef(EX + "A" if objects == "A" else "http://example.org/fcakg#Objects")
+    for premise in exported.subjects(rdflib.RDFS.subClassOf):
+        assert scope in [premise, *exported.items(exported.value(premise, OWL.intersectionOf))]
 
 
 def test_owl_has_support_and_confidence(source):
-    result = fcakg.axioms(source, min_confidence=0.95)
+    result = fcakg.axioms(source, min_confidence=0.95, role_axioms=False)
     exported = rdflib.Graph().parse(data=result.to_owl(base="urn:x:"), format="xml")
     figures = [
         tuple(

@@ -119,14 +119,17 @@ class Offer:
     nodes: Ids
     below: Level | None
     depth: int
+    #: Of the nodes, the only ones whose edges count, if not all do.
+    subjects: Ids | None = None
 
     @cached_property
     def edges(self) -> list[RoleEdges]:
         """Those of each role, also if it has none."""
         positions, found = self.positions(self.nodes), []
+        counts = (positions if self.subjects is None else self.positions(self.subjects)) >= 0
         for role in self.language.roles if self.below else ():
             sources, targets = self.evaluator.edges(role)
-            inside = positions[sources] >= 0
+            inside = counts[sources]
             sources = positions[sources[inside]]
             starts = np.flatnonzero(np.diff(sources, prepend=-1))
             found.append(RoleEdges(role, sources[starts], starts, targets[inside]))

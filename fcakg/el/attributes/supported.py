@@ -8,7 +8,7 @@ one depth after another.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 import numpy as np
@@ -50,6 +50,8 @@ class Supported:
     whole: bool
     #: Whether ⊥ is an attribute. It then comes first.
     bottom: bool
+    #: The entities that axioms are about, if not all. Fillers are still about every node.
+    objects: Ids | None = None
 
     #: The depth at which each attribute came in.
     depths: list[int] = field(default_factory=list)
@@ -72,6 +74,8 @@ class Supported:
             below = Level(offer.nodes, nothing, np.ones(len(nothing)), [BOTTOM] * self.bottom)
             self.depths += [0] * self.bottom
             return self._grown(offer, below, kinds, least, lambda _: TOP)
+        if offer.depth == offer.language.depth:
+            offer = replace(offer, subjects=self.objects)
         sets, filler = self._new_fillers(offer, below, room)
         if not len(sets) and offer.depth > 1:
             return below

@@ -9,6 +9,7 @@ import numpy as np
 
 from fcakg.core.bits import Ids, Mask
 from fcakg.el.syntax.grammar import with_article
+from fcakg.graph.adjacency import within
 from fcakg.graph.iris import BLANK, XSD
 from fcakg.graph.literals import (
     DATE,
@@ -19,7 +20,7 @@ from fcakg.graph.literals import (
     is_ill_typed,
     literal_term,
 )
-from fcakg.mining.census import Census, Usage
+from fcakg.mining.census import Census, Usage, repeated
 from fcakg.mining.shapes.evidence import supported, tolerated
 from fcakg.mining.shapes.model import Shape, Support, Test
 from fcakg.mining.shapes.vocabulary import SourceVocabulary
@@ -90,8 +91,7 @@ class ValueMiner:
         ):
             return None
         sharing = graph.edges(use.role, True)[0]
-        needles = values.astype(sharing.dtype)
-        shared = sharing.searchsorted(needles, "right") - sharing.searchsorted(needles) > 1
+        shared = within(values, sharing[repeated(sharing)])
         support = supported(use.holders, use.offenders(shared), 2 * (tolerated(use.holders) // 4))
         if support is None:
             return None

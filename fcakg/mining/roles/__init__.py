@@ -1,0 +1,1 @@
+"""Axioms about roles: inclusions, chains, domains, functional roles and keys."""

@@ -1,0 +1,212 @@
+"""The laws that a graph's roles obey or nearly obey, and the pairs that break them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from fcakg.core.bits import Ids, Mask
+from fcakg.core.budget import Meter
+from fcakg.errors import LimitError
+from fcakg.graph.adjacency import Adjacency, ends, paired, spans, within
+from fcakg.graph.index import Index
+from fcakg.mining.census import Census, repeated
+from fcakg.mining.roles.theory import EVERYTHING, RoleLaw
+from fcakg.mining.web import Triples, Web
+
+#: The work of one of the kernels' units; the most roles in chains; and the classes tried for keys.
+_STEP, _CHAINED_ROLES, _KEYED_CLASSES = 5, 1_000, 50
+_PAIRED_ROLES = 12
+
+
+@dataclass
+class RoleStatistics:
+    """Counts on the edges of some roles."""
+
+    graph: Index
+    roles: Mask
+    min_support: int
+    min_confidence: Fraction
+    #: What had to be left out.
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._census, every = Census(self.graph), Triples.of(self.graph)
+        self._triples = every.take(np.append(self.roles, False)[every.roles])
+        count, (_, roles, values, *_) = len(self.roles), self._triples
+        self.sizes = np.bincount(roles, minlength=count)
+        self._offsets = np.append(0, np.cumsum(self.sizes))
+        to_literals = np.bincount(roles[values >= len(self.graph.entities)], minlength=count)
+        #: OWL relates roles of one of these sorts only, and inverts only the first.
+        self.links, self.fields = to_literals == 0, to_literals == self.sizes
+
+    def laws(self, meter: Meter) -> list[RoleLaw]:
+        found = [*self._inclusions(), *self._chains(meter), *self._domains(), *self._keys()]
+        return [law for law in found if self.is_enough(law.support, law.misses)]
+
+    def is_enough(self, support: int, misses: int) -> bool:
+        return support >= max(self.min_support, self.min_confidence * (support + misses))
+
+    def exceptions(self, law: RoleLaw) -> tuple[Ids, Ids, Mask]:
+        """The pairs that break a law, and which of them count under partial completeness."""
+        if law.form == "key":
+            sources, targets, shared = self._shared(law.steps, law.head)
+            return sources[shared], targets[shared], shared[shared]
+        if len(law.steps) == 1:
+            sources, targets = self._edges(law.steps[0])
+        else:
+            sources, targets = self._linked(law.steps, law.support + law.misses)[0].T
+        if law.form == "domain":
+            wrong = ~within(sources, self.graph.extent(law.head))
+            judged = np.diff(self.graph.types.offsets)[sources] > 0
+        else:
+            stated = self._edges(law.head)
+            wrong = ~within(paired(sources, targets), np.sort(paired(*stated)))
+            judged = within(sources, np.sort(stated[0]))
+        return sources[wrong], targets[wrong], judged[wrong]
+
+    def _edges(self, way: int) -> tuple[Ids, Ids]:
+        span = slice(*self._offsets[way // 2 : way // 2 + 2])
+        sides = self._triples.subjects[span], self._triples.values[span]
+        return sides[way % 2], sides[1 - way % 2]
+
+    def _inclusions(self) -> Iterator[RoleLaw]:
+        sources, steps, targets = self._triples.both_ways()
+        kept = (self.links | self.fields)[steps // 2] & ((steps % 2 == 0) | self.links[steps // 2])
+        pairs, steps = paired(sources, targets)[kept], steps[kept]
+        order = np.argsort(pairs)
+        order = order[repeated(pairs[order])]
+        pairs, steps = pairs[order], steps[order]
+        starts, stops = pairs.searchsorted(pairs), pairs.searchsorted(pairs, "right")
+        both = paired(steps.repeat(stops - starts), steps[spans(starts, stops)])
+        both, supports = np.unique(both, return_counts=True)
+        for sub, sup, support in np.stack([*ends(both), supports], axis=1).tolist():
+            if sub % 2 == 0 and sub != sup:
+                yield RoleLaw("chain", (sub,), sup, support, int(self.sizes[sub // 2]) - support)
+
+    @cached_property
+    def _chained(self) -> Ids:
+        """The roles that chains may have, the largest first. The web numbers them in this order."""
+        usable = np.flatnonzero(self.links & (self.sizes > 0))
+        return usable[np.argsort(-self.sizes[usable], kind="stable")][:_CHAINED_ROLES]
+
+    @cached_property
+    def _web(self) -> Web:
+        numbers = np.full(len(self.roles), -1, np.int32)
+        numbers[self._chained] = np.arange(len(self._chained))
+        own = self._triples._replace(
+            roles=numbers[self._triples.roles], role_count=len(self._chained)
+        )
+        return Web.of(own.take(own.roles >= 0))
+
+    @cached_property
+    def _runs(self) -> Adjacency:
+        return Adjacency.of(
+            self._web.run_step, np.arange(len(self._web.run_step)), self._web.step_count
+        )
+
+    def _chains(self, meter: Meter) -> Iterator[RoleLaw]:
+        """Support is counted on triangles. A premise is listed only if it can be small enough."""
+        from fcakg.mining.roles.kernel import Triangles, bound_premises, count_support
+
+        web, count, share = self._web, self._web.step_count, float(self.min_confidence)
+        ways = (2 * self._chained[:, None] + [0, 1]).ravel().tolist()
+        least, links = np.zeros(count**2, np.int64), np.zeros((2, len(web.targets) + 1), np.int32)
+        bound_premises(web, np.zeros(count, np.int64), np.zeros(count + 1, np.int64), least)
+        cells = np.zeros_like(least), np.full_like(least, -1), np.zeros(count**2 + 1, np.int64)
+        found = Triangles(*cells, np.zeros(web.node_count, np.int32), links[0], links[1])
+        for number, role in enumerate(self._chained.tolist()):
+            runs = self._runs.gather(np.array([2 * number, 2 * number + 1]))[1]
+            used, work = count_support(web, runs, found)
+            meter.spend(_STEP * work)
+            met = found.cells[:used].copy()
+            supports, found.support[met] = found.support[met], 0
+            hopeful = (supports >= self.min_support) & (supports + 1e-6 >= share * least[met])
+            for cell, support in zip(
+                met[hopeful].tolist(), supports[hopeful].tolist(), strict=True
+            ):
+                steps = ways[cell // count], ways[cell % count]
+                pairs, work = self._linked(steps, int(support / self.min_confidence) + 1)
+                yield RoleLaw("chain", steps, 2 * role, support, len(pairs) - support)
+                meter.spend(_STEP * work)
+                if meter.is_over:
+                    self.notes.append(
+                        f"Chains are whole only for the {number:,} largest roles; raise `effort`."
+                    )
+                    return
+        if np.count_nonzero(self.links & (self.sizes > 0)) > _CHAINED_ROLES:
+            self.notes.append(f"Chains use only the {_CHAINED_ROLES:,} largest roles.")
+
+    def _linked(self, steps: tuple[int, ...], most: int) -> tuple[Ids, int]:
+        """Up to so many of the pairs that a chain of two steps links, and the work."""
+        from fcakg.mining.roles.kernel import list_pairs
+
+        first, second = (2 * int(np.argmax(self._chained == way // 2)) + way % 2 for way in steps)
+        pairs, seen = np.empty((most, 2), np.int32), np.zeros(self._web.node_count, np.int8)
+        count, work = list_pairs(self._web, self._runs[first], second, seen, pairs)
+        return pairs[:count], work + 4_000
+
+    def _domains(self) -> Iterator[RoleLaw]:
+        try:
+            memberships = self._census.memberships
+        except LimitError:
+            self.notes.append("The class hierarchy is too large for domains and ranges.")
+            return
+        for role in np.flatnonzero(self.sizes).tolist():
+            for way in range(2 * role, 2 * role + 1 + int(self.links[role])):
+                sources, weights = np.unique(self._edges(way)[0], return_counts=True)
+                owners, classes = memberships.gather(sources)
+                supports, size = np.bincount(classes, weights[owners]), int(self.sizes[role])
+                for at in np.flatnonzero(
+                    supports + 1e-6 >= float(self.min_confidence) * size
+                ).tolist():
+                    yield RoleLaw("domain", (way,), at, int(supports[at]), size - int(supports[at]))
+
+    def _keys(self) -> Iterator[RoleLaw]:
+        for role in np.flatnonzero(self.sizes).tolist():
+            yield self._key((2 * role + 1,), EVERYTHING)
+            if self.links[role] or self.fields[role]:
+                yield self._key((2 * role,), EVERYTHING)
+        stated = np.diff(self.graph.stated_instances.offsets)
+        for class_id in np.argsort(-stated, kind="stable")[:_KEYED_CLASSES].tolist():
+            if stated[class_id] > 1:
+                yield from self._keys_of(class_id)
+
+    def _keys_of(self, class_id: int) -> list[RoleLaw]:
+        """Of the roles that nearly each member has once: one alone, or else two together."""
+        members = self.graph.extent(class_id)
+        uses = [
+            use
+            for use in self._census.usages(members)
+            if self.sizes[use.role]
+            and (self.links | self.fields)[use.role]
+            and use.holders == len(use.targets) >= self.min_confidence * len(members)
+        ]
+        uses.sort(key=lambda use: -len(use.values[0]))
+        for size in (1, 2):
+            groups = combinations(
+                [2 * use.role for use in uses[: None if size == 1 else _PAIRED_ROLES]], size
+            )
+            keys = (self._key(tuple(sorted(group)), class_id) for group in groups)
+            if found := [key for key in keys if self.is_enough(key.support, key.misses)]:
+                return found
+        return []
+
+    def _key(self, steps: tuple[int, ...], class_id: int) -> RoleLaw:
+        shared = self._shared(steps, class_id)[2]
+        return RoleLaw("key", steps, class_id, int((~shared).sum()), int(shared.sum()))
+
+    def _shared(self, steps: tuple[int, ...], class_id: int) -> tuple[Ids, Ids, Mask]:
+        """The edges of a key's first step, and whether another member has the same values."""
+        sources, targets = self._edges(steps[0])
+        if class_id != EVERYTHING:
+            inside = within(sources, self.graph.extent(class_id))
+            sources, targets = sources[inside], targets[inside]
+        if len(steps) == 1:
+            return sources, targets, repeated(targets)
+        others, values = self._edges(steps[1])
+        sources, targets = (side[within(sources, others)] for side in (sources, targets))
+        return sources, targets, repeated(paired(targets, values[others.searchsorted(sources)]))
