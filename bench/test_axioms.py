@@ -1,5 +1,6 @@
 """Axiom mining: from file to printed axioms, at growing sizes, and the errors that it finds."""
 
+from dataclasses import replace
 from statistics import median
 
 import pytest
@@ -57,3 +58,12 @@ def test_removed_restrictions(benchmark, data_folder, tmp_path):
         pytest.skip("needs the Cell Ontology")
     text = read_text(data_folder / "kg" / "cell-ontology" / "blood.obo.gz")
     benchmark.extra_info |= benchmark.pedantic(restrictions_found, (text, tmp_path, range(10)))
+
+
+@pytest.mark.parametrize("confidence", [1, 0.9])
+@pytest.mark.parametrize("name", GRAPHS)
+def test_role_axioms(benchmark, data_folder, tmp_path, name, confidence):
+    graph = fcakg.load(graph_file(data_folder, name, tmp_path))
+    result = fcakg.axioms(graph, 0, min_confidence=confidence)
+    found = benchmark.pedantic(lambda: replace(result).roles, rounds=2, warmup_rounds=1)
+    benchmark.extra_info["status"] = found.status

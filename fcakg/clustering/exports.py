@@ -1,15 +1,14 @@
 """A clustering for other tools: OWL classes and SHACL shapes."""
 
-from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 from fcakg.clustering.clusters import Cluster
-from fcakg.clustering.saved import OPERATORS
+from fcakg.clustering.saved import digest
 from fcakg.core import bits, progress
 from fcakg.el import build
 from fcakg.el.syntax.english import English
 from fcakg.el.syntax.notation import Manchester
-from fcakg.el.tree import Tree, subtrees
+from fcakg.el.tree import Tree
 from fcakg.output.ontology import Ontology
 from fcakg.output.owl import DEFAULT_BASE, Annotations, OwlWriter, checked_base
 from fcakg.output.shacl import definition_shapes
@@ -64,9 +63,4 @@ def _comment(result: "Clustering") -> str:
 
 def _name(definition: Tree) -> str:
     """A name that follows from the definition, so that merging exports equates nothing new."""
-    digests: dict[Tree, str] = {}
-    for tree in subtrees(definition):
-        parts = sorted(digests[part] for part in tree.parts)
-        content = repr((OPERATORS[tree.op].upper(), tree.name, tree.detail, parts))
-        digests[tree] = blake2b(content.encode(), digest_size=8).hexdigest()
-    return f"Cluster_{digests[definition]}"
+    return f"Cluster_{digest(definition)}"

@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -99,3 +100,13 @@ def _packed(lattice: Lattice, width: int) -> dict[str, Any]:
 
 def _entry(tree: Tree, number: dict[Tree, int]) -> list[Any]:
     return [OPERATORS[tree.op], tree.name, tree.detail, [number[part] for part in tree.parts]]
+
+
+def digest(definition: Tree) -> str:
+    """What exported names are made of: the same for the same tree, in every release."""
+    digests: dict[Tree, str] = {}
+    for tree in subtrees(definition):
+        parts = sorted(digests[part] for part in tree.parts)
+        content = repr((OPERATORS[tree.op].upper(), tree.name, tree.detail, parts))
+        digests[tree] = blake2b(content.encode(), digest_size=8).hexdigest()
+    return digests[definition]

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from hashlib import sha256
 from operator import and_
 
+from fcakg.clustering.saved import digest
 from fcakg.core import bits, files, progress
 from fcakg.core.budget import Meter
 from fcakg.core.files import FilePath
@@ -13,7 +13,7 @@ from fcakg.core.result import SHOWN, Listing
 from fcakg.core.text import Excerpt, counted
 from fcakg.el import build
 from fcakg.el.language import Language
-from fcakg.el.tree import TOP, Op, Tree, subtrees
+from fcakg.el.tree import TOP, Op
 from fcakg.errors import whole_number
 from fcakg.mining.axiom import Axiom
 from fcakg.mining.background import AttributeRule
@@ -232,7 +232,7 @@ class Axioms(Listing[Axiom]):
         focus = None if objects is None or scope else graph.entities.take(objects)
         inclusions = (
             Inclusion(
-                f"{namespace}Axiom-{_digest(premise, part.tree)}",
+                f"{namespace}Axiom-{digest(premise)}-{digest(part.tree)}",
                 f"{axiom.premise} ⊑ {part}",
                 premise,
                 part.tree,
@@ -260,12 +260,6 @@ class Axioms(Listing[Axiom]):
                 [f"{axiom.support:7,}", *figures * near, _written(axiom, syntax, k is not None)]
             )
         return Excerpt(rows, shown.status)
-
-
-def _digest(*trees: Tree) -> str:
-    """The same for the same trees, in every run."""
-    nodes = [[(t.op.name, t.name, t.detail, t.length) for t in subtrees(tree)] for tree in trees]
-    return sha256(ascii(nodes).encode()).hexdigest()[:12]
 
 
 def _from(support: int) -> str:

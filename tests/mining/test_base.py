@@ -195,7 +195,9 @@ def test_the_order_of_statements_changes_nothing():
     assert written(first, min_confidence=0.8) == written(second, min_confidence=0.8)
 
 
-@pytest.mark.parametrize("triples", [[], [("A", SUBCLASS, "B")], [("a", "r", '"text"')]])
+@pytest.mark.parametrize(
+    "triples", [[], [("A", SUBCLASS, "B"), ("a", TYPE, "A")], [("a", "r", '"text"')]]
+)
 @pytest.mark.parametrize("options", [{}, {"disjoint": True}, {"max_premise": 3}])
 def test_graphs_with_next_to_nothing(triples, options):
     graph = index_from(triples)

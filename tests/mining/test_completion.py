@@ -13,7 +13,7 @@ import rdflib
 
 import fcakg
 from bench.completion import calibration, filtered_mrr
-from fcakg.graph.iris import LABEL, SUBCLASS, TYPE, WITNESS
+from fcakg.graph.iris import LABEL, OWL, SUBCLASS, TYPE
 from fcakg.mining.completion import kernel
 
 X = "urn:x:"
@@ -175,9 +175,11 @@ def test_graphs_with_next_to_nothing(triples):
 
 
 def test_what_inference_invented_is_never_proposed():
-    triples = [(f"e{n}", "parent", WITNESS + "1") for n in range(1, 30)]
-    graph = fcakg.Graph.from_triples(triples + [(f"e{n}", TYPE, "Child") for n in range(30)])
-    assert list(fcakg.complete(graph).predict("e0", "parent")) == []
+    some = [("_:p", OWL + "onProperty", "parent"), ("_:p", OWL + "someValuesFrom", "Adult")]
+    triples = [(f"e{n}", TYPE, "Child") for n in range(30)] + [("Child", SUBCLASS, "_:p"), *some]
+    graph = fcakg.Graph.from_triples([*triples, ("x", "parent", "y")], infer="owl")
+    assert graph.successors("e0", "parent")
+    assert [it.answer for it in fcakg.complete(graph).predict("x", "parent")] == []
 
 
 def test_the_command_prints_and_writes_for_review(command, tmp_path):

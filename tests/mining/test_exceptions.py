@@ -17,7 +17,7 @@ import fcakg
 from bench.damage import recovery
 from fcakg.el import build
 from fcakg.el.tree import TOP
-from fcakg.graph.iris import LABEL, SUBCLASS, TYPE
+from fcakg.graph.iris import LABEL, SUBCLASS, TYPE, WITNESS
 from fcakg.graph.model import graph_of
 from fcakg.mining import premises
 from tests.el.oracle import EX, iris, worlds
@@ -106,9 +106,9 @@ def test_the_suspects_of_one_axiom_share_it():
 
 
 def test_what_inference_added_is_no_suspect():
-    result = fcakg.axioms(planted.with_a_witness(), min_confidence=0.9)
-    assert [str(axiom) for axiom in result if axiom.exceptions] == ["⊤ ⊑ ∃name.⊤"]
-    assert list(result.suspects()) == []
+    result = fcakg.axioms(planted.with_a_witness(), min_confidence=0.7)
+    invented = {x for axiom in result for x in axiom.exceptions if x.startswith(WITNESS)}
+    assert invented and not invented & {suspect.entity for suspect in result.suspects()}
 
 
 def test_the_top_suspects_recover_types_removed_from_family(data):
@@ -138,7 +138,10 @@ def test_a_shape_keeps_its_name_and_says_which_part_failed():
         return {str(text): str(name) for name, text in written.subject_objects(rdflib.SH.message)}
 
     assert shapes(3) == shapes(20)
-    assert shapes(3)["Wife ⊑ ∃age.⊤"] == "PINNED"
+    assert (
+        shapes(3)["Wife ⊑ ∃age.⊤"]
+        == "http://example.org/fcakg#Axiom-8f2957258600da5e-12ea3531a3845966"
+    )
     assert not any("⊓" in text.partition("⊑")[2] for text in shapes(3))
 
 

@@ -48,7 +48,7 @@ class RoleStatistics:
         return [law for law in found if self.is_enough(law.support, law.misses)]
 
     def is_enough(self, support: int, misses: int) -> bool:
-        return support >= max(self.min_support, self.min_confidence * (support + misses))
+        return support >= self.min_support and support >= self.min_confidence * (support + misses)
 
     def exceptions(self, law: RoleLaw) -> tuple[Ids, Ids, Mask]:
         """The pairs that break a law, and which of them count under partial completeness."""

@@ -142,7 +142,9 @@ def irredundant(graph: Index, laws: Iterable[RoleLaw]) -> list[RoleLaw]:
 
     def plainness(law: RoleLaw) -> tuple[object, ...]:
         said = stated[law.head] if law.form == "domain" else 0
-        return -len(law.steps), -sum(way % 2 for way in law.steps), law.support, said, law
+        # A functional role is plainer than an inverse functional one.
+        inverses = sum(way % 2 != (law.form == "key") for way in law.steps)
+        return -len(law.steps), -inverses, law.support, said, law
 
     ordered = sorted(laws, key=plainness)
     for is_exact in (True, False):
