@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from fcakg.clustering.clusters import Cluster
-from fcakg.clustering.saved import digest
 from fcakg.core import bits, progress
 from fcakg.el import build
 from fcakg.el.syntax.english import English
 from fcakg.el.syntax.notation import Manchester
 from fcakg.el.tree import Tree
+from fcakg.output.digests import digest
 from fcakg.output.ontology import Ontology
 from fcakg.output.owl import DEFAULT_BASE, Annotations, OwlWriter, checked_base
 from fcakg.output.shacl import definition_shapes

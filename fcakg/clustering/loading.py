@@ -11,7 +11,7 @@ import numpy as np
 
 from fcakg.clustering.excerpt import from_excerpt, indices, texts
 from fcakg.clustering.result import Clustering
-from fcakg.clustering.saved import FORMAT, OPERATORS, VERSION
+from fcakg.clustering.saved import FORMAT, VERSION
 from fcakg.clustering.scope import Scope
 from fcakg.core import bits, files
 from fcakg.core.bits import Bits
@@ -24,6 +24,7 @@ from fcakg.el.tree import MAX_DEPTH, Role, Tree
 from fcakg.errors import FcakgError, InputError, LimitError, whole_number
 from fcakg.fca.lattice import Lattice, from_extents
 from fcakg.fca.lattice import build as build_lattice
+from fcakg.output.digests import OPERATORS
 
 _MOST_PACKED_BYTES = 4 << 30
 _OPS = {name: op for op, name in OPERATORS.items()}

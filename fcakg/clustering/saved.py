@@ -3,34 +3,20 @@
 import base64
 import json
 import zlib
-from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fcakg.clustering.excerpt import excerpt, vocabulary_entry
 from fcakg.core import bits, progress
-from fcakg.el.tree import Op, Tree, subtrees
+from fcakg.el.tree import Tree, subtrees
 from fcakg.fca.lattice import Lattice
+from fcakg.output.digests import OPERATORS
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering
 
 FORMAT, VERSION = "fcakg-clustering", 2
-#: What files call each operator. The IRIs of exported classes follow from these too.
-OPERATORS = {
-    Op.BOTTOM: "bottom",
-    Op.VALUE: "value",
-    Op.CLASS: "class",
-    Op.RANGE: "range",
-    Op.SOME: "some",
-    Op.AT_LEAST: "at_least",
-    Op.AT_MOST: "at_most",
-    Op.ONLY: "only",
-    Op.NOT: "not",
-    Op.OR: "or",
-    Op.AND: "and",
-}
 #: Past either number, clusters are written as packed bits and not one by one.
 _LISTED_CLUSTERS, _LISTED_MEMBERS = 5_000, 5_000_000
 _WORDS_AT_ONCE = 1 << 22
@@ -100,13 +86,3 @@ def _packed(lattice: Lattice, width: int) -> dict[str, Any]:
 
 def _entry(tree: Tree, number: dict[Tree, int]) -> list[Any]:
     return [OPERATORS[tree.op], tree.name, tree.detail, [number[part] for part in tree.parts]]
-
-
-def digest(definition: Tree) -> str:
-    """What exported names are made of: the same for the same tree, in every release."""
-    digests: dict[Tree, str] = {}
-    for tree in subtrees(definition):
-        parts = sorted(digests[part] for part in tree.parts)
-        content = repr((OPERATORS[tree.op].upper(), tree.name, tree.detail, parts))
-        digests[tree] = blake2b(content.encode(), digest_size=8).hexdigest()
-    return digests[definition]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import and_
 
-from fcakg.clustering.saved import digest
 from fcakg.core import bits, files, progress
 from fcakg.core.budget import Meter
 from fcakg.core.files import FilePath
@@ -27,6 +26,7 @@ from fcakg.mining.search import AxiomRequest
 from fcakg.mining.siblings import Pattern, SiblingPatterns, as_axiom, leads, sibling_patterns
 from fcakg.mining.summary import most_telling
 from fcakg.mining.suspects import Suspects
+from fcakg.output.digests import digest
 from fcakg.output.ontology import Ontology
 from fcakg.output.owl import DEFAULT_BASE, OwlWriter, checked_base
 from fcakg.output.shacl import Inclusion, inclusion_shapes

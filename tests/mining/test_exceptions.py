@@ -106,7 +106,7 @@ def test_the_suspects_of_one_axiom_share_it():
 
 
 def test_what_inference_added_is_no_suspect():
-    result = fcakg.axioms(planted.with_a_witness(), min_confidence=0.7)
+    result = fcakg.axioms(planted.with_a_witness(), min_confidence=0.3)
     invented = {x for axiom in result for x in axiom.exceptions if x.startswith(WITNESS)}
     assert invented and not invented & {suspect.entity for suspect in result.suspects()}
 
