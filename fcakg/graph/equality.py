@@ -21,7 +21,7 @@ Alias = tuple[str, str, str]
 
 
 def with_values_merged(table: TripleTable, roles: Mask) -> tuple[TripleTable, list[Alias]]:
-    """Of the spellings of one value, the shortest stands for all."""
+    """Of the spellings of one value, a word such as true, or else the shortest, stands for all."""
     valued = table.having(roles | table.named(OWL + "hasValue"))
     is_value = table.set_in(
         table.narrowed(valued, table.objects, table.typed_literals), table.objects
@@ -36,7 +36,8 @@ def with_values_merged(table: TripleTable, roles: Mask) -> tuple[TripleTable, li
         if at >= 0 and is_value[at]:
             group.insert(0, at)
         if len(group) > 1:
-            same[group] = min(group, key=lambda at: len(Literal.from_term(table.terms[at]).text))
+            texts = {at: Literal.from_term(table.terms[at]).text for at in group}
+            same[group] = min(group, key=lambda at: len(texts[at]) * (not texts[at].isalpha()))
             is_merged[group] = True
     if not is_merged.any():
         return table, []

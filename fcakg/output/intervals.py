@@ -1,6 +1,7 @@
 """A range as XSD intervals. A range spans datatypes, and an interval keeps to one."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from fcakg.core.bits import Ids
@@ -9,10 +10,13 @@ from fcakg.el.tree import Tree
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.index import Index
 from fcakg.graph.iris import XSD
-from fcakg.graph.literals import NUMBER, Literal
+from fcakg.graph.literals import NUMBER, UNORDERED, Literal, canonical
 
 #: What XSD, and SHACL after it, call each comparison.
 FACETS = {">=": "minInclusive", ">": "minExclusive", "<=": "maxInclusive", "<": "maxExclusive"}
+
+#: Typed literals other than plain integers and days, and with a year that Python has.
+_RESPELLED = re.compile(r'"(?![1-9]\d*".*integer>|-?\d{4,}-\d\d-\d\d"|(-\d+|0000|\d{5,})-).*>')
 
 
 class XsdInterval(NamedTuple):
@@ -28,6 +32,24 @@ def stated_literals(graph: Index, literals: Ids, role: str | None = None) -> lis
     return [
         it for term in terms for it in (graph.spellings(term, role) if term in merged else [term])
     ]
+
+
+def with_rdflib_spellings(terms: Iterable[str]) -> list[str]:
+    """Some terms, and how rdflib respells them. pySHACL reads data so, but shapes as written.
+
+    >>> [term[:5] for term in with_rdflib_spellings([Literal("1e0", XSD + "double").term])]
+    ['"1e0"', '"1.0"']
+    """
+    found = dict.fromkeys(terms)
+    for term in filter(_RESPELLED.fullmatch, list(found)):
+        import rdflib
+
+        literal = Literal.from_term(term)
+        if position(term)[0] != UNORDERED or literal.text in ("0", "1"):
+            text = str(rdflib.Literal(literal.text, datatype=literal.datatype, normalize=True))
+            if canonical(respelled := literal._replace(text=text).term) == canonical(term):
+                found[respelled] = None
+    return list(found)
 
 
 def intervals(bounds: tuple[Tree, ...], role: str, graph: Index) -> list[XsdInterval]:

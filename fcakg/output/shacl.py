@@ -23,7 +23,7 @@ from fcakg.graph.index import Index
 from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, RDFS, SUBCLASS, TYPE, XSD, as_iri
 from fcakg.graph.literals import NUMBER, STRING, Literal, is_literal
 from fcakg.graph.predicates import LANGUAGES
-from fcakg.output.intervals import FACETS, stated_literals
+from fcakg.output.intervals import FACETS, stated_literals, with_rdflib_spellings
 
 SH = "http://www.w3.org/ns/shacl#"
 _ENTITY = "<urn:fcakg:shape:entity>"
@@ -242,7 +242,7 @@ class _Writer:
         return _counted(path, side, tree.count, [*self._not_structural, *self.constraints(filler)])
 
     def _stated(self, value: Tree) -> list[str]:
-        return as_stated(self.graph.spellings(value.name), self.term)
+        return as_stated(with_rdflib_spellings(self.graph.spellings(value.name)), self.term)
 
     def _numbers(self, bound: Tree) -> list[Constraints]:
         """A branch for each datatype: validators do not agree that 0.3 equals 0.3e0."""

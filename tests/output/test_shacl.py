@@ -165,3 +165,13 @@ def test_a_blank_node_cannot_be_a_value():
     graph = index_from([("a", "r", "_:b")])
     with pytest.raises(fcakg.InputError, match="blank node"):
         definition_shapes([("urn:x", "", build.some(Role("r"), build.value("_:b")))], graph)
+
+
+@pytest.mark.parametrize(
+    "value", ["1.5e3", '"07"^^xsd:int', '"1"^^xsd:boolean', '"2001-05-06T00:00:00Z"^^xsd:dateTime']
+)
+def test_files_conform_though_the_validator_respells_values(tmp_path, value):
+    data, shapes = tmp_path / "data.ttl", tmp_path / "shapes.ttl"
+    data.write_text(f"{PREFIXES} :a a :A ; :v {value} . :b a :A ; :v {value} . :c a :C .")
+    fcakg.axioms(data, values=True).to_shacl(shapes)
+    assert ":v" in shapes.read_text() and violations(str(data), str(shapes)) == []

@@ -8,6 +8,7 @@ from fcakg.graph.literals import Literal
 from fcakg.mining.shapes.model import OURS, SH, Path, Shape, Test
 from fcakg.mining.shapes.paths import DataGraph
 from fcakg.mining.shapes.validation import Breach
+from fcakg.output.intervals import with_rdflib_spellings
 from fcakg.output.turtle import Turtle, blank, collection, described, string
 
 PREFIXES = {"sh": SH, "rdfs": RDFS, "fcakg": OURS}
@@ -81,7 +82,7 @@ def _test(test: Test, turtle: Turtle) -> list[str]:
             *[f"sh:flags {string(value[1])}"] * bool(value[1]),
         ]
     if kind == "in":
-        written = collection(as_stated(dict.fromkeys(value), turtle.term))
+        written = collection(as_stated(with_rdflib_spellings(value), turtle.term))
     elif isinstance(value, tuple):
         written = collection(map(string if kind == "languageIn" else inner, value))
     elif isinstance(value, Shape):
