@@ -1,6 +1,5 @@
 """`fcakg save`: read a graph once, and keep it as a store."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +7,7 @@ import typer
 
 from fcakg.cli.common import Json, Scheduler, flag, option, remark, say, say_json
 from fcakg.cli.graphs import LoadRequest, reads_later
+from fcakg.cli.language import chosen
 from fcakg.cli.protection import READS, WRITES
 from fcakg.errors import InputError
 
@@ -56,11 +56,11 @@ def _part(reading: LoadRequest, around: str, inverse: bool, scheduler: str | Non
     for name in ("infer", "classes", "columns"):
         if name in reading.options:
             raise InputError(f"--{name} needs the whole graph, so it does not go with --around")
-    is_list = around == "-" or (os.path.exists(around) and not Path(around).is_dir())  # noqa: PTH110
+    meant = chosen(around)
     with connected(scheduler) as client:
         graph = extract(
             *reading.sources,
-            around=read_lines(around) if is_list else around,
+            around=read_lines(meant) if isinstance(meant, Path) else meant or [],
             hops=reading.hops,
             inverse=inverse,
             client=client,

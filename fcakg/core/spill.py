@@ -144,4 +144,4 @@ def chosen(values: Array, mask: Mask) -> Array:
 
 def joined(parts: Sequence[Array], kind: DTypeLike) -> Array:
     """The parts, one after the other."""
-    return np.concatenate(parts, out=empty(sum(map(len, parts)), kind))
+    return np.concatenate([np.empty(0, kind), *parts], out=empty(sum(map(len, parts)), kind))

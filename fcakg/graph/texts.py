@@ -14,6 +14,8 @@ from fcakg.graph.terms import Strings, Terms, Texts
 
 _DC = "http://purl.org/dc/elements/1.1/"
 _DCTERMS = "http://purl.org/dc/terms/"
+#: The bytes of a closing quote and a tag that fit in one number.
+_SHORT_TAIL = 8
 
 #: The predicates that give labels and descriptions, the preferred ones first.
 LABELS = (
@@ -73,37 +75,40 @@ def best_texts(
     rows = rows.where(spill.looked_up(rivalled, rows.subjects))
     least = np.full(len(table.terms) * bool(len(rows.subjects)), np.iinfo(np.int64).max)
     for block in spill.blocks(len(rows.subjects)):
-        subjects, _, texts = (column[block] for column in rows.columns)
-        ranks = _language_ranks(table, texts, languages) * (len(favourites) + 1) + len(favourites)
-        for rank, predicate in enumerate(favourites):
-            ranks[rows.predicates[block] == table.find(predicate)] -= len(favourites) - rank
+        subjects, stating, texts = (column[block] for column in rows.columns)
+        ranks = np.full(len(texts), len(favourites))
+        for rank, predicate in enumerate(table.ids(favourites)):
+            ranks[stating == predicate] = rank
+        ranks += _language_ranks(table.terms, texts, languages) * (len(favourites) + 1)
         np.minimum.at(least, subjects, paired(ranks, texts))
         best[subjects] = ends(least[subjects])[1]
     # Wikidata describes a property at wd:P463 and uses it as wdt:P463.
-    roles = np.flatnonzero(table.under(WDT) & (best < 0))
-    items = table.ids([WD + role.removeprefix(WDT) for role in table.spelled(roles)])
-    best[roles[items >= 0]] = best[items[items >= 0]]
-    has_text = best >= 0
-    return Texts(table.terms.subset(has_text), _unquoted(table.terms, best[has_text]))
-
-
-def _language_ranks(table: TripleTable, literals: Ids, languages: Sequence[str]) -> Ids:
-    rank_of = cache(lambda tail: language_rank(tail[1:] if tail[:1] == "@" else "", languages))
-    tails = (term[term.rfind('"') + 1 :] for term in table.terms.each(literals))
-    return np.fromiter(map(rank_of, tails), np.int64, len(literals))
-
-
-def _unquoted(terms: Terms, literals: Ids) -> Strings:
-    """What stands between the first and the last quote of each."""
-
-    def closing_quotes(block: slice) -> Ids:
-        places = terms.offsets[literals[block] + 1] - 1
-        early = np.arange(len(places))
-        while len(early := early[terms.text[places[early]] != ord('"')]):
-            places[early] -= 1
-        return places
-
+    items = np.flatnonzero(table.under(WD + "P") & (best >= 0))
+    roles = table.ids([WDT + item.removeprefix(WD) for item in table.spelled(items)])
+    is_bare = (roles >= 0) & (best[roles] < 0)
+    best[roles[is_bare]] = best[items[is_bare]]
+    terms, literals = table.terms, best[best >= 0]
     starts = spill.filled(len(literals), np.int64, lambda block: terms.offsets[literals[block]] + 1)
-    return Strings.of_spans(
-        terms.text, starts, spill.filled(len(literals), np.int64, closing_quotes)
-    )
+    stops = spill.filled(len(literals), np.int64, lambda block: _closings(terms, literals[block]))
+    return Texts(terms.subset(best >= 0), Strings.of_spans(terms.text, starts, stops))
+
+
+def _language_ranks(terms: Terms, literals: Ids, languages: Sequence[str]) -> Ids:
+    """The literals that end in one short tag are ranked once, with its letters read as a number."""
+    quotes, stops = _closings(terms, literals), terms.offsets[literals + 1]
+    keys = np.zeros(len(literals), np.int64)
+    for places in (quotes + step for step in range(_SHORT_TAIL)):
+        keys = keys << 8 | terms.text.take(places, mode="clip") * (places < stops)
+    keys = np.where(stops - quotes <= _SHORT_TAIL, keys, np.arange(len(literals)))
+    _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+    rank_of = cache(lambda tail: language_rank(tail[1:] if tail[:1] == "@" else "", languages))
+    tails = (term[term.rfind('"') + 1 :] for term in terms.each(literals[firsts]))
+    return np.fromiter(map(rank_of, tails), np.int64, len(firsts))[which]
+
+
+def _closings(terms: Terms, literals: Ids) -> Ids:
+    """Where the last quote of each lies in the text."""
+    places, early = terms.offsets[literals + 1] - 1, np.arange(len(literals))
+    while len(early := early[terms.text[places[early]] != ord('"')]):
+        places[early] -= 1
+    return places

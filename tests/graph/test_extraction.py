@@ -31,6 +31,7 @@ _:pet <{TYPE}> <a:Dog> .
 <a:Dog> <{SUBCLASS}> <a:Animal> .
 <a:Cat> <{SUBCLASS}> <a:Animal> .
 <a:Animal> <{LABEL}> "animal" .
+<a:film> <{LABEL}> "medic" .
 <a:is> <{SUBPROPERTY}> <{TYPE}> .
 <a:below> <{SUBPROPERTY}> <{SUBCLASS}> .
 <a:feeds> <{SUBPROPERTY}> <a:keeps> .
@@ -90,9 +91,8 @@ def test_types_hierarchies_and_labels_come_along(pets, around):
     part = fcakg.extract(pets, around=around, hops=2)
     assert set(part.entities) == {"a:ann", "_:b0", "a:bob"}
     assert "a:Cat" not in part.classes
-    assert fcakg.instances(part, "medic and keeps some (animal and <a:likes> some <a:Human>)") == {
-        "a:ann"
-    }
+    keeper = "<a:Medic> and keeps some (animal and <a:likes> some <a:Human>)"
+    assert fcakg.instances(part, keeper) == {"a:ann"}
     assert part.names.show("a:bob") == "Bob"
 
 
@@ -125,7 +125,7 @@ def test_a_broken_line_has_its_number_in_the_file(dump, tmp_path):
     assert notes == ("broken.nt: skipped 2 broken lines, starting at line 2001",)
 
 
-def test_wikidata_json_lines(tmp_path):
+def test_wikidata_json_lines(tmp_path, monkeypatch):
     def snak(value):
         content = {"type": "wikibase-entityid", "value": {"id": value}}
         return {"snaktype": "value", "datavalue": content} if value else {"snaktype": "somevalue"}
@@ -148,6 +148,7 @@ def test_wikidata_json_lines(tmp_path):
         lines = ",\n".join(map(json.dumps, entities))
         (tmp_path / f"{name}.json.gz").write_bytes(gzip.compress(f"[\n{lines}\n]\n".encode()))
     expected = stored(fcakg.load(tmp_path / "near.json.gz"), tmp_path)
+    monkeypatch.setattr(scanning, "CHUNK_BYTES", 1)
     for around in ["Q12", "doctor", ["Q1"]]:
         part = fcakg.extract(tmp_path / "all.json.gz", around=around)
         assert stored(part, tmp_path) == expected

@@ -110,18 +110,26 @@ class Surroundings:
         if kind == "entity" or unsure:
             self._ask(self._ids(names), _LEFT if hops else _REACHED)
         self._read()
-        resolved = self._resolved(unsure, labels, kind)
-        seeds = self._ids([resolved.get(name, name) for name in names])
-        if kind == "entity":
-            return sorted_set(seeds)
-        classes = self._superclasses().reversed(len(self._pool.terms)).reach(seeds)
-        self._ask(classes, TYPING, _OBJECT)
+        meanings = self._meanings(unsure, labels, kind)
+        if kind == "class":
+            return self._instances(names[0], meanings.get(names[0], names))
+        return sorted_set(self._ids([_only(it, meanings.get(it, [it])) for it in names]))
+
+    def _instances(self, name: str, meanings: list[str]) -> Ids:
+        """Those of the one meaning of a name that has any; or else the entity of that name."""
+        ids = self._ids(meanings)
+        below = self._superclasses().reversed(len(self._pool.terms))
+        self._ask(below.reach(ids), TYPING, _OBJECT)
         self._read()
-        typed = self._with(TYPING)
-        members = sorted_set(typed[within(typed[:, _OBJECT], classes), _SUBJECT])
-        if not len(members):
-            self._others.notes.append(f"{around} has no instances, so it is taken as an entity")
-        return members if len(members) else seeds
+        typed, _, classes = self._with(TYPING).T
+        members = {
+            meaning: sorted_set(typed[within(classes, below.reach(ids[at : at + 1]))])
+            for at, meaning in enumerate(meanings)
+        }
+        if used := [meaning for meaning in meanings if len(members[meaning])]:
+            return members[_only(name, used)]
+        self._others.notes.append(f"{name} has no instances, so it is taken as an entity")
+        return self._ids([_only(name, meanings)])
 
     def explore(self, seeds: Ids, hops: int, inverse: bool) -> None:
         """Find the statements within some steps of the seeds, and what explains them."""
@@ -261,8 +269,8 @@ class Surroundings:
         self._ask(self._ids([*classes, *items]), NAMING)
         self._ask(self._ids(_own(roles)), NAMING | DECLARING)
 
-    def _resolved(self, names: list[str], labels: Ids, kind: Kind) -> dict[str, str]:
-        """What some labels stand for, or for a class its local name, if the hierarchy has it."""
+    def _meanings(self, names: list[str], labels: Ids, kind: Kind) -> dict[str, list[str]]:
+        """What some labels may stand for. A class of the hierarchy has its local name too."""
         if not names:
             return {}
         terms, rows = self._pool.terms, self._with(NAMING)
@@ -275,7 +283,13 @@ class Surroundings:
         for name in names:
             if not found.matches(name, kind):
                 raise UnknownNameError(f"no {kind} is labelled {name!r} in the dump; give its IRI")
-        return {name: found.resolve(name, kind) for name in names}
+        return {name: found.matches(name, kind) for name in names}
+
+
+def _only(name: str, meanings: list[str]) -> str:
+    if len(meanings) > 1:
+        raise UnknownNameError(f"{name!r} is ambiguous; write one of {abridged(meanings, 5)}")
+    return meanings[0]
 
 
 def _own(terms: Iterable[str]) -> list[str]:

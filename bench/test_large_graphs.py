@@ -1,0 +1,118 @@
+"""Large graphs: building a store, jobs on it, and extracting from a dump.
+
+The dump of 100 million triples takes 10 GB of disk, and its store 2.4 GB.
+"""
+
+import filecmp
+import os
+import signal
+import threading
+import time
+from functools import cache, partial
+
+import pytest
+
+import fcakg
+from bench import generate
+from bench.processes import python, whole_process
+from bench.test_dask import one_and_two_workers
+
+pytestmark = pytest.mark.large
+
+TEN, HUNDRED = 10_000_000, 100_000_000
+OXIGRAPH = """
+import sys, pyoxigraph
+store = pyoxigraph.Store(sys.argv[2])
+store.bulk_load(path=sys.argv[1], format=pyoxigraph.RdfFormat.N_TRIPLES, lenient=True)
+"""
+
+
+@pytest.fixture(scope="module")
+def dump(tmp_path_factory):
+    """The generated N-Triples of a size, written once."""
+    folder = tmp_path_factory.mktemp("dumps")
+
+    @cache
+    def written(size):
+        python("-m", "bench.generate", size, folder / f"{size}.nt")
+        return folder / f"{size}.nt"
+
+    yield written
+    for file in folder.iterdir():
+        file.unlink()
+
+
+@pytest.fixture(scope="module")
+def store(dump):
+    python(
+        "-m", "fcakg", "save", dump(HUNDRED), "--to", path := dump(HUNDRED).with_suffix(".fcakg")
+    )
+    return path
+
+
+def entities(size, count):
+    """Entities of a generated graph, evenly spread."""
+    total = size // generate.STATEMENTS_OF_AN_ENTITY
+    numbers = range(7, total, total // count)
+    return [f"{generate.NAMESPACE}entity{number:0{len(str(total))}}" for number in numbers]
+
+
+def listed(folder, names):
+    (path := folder / "entities.txt").write_text("\n".join(names))
+    return path
+
+
+def command(benchmark, *arguments, rounds=1):
+    return whole_process(benchmark, "-m", "fcakg", *arguments, rounds=rounds, warmup=rounds > 1)
+
+
+def test_saving_beside_oxigraph(benchmark, dump, tmp_path):
+    command(benchmark, "save", dump(TEN), "--to", tmp_path / "graph.fcakg", rounds=3)
+    start = time.perf_counter()
+    _, megabytes = python("-c", OXIGRAPH, dump(TEN), tmp_path / "oxigraph")
+    benchmark.extra_info["oxigraph"] = {"seconds": time.perf_counter() - start, "mb": megabytes}
+
+
+@pytest.mark.parametrize("memory", [[], ["--memory", "2GB"]], ids=["in memory", "in 2GB"])
+def test_saving_a_hundred_million(benchmark, dump, store, memory):
+    command(benchmark, "save", dump(HUNDRED), "--to", again := store.with_stem("again"), *memory)
+    assert filecmp.cmp(store, again, shallow=False)
+
+
+@pytest.mark.parametrize("job", ["profile", "discover"])
+def test_a_job_on_the_whole_store(benchmark, store, job):
+    command(benchmark, job, store)
+
+
+def test_clustering_thirty_entities_of_the_store(benchmark, store, tmp_path):
+    objects = listed(tmp_path, entities(HUNDRED, 30))
+    command(benchmark, "cluster", store, "--objects", objects, "--depth", 2)
+
+
+def test_extracting(benchmark, dump, tmp_path):
+    around = "--around", listed(tmp_path, entities(HUNDRED, 10_000)), "--hops", 2
+    command(benchmark, "save", dump(HUNDRED), *around, "--to", tmp_path / "part.fcakg")
+
+
+def extraction(dump, size, client):
+    return repr(fcakg.extract(dump(size), around=entities(size, 10_000), hops=2, client=client))
+
+
+def test_extracting_on_two_workers(benchmark, dump):
+    dump(HUNDRED)
+    warm_up, job = (partial(extraction, dump, size) for size in (1_000_000, HUNDRED))
+    first, second = one_and_two_workers(benchmark, warm_up, job)
+    assert first == second
+
+
+def test_extracting_while_a_worker_is_killed(benchmark, dump):
+    distributed, expected = pytest.importorskip("distributed"), extraction(dump, HUNDRED, None)
+    options = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
+    with (
+        distributed.LocalCluster(n_workers=2, **options) as cluster,
+        cluster.get_client() as client,
+    ):
+        victim = min(client.run(os.getpid).values())
+        threading.Timer(8, os.kill, (victim, signal.SIGKILL)).start()
+        assert benchmark.pedantic(extraction, (dump, HUNDRED, client)) == expected
+        assert victim not in client.run(os.getpid).values()
