@@ -6,7 +6,8 @@ EU := examples/wikidata_eu
 
 demo: .venv/installed
 	mkdir -p out
-	$(BIN)/fcakg cluster $(EU)/eu.ttl --objects $(EU)/members.txt --values --svg out/eu.svg --owl out/eu.owl
+	$(BIN)/fcakg discover $(EU)/eu.ttl --html out/eu.html
+	$(BIN)/fcakg cluster $(EU)/eu.ttl --depth 2 --objects $(EU)/members.txt --values --svg out/eu.svg --owl out/eu.owl
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --dist loadfile

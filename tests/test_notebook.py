@@ -11,6 +11,7 @@ nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbfor
 PICTURE, TABLE = ("image/svg+xml", "<svg"), ("text/html", "<table")
 #: For the last line of a cell, how its value shows.
 SHOWN = {
+    "fcakg.discover(graph, k=10)": ("text/html", "Groups in"),
     "result": PICTURE,
     "baltic": TABLE,
     'lattice.attribute_concept("flies")': TABLE,

@@ -1,14 +1,18 @@
 """`fcakg describe`: what some entities have in common."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fcakg.cli.common import Effort, Json, Top, note, say, say_json, say_table
+from fcakg.cli.common import Effort, Json, Top, option, say, say_json
 from fcakg.cli.graphs import reads_graph_first
-from fcakg.cli.language import Depth, Inverse, Objects, Ranges, Roles, Values, chosen
+from fcakg.cli.language import Depth, Inverse, Objects, Ranges, Roles, Syntax, Values, chosen
+from fcakg.cli.protection import READS
+from fcakg.errors import UnknownNameError
 
 if TYPE_CHECKING:
+    from fcakg.el.queries import Entities
     from fcakg.graph.model import Graph
 
 
@@ -16,7 +20,12 @@ if TYPE_CHECKING:
 def command(
     graph: "Graph",
     entities: Annotated[
-        list[str], typer.Argument(metavar="ENTITY...", help="Labels, prefixed names or IRIs.")
+        list[str],
+        typer.Argument(
+            metavar="ENTITY...",
+            help="Labels, prefixed names or IRIs; or one class, expression or file.",
+        ),
+        READS,
     ],
     depth: Depth = 2,
     objects: Objects = None,
@@ -25,38 +34,54 @@ def command(
     inverse: Inverse = False,
     ranges: Ranges = 0,
     effort: Effort = 1,
+    against: Annotated[
+        list[str] | None,
+        option("ENTITY", "Contrast with this entity, class, expression or file; repeatable."),
+        READS,
+    ] = None,
     top: Top = 12,
+    syntax: Syntax = "dl",
     json: Json = False,
 ) -> None:
     """Tell what some entities have in common, and who else fits."""
-    from fcakg.clustering.clusters import listing
     from fcakg.clustering.commonality import describe
-    from fcakg.errors import whole_number
 
-    top, among = whole_number("top", top, 1), chosen(objects)
-    found = describe(graph, entities, depth, among, roles, values, inverse, ranges, effort)
-    if json:
-        say_json(
-            {
-                "entities": sorted(found.entities),
-                "others": sorted(found.others),
-                "description": str(found.description),
-                "manchester": found.description.manchester(),
-                "english": found.description.english(),
-                "shared": [{"fact": str(fact), "holds_for": count} for fact, count in found.shared],
-            }
-        )
+    language = roles, values, inverse, ranges
+    given, rivals = _group(entities, graph), _group(against, graph) if against else None
+    found = describe(graph, given, depth, chosen(objects), *language, effort, rivals)
+    if not json:
+        say(found.outline(top, syntax))
         return
-    others = sorted(map(graph.names.show, found.others))
-    say(f"Entities:     {', '.join(sorted(map(graph.names.show, found.entities)))}")
-    say(f"Description:  {found.description}")
-    say(f"In English:   {found.description.english()}")
-    fitting = f"{len(others):,}: {listing(others[: 2 * top], len(others))}" if others else "nobody"
-    say(f"Also fitting: {fitting}")
-    if found.shared:
-        say()
-        say_table(["holds for", "in common"], [(n, fact) for fact, n in found.shared[:top]])
-    if depth and not values:
-        named = describe(graph, entities, 1, among, roles, True, inverse).shared
-        if new := [str(fact) for fact, _ in named if fact not in dict(found.shared)]:
-            note(f"Try --values: they also share {' and '.join(new[:2])}.")
+    say_json(
+        {
+            "entities": sorted(found.entities),
+            "others": sorted(found.others),
+            "name": found.name,
+            "is_new": found.is_new,
+            "description": str(found.description),
+            "manchester": found.description.manchester(),
+            "english": found.description.english(),
+            "shared": found.records(),
+            "typical": [{"fact": str(fact), "share": share} for fact, share in found.typical],
+            "contrast": [{"fact": str(f), "these": a, "those": b} for f, a, b in found.contrast],
+        }
+    )
+
+
+def _group(arguments: list[str], graph: "Graph") -> "Entities":
+    """Entities. One argument may also be a file, a class or an expression."""
+    from fcakg.el.expression import Expression
+    from fcakg.el.queries import selection
+    from fcakg.graph.sources import index_of
+
+    held, [first, *rest] = index_of(graph), arguments
+    if rest or held.names.matches(first, "entity"):
+        return arguments
+    try:
+        found = selection(held, chosen(first))
+    except UnknownNameError:
+        # A misspelt entity is likelier than a misspelt class.
+        if " " not in first and not isinstance(chosen(first), Path):
+            return arguments
+        raise
+    return found if isinstance(found, Expression) else list(found or ())

@@ -2,7 +2,7 @@
 
 import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from fcakg.cli.common import (
     Base,
@@ -19,17 +19,14 @@ from fcakg.cli.common import (
     say,
     say_json,
 )
-from fcakg.cli.graphs import reads_graph
+from fcakg.cli.graphs import LoadRequest, reads_later
 from fcakg.cli.language import Objects, Syntax, chosen
 from fcakg.cli.protection import READS, WRITES
 
-if TYPE_CHECKING:
-    from fcakg.graph.model import Graph
 
-
-@reads_graph
+@reads_later
 def command(
-    graph: "Graph",
+    reading: LoadRequest,
     top: Top = 20,
     objects: Objects = None,
     schema: Annotated[
@@ -40,7 +37,13 @@ def command(
     picture: Picture = None,
     html: Html = None,
     csv: Annotated[Path | None, option("FILE", "Write a table for review."), WRITES] = None,
+    review: Annotated[
+        Path | None,
+        option("FILE", "Keep the rows that this table accepts, under its names."),
+        READS,
+    ] = None,
     owl: Annotated[Path | None, option("FILE", "Write the new classes as OWL."), WRITES] = None,
+    robot: Annotated[Path | None, option("FILE", "Write them as a ROBOT template."), WRITES] = None,
     members: Annotated[bool, flag("--members", "Put the members in the OWL.")] = False,
     base: Base = None,
     shacl: Shacl = None,
@@ -52,27 +55,35 @@ def command(
     """Tell the main kinds of thing in a graph, and the groups that no class states."""
     from fcakg.clustering.discovery.pipeline import discover
     from fcakg.drawing.diagram import format_of
+    from fcakg.graph.loading import NO_DATA
+    from fcakg.graph.sources import load
 
     if picture:
         format_of(picture)
+    graph = load(*reading.sources, *schema or (), **reading.options)
+    remark(text for text in graph.notes if text != NO_DATA)
     result = discover(graph, top, chosen(objects), schema=schema or None)
+    if review:
+        result = result.reviewed(review)
     if json:
         say_json({"status": result.status, "notes": result.notes, "clusters": result.records()})
     else:
-        say(result.outline(top, shutil.get_terminal_size((110, 0)).columns, syntax))
+        say(result.outline(len(result), shutil.get_terminal_size((110, 0)).columns, syntax))
         remark(result.notes)
     if svg:
         result.to_svg(svg, syntax=syntax)
     if picture:
         result.diagram(syntax=syntax).save(picture)
     if html:
-        result.to_html(html, k=top)
+        result.to_html(html, k=len(result))
     if csv:
         result.to_csv(csv)
     if owl:
         ontology = result.ontology(members, base)
         ontology.deliver(owl)
         note(f"{owl}: {ontology.profile}")
+    if robot:
+        result.to_robot(robot, base=base)
     if shacl:
         result.to_shacl(shacl, base=base)
     if save:

@@ -19,7 +19,7 @@ from fcakg.fca.stability import stability
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering
 
-_TYPICAL, _SHORTEST_CUT = 3, 12
+_SHORTEST_CUT = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,20 +91,17 @@ class Cluster:
         """What else is unusually common among the members, each with its share of them."""
         scope = self._scope
         among = self._home._extent if scope is self._home._scope else bits.full(scope.width)
+        above = self.parents[-1:] if self.clustering._kinds is not None and self.index else []
+        parent = next(((larger._extent, larger.description.tree) for larger in above), None)
         facts = portrait.typical(
-            scope, self._extent, among, self.description.tree, _TYPICAL, self._is_kind
+            scope, self._extent, among, self.description.tree, self._is_kind, parent
         )
         return tuple((scope.expression(fact), share) for fact, share in facts)
 
     @cached_property
     def is_new(self) -> bool:
         """Whether no stated class has just these members. Neither the top nor ⊥ is new."""
-        scope = self._scope
-        if not 0 < self.size < scope.width:
-            return False
-        around = portrait.classes_around(scope.graph, scope.entities(self._extent))
-        sizes = (bits.count(scope.extent(scope.evaluator.mask_of(ids))) for _, ids in around)
-        return self.size not in sizes
+        return 0 < self.size < self._scope.width and portrait.is_new(self._scope, self._extent)
 
     @property
     def _is_kind(self) -> bool:
@@ -120,7 +117,10 @@ class Cluster:
         result = self.clustering
         if result._kinds and self._scope.width == result._scope.width and not self._is_kind:
             for kind in result[::-1]:
-                if kind._is_kind and bits.count(kind._extent & self._extent) >= 0.75 * self.size:
+                if (
+                    kind._is_kind
+                    and bits.count(kind._extent & self._extent) >= portrait.AT_HOME * self.size
+                ):
                     return kind
         return result[0]
 

@@ -1,16 +1,19 @@
-"""A clustering for other tools: OWL classes and SHACL shapes."""
+"""A clustering for other tools: OWL classes, a ROBOT template and SHACL shapes."""
 
 from typing import TYPE_CHECKING
 
 from fcakg.clustering.clusters import Cluster
+from fcakg.clustering.proposals import proposals
 from fcakg.core import bits, progress
+from fcakg.core.files import FilePath
 from fcakg.el import build
 from fcakg.el.syntax.english import English
 from fcakg.el.syntax.notation import Manchester
-from fcakg.el.tree import Tree
+from fcakg.el.tree import Op, Tree
 from fcakg.output.digests import digest
 from fcakg.output.ontology import Ontology
 from fcakg.output.owl import DEFAULT_BASE, Annotations, OwlWriter, checked_base
+from fcakg.output.robot import TemplateRow, robot_template
 from fcakg.output.shacl import definition_shapes
 
 if TYPE_CHECKING:
@@ -22,6 +25,8 @@ def ontology(result: "Clustering", members: bool, base: str | None) -> Ontology:
 
     The empty cluster is `owl:Nothing`. Named, it would be reported as an unsatisfiable class.
     """
+    if result._kinds is not None:
+        return _proposed(result, members, base)
     scope = result._scope
     written = OwlWriter(result._scope.graph, _comment(result), base or DEFAULT_BASE)
     english, manchester = English(result._scope.graph.names), Manchester(result._scope.graph.names)
@@ -43,6 +48,30 @@ def ontology(result: "Clustering", members: bool, base: str | None) -> Ontology:
         if members:
             written.add_members(classes[-1], sorted(found.members))
     return written.ontology()
+
+
+def _proposed(result: "Clustering", members: bool, base: str | None) -> Ontology:
+    graph = result._scope.graph
+    written = OwlWriter(graph, "Classes proposed by fcakg.", base or DEFAULT_BASE)
+    for found, name, definition, parents, comment in proposals(result, written.base):
+        own = written.define(name, definition, found.name, {"comment": comment, "size": found.size})
+        for parent in parents:
+            written.include(own, parent)
+        if members and graph.vocabulary.inference == "classes":
+            for member in found.extent:
+                written.include(build.named(member), own)
+        elif members:
+            written.add_members(own, found.extent)
+    return written.ontology(graph.vocabulary.ontologies)
+
+
+def template(result: "Clustering", path: FilePath | None, base: str | None) -> str | None:
+    """The new classes for ROBOT, each under the user's own."""
+    space, rows = checked_base(base or DEFAULT_BASE), []
+    for found, name, definition, _, comment in proposals(result, space):
+        own = tuple(part for part in definition.conjuncts if part.op is Op.CLASS)
+        rows.append(TemplateRow(space + name, found.name, definition, own, comment))
+    return robot_template(rows, result._scope.graph, path)
 
 
 def shapes(result: "Clustering", base: str | None) -> str:

@@ -55,7 +55,25 @@ def name(conjuncts: Iterable[Tree], names: Names) -> str:
     for roles, end in (path_of(part) for part in parts if part.depth):
         facts.setdefault(roles, []).append(end)
     rest = ", ".join(_qualifier(roles, ends, names) for roles, ends in facts.items())
-    return ": ".join(filter(None, [heads, rest])) or "everything"
+    if not (heads and rest):
+        return heads or rest or "everything"
+    roles, ends = next(iter(facts.items()))
+    return f"{heads}{_connective(roles, ends, rest, names)} {rest}"
+
+
+def _connective(roles: tuple[Role, ...], ends: list[Tree], rest: str, names: Names) -> str:
+    """What stands between a class and its first fact: "VAV fed by", "airport with runways"."""
+    label = route(roles, names, ends[0])
+    if rest.startswith(f"with {label}"):
+        return ""
+    if not rest.startswith(label) or " › " in label:
+        return ":"
+    form, verb = reading(names.plain(roles[0].iri))
+    if form is Form.RELATION:
+        return ":"
+    if roles[0].inverse or verb.startswith(("is ", "was ")):
+        return ""
+    return " that" if form is Form.VERB and label == verb else " with"
 
 
 def brief(fact: Tree, names: Names) -> str:
@@ -67,7 +85,13 @@ def brief(fact: Tree, names: Names) -> str:
         return re.sub("^is ", "", English(names).clause(fact))
     if end is TOP or (len(roles) == 1 and roles[0].inverse):
         return _qualifier(roles, [end], names)
-    return f"{route(roles, names, end)}: {_end(end, names)}"
+    return f"{spoken(roles, names, end)}: {_end(end, names)}"
+
+
+def spoken(roles: Sequence[Role], names: Names, end: Tree = TOP) -> str:
+    """A route that follows its subject, and so keeps the "has" of a single role."""
+    has = len(roles) == 1 and role_words(names.plain(roles[0].iri)).startswith("has ")
+    return "has " * (has and not roles[0].inverse) + route(roles, names, end)
 
 
 def route(roles: Sequence[Role], names: Names, end: Tree = TOP) -> str:

@@ -16,10 +16,12 @@ from fcakg.graph.iris import BLANK
 from fcakg.graph.names import Names
 
 #: A typical fact holds for at least this share of the members.
-_LEAST_SHARE, _LEAST_SALIENCE = 0.3, 0.12
+_LEAST_SHARE, _LEAST_SALIENCE, _EVIDENCE = 0.3, 0.12, 2.5
 #: What is left of a fact's salience if it names no value.
 _VAGUE = 0.5
-_WEIGHED, _WELL_KNOWN = 80, 200
+#: A group belongs to a kind that holds this share of it.
+AT_HOME = 0.75
+_TYPICAL, _WEIGHED, _WELL_KNOWN = 3, 80, 200
 
 
 def salience(shares: Numbers, usual: Numbers) -> Numbers:
@@ -28,8 +30,20 @@ def salience(shares: Numbers, usual: Numbers) -> Numbers:
     return np.round(gain * shares**0.5 * (shares >= _LEAST_SHARE) * (shares > usual + 0.1), 9)
 
 
+def evidence(shares: Numbers, usual: Numbers, size: int) -> Numbers:
+    """Minus the logarithm of the chance that a random group of this size has such high shares."""
+    ours, theirs = shares.clip(1e-9, 1 - 1e-9), usual.clip(1e-9, 1 - 1e-9)
+    apart = ours * np.log(ours / theirs) + (1 - ours) * np.log((1 - ours) / (1 - theirs))
+    return np.asarray(np.round(size * apart * (shares > usual), 6))
+
+
 def typical(
-    scope: Scope, extent: Bits, among: Bits, description: Tree, count: int, is_kind: bool
+    scope: Scope,
+    extent: Bits,
+    among: Bits,
+    description: Tree,
+    is_kind: bool = False,
+    parent: tuple[Bits, Tree] | None = None,
 ) -> list[tuple[Tree, float]]:
     """The facts that most set the members apart from a larger set, each with its share.
 
@@ -37,7 +51,13 @@ def typical(
     """
     names, columns = scope.readable, scope.level.columns
     shares = bits.count(columns & extent) / max(1, bits.count(extent))
-    scores = salience(shares, bits.count(columns & among) / max(1, bits.count(among)))
+    usual = bits.count(columns & among) / max(1, bits.count(among))
+    if parent is not None:
+        # What a larger group has already is no news, apart from being in that group.
+        inherited = bits.count(columns & parent[0]) / bits.count(parent[0])
+        inherited[[recipe in parent[1].conjuncts for recipe in scope.level.recipes]] = 0
+        usual = np.maximum(usual, inherited)
+    scores = salience(shares, usual) * (evidence(shares, usual, bits.count(extent)) > _EVIDENCE)
     scores *= 3 / np.maximum(scope.level.costs, 3)
     trees = {at: scope.level.tree(at) for at in best(scores, _WEIGHED).tolist()}
     for at, fact in trees.items():
@@ -49,13 +69,35 @@ def typical(
         scores[at] *= not is_kind or not roles or (is_fixed and not is_vague)
     found: list[int] = []
     for at in sorted(trees, key=lambda at: -scores[at]):
-        if len(found) == count or scores[at] < _LEAST_SALIENCE:
+        if len(found) == _TYPICAL or scores[at] < _LEAST_SALIENCE:
             break
         is_told = any(_is_about(trees[at], trees[other], names) for other in found)
         related = (part for part in description.conjuncts if _is_about(trees[at], part, names))
         if not is_told and all(_adds_to(trees[at], shares[at], part, names) for part in related):
             found.append(at)
     return [(trees[at], float(shares[at])) for at in sorted(found, key=lambda at: -shares[at])]
+
+
+def differences(scope: Scope, extent: Bits, count: int) -> list[tuple[Tree, float, float]]:
+    """The facts whose shares differ most between some objects and the rest, with both shares."""
+    sides = extent, bits.full(scope.width) & ~extent
+    ours, theirs = (bits.count(scope.level.columns & s) / max(1, bits.count(s)) for s in sides)
+    gaps = np.round(np.abs(ours - theirs), 6)
+    found: list[tuple[Tree, float, float]] = []
+    for at in best((gaps >= 0.12) * gaps / np.maximum(scope.level.costs, 3), len(gaps)).tolist():
+        fact, side = scope.level.tree(at), ours[at] > theirs[at]
+        same_side = (other for other, one, two in found if (one > two) == side)
+        if len(found) < count and not any(_is_about(fact, it, scope.readable) for it in same_side):
+            found.append((fact, float(ours[at]), float(theirs[at])))
+    return sorted(found, key=lambda row: row[2] - row[1])
+
+
+def is_new(scope: Scope, extent: Bits) -> bool:
+    """Whether no stated class has just these objects."""
+    around = classes_around(scope.graph, scope.entities(extent))
+    return not any(
+        (scope.extent(scope.evaluator.mask_of(ids)) == extent).all() for _, ids in around
+    )
 
 
 def _adds_to(fact: Tree, share: float, defining: Tree, names: Names) -> bool:
@@ -92,7 +134,10 @@ def examples(scope: Scope, extent: Bits, count: int) -> list[str]:
     # A hub is well known for much that the rest lack, so lesser members stand beside the hubs.
     known = np.append(known[:_WELL_KNOWN], known[_WELL_KNOWN:][:: 1 + len(known) // _WELL_KNOWN])
     known = known if count <= len(known) else scope.ranking[inside[scope.ranking]][:count]
-    rarity = np.log(1.1 * scope.width / np.maximum(scope.supports, 1))
+    if graph.vocabulary.inference == "classes":
+        known = _topmost(graph, level.nodes, scope.ranking[inside[scope.ranking]], count)
+        return graph.entities.take(level.nodes[known])
+    rarity = np.log(1.1 * max(1, scope.width) / np.maximum(scope.supports, 1))
     rows = bits.unpack(level.rows[known], len(level.columns)) * rarity
     rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
     alike = (rows * rows.sum(axis=0)).sum(axis=1)
@@ -100,8 +145,16 @@ def examples(scope: Scope, extent: Bits, count: int) -> list[str]:
     fame = np.log(2 + graph.degrees(nodes) + graph.degrees(nodes, inverse=True))
     scores = np.round(fame * (alike / max(alike.max(initial=0), 1e-9)) ** 2, 6)
     terms = graph.entities.take(nodes[np.argsort(-scores, kind="stable")])
-    terms.sort(key=lambda term: (graph.labels.get(term) is None, term.startswith(BLANK)))
+    terms.sort(key=lambda term: (term.startswith(BLANK), graph.labels.get(term) is None))
     return terms[:count]
+
+
+def _topmost(graph: Index, objects: Ids, members: Ids, count: int) -> Ids:
+    """Of some classes, first those that have no parent among them."""
+    classes = graph.class_of[objects[members]]
+    which, parents = graph.superclasses.gather(classes)
+    is_below = np.bincount(which[np.isin(parents, classes)], minlength=len(members)) > 0
+    return members[np.argsort(is_below, kind="stable")[:count]]
 
 
 def likeness(graph: Index, members: Ids) -> str | None:

@@ -1,5 +1,6 @@
 """What `discover` found, as text: the kinds and their links, then the groups in each."""
 
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
@@ -93,7 +94,9 @@ def fresh_examples(found: Cluster, shown: Counter[str]) -> list[str]:
     """Names that have not been shown yet come first, or a few hubs would stand everywhere."""
     terms = portrait.examples(found._scope, found._extent, 3 * _EXAMPLES)
     names = list(dict.fromkeys(map(found._scope.readable.show, terms)))
-    names = sorted(names, key=shown.__getitem__)[:_EXAMPLES]
+    if found._scope.graph.vocabulary.inference != "classes":
+        names.sort(key=shown.__getitem__)
+    del names[_EXAMPLES:]
     shown.update(names)
     return names
 
@@ -102,7 +105,8 @@ def report(result: "Clustering", width: int, syntax: str) -> str:
     printer, lines = _Printer(result, max(width, 40), syntax), [result.status]
     for title, entries in chapters(result):
         lines += ["", title, *(line for entry in entries for line in printer.entry(*entry))]
-        lines += printer.other_classes() if entries[0].cluster._is_kind else []
+        is_typed = result._scope.graph.vocabulary.inference != "classes"
+        lines += printer.other_classes() if entries[0].cluster._is_kind and is_typed else []
     return "\n".join(lines)
 
 
@@ -110,6 +114,8 @@ class _Printer:
     def __init__(self, result: "Clustering", width: int, syntax: str) -> None:
         self.result, self.width, self.syntax = result, width, syntax
         self.names, self.digits = result._scope.readable, len(f"{result[0].size:,}")
+        of_classes = result._scope.graph.vocabulary.inference == "classes"
+        self.examples = "subclasses: " if of_classes else "such as: "
         self.shown: Counter[str] = Counter()
 
     def entry(self, found: Cluster, depth: int, heading: str) -> Iterator[str]:
@@ -118,7 +124,13 @@ class _Printer:
         if self.syntax != "english":
             heading += f" — {found.description.write(self.syntax, brief=True)}"
         elif tree.op is not Op.CLASS or heading != naming.name([tree], self.names):
-            heading += f" — {English(self.names).write(tree)}"
+            said = English(self.names).write(tree)
+            is_brief = any(
+                naming.is_sorting(naming.path_of(part)[0], self.names) for part in tree.conjuncts
+            )
+            # A name that the description only repeats is not worth printing twice.
+            is_echo = not is_brief and _gist(said).endswith(_gist(heading))
+            heading = said if is_echo and tree not in self.result._names else f"{heading} — {said}"
         yield from self._wrapped(heading, start)
         if found._is_kind:
             for link in links(found, [kind for kind in self.result if kind._is_kind])[:_LINKS]:
@@ -126,9 +138,9 @@ class _Printer:
         if typical := found.typical:
             said = "; ".join(f"{percent(share)} {self._fact(fact)}" for fact, share in typical)
             yield from self._wrapped(f"typical: {said}", margin)
-        room = self.width - len(margin) - len("such as: ")
+        room = self.width - len(margin) - len(self.examples)
         if said := fitting(fresh_examples(found, self.shown), found.size, room):
-            yield f"{margin}such as: {said}"
+            yield f"{margin}{self.examples}{said}"
 
     def other_classes(self) -> list[str]:
         """One line for the stated classes of the objects that are of none of the kinds."""
@@ -154,6 +166,10 @@ class _Printer:
         return textwrap.wrap(
             text, self.width, initial_indent=start, subsequent_indent=rest, break_on_hyphens=False
         )
+
+
+def _gist(text: str) -> str:
+    return " ".join(re.sub(r'\b(an?|that|is|has|with|than)\b|[:"]', "", text).split())
 
 
 def percent(share: float) -> str:
@@ -209,7 +225,7 @@ def _link(kind: Cluster, roles: tuple[Role, ...], kinds: list[Cluster]) -> Link 
     share = bits.count(scope.extent(scope.evaluator.mask(fact)) & kind._extent) / kind.size
     is_common = labels and share >= _LINKED
     return (
-        Link(naming.route(roles, scope.readable), labels, named, float(share))
+        Link(naming.spoken(roles, scope.readable), labels, named, float(share))
         if is_common
         else None
     )

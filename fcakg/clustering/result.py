@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from fcakg.clustering import page, picture, report, saved, views
+from fcakg.clustering import page, picture, proposals, report, saved, views
 from fcakg.clustering.advice import lacks
 from fcakg.clustering.clusters import Cluster
 from fcakg.clustering.scope import Scope
@@ -34,6 +34,10 @@ if TYPE_CHECKING:
     from fcakg.output.ontology import Ontology
 
 _CLUSTERS_AT_ONCE = 256
+_COLUMNS = (
+    *("cluster", "size", "description", "manchester", "english"),
+    *("parents", "members", "exact", "tolerance"),
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,10 +68,6 @@ class Clustering(Drawable, Listing[Cluster]):
     _summaries: dict[int, "Clustering"] = field(default_factory=dict, init=False)
 
     _separator = " | "
-    _columns = (
-        *("cluster", "size", "description", "manchester", "english"),
-        *("parents", "members", "exact", "tolerance"),
-    )
 
     @classmethod
     def _of(cls, scope: Scope, lattice: Lattice) -> Self:
@@ -77,13 +77,14 @@ class Clustering(Drawable, Listing[Cluster]):
 
     @classmethod
     def _discovered(
-        cls, scope: Scope, kinds: list[Tree], groups: list[Tree], notes: tuple[str, ...]
+        cls, scope: Scope, trees: list[Tree], kinds: list[Tree], notes: tuple[str, ...]
     ) -> "Clustering":
+        """The top, and the clusters with these descriptions."""
         top = Lattice.of_extents(scope.context, bits.full(scope.width)[None])
-        described = ((scope.extent(scope.evaluator.mask(tree)), tree) for tree in kinds + groups)
-        found = cls(
-            scope, top, 1, 0, 1, notes=notes + lacks(scope.graph, scope.width), _kinds=tuple(kinds)
-        )._selection(described)
+        notes += lacks(scope.graph, scope.width)
+        found = cls(scope, top, 1, 0, 1, notes=notes, _kinds=tuple(kinds))._selection(
+            (scope.extent(scope.evaluator.mask(tree)), tree) for tree in trees
+        )
         return replace(found, total=len(found))
 
     @property
@@ -173,6 +174,32 @@ class Clustering(Drawable, Listing[Cluster]):
                 self._summaries[k] = self._selection(islice(self._telling(k), k - 1))
         return self._summaries[k]
 
+    def reviewed(self, path: FilePath) -> "Clustering":
+        """The rows that are accepted in a review table, which `discover(...).to_csv` wrote.
+
+        Args:
+            path: The table, with "yes" in the column `accept`. Its `name` and `manchester` count.
+
+        Returns:
+            A clustering of those rows under those names, with all the exports.
+
+        >>> import fcakg
+        >>> with open("review.csv", "w") as table:
+        ...     print("accept,name,manchester", file=table)
+        ...     print("yes,Baltic state,member of value Baltic Assembly", file=table)
+        >>> fcakg.discover("examples/wikidata_eu/eu.ttl").reviewed("review.csv")[1].name
+        'Baltic state'
+        """
+        old, level = self._scope, self._scope.level
+        names = proposals.accepted(path, old)
+        facts = {part: float(part.length) for tree in names for part in tree.conjuncts}
+        if self._kinds is not None:
+            facts |= {level.tree(at): cost for at, cost in enumerate(level.costs.tolist())}
+        scope = Scope.of_facts(old.evaluator, level.nodes, facts, old.chosen_by)
+        kinds = [kind for kind in self._kinds or () if kind in names]
+        found = self._discovered(replace(scope, is_excerpt=old.is_excerpt), list(names), kinds, ())
+        return replace(found, _names=names)
+
     def outline(self, k: int = 20, width: int = 100, syntax: str | None = None) -> str:
         """The summary as an indented hierarchy, which is also what `print` shows.
 
@@ -239,7 +266,7 @@ class Clustering(Drawable, Listing[Cluster]):
         format: str | None = None,
         base: str | None = None,
     ) -> str | None:
-        """Each cluster as a defined class of OWL 2.
+        """Each cluster as a defined class of OWL 2; of a result of `discover`, only the new ones.
 
         Args:
             path: The file to write.
@@ -270,6 +297,23 @@ class Clustering(Drawable, Listing[Cluster]):
         'http://example.org/fcakg#'
         """
         return self.ontology(members, base).to_owlready()
+
+    def to_robot(self, path: FilePath | None = None, *, base: str | None = None) -> str | None:
+        """The new classes as a template for ROBOT, with tabs, or for a `.csv` with commas.
+
+        Args:
+            path: The file to write.
+            base: The namespace of the new classes.
+
+        Returns:
+            The text, if there is no path.
+
+        >>> import fcakg
+        >>> fcakg.discover("examples/instruments/instruments.obo").to_robot("new.tsv")
+        """
+        from fcakg.clustering.exports import template
+
+        return template(self, path, base)
 
     def to_shacl(self, path: FilePath | None = None, *, base: str | None = None) -> str | None:
         """Each cluster as a SHACL node shape, to which exactly its instances conform.
@@ -383,8 +427,14 @@ class Clustering(Drawable, Listing[Cluster]):
             for position, extent in zip(some, self.lattice.extents(np.array(some)), strict=True):
                 yield Cluster(self, position, extent, self._scope)
 
+    @property
+    def _columns(self) -> Sequence[str]:
+        return _COLUMNS if self._kinds is None else proposals.COLUMNS
+
     def _row(self, item: Cluster) -> Sequence[object]:
         said, parents = item.description, self._parents[item.index or 0].tolist()
+        if self._kinds is not None:
+            return proposals.row(item, parents)
         texts = str(said), said.manchester(), said.english()
         return item.index, item.size, *texts, parents, list(item.extent), self.exact, self.tolerance
 
@@ -420,4 +470,6 @@ class Clustering(Drawable, Listing[Cluster]):
         return self.outline(len(self) if self.is_summary else 20)
 
     def _repr_html_(self) -> str:
-        return self._repr_svg_() + "".join(f"<p>{escape(note)}</p>" for note in self.notes)
+        is_text = self._kinds is not None
+        shown = f"<pre>{escape(str(self))}</pre>" if is_text else self._repr_svg_()
+        return shown + "".join(f"<p>{escape(note)}</p>" for note in self.notes)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, overload
+from typing import Any, Self, overload
 
 import numpy as np
 
@@ -17,7 +17,8 @@ from fcakg.el.language import Language
 from fcakg.el.mmsc.closure import separating
 from fcakg.el.mmsc.specific import Specifics
 from fcakg.el.shortening import shorten
-from fcakg.el.tree import BOTTOM, TOP, Tree
+from fcakg.el.structure import position
+from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Tree, subtrees
 from fcakg.errors import InputError
 from fcakg.fca.context import Context
 from fcakg.graph.adjacency import sorted_set
@@ -35,6 +36,30 @@ class Scope:
     chosen_by: Tree = TOP
     #: Whether the graph is only what a saved result keeps: the surroundings of the objects.
     is_excerpt: bool = False
+
+    @classmethod
+    def of_facts(
+        cls, evaluator: Evaluator, objects: Ids, costs: dict[Tree, float], chosen_by: Tree
+    ) -> Self:
+        """The objects with some facts as their attributes, and a language that has those."""
+        graph, costs = evaluator.graph, costs | {BOTTOM: 1.0}
+        trees = sorted(costs, key=lambda tree: (costs[tree], tree.order))
+        steps = [tree for tree in subtrees(*trees) if tree.op in RESTRICTIONS]
+        bounds: dict[str, set[str]] = {}
+        for step in steps:
+            limits = {part.name for part in step.filler.conjuncts if part.op is Op.RANGE}
+            bounds.setdefault(step.name, set()).update(limits)
+        language = replace(
+            Language.of(graph, max(2, *(tree.depth for tree in trees)), sorted(bounds), True, True),
+            thresholds={
+                role: tuple(sorted(limits, key=lambda term: (position(term), term)))
+                for role, limits in sorted(bounds.items())
+                if limits
+            },
+        )
+        columns = np.stack([bits.pack(evaluator.mask(tree)[objects]) for tree in trees])
+        level = Level(objects, columns, np.array([costs[t] for t in trees]), trees, exact=False)
+        return cls(evaluator, language, level, chosen_by)
 
     @property
     def graph(self) -> Index:

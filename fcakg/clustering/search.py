@@ -12,11 +12,14 @@ from fcakg.el.tree import Tree
 from fcakg.fca.selection import Matrix, Numbers, Selector, best
 
 #: What is left of a cluster's appeal for each further disjunct.
-_DISJUNCT = 0.65
+_DISJUNCT = 0.75
+#: The least cosine between the facts of the entities that have the values of a union.
+_ALIKE = 0.85
 _MOST_OF_PARENT = 0.7
 #: What is left of the appeal of a cluster that overlaps a stated class by the second number.
 _STATED, _SAME = 0.5, 0.85
-_REFINEMENTS, _ALTERNATIVES, _LONGEST_UNION = 60, 25, 3
+_LEADERS = 8
+_REFINEMENTS, _ALTERNATIVES, _LONGEST_UNION = 60, 12, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +133,7 @@ class Search:
         """The open candidates with their scores, best first. Each is closed as it is given."""
         for _ in range(_LONGEST_UNION):
             scores = adjusted(self.selector.scores())
-            if not self._widen(best(scores, 3).tolist()):
+            if not self._widen(best(scores, _LEADERS).tolist()):
                 break
         for at in best(scores, len(scores)).tolist():
             self.selector.appeal[at] = 0
@@ -146,12 +149,15 @@ class Search:
             if choice < 0 or draft.is_kind or len(draft.facts) == _LONGEST_UNION:
                 continue
             others = np.flatnonzero(facts.choices == choice)
-            holders = self.columns[others].any(axis=0).sum()
-            rest = ~self.selector.members[at] & (not draft.within or self.members(draft.within))
-            added = (self.columns[others] & rest).sum(axis=1)
-            # Most of a role's values together only say that it lacks the others.
-            added[2 * (added + self.selector.members[at].sum()) > holders] = 0
-            for other in others[best(added, _ALTERNATIVES)].tolist():
+            members, within = (
+                self.selector.members[at],
+                not draft.within or self.members(draft.within),
+            )
+            rest = bits.pack(~members & within)
+            added = bits.count(self._packed[others] & rest)
+            for other in others[best(added * (added >= self.least), _ALTERNATIVES)].tolist():
+                if not self._are_alike(members, self.columns[other] & within & ~members, other):
+                    continue
                 price = _DISJUNCT * min(1, facts.appeal[other] / facts.appeal[draft.facts[0]])
                 drafts.append(
                     replace(draft, facts=(*draft.facts, other), appeal=draft.appeal * price)
@@ -159,6 +165,13 @@ class Search:
         if drafts:
             self.offer(drafts, np.array([self.members(draft) for draft in drafts]))
         return bool(drafts)
+
+    def _are_alike(self, ours: Mask, theirs: Mask, fact: int) -> bool:
+        """Whether two sets of rows agree in all but the role of a fact."""
+        facts = self.facts
+        scale = self.selector.rarity * (facts.families != facts.families[fact])
+        one, other = self.supports(ours) * scale, self.supports(theirs) * scale
+        return bool((one * other).sum() > _ALIKE * np.sqrt((one**2).sum() * (other**2).sum()))
 
     def _credit(self, drafts: Sequence[Draft]) -> Matrix:
         columns, families = self.selector.columns, self.facts.families

@@ -19,7 +19,7 @@ Numbers = NDArray[np.float64]
 Matrix = NDArray[np.float32]
 
 #: The most objects that are looked at, and the most attributes that are explained.
-SAMPLE, _EXPLAINED = 4096, 1000
+SAMPLE, _EXPLAINED, _SKETCH = 4096, 800, 200
 #: The most that two chosen sets may overlap (Jaccard), and that one may hold of all the objects.
 MOST_OVERLAP, MOST_OF_ALL = 0.8, 0.95
 #: What is left of the credit for predicting an attribute that defines the set.
@@ -68,6 +68,8 @@ class Selector:
         shares = np.bincount(columns, weights[rows], cells.shape[1]) / max(weights.sum(), 1e-9)
         rarity = np.log(1.1 / np.maximum(shares, 1e-9)) * worth
         rarity *= np.bincount(columns, minlength=cells.shape[1]) > 1
+        #: How much each attribute counts in a row.
+        self.rarity: Numbers = rarity
         entries, unlisted = rarity[columns], rare * np.log(1 + len(cells) / 3) ** 2
         entries /= np.sqrt(np.bincount(rows, entries**2, len(cells)) + unlisted + 1e-9)[rows]
         # An object of which much is said counts more.
@@ -76,11 +78,14 @@ class Selector:
         mass = np.bincount(columns, self.weights[rows] * entries**2, cells.shape[1])
         #: The attributes that are explained.
         self.columns = np.sort(best(mass, _EXPLAINED))
-        place = np.full(cells.shape[1], -1)
-        place[self.columns] = np.arange(len(self.columns))
-        kept = place[columns] >= 0
-        self._table = np.zeros((len(cells), len(self.columns)), np.float32)
-        self._table[rows[kept], place[columns[kept]]] = np.round(self.weights[rows] * entries)[kept]
+        # The others are summed into a few columns with random signs, which keeps their products.
+        draws = np.asarray(np.random.RandomState(0).randint(2 * _SKETCH, size=cells.shape[1]))
+        place, signs = len(self.columns) + draws // 2, np.where(draws % 2, 1, -1)
+        place[self.columns], signs[self.columns] = np.arange(len(self.columns)), 1
+        width = len(self.columns) + _SKETCH * (len(self.columns) == _EXPLAINED)
+        kept, sums = entries > 0, np.round(self.weights[rows] * entries) * signs[columns]
+        table = np.bincount((rows * width + place[columns])[kept], sums[kept], len(cells) * width)
+        self._table = table.astype(np.float32).reshape(len(cells), width)
 
         self._taken: list[_Taken] = []
         self._batches: list[_Batch] = []
@@ -93,7 +98,11 @@ class Selector:
         rows = np.flatnonzero(members.any(axis=0))
         sets, weights = members[:, rows].astype(np.float32), self.weights[rows]
         left = sets @ self._table[rows]
-        credit = np.ones((1, 1), np.float32) if credit is None else np.sqrt(credit)
+        if credit is None:
+            credit = np.ones((1, 1), np.float32)
+        elif left.shape[1] > len(self.columns):
+            credit = np.hstack([credit, credit.mean(axis=1, keepdims=True).repeat(_SKETCH, axis=1)])
+        credit = np.sqrt(credit)
         sizes, count = (sets @ weights).astype(np.float64), len(members)
         batch = _Batch(
             members, members.sum(axis=1), sizes, np.zeros((count, 0)), np.zeros(count), left, credit

@@ -158,6 +158,8 @@ class OwlWriter:
     def ontology(self, imports: Sequence[str] = ()) -> Ontology:
         """All that has been added, with a header that says what profile it is in."""
         profile, header = self._profile(), NamedNode(self.base.rstrip("#"))
+        if imports and profile.endswith("profile."):
+            profile = profile.removesuffix(".") + ", apart from what it imports."
         triples = [
             Triple(header, NamedNode(TYPE), NamedNode(OWL + "Ontology")),
             Triple(header, NamedNode(COMMENT), _text(f"{self.comment} {profile}".strip())),

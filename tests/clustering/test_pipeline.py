@@ -241,3 +241,27 @@ def test_the_output_depends_on_nothing_but_the_graph(eu, tmp_path):
 
 def test_a_path_stands_for_its_graph(states, result):
     assert members(fcakg.cluster(EU / "eu.ttl", objects=states))[:50] == members(result[:50])
+
+
+def test_describe_lists_the_facts_of_its_description_and_what_is_typical(eu):
+    found = fcakg.describe(eu, ["Sweden", "Denmark"], values=True)
+    assert all(
+        f"  {part}" in found.outline(1).split("\n\n")[1] for part in found.description.conjuncts
+    )
+    plain = fcakg.describe(eu, ["Estonia", "Latvia", "Lithuania"], 0)
+    assert (plain.name, plain.is_new) == ("republic", False)
+    assert ("∃member of.{Baltic Assembly}", 1) in [(str(f), share) for f, share in plain.typical]
+    borders = fcakg.describe(eu, ["Estonia", "Latvia"], roles=["shares border with"])
+    assert "member of" not in str(borders)
+
+
+def test_describe_contrasts_two_groups(eu):
+    ours, theirs = ["Sweden", "Denmark", "Finland"], ["Spain", "Italy", "Greece", "Portugal"]
+    found = fcakg.describe(eu, ours, values=True, against=theirs)
+    assert not found.others and found.description.length <= 3
+    assert found.contrast[0][1:] == (1, 0) and found.contrast[-1][1] == 0
+    for fact, *shares in found.contrast:
+        holders = set(map(eu.names.show, fcakg.instances(eu, fact)))
+        assert shares == [len(holders & set(side)) / len(side) for side in (ours, theirs)]
+    with pytest.raises(InputError, match="no entity beyond"):
+        fcakg.describe(eu, ours, against=ours[:1])

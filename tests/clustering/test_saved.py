@@ -110,6 +110,12 @@ def test_the_keys_of_version_1_stay():
     assert (new["trees"], new["clusters"]) == (old["trees"], old["clusters"])
 
 
+def test_version_2_opens():
+    result = fcakg.load_clustering(VERSION_1.with_name("clustering-2.json"))
+    assert [(found.name, found.size) for found in result] == [("everything", 7), ("Light", 3)]
+    assert str(result[1].description) == "Concept ⊓ ∃broader⁺.{Optics}" and result[1].is_new
+
+
 def test_version_1_opens():
     result = fcakg.load_clustering(VERSION_1)
     assert_same(result, fcakg.cluster(shop(), values=True, inverse=True, ranges=2))

@@ -55,10 +55,8 @@ class EntitySurvey:
             find = graph.entities.finder(len(graph.classes) + len(graph.roles))
             punned = [at for at in map(find, [*graph.classes, *graph.roles]) if at is not None]
             found[punned] = True
-        if found.any():
-            found |= self._mentioned(found)
         found[self.marked] = True
-        return found
+        return found | self._mentioned(found) if found.any() else found
 
     def _mentioned(self, schema: Mask) -> Mask:
         """The strata of which much is at the far end of the schema's statements."""

@@ -83,6 +83,10 @@ class PathFacts(FactSample):
     climbs: Mask
     is_designed: bool
 
+    def cost(self, fact: int) -> float:
+        """What a fact costs a reader, where a role with a value costs 3."""
+        return round(3 / float(self.appeal[fact]), 3)
+
 
 def facts_of(survey: EntitySurvey, sample: Ids, weights: Numbers, least: int) -> PathFacts:
     """The most useful facts that hold for at least `least` entities of the sample."""

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from fcakg.clustering.discovery.facts import End, PathFacts
+from fcakg.clustering.portrait import evidence
 from fcakg.clustering.search import Draft, Search
 from fcakg.core.bits import Ids, Mask
 from fcakg.el.tree import Tree
-from fcakg.fca.selection import MOST_OF_ALL, Numbers, best
+from fcakg.fca.selection import MOST_OF_ALL, MOST_OVERLAP, Numbers, best
 
 #: The appeal of a class as a kind, and of "has this role".
 _BY_CLASS, _BY_ROLE = 1.0, 1.0
@@ -21,6 +22,8 @@ _MOST_OVERLAP, _MOST_OF_KIND, _LEAST_GROUP = 0.65, 0.85, 0.05
 _SAME_ROLE, _SAME_VALUE = 0.75, 0.4
 _TYPED_KIND, _SMALLEST_KIND, _ALIKE = 0.9, 5, 0.55
 _SIBLING, _COVERED = 0.7, 0.15
+_LARGE, _SURE = 0.07, 2
+_ACROSS = 0.4
 _MAIN_KIND = 0.15
 _CANDIDATES, _MAIN, _NESTED = 1200, 0.7, 0.85
 
@@ -53,7 +56,9 @@ class Grouping:
         room, first = max(1, round(_KIND_LINES * lines)), 0.0
         # The main kinds come first, so that no fact is offered apart from its class.
         main, least = [], 0.0
-        while room and (found := self._next(least * (self.covered.mean() > _MAIN), room)):
+        while room and (
+            found := self._next(least * (self.covered.sum() > _MAIN * len(self.covered)), room)
+        ):
             room, least = room - 1, least or _MAIN_KIND * found[1]
             main.append(found[0])
             yield search.tree(found[0]), True
@@ -62,7 +67,10 @@ class Grouping:
             self._open(kind)
         sizes = search.supports(self.everything)
         useful = (self.is_class | ~self.held) & (sizes < _MOST_OVERLAP * len(facts.cells))
-        search.singles(best(sizes * facts.appeal**2 * useful, _CANDIDATES), price=0.999)
+        search.singles(
+            best(sizes * facts.appeal**2 * useful, _CANDIDATES),
+            price=_ACROSS if facts.is_designed and self.held.any() else 0.999,
+        )
         while found := self._next(_LEAST_GROUP * first, room):
             draft, score = found
             yield search.tree(draft), draft.is_kind
@@ -82,6 +90,8 @@ class Grouping:
                 search.selector.appeal[: len(appeal)] = appeal
                 break
             if draft.is_kind and not (room and self._is_kind(draft, members)):
+                continue
+            if not draft.is_kind and not self._is_real(draft, members):
                 continue
             if self.accept(search.tree(draft), draft.is_kind):
                 if not draft.is_kind:
@@ -129,7 +139,9 @@ class Grouping:
         """Whether some entities are apart from the kinds so far, and have other roles than the
         rest: a field that is filled makes no kind, nor does a class in a table's column."""
         size, supports = members.sum(), self.search.supports(members)
-        if (members & self.covered).sum() > _SHARED * size:
+        if (members & self.covered).sum() > _SHARED * size or size < min(
+            _SMALLEST_KIND, len(members) / 20
+        ):
             return False
         if self.is_class[draft.facts[0]]:
             if members.mean() > _MAIN:
@@ -143,6 +155,28 @@ class Grouping:
         inside = supports[self.is_filled] / size
         outside = self.search.supports(~members)[self.is_filled] / (len(members) - size)
         return bool(np.minimum(inside, outside).sum() < _ALIKE * np.maximum(inside, outside).sum())
+
+    def _is_real(self, group: Draft, members: Mask) -> bool:
+        """Whether a group is a branch or a large part, or else has more in common than chance."""
+        facts, search, fact = self.facts, self.search, group.facts[0]
+        among = search.members(group.within) if group.within else self.everything
+        size, is_plain = members.sum(), facts.lengths[fact] <= 1 and len(group.parts) <= 2
+        if facts.lengths[fact] and facts.ends[fact] in (End.ANYTHING, End.CLASS):
+            # A value that holds for much the same entities says more than that there is one.
+            shared = search.supports(members)
+            either = size + search.supports(among) - shared
+            if (
+                (shared > MOST_OVERLAP * either) & (facts.values >= 0) & (facts.appeal > 0.9)
+            ).any():
+                return False
+        if facts.climbs[fact] or (is_plain and size >= _LARGE * among.sum()):
+            return True
+        is_sibling = (facts.choices == facts.choices[fact]) & (facts.choices >= 0)
+        others = is_sibling | (facts.families != facts.families[fact])
+        others[list(group.facts)] = False
+        shares, usual = search.supports(members) / size, search.supports(among) / among.sum()
+        strongest = evidence(shares, usual, size)[others].max(initial=0)
+        return bool(strongest > np.log(1 + np.count_nonzero(usual)) + _SURE)
 
     def _is_typed(self, members: Mask, supports: Ids) -> bool:
         """Whether a few classes hold nearly all of some rows, and so name them better."""

@@ -2,36 +2,39 @@
 
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
+from fcakg.clustering.discovery.classes import MissingClasses, own_classes
 from fcakg.clustering.discovery.entities import EntitySurvey
 from fcakg.clustering.discovery.facts import End, PathFacts, facts_of
 from fcakg.clustering.discovery.groups import Grouping
 from fcakg.clustering.discovery.roles import RoleSurvey
-from fcakg.clustering.naming import path_of
-from fcakg.clustering.portrait import salience
+from fcakg.clustering.portrait import AT_HOME, salience
 from fcakg.clustering.result import Clustering
 from fcakg.clustering.scope import Scope
-from fcakg.core import bits, progress
+from fcakg.core import progress
 from fcakg.core.bits import Ids, Mask
 from fcakg.core.text import abridged, counted
-from fcakg.el.attributes.level import Level
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.expression import Expression
-from fcakg.el.language import Language
 from fcakg.el.queries import Entities, entity_ids, selection
-from fcakg.el.structure import position
 from fcakg.el.syntax.grammar import spaced
-from fcakg.el.tree import BOTTOM, TOP, Op, Tree, subtrees
+from fcakg.el.tree import TOP, Op, Tree, subtrees
 from fcakg.errors import whole_number
+from fcakg.fca.selection import best
+from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.index import Index
+from fcakg.graph.iris import BLANK
+from fcakg.graph.loading import canonical_model
 from fcakg.graph.sources import GraphSource, index_of, load
 
 #: The share of a cluster that may be entities which were left out. They then join the objects.
 _MOST_STRAYS, _STUBS = 0.2, 3
 #: The facts kept for each cluster, and the cells of those kept for the objects at large.
 _OWN_FACTS, _COMMON_CELLS = 24, 1 << 23
+_BRANCHES = 6
 
 
 def discover(
@@ -44,6 +47,7 @@ def discover(
     """The main kinds of thing in a graph, and the groups in them that no class states.
 
     It chooses the entities and the language itself, and the result's `notes` say what it chose.
+    Of an ontology without data it groups the classes, and proposes the ones that it lacks.
 
     Args:
         graph: A graph, or anything that `load` takes.
@@ -59,39 +63,86 @@ def discover(
     >>> [cluster.is_new for cluster in found if cluster.name == "sovereign state"]
     [False]
     """
-    k, held, marked = whole_number("k", k, 1), index_of(graph), np.zeros(0, np.int64)
-    if schema is not None:
-        own = index_of(schema)
-        held = index_of(load(held, own))
-        marked = held.names.ids(term for term in own.entities if term in held.entities)
+    k, held, notes = whole_number("`k`", k, 1), index_of(graph), list[str]()
+    held, marked = (held, []) if schema is None else _with_schema(held, index_of(schema))
+    if held.is_ontology and (_restricts(model := canonical_model(held)) or not len(held.entities)):
+        held = model
+        notes.append("this is an ontology without data, so its classes are the entities")
     evaluator, given = Evaluator(held), selection(held, objects)
+    nodes = None if given is None else entity_ids(held, given)
+    if held.vocabulary.inference == "classes":
+        found = _in_ontology(evaluator, nodes, k - 1)
+    else:
+        found = _in_data(evaluator, nodes, k - 1, held.names.ids(marked))
+    facts = {part: float(part.length) for tree in found.trees for part in tree.conjuncts}
+    chosen_by = given.tree if isinstance(given, Expression) else TOP
+    scope = Scope.of_facts(evaluator, found.objects, facts | found.facts, chosen_by)
+    return Clustering._discovered(scope, found.trees, found.kinds, (*notes, *found.notes))
+
+
+class _Found(NamedTuple):
+    objects: Ids
+    #: The descriptions, and those among them that are kinds.
+    trees: list[Tree]
+    kinds: list[Tree]
+    #: The facts that may be typical, each with what it costs a reader.
+    facts: dict[Tree, float]
+    notes: list[str]
+
+
+def _with_schema(graph: Index, schema: Index) -> tuple[Index, list[str]]:
+    """The graph with a schema, unless it was loaded with it, and the schema's own entities."""
+    described = sorted_set(np.append(schema.forward.sources, schema.types.sources))
+    own = [term for term in schema.entities.take(described) if not term.startswith(BLANK)]
+    is_loaded = all(term in graph.classes for term in schema.classes)
+    if not (is_loaded and all(term in graph.labels.terms for term in schema.labels.terms)):
+        graph = index_of(load(graph, schema))
+    return graph, [term for term in own if term in graph.entities]
+
+
+def _restricts(model: Index) -> bool:
+    return len(model.forward.sources) > 0
+
+
+def _in_ontology(evaluator: Evaluator, objects: Ids | None, lines: int) -> _Found:
+    graph, notes = evaluator.graph, []
+    if objects is None:
+        everything = entity_ids(graph, None)
+        objects, prefix = own_classes(graph, everything)
+        others = counted(len(everything) - len(objects), "term")
+        notes += [f"left out: {others} from other ontologies than {prefix}"] * bool(prefix)
+    with progress.task("Proposing classes"):
+        missing = MissingClasses(evaluator, objects)
+        kinds = missing.branches(min(lines // 4, _BRANCHES))
+        groups = list(islice(missing.proposals(), lines - len(kinds)))
+    notes.append("each group is a class that the ontology lacks: a genus and its differentiae")
+    return _Found(
+        objects, [*kinds, *groups], kinds, missing.facts(), notes[: None if groups else -1]
+    )
+
+
+def _in_data(evaluator: Evaluator, objects: Ids | None, lines: int, marked: Ids) -> _Found:
     with progress.task("Choosing entities and roles"):
-        survey = EntitySurvey(RoleSurvey.of(held), marked)
-        nodes, notes = (entity_ids(held, given), []) if objects is not None else _things(survey)
+        survey = EntitySurvey(RoleSurvey.of(evaluator.graph), marked)
+        nodes, notes = _things(survey) if objects is None else (objects, [])
     # Entities that are only pointed at may still make a kind, unless they swamp the rest.
-    stubs = np.flatnonzero(survey.stubs)
-    is_open = objects is None and len(stubs) <= _STUBS * len(nodes)
-    sample, weights = survey.sample(np.union1d(nodes, stubs) if is_open else nodes)
+    pool, stubs = nodes, np.flatnonzero(survey.stubs)
+    if objects is None and len(nodes) / 10 <= len(stubs) <= _STUBS * len(nodes):
+        pool = sorted_set(np.append(nodes, stubs))
+    sample, weights = survey.sample(pool)
     least = min(5, max(2, round(len(sample) ** 0.5 / 3)))
     with progress.task("Gathering facts"):
         facts = facts_of(survey, sample, weights, least)
-    allowed = evaluator.mask_of(
-        sample[:0] if objects is not None else np.union1d(nodes, stubs) if is_open else nodes
+    chosen = _Chosen(
+        evaluator, evaluator.mask_of(nodes), evaluator.mask_of(pool), objects is not None
     )
-    chosen = _Chosen(evaluator, evaluator.mask_of(nodes), allowed, is_fixed=objects is not None)
     with progress.task("Choosing groups"):
-        found = list(islice(Grouping(facts, least, chosen.accept).clusters(k - 1), k - 1))
-    kinds, groups = ([tree for tree, is_kind in found if is_kind == side] for side in (True, False))
-    described = [*kinds, *groups]
-    costs = _telling(
-        facts, [evaluator.mask(tree)[sample] for tree in described], len(kinds), len(nodes)
-    )
-    costs = {part: float(part.length) for tree in described for part in tree.conjuncts} | costs
-    chosen_by = given.tree if isinstance(given, Expression) else TOP
-    scope = _scope(survey.roles, evaluator, np.flatnonzero(chosen.objects), costs, chosen_by)
-    return Clustering._discovered(
-        scope, kinds, groups, (*notes, *_language_notes(survey.roles, described))
-    )
+        found = dict(islice(Grouping(facts, least, chosen.accept).clusters(lines), lines))
+    trees, kinds = list(found), [tree for tree, is_kind in found.items() if is_kind]
+    members = {tree: evaluator.mask(tree)[sample] for tree in trees}
+    telling = _telling(facts, members, kinds, min(300, _COMMON_CELLS // max(1, len(nodes))))
+    notes += _language_notes(survey.roles, trees)
+    return _Found(np.flatnonzero(chosen.objects), trees, kinds, telling, notes)
 
 
 def _things(survey: EntitySurvey) -> tuple[Ids, list[str]]:
@@ -116,7 +167,7 @@ def _things(survey: EntitySurvey) -> tuple[Ids, list[str]]:
 def _such(survey: EntitySurvey) -> str:
     graph = survey.graph
     tally = np.bincount(graph.types.gather(np.flatnonzero(survey.connectors))[1])
-    commonest = np.argsort(-tally, kind="stable")[: np.count_nonzero(tally)]
+    commonest = best(tally, len(tally))
     names = [spaced(graph.names.plain(iri)) for iri in graph.classes.take(commonest)]
     return f" ({abridged(names, 3)})" if names else ""
 
@@ -160,48 +211,25 @@ class _Chosen:
         return True
 
 
-def _telling(facts: PathFacts, clusters: list[Mask], kinds: int, width: int) -> dict[Tree, float]:
+def _telling(
+    facts: PathFacts, members: dict[Tree, Mask], kinds: list[Tree], common: int
+) -> dict[Tree, float]:
     """The facts that may be typical of a cluster, the links of the kinds, and the commonest."""
     sizes = facts.cells.sum(axis=0)
-    shares = [facts.cells[rows].sum(axis=0) / max(1, rows.sum()) for rows in clusters]
-    kept = _best(sizes * facts.appeal**2, min(300, _COMMON_CELLS // max(1, width)))
-    for at, (rows, own) in enumerate(zip(clusters, shares, strict=True)):
-        usual = sizes / len(rows)
-        if at < kinds:
-            kept += _best(own * (facts.ends == End.ANYTHING) * (own > 0.2), _OWN_FACTS)
-        for kind in range(kinds * (at >= kinds)):
-            usual = shares[kind] if clusters[kind][rows].sum() >= 0.75 * rows.sum() else usual
-        scores = salience(own, usual) * facts.appeal
-        # A role with many values must not crowd out the others.
-        ranked = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)].tolist()
-        taken: dict[int, list[int]] = {}
-        for fact in ranked:
-            taken.setdefault(int(facts.families[fact]), []).append(fact)
-        kept += [fact for family in taken.values() for fact in family[:4]][:_OWN_FACTS]
-    return {facts.tree([fact]): round(3 / facts.appeal[fact], 3) for fact in dict.fromkeys(kept)}
-
-
-def _best(scores: np.ndarray[tuple[int, ...], np.dtype[np.float64]], count: int) -> list[int]:
-    return list(np.argsort(-scores, kind="stable")[: min(count, np.count_nonzero(scores))].tolist())
-
-
-def _scope(
-    roles: RoleSurvey, evaluator: Evaluator, nodes: Ids, facts: dict[Tree, float], chosen_by: Tree
-) -> Scope:
-    """The objects, with these facts as their attributes, and a language that has them."""
-    graph: Index = roles.graph
-    facts = facts | {BOTTOM: 1.0}
-    trees = sorted(facts, key=lambda tree: (facts[tree], tree.order))
-    bounds: dict[str, set[str]] = {}
-    for path, end in map(path_of, trees):
-        if end.op is Op.RANGE:
-            bounds.setdefault(path[-1].iri, set()).add(end.name)
-    used = graph.roles.take(np.flatnonzero(roles.used[::2]))
-    plain = Language.of(graph, max(2, *(tree.depth for tree in trees)), used, True, True)
-    thresholds = {
-        role: tuple(sorted(terms, key=lambda t: (position(t), t))) for role, terms in bounds.items()
+    shares = {
+        tree: facts.cells[rows].sum(axis=0) / max(1, rows.sum()) for tree, rows in members.items()
     }
-    language = Language(plain.depth, plain.roles, True, thresholds)
-    columns = np.stack([bits.pack(evaluator.mask(tree)[nodes]) for tree in trees])
-    costs = np.array([facts[tree] for tree in trees])
-    return Scope(evaluator, language, Level(nodes, columns, costs, trees, exact=False), chosen_by)
+    kept = best(sizes * facts.appeal**2, common).tolist()
+    for tree, rows in members.items():
+        homes = [
+            kind for kind in kinds if kind is not tree and members[kind][rows].mean() >= AT_HOME
+        ]
+        usual = shares[homes[-1]] if homes else sizes / len(rows)
+        if tree in kinds:
+            kept += best(shares[tree] * (facts.ends == End.ANYTHING), _OWN_FACTS).tolist()
+        # A role with many values must not crowd out the others.
+        families: dict[int, list[int]] = {}
+        for fact in best(salience(shares[tree], usual) * facts.appeal, len(sizes)).tolist():
+            families.setdefault(int(facts.families[fact]), []).append(fact)
+        kept += [fact for family in families.values() for fact in family[:4]][:_OWN_FACTS]
+    return {facts.tree([fact]): facts.cost(fact) for fact in dict.fromkeys(kept)}
