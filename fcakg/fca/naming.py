@@ -15,7 +15,7 @@ from fcakg.core.bits import Bits, Ids
 from fcakg.core.text import abridged, counted
 from fcakg.errors import InputError, unknown
 from fcakg.fca.intervals import Interval, clash, tightest
-from fcakg.tables import composed
+from fcakg.tables.spelling import composed
 
 #: One name, or several. A number stands for the name that it prints as.
 Names = str | int | Iterable[Any]

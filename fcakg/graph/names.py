@@ -16,7 +16,7 @@ from fcakg.graph.iris import ANY_ROLE, OWL, RDF, RDFS, SCHEMA, SKOS, WD, WDT, XS
 from fcakg.graph.literals import canonical
 from fcakg.graph.spellings import Spellings
 from fcakg.graph.terms import SEARCH_COST, Terms, Texts
-from fcakg.tables import composed
+from fcakg.tables.spelling import composed
 
 Kind = Literal["entity", "role", "class"]
 

@@ -2,9 +2,6 @@
 
 `dialect` parts text into cells, and `containers` opens workbooks and databases. `headings` tells a
 header from data, `schema` holds what the user says, and `reading` puts these together as a `Table`.
-`values` reads numbers and dates, and `relations` finds keys and links.
+`margins` drops totals and footnotes, `values` reads numbers and dates, and `relations` finds keys
+and links.
 """
-
-from fcakg.tables.spelling import composed, keyword
-
-__all__ = ["composed", "keyword"]

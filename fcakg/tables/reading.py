@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, tee
+from itertools import accumulate, islice, tee
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +28,7 @@ from fcakg.tables.foreign import is_prose
 from fcakg.tables.schema import Choices, Schema
 from fcakg.tables.spelling import keyword, words
 from fcakg.tables.table import SKIPPED, Column, Table, numbering
-from fcakg.tables.values import is_figure
+from fcakg.tables.values import is_figure, share_decimal_mark
 
 #: Is told the cause and the line of a row that does not fit. If it returns, the row is skipped.
 Broken = Callable[[str, int], None]
@@ -184,7 +184,8 @@ def _fill(
     if not (top := list(islice(rows, SAMPLE_LINES))):
         return
     titles = 0 if header else title_rows(top)
-    if titles := titles + _groups_columns([row for _, row in top[titles:]]):
+    groups = top[titles][1] if _groups_columns([row for _, row in top[titles:]]) else []
+    if titles := titles + bool(groups):
         table.remarks.append(f"left out the title above line {top[titles][0]}")
     (line, first), top = top[titles], top[titles:]
     if _lacks_corner(first, [row for _, row in top[1:]]):
@@ -227,12 +228,17 @@ def _fill(
         columns = regular_columns(table.dialect, line, width)
     columns = columns or _columns(islice(batches, 2) if sample else batches, line, width, fitted)
     columns = [column.respelled(list(map(str.strip, column.values))) for column in columns]
+    if header and groups:
+        named = zip(accumulate(groups, lambda old, new: new or old), header, strict=False)
+        twice = {heading for heading in header if header.count(heading) > 1}
+        header[: len(groups)] = [f"{g} {own}".strip() if own in twice else own for g, own in named]
     for at, column in enumerate(columns):
         column.name, column.place = header[at] if header else str(at + 1), at
         if not table.dialect and not re.search("[,/]", "".join(column.values)):
             column.spelling = "point"  # A sheet's numbers are not spelt by the user.
     table.width, table.first_line = width, top[1][0] if top[1:] and line > top[0][0] else line
     table.columns = [c for c in columns if any(c.values) or (header and c.name)]
+    table.remarks += share_decimal_mark(table.columns)
     if short:
         table.remarks.append(
             f"rows that lack cells at the end: {len(short):,}, from line {short[0]}"
@@ -256,7 +262,7 @@ def _groups_columns(rows: list[list[str]]) -> bool:
     if len(rows) < 3 or all(rows[0][1:]) or not all(rows[1]) or rows[0][0] == "object":
         return False
     below = list(zip(*(row for row in rows[2:] if len(row) == len(rows[1])), strict=True))
-    has_gap = any(map(any, below)) and not any(map(is_figure, rows[0] + rows[1]))
+    has_gap = any(map(any, below)) and not any(map(is_figure, rows[1] + rows[0] * bool(rows[0][0])))
     return has_gap and bool(property_graphs.declares(rows[1]) or headings.is_header(rows[1], below))
 
 

@@ -25,11 +25,18 @@ _RELATES = re.compile(
     r"|(friend|parent|child|member|neighbou?r|spouse|sibling|manager|supervisor|owner|author)s?"
     r"|boss|bought|wrote|edge"
 )
+#: Words in the headings and roles whose numbers measure or count.
+_MEASURES = words(
+    "age year born died founded released date count number total size height weight length width "
+    "depth area price cost salary income amount quantity score rating rank level population "
+    "duration distance speed value code no nr num n zip avg average mean min max"
+)
 _FILLERS = words("tbl dim table data dataset export list all")
 _FIRST, _LAST = words("firstname givenname forename"), words("lastname surname familyname")
 _IRREGULAR = {"people": "person", "children": "child"}
 #: An IRI or a Wikidata item is one thing in all tables.
 _GLOBAL = re.compile(r"<?(\w+://|urn:)|(wd:)?[QP][1-9]\d*$")
+_CODE = r"\d|^[A-Z]+$"
 _SAMPLE = 1000
 
 
@@ -53,6 +60,11 @@ def is_id(heading: str) -> bool:
 def relates(heading: str) -> bool:
     """Whether a heading is like those of references to other things."""
     return is_id(heading) or any(map(_RELATES.fullmatch, words(heading)[-1:]))
+
+
+def measures(heading: str) -> bool:
+    """Whether a heading is like those of counts and measurements."""
+    return any(word in _MEASURES for word in words(heading))
 
 
 def as_key(cell: str) -> str:
@@ -220,8 +232,7 @@ def _find_links(relations: Sequence[Relation], ends: list[Column]) -> None:
     for own, column in free:
         named = [other for other in relations if other.named_by(column.name)]
         for other in sorted(named, key=lambda other: -other.named_by(column.name)):
-            # A count of things is headed in the plural, or "number of".
-            counts = other.is_numbered and words(column.name)[0] in ("n", "num", "number", "total")
+            counts = other.is_numbered and measures(column.name) and not is_id(column.name)
             # Where no match is by chance, some keys may be missing from the other table.
             least = 0.5 if is_id(column.name) or not other.is_numbered else 0.95
             if other.share_of(column) >= least and not counts:
@@ -256,7 +267,8 @@ def _holds_names(
 def _offer(column: Column, own: Relation, relations: Sequence[Relation]) -> str:
     """The end of the note on a column whose values are all keys, though it names no table."""
     points = relates(column.name)
-    fitting = [r for r in relations if (points or not r.is_numbered) and r.share_of(column) == 1]
+    fitting = [r for r in relations if points or not r.is_numbered or r.named_by(column.name)]
+    fitting = [r for r in fitting if r.share_of(column) == 1]
     if not fitting:
         return ""
     # "reports to" and "parent id" point up in their own table.
@@ -288,7 +300,7 @@ def find_labels(table: Table) -> list[Column]:
             for column in labels:
                 column.meaning = "label"
             return labels
-    if table.key is not None and not re.search(r"\d|^[A-Z]+$", "".join(table.key.values[:20])):
+    if key == "name" or (table.key and not re.search(_CODE, "".join(table.key.values[:20]))):
         return []
     # Another column labels the rows, and stays what it is.
     named = [c for c in table.free() if words(c.name)[-1:] in (["name"], ["title"], ["code"])]

@@ -47,6 +47,8 @@ _WITH_UNIT = re.compile(
 )
 _SPACED = re.compile(r"[+-]?[0-9]{1,3}([ '’][0-9]{3})+([.,][0-9]+)?")
 _POINT_GROUPS = re.compile(r"[+-]?([0-9]{1,3}|[1-9][0-9]{,2}\.[0-9]{3})")
+_GROUPED = re.compile(r"[+-]?(0|[1-9][0-9]{,2}([.,][0-9]{3})?)")
+_FRACTION = re.compile(r"[+-]?[0-9]+([.,])[0-9][0-9]?")
 #: For each decimal mark, how numbers are spelt with it, and what makes them plain.
 _MARKS = {
     "point": (r"([1-9]\d{,2}(,\d{3})+|\d*)(\.\d*)?", str.maketrans("", "", ",")),
@@ -237,6 +239,23 @@ def read_values(column: Column) -> TypedValues:
     return TypedValues(kind, list(map(spelt.get, column.values, column.values)), strays, remarks)
 
 
+def share_decimal_mark(columns: list[Column]) -> list[str]:
+    """If the columns that show a decimal mark agree, it holds for those with only `1.250`."""
+    shown, open_ = set(), []
+    for column in columns:
+        if all(map(_GROUPED.fullmatch, filterfalse(is_missing, column.values))):
+            open_ += [column] * bool(re.search(r"\d[.,]", " ".join(column.values)))
+        elif all(map(is_number, cells := list(filterfalse(is_missing, column.values[:200])))):
+            shown |= {found[1] for found in map(_FRACTION.fullmatch, cells) if found}
+    if len(shown) != 1:
+        return []
+    mark = "comma" if "," in shown else "point"
+    for column in open_:
+        column.spelling = column.spelling or mark
+    groups = any(("." if mark == "comma" else ",") in "".join(column.values) for column in open_)
+    return [f"the decimal mark is a {mark} in all columns"] * groups
+
+
 def is_dirty(column: Column, reading: TypedValues) -> bool:
     """Whether the strays look like slips among numbers or dates, and not like levels of a text."""
     strays, typed = set(reading.strays), sum(map(bool, reading.values)) - len(reading.strays)
@@ -327,8 +346,9 @@ def _dates(column: Column, dates: dict[str, str]) -> dict[str, str]:
         column.option(meaning) for meaning in ("date:dmy", "date:mdy", "text")
     )
     unclear = [cell for cell, date in dates.items() if not date[:4].isdecimal()]
-    orders = [column.spelling or "dmy"]
-    if unclear and not column.spelling:
+    is_stated = column.spelling in SPELLINGS["date"]
+    orders = [column.spelling if is_stated else "dmy"]
+    if unclear and not is_stated:
         if short := [cell for cell in unclear if not re.search(r"[-./]\d{4}", dates[cell])]:
             raise column.error(f"the century of {short[0]!r} is not stated; {ways}", short[0])
         orders += ["mdy"] * ("." not in unclear[0][:3])

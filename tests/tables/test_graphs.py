@@ -472,3 +472,28 @@ def test_an_excluded_column_leaves_no_cell_in_notes_labels_or_keys(tmp_path, tex
     with suppress(InputError):
         fcakg.load(store, exclude_roles="pay").save(store)
         assert b"SECRET" not in store.read_bytes()
+
+
+def test_a_measure_is_no_link_though_a_table_has_its_name(load):
+    graph = load(ratings="id,by\n1,al\n2,bo\n", films="id,rating,avg_rating\n1,2,1\n")
+    assert not links(graph) and "films.rating=link:ratings" in " ".join(graph.notes)
+    rows = "".join(f"{key},warmth,{key // 2 + 5}\n" for key in range(10, 40))
+    assert not links(load(rooms="s,p,o\n" + rows))
+
+
+@pytest.mark.parametrize("rows", ["a;1.250;0,5\nb;12.500;2\n", "a;1,250;0.5\nb;12,500;2\n"])
+def test_one_column_shows_the_decimal_mark_of_another(load, rows):
+    assert {"a m 1250", "b m 12500", "a n 0.5"} < set(facts(load(a="id;m;n\n" + rows)))
+
+
+def test_groups_above_a_header_tell_its_headings_apart(load):
+    graph = load(a=",2019,,2020,\nid,in,out,in,out\nx,1,2,3,4\ny,5,6,7,8\n")
+    assert facts(graph)[:4] == ["x 2019 in 1", "x 2019 out 2", "x 2020 in 3", "x 2020 out 4"]
+
+
+def test_dates_typed_as_text_in_a_sheet(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["id", "due"], ["a", "31.01.2020"]]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert facts(load_index(tmp_path / "a.xlsx")) == ["a due 2020-01-31"]

@@ -12,18 +12,11 @@ from fcakg.graph.readers.cells import EDGE, MISSING, TEXTS, Speller
 from fcakg.graph.readers.notation import name_term
 from fcakg.graph.reification import NORMAL, RANKS, best_ranked
 from fcakg.tables.lists import items_of
-from fcakg.tables.relations import Relation, relates, relation_named
+from fcakg.tables.relations import Relation, measures, relates, relation_named
 from fcakg.tables.schema import Choices
 from fcakg.tables.spelling import keyword, words
 from fcakg.tables.table import Column, Table
 from fcakg.tables.values import is_missing
-
-#: Words in the names of roles whose numbers measure.
-_MEASURES = words(
-    "age year born died founded released date count number total size height weight length width "
-    "depth area price cost salary income amount quantity score rating rank level population "
-    "duration distance speed value code no nr num zip"
-)
 
 
 @dataclass
@@ -39,8 +32,8 @@ class Nodes:
         return set(filter(str.isdecimal, known))
 
     @cached_property
-    def _span(self) -> tuple[float, float]:
-        return min(map(float, self.numbers)), max(map(float, self.numbers))
+    def _highest(self) -> float:
+        return max(map(float, self.numbers))
 
     def prefix(self, column: Column) -> str:
         """What stands before the names in a column: the table that they are keys of, if needed."""
@@ -65,7 +58,7 @@ class Nodes:
         whole, name = list(filter(str.isdecimal, cells)), words(values.name)
         if not whole or any(not c.isdecimal() and c[0] in "-.0123456789" for c in cells[:100]):
             return False
-        if any(word in _MEASURES for word in name):
+        if measures(values.name):
             return False
         known = sum(map(self.numbers.__contains__, whole)) >= 0.9 * len(whole)
         years = all(len(cell) == 4 and "1500" < cell < "2100" for cell in whole)
@@ -73,13 +66,10 @@ class Nodes:
             return known and not years
         if is_code or relates(values.name):
             return known or numbered
-        if not known:
-            return False
-        (least, most), count = self._span, len(self.numbers)
-        if least > 2 and (count < 50 or most - least > 10 * count):
-            return True
+        count, top = len(self.numbers), max(map(float, whole))
         # Any small number is among dense ids. But counts stay small, while links reach all over.
-        return count >= 1000 and not years and max(map(float, whole)) >= 0.95 * most
+        is_wide = count >= 1000 and not years and top >= 0.95 * self._highest
+        return known and (top > 10 * count or is_wide)
 
 
 def add_edges(table: Table, speller: Speller, nodes: Nodes, choices: Choices) -> None:
