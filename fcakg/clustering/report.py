@@ -202,7 +202,7 @@ def _link(kind: Cluster, roles: tuple[Role, ...], kinds: list[Cluster]) -> Link 
         return None
     ends = ends[ends < len(graph.entities)]
     enough = _MOSTLY * len(ends)
-    named = [other for other in kinds if scope.mask(other._extent)[ends].sum() >= enough]
+    named = [k for k in kinds if scope.evaluator.mask(k.description.tree)[ends].sum() >= enough]
     named = [other for other in named if not other.description.depth or other._likeness]
     named = [other for other in named if not any(other < larger for larger in named)]
     trees: list[Tree] = [other.description.tree for other in named]

@@ -18,8 +18,8 @@ _ALIKE = 0.85
 _MOST_OF_PARENT = 0.7
 #: What is left of the appeal of a cluster that overlaps a stated class by the second number.
 _STATED, _SAME = 0.5, 0.85
-_LEADERS = 8
-_REFINEMENTS, _ALTERNATIVES, _LONGEST_UNION = 60, 12, 3
+#: The facts that are tried within a cluster; the drafts and values that are tried in a union.
+_REFINEMENTS, _LEADERS, _ALTERNATIVES, _LONGEST_UNION = 60, 8, 12, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,14 +128,14 @@ class Search:
         self.singles(best(merit, count), parent, price)
 
     def ranked(
-        self, adjusted: Callable[[Numbers], Numbers] = np.asarray
+        self, adjusted: Callable[[Numbers], Numbers] = np.asarray, least: float = 0
     ) -> Iterator[tuple[int, float]]:
-        """The open candidates with their scores, best first. Each is closed as it is given."""
+        """The open candidates that score so much, best first. Each is closed as it is given."""
         for _ in range(_LONGEST_UNION):
             scores = adjusted(self.selector.scores())
             if not self._widen(best(scores, _LEADERS).tolist()):
                 break
-        for at in best(scores, len(scores)).tolist():
+        for at in best(scores * (scores >= least), len(scores)).tolist():
             self.selector.appeal[at] = 0
             yield at, float(scores[at])
 

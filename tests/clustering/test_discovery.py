@@ -202,7 +202,7 @@ def test_proposals_for_an_ontology_are_new_definitions():
         ("nmwa/nmwa.ttl.gz", ["Painting", "Sculpture", "Print", "Carl Rungius"]),
         ("brick/soda_brick.ttl", ["feeds → VAV", "feeds → HVAC Zone", "Reheat"]),
         ("physh-skos/physh_skos_compat.ttl.gz", ["Quantum field theory", "Nuclear reactions"]),
-        ("codex-m/codex-m.nt.gz", ["musician", "film actor", "poet", "university teacher"]),
+        ("codex-m/codex-m.nt.gz", ["musician", "film actor", "writer", "university teacher"]),
         ("wikidata-entities/dump-head-99-entities.json.gz", ["among 99 entities"]),
         ("pizza/pizza.owl", ["Groups in Pizza\n", "Groups in PizzaTopping"]),
     ],

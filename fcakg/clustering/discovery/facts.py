@@ -1,39 +1,48 @@
-"""The facts of a sample of entities: where paths of roles lead from them, and what stands there."""
+"""The facts of a sample of entities: what stands at the end of each path, and its worth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fcakg.clustering.discovery.entities import EntitySurvey
+from fcakg.clustering.discovery.paths import PathFinder, RolePath, Walks
 from fcakg.clustering.discovery.thresholds import thresholds
 from fcakg.clustering.naming import is_sorting
 from fcakg.clustering.search import FactSample
 from fcakg.core.bits import Ids, Mask
 from fcakg.el import build
 from fcakg.el.structure import position
-from fcakg.el.tree import TOP, Role, Tree
+from fcakg.el.tree import TOP, Tree
 from fcakg.fca.selection import Numbers, best
-from fcakg.graph.adjacency import Adjacency, ends, paired, sorted_set, spans, within
+from fcakg.graph.adjacency import Adjacency, paired, sorted_set, spans, within
 from fcakg.graph.iris import BLANK
 from fcakg.graph.literals import DATE
 
-_MOST_FACTS, _MOST_PAIRS, _MOST_STEPS, _HEIGHT = 3000, 1_500_000, 3, 30
-#: A path goes on from a thing only if it leads to few, and only by a role that has about one value.
-_FEW, _SINGLE = 15, 1.5
-#: Numbers are values too if a role has at most so many. A longer text is never a value.
-_FEW_NUMBERS, _LONGEST_TEXT = 8, 80
+_MOST_FACTS, _MOST_MEMBERSHIPS = 3000, 1_500_000
+#: Numbers are values too if a role has at most so many. A term of more bytes is never a value.
+_FEW_NUMBERS, _LONGEST_VALUE = 8, 160
 
-#: What a fact is worth to predict, beside a stated class or a value of the entity itself.
-_DERIVED, _REMOTE, _RANGE = 0.2, 0.15, 0.6
-#: How well a fact describes a cluster, beside a value with a name.
-_FILLED, _LINKED, _TYPED, _BOUNDED, _UNNAMED = 0.2, 0.6, 0.8, 0.65, 0.4
-#: What is left of that for each thing on the way, and for each role that is read backwards.
+#: What it is worth to predict a bound, and a fact that follows from others, beside a value.
+_RANGE, _DERIVED = 0.6, 0.17
+#: What a group earns for predicting the fact that defines it, and the others of its role. In a
+#: column of a table, one value predicts only the lack of the others.
 _OWN, _ROLE, _IN_COLUMN = 0.4, 0.75, 0.1
+
+# How well a fact describes a group, beside a value with a name:
+#: that a field is filled; that there is a link, a link to some class, or a bound;
+_FILLED, _VAGUE = 0.2, 0.62
+#: a value that has no name, or is one address or title of many;
+_UNNAMED = 0.4
+#: a fact of another thing than the entity itself;
+_FAR = 0.6
+#: a value that says what sort of thing it is; a place in a structure, such as having a child.
 _SORTING, _PLACED = 1.3, 1.2
-_FAR, _BACKWARDS = 0.6, 1.0
+#: Of facts that hold for the same entities, the plainest is told.
+_PLAINER = 0.999
 
 
 class End(IntEnum):
@@ -45,42 +54,18 @@ class End(IntEnum):
     BOUND = 3
 
 
-class _Path(NamedTuple):
-    steps: tuple[int, ...] = ()
-    #: Whether it passes a thing, and not only connectors.
-    is_far: bool = False
-    #: The position, from 1, of the step that is repeated to any height, if one is.
-    climbs: int = 0
-    #: The roles up to its first thing, which say what it is about.
-    subject: tuple[int, ...] = ()
-
-
-class _Walks(NamedTuple):
-    """Distinct triples: a row of the sample, a path, and a node that it leads to."""
-
-    rows: Ids
-    paths: Ids
-    nodes: Ids
-
-    def where(self, kept: Mask | Ids) -> "_Walks":
-        return _Walks(self.rows[kept], self.paths[kept], self.nodes[kept])
-
-
-def _joined(parts: Sequence[_Walks]) -> _Walks:
-    return _Walks(*map(np.concatenate, zip(*parts, strict=True)))
-
-
 @dataclass(frozen=True, eq=False)
 class PathFacts(FactSample):
-    """Facts, with the kind of end of each and the number of its roles."""
+    """Facts, each with its `End` and the number of its roles."""
 
     ends: Ids
     lengths: Ids
     #: The node of each fact that names a value, and else -1.
     values: Ids
-    #: Whether an entity has only about one value on its path, as in a column of a table.
+    #: Whether its path has about one value for an entity, and whether it climbs a hierarchy.
     is_single: Mask
     climbs: Mask
+    #: Whether the graph has only a few kinds of thing.
     is_designed: bool
 
     def cost(self, fact: int) -> float:
@@ -90,148 +75,73 @@ class PathFacts(FactSample):
 
 def facts_of(survey: EntitySurvey, sample: Ids, weights: Numbers, least: int) -> PathFacts:
     """The most useful facts that hold for at least `least` entities of the sample."""
-    return _Finder(survey, sample, least).facts(weights)
+    return _Tally(survey, PathFinder(survey, sample, least), weights).facts()
 
 
-class _Finder:
-    def __init__(self, survey: EntitySurvey, sample: Ids, least: int) -> None:
-        self.graph, self.roles, self.sample, self.least = survey.graph, survey.roles, sample, least
-        self.is_designed = survey.is_designed
-        self.paths, self.bounds = [_Path()], list[Tree]()
-        self.is_connector = np.zeros(self.graph.node_count, bool)
-        self.is_connector[: len(self.graph.entities)] = survey.connectors
-        level = _Walks(np.arange(len(sample)), np.zeros(len(sample), np.int64), sample)
-        levels = [level]
-        for _ in range(_MOST_STEPS):
-            level = self._onward(level)
-            levels.append(level := _joined([level, *self._climbed(level)]))
-        self.walks = walks = _joined(levels)
-        #: For each path: whether it leads to literals, and to what sort of thing its start is.
-        literals = np.bincount(
-            walks.paths, walks.nodes >= len(self.graph.entities), len(self.paths)
-        )
-        self._is_literal = 2 * literals > np.bincount(walks.paths, minlength=len(self.paths))
-        self._sorts = np.array([is_sorting(self._roles(p), self.graph.names) for p in self.paths])
+class _Tally:
+    """All facts of the sample. Each has a path, an end, and a class, node or bound as detail."""
 
-    def _onward(self, walks: _Walks) -> _Walks:
-        """The walks with one more step."""
-        graph, roles, count = self.graph, self.roles, len(self.paths)
-        walks = walks.where(walks.nodes < len(graph.entities))
-        sizes = np.bincount(walks.paths, minlength=count)
-        holders = np.bincount(ends(sorted_set(paired(walks.paths, walks.rows)))[0], minlength=count)
-        is_open = 2 * np.bincount(walks.paths, self.is_connector[walks.nodes], count) > sizes
-        is_open[0] = True
-        is_back = np.array([len(p.steps) > 1 and p.steps[0] % 2 == 1 for p in self.paths])
-        goes_on = (is_open & ~is_back) | (
-            np.array(list(map(self._may_pass, self.paths))) & (sizes <= _FEW * holders)
+    def __init__(self, survey: EntitySurvey, finder: PathFinder, weights: Numbers) -> None:
+        self.graph, self.finder, self.weights = survey.graph, finder, weights
+        self.is_designed, self.bounds = survey.is_designed, list[Tree]()
+        span = max(self.graph.node_count, len(self.graph.classes), 20 * len(finder.paths))
+        cells = [
+            ((own.paths * len(End) + end) * span + own.nodes) * len(weights) + own.rows
+            for end, own in self._holdings()
+        ]
+        keys, self.rows = np.divmod(sorted_set(np.concatenate(cells)), len(weights))
+        starts = np.flatnonzero(np.diff(keys, prepend=-1))
+        stops, masses = (
+            np.append(starts[1:], len(keys)),
+            np.add.reduceat(weights[self.rows], starts),
         )
-        # What all entities have in common leads to nothing that tells them apart.
-        targets = np.bincount(
-            ends(sorted_set(paired(walks.paths, walks.nodes)))[0], minlength=count
-        )
-        walks = walks.where((goes_on & (targets > 1))[walks.paths])
-        nodes = sorted_set(walks.nodes)
-        is_first = bool(sizes[0])
-        found = [graph.statements_of(nodes, inverse) for inverse in (False, True)[: 1 + is_first]]
-        owners, steps, targets = map(
-            np.concatenate,
-            zip(*((o, 2 * r + i, t) for i, (o, r, t) in enumerate(found)), strict=True),
-        )
-        is_single = (roles.fanout <= _SINGLE) | roles.climbs
-        usable = roles.used[steps] & (
-            is_first | is_single[steps] | self.is_connector[nodes[owners]]
-        )
-        usable = np.flatnonzero(usable)
-        leaving = Adjacency.of(owners[usable], usable, len(nodes))
-        which, edges = leaving.gather(nodes.searchsorted(walks.nodes))
-        before, steps, rows = walks.paths[which], steps[edges], walks.rows[which]
-        # A role and its inverse, or the same role twice, lead back to the same kind of thing.
-        last = np.array([roles.twins[p.steps[-1] // 2] if p.steps else -1 for p in self.paths])
-        kept = (last[before] != roles.twins[steps // 2]) & (is_open[before] | is_single[steps])
-        keys, paths, tally = np.unique(
-            paired(before, steps)[kept], return_inverse=True, return_counts=True
-        )
-        order = np.argsort(tally, kind="stable")
-        wanted = np.zeros(len(keys), bool)
-        wanted[order] = (tally[order] >= self.least) & (np.cumsum(tally[order]) <= _MOST_PAIRS)
-        for parent, step in zip(*(end[wanted].tolist() for end in ends(keys)), strict=True):
-            old = self.paths[parent]
-            far = old.is_far or not is_open[parent]
-            subject = old.subject if far else (*old.subject, int(roles.twins[step // 2]))
-            self.paths.append(_Path((*old.steps, step), far, old.climbs, subject))
-        numbers = count - 1 + np.cumsum(wanted)
-        longer = _Walks(rows[kept], numbers[paths], targets[edges][kept])
-        return longer.where(wanted[paths])
+        common = np.flatnonzero(stops[: len(starts)] - starts >= finder.least)
+        self.starts, self.stops, self.masses = starts[common], stops[common], masses[common]
+        rest, self.details = np.divmod(keys[self.starts], span)
+        self.paths, self.ends = np.divmod(rest, len(End))
+        self.lengths = self._each(lambda path: len(path.steps))
+        self.sorts = self._each(lambda path: is_sorting(finder.roles(path), self.graph.names))
+        to_literal = finder.walks.nodes >= len(self.graph.entities)
+        self.is_literal = finder.mostly(finder.walks, to_literal)[self.paths]
 
-    def _may_pass(self, path: _Path) -> bool:
-        """What a spouse is like says little. What stands above in a hierarchy says more."""
-        stays = bool(path.steps) and self.roles.stays[path.steps[-1] // 2]
-        return not path.is_far and (path.climbs == 1 if stays else not path.climbs)
+    def _each(self, of_path: Callable[[RolePath], object]) -> NDArray[Any]:
+        """For each fact, a property of its path."""
+        return np.array(list(map(of_path, self.finder.paths)))[self.paths]
 
-    def _climbed(self, walks: _Walks) -> Iterator[_Walks]:
-        """For each path that ends in a hierarchy, the same to any height."""
-        for number in sorted_set(walks.paths).tolist():
-            path = self.paths[number]
-            if (
-                not self.roles.climbs[path.steps[-1]]
-                or len(path.steps) == _MOST_STEPS
-                or path.climbs
-            ):
-                continue
-            sources, targets = self.roles.edges(path.steps[-1])
-            own = walks.where(walks.paths == number)
-            known = frontier = sorted_set(paired(own.rows, own.nodes))
-            for _ in range(_HEIGHT):
-                rows, nodes = ends(frontier)
-                starts, stops = (
-                    sources.searchsorted(nodes.astype(np.int32), side) for side in ("left", "right")
-                )
-                reached = paired(rows.repeat(stops - starts), targets[spans(starts, stops)])
-                frontier = sorted_set(reached[~within(reached, known)])
-                known = np.sort(np.concatenate([known, frontier]))
-                if not len(frontier) or len(known) > _HEIGHT * len(own.rows):
-                    break
-            if not len(frontier) and len(known) > 1.2 * len(own.rows):
-                self.paths.append(path._replace(climbs=len(path.steps)))
-                rows, nodes = ends(known)
-                yield _Walks(rows, np.full(len(rows), len(self.paths) - 1), nodes)
-
-    def _holdings(self) -> Iterator[tuple[End, _Walks]]:
-        """Each fact of each row, with the class, value or bound in place of the node."""
-        graph, walks = self.graph, self.walks
-        climbs = np.array([0 < path.climbs == len(path.steps) for path in self.paths])
+    def _holdings(self) -> Iterator[tuple[End, Walks]]:
+        """Each fact of each row, with its detail in place of the node."""
+        graph, finder, walks = self.graph, self.finder, self.finder.walks
+        climbs = np.array([0 < path.climbs == len(path.steps) for path in finder.paths])
         plain = walks.where(~climbs[walks.paths])
         linked = plain.where(plain.paths > 0)
         yield End.ANYTHING, linked._replace(nodes=0 * linked.nodes)
         things = plain.where(plain.nodes < len(graph.entities))
         nodes = sorted_set(things.nodes)
         slots, classes = nodes.searchsorted(things.nodes), graph.memberships(nodes)
-        if np.diff(classes.offsets)[slots].sum() > _MOST_PAIRS:
+        if np.diff(classes.offsets)[slots].sum() > _MOST_MEMBERSHIPS:
             classes = Adjacency.of(*graph.types.gather(nodes), len(nodes))
         which, found = classes.gather(slots)
         yield End.CLASS, things.where(which)._replace(nodes=found)
-        is_value = np.ones(graph.node_count, bool)
-        blanks = graph.entities.starting_with(BLANK)
-        is_value[blanks.start : blanks.stop] = False
-        is_value[len(graph.entities) :] = np.diff(graph.literals.offsets) <= 2 * _LONGEST_TEXT
-        has_values = np.arange(len(self.paths)) > 0
-        numbers = walks.where(walks.nodes >= len(graph.entities))
-        numbers = numbers.where(np.argsort(numbers.paths, kind="stable"))
-        for number, path in enumerate(self.paths):
-            if path.steps and (scale := self.roles.scales[path.steps[-1] // 2]):
-                own = numbers.where(np.arange(*numbers.paths.searchsorted([number, number + 1])))
+        has_values = np.arange(len(finder.paths)) > 0
+        for number, path in enumerate(finder.paths):
+            if path.steps and (scale := finder.survey.scales[path.steps[-1] // 2]):
+                own = finder.along(number)
                 has_values[number] = scale != DATE and len(sorted_set(own.nodes)) <= _FEW_NUMBERS
                 # Among many things, one is always beyond a bound.
-                if self._is_single(path) or not path.is_far:
+                if finder.is_single(path) or not path.is_far:
                     yield from ((End.BOUND, part) for part in self._bounded(own, scale))
+        is_short = np.diff(graph.literals.offsets) <= _LONGEST_VALUE
+        is_value = np.append(np.ones(len(graph.entities), bool), is_short)
+        is_value[graph.entities.starting_with(BLANK)] = False
         yield End.VALUE, walks.where(has_values[walks.paths] & is_value[walks.nodes])
 
-    def _bounded(self, walks: _Walks, scale: int) -> Iterator[_Walks]:
+    def _bounded(self, walks: Walks, scale: int) -> Iterator[Walks]:
         scales, places = self.graph.magnitudes
+        walks = walks.where(walks.nodes >= len(self.graph.entities))
         literals = walks.nodes - len(self.graph.entities)
         fits = (scales[literals] == scale) & np.isfinite(places[literals])
         walks, literals = walks.where(fits), literals[fits]
-        if len(sorted_set(literals)) < 3 or len(literals) < 2 * self.least:
+        if len(sorted_set(literals)) < 3 or len(literals) < 2 * self.finder.least:
             return
         for term in dict.fromkeys(thresholds(self.graph, literals, scale)):
             above = places[literals] >= position(term)[1]
@@ -242,150 +152,96 @@ class _Finder:
                     own = walks.where(holds)
                     yield own._replace(nodes=np.full(len(own.rows), len(self.bounds) - 1))
 
-    def facts(self, weights: Numbers) -> PathFacts:
-        graph, height = self.graph, len(self.sample)
-        span = max(graph.node_count, len(graph.classes), 20 * len(self.paths))
-        cells = sorted_set(
-            np.concatenate(
-                [
-                    ((own.paths * len(End) + end) * span + own.nodes) * height + own.rows
-                    for end, own in self._holdings()
-                ]
-            )
-        )
-        keys, rows = np.divmod(cells, height)
-        starts = np.flatnonzero(np.diff(keys, prepend=-1))
-        sizes, masses = np.diff(starts, append=len(keys)), np.add.reduceat(weights[rows], starts)
-        common = sizes >= self.least
-        starts, sizes, masses = starts[common], sizes[common], masses[common]
-        rest, details = np.divmod(keys[starts], span)
-        paths, kinds = np.divmod(rest, len(End))
-        worth, appeal = self._rated(paths, kinds, details, masses)
-        merit = np.round(masses * np.maximum(worth, appeal) ** 2 * (1 + 9 * (paths == 0)), 9)
-        kept = np.sort(best(merit, _MOST_FACTS))
-        paths, kinds, details, appeal = paths[kept], kinds[kept], details[kept], appeal[kept]
-        table = np.zeros((height, len(kept)), bool)
-        holders = rows[spans(starts[kept], (starts + sizes)[kept])]
-        table[holders, np.arange(len(kept)).repeat(sizes[kept])] = True
-        for at in np.flatnonzero((kinds == End.VALUE) | (kinds == End.CLASS)).tolist():
-            appeal[at] *= (
-                _UNNAMED if graph.names.is_opaque(self._term(kinds[at], details[at])) else 1
-            )
-        rare = self._rare(paired(paths, details)[kinds == End.VALUE])
+    def facts(self) -> PathFacts:
+        worth, appeal = self._rated()
+        is_value, is_single = self.ends == End.VALUE, self._each(self.finder.is_single)
+        merit = self.masses * np.maximum(worth, appeal) ** 2 * np.where(self.lengths, 1, 10)
+        kept = np.sort(best(np.round(merit, 9), _MOST_FACTS))
+        cells, sizes = np.zeros((len(self.weights), len(kept)), bool), self.stops - self.starts
+        holders = self.rows[spans(self.starts[kept], self.stops[kept])]
+        cells[holders, np.arange(len(kept)).repeat(sizes[kept])] = True
+        for fact in kept[np.isin(self.ends[kept], (End.VALUE, End.CLASS))].tolist():
+            appeal[fact] *= _UNNAMED if self.graph.names.is_opaque(self._term(fact)) else 1
         subjects: dict[tuple[int, ...], int] = {}
-        families = np.array([subjects.setdefault(p.subject, len(subjects)) for p in self.paths])
-        choices = np.where(kinds == End.VALUE, paths, -1)
-
-        def tree(facts: Sequence[int]) -> Tree:
-            filler = build.union(self._filler(kinds[at], details[at]) for at in facts)
-            for role in reversed(self._roles(self.paths[paths[facts[0]]])):
-                filler = build.some(role, filler)
-            return filler
-
-        lengths = np.array([len(path.steps) for path in self.paths])[paths]
-        is_single = np.array(list(map(self._is_single, self.paths)))[paths]
-        # In a column of a table, one value predicts only the lack of the others.
-        is_column = is_single & self.is_designed & (self._is_literal & ~self._sorts)[paths]
+        families = self._each(lambda path: subjects.setdefault(path.subject, len(subjects)))
+        is_column = (self.is_designed & is_single & self.is_literal & ~self.sorts)[kept]
         return PathFacts(
-            cells=table,
-            weights=weights,
-            rare=rare,
+            cells=cells,
+            weights=self.weights,
+            rare=self._rare(paired(self.paths, self.details)[kept[is_value[kept]]]),
             worth=worth[kept],
-            appeal=appeal,
-            families=families[paths],
-            choices=choices,
+            appeal=appeal[kept],
+            families=families[kept],
+            choices=np.where(is_value, self.paths, -1)[kept],
             credit=(np.where(is_column, _IN_COLUMN, _OWN), np.where(is_column, _IN_COLUMN, _ROLE)),
-            tree=tree,
-            ends=kinds,
-            lengths=lengths,
-            values=np.where(choices < 0, -1, details),
-            is_single=is_single,
-            climbs=np.array([path.climbs for path in self.paths], bool)[paths],
+            tree=lambda facts: self._tree(kept[list(facts)].tolist()),
+            ends=self.ends[kept],
+            lengths=self.lengths[kept],
+            values=np.where(is_value, self.details, -1)[kept],
+            is_single=is_single[kept],
+            climbs=self._each(lambda path: path.climbs > 0)[kept],
             is_designed=self.is_designed,
         )
 
     def _rare(self, listed: Ids) -> Ids:
         """For each row, its own values that some other entities share, but that are not listed."""
-        first = sum(len(path.steps) <= 1 and not path.climbs for path in self.paths)
-        walks = self.walks.where((self.walks.paths > 0) & (self.walks.paths < first))
-        walks = walks.where(np.argsort(walks.paths, kind="stable"))
-        holders, cuts = np.zeros(len(walks.rows)), walks.paths.searchsorted(np.arange(first + 1))
-        for number in range(1, first):
-            own = slice(cuts[number], cuts[number + 1])
-            values, nodes = (
-                self.roles.edges(self.paths[number].steps[0] ^ 1)[0],
-                walks.nodes[own].astype(np.int32),
-            )
-            holders[own] = values.searchsorted(nodes, "right") - values.searchsorted(nodes)
-        is_rare = (holders >= 3) & ~within(paired(walks.paths, walks.nodes), listed)
-        return np.bincount(walks.rows[is_rare], minlength=len(self.sample))
+        rare = np.zeros(len(self.weights), np.int64)
+        for number, path in enumerate(self.finder.paths):
+            if len(path.steps) == 1 and not path.climbs:
+                own = self.finder.along(number)
+                is_rare = ~within(paired(own.paths, own.nodes), listed)
+                np.add.at(rare, own.rows[is_rare & (self.finder.holders(number) >= 3)], 1)
+        return rare
 
-    def _rated(
-        self, paths: Ids, kinds: Ids, details: Ids, masses: Numbers
-    ) -> tuple[Numbers, Numbers]:
+    def _rated(self) -> tuple[Numbers, Numbers]:
         """The worth and the appeal of each fact."""
-        graph, count = self.graph, len(self.paths)
-        lengths = np.array([len(path.steps) for path in self.paths])[paths]
-        is_far, climbs = (np.array([path[at] for path in self.paths], bool)[paths] for at in (1, 2))
-        backwards = np.array([sum(step % 2 for step in path.steps) for path in self.paths])[paths]
-        walks, is_class, is_filled = self.walks, kinds == End.CLASS, kinds == End.ANYTHING
-        sizes = np.bincount(walks.paths, minlength=count)
-        is_open = (2 * np.bincount(walks.paths, self.is_connector[walks.nodes], count) > sizes)[
-            paths
+        finder, lengths, masses = self.finder, self.lengths, self.masses
+        is_filled, is_class, is_value, is_bound = (self.ends == end for end in End)
+        is_far, climbs = self._each(lambda p: p.is_far), self._each(lambda p: p.climbs > 0)
+        stays = self._each(lambda p: len(p.steps) == 1 and finder.survey.stays[p.steps[0] // 2])
+        is_open = finder.mostly(finder.walks, finder.is_connector[finder.walks.nodes])[self.paths]
+        is_stated, is_part = np.zeros((2, len(lengths)), bool)
+        is_stated[is_class] = np.diff(self.graph.stated_instances.offsets)[self.details[is_class]]
+        is_part[is_value] = finder.is_connector[self.details[is_value]]
+        to_class = is_class & (lengths > 0)
+        # What nearly all the ends of a path have says no more than that there is one.
+        filled = np.bincount(self.paths[is_filled], masses[is_filled], len(finder.paths))[
+            self.paths
         ]
-        is_literal = self._is_literal
-        is_stated = np.zeros(len(paths), bool)
-        is_stated[is_class] = np.diff(graph.stated_instances.offsets)[details[is_class]] > 0
-        # A class that nearly all the values of a role have says no more than that there is one.
-        filled = np.bincount(paths[is_filled], masses[is_filled], count)[paths]
-        is_mere = (lengths > 0) & (masses > 0.9 * filled) & (is_filled | is_class | (lengths > 1))
+        is_mere = (masses > 0.9 * filled) & (is_filled | to_class | (lengths > 1))
 
-        is_derived = is_far | climbs | ((is_filled | is_class) & (lengths > 1))
-        is_derived |= is_class & ~(is_stated & (is_open | (lengths == 0)))
-        worth = np.where(is_derived, _DERIVED, 1) * np.where(kinds == End.BOUND, _RANGE, 1)
-        worth *= np.where(is_far | climbs, _REMOTE / _DERIVED, 1)
-        worth[is_class & (lengths > 0) & ~is_open] = 0
-        appeal = np.where(
-            is_class & (lengths > 0), _TYPED, np.where(kinds == End.BOUND, _BOUNDED, 1)
+        is_derived = is_far | climbs | (is_class & ~is_stated)
+        is_derived |= (is_filled | is_class) & (lengths > 1)
+        worth = np.where(is_derived, _DERIVED, 1) * np.where(is_bound, _RANGE, 1)
+        worth[to_class & ~is_open] = 0
+
+        appeal = np.where(is_mere | is_bound | (to_class & ~is_open), _VAGUE, 1)
+        appeal[is_mere & (self.is_literal | (lengths > 1))] = _FILLED
+        appeal[is_mere & stays & self.is_designed] = _PLACED
+        appeal[is_part | (is_value & (is_mere | self.is_literal & (masses < filled / 25)))] *= (
+            _UNNAMED
         )
-        appeal[is_class & (lengths > 0) & ~is_open] = _LINKED
-        appeal[is_mere] = np.where(is_literal[paths] | (lengths > 1), _FILLED, _LINKED)[is_mere]
-        is_part = (kinds == End.VALUE) & self.is_connector[np.where(kinds == End.VALUE, details, 0)]
-        appeal[is_part] *= _UNNAMED
-        # One address or one date of many is hardly a group.
-        appeal[is_literal[paths] & (kinds == End.VALUE) & (masses < 0.04 * filled)] *= _UNNAMED
-        appeal[self._sorts[paths] & (kinds == End.VALUE)] *= _SORTING
-        # To have a child or a narrower concept is a place in a structure, and no mere field.
-        stays = np.array(
-            [len(p.steps) == 1 and self.roles.stays[p.steps[0] // 2] for p in self.paths]
-        )
-        appeal[is_mere & stays[paths] & self.is_designed] = _PLACED
-        appeal *= _FAR**is_far * _BACKWARDS**backwards
-        # Of facts that hold for the same entities, the plainest is told.
-        appeal[is_mere & ~is_filled & ~is_class] *= 0.5
-        appeal *= 0.999 ** (
-            lengths
-            + climbs
-            + (is_class & ~is_stated)
-            + 3 * is_filled * ~stays[paths]
-            + is_class * stays[paths]
+        appeal[is_value & self.sorts] *= _SORTING
+        appeal[is_far] *= _FAR
+        clumsy = (
+            lengths + climbs + (is_class & ~is_stated) + np.where(stays, to_class, 3 * is_filled)
         )
         is_told = ~(is_far & (is_mere | is_class))
-        return worth * is_told, appeal * is_told
+        return worth * is_told, appeal * _PLAINER**clumsy * is_told
 
-    def _is_single(self, path: _Path) -> bool:
-        steps = list(path.steps)
-        return bool(
-            (self.roles.fanout[steps] <= _SINGLE).all() and not self.roles.climbs[steps].any()
+    def _term(self, fact: int) -> str:
+        detail = int(self.details[fact])
+        return (
+            self.graph.classes[detail] if self.ends[fact] == End.CLASS else self.graph.term(detail)
         )
 
-    def _term(self, end: int, detail: int) -> str:
-        return self.graph.classes[detail] if end == End.CLASS else self.graph.term(detail)
+    def _filler(self, fact: int) -> Tree:
+        if self.ends[fact] in (End.ANYTHING, End.BOUND):
+            return self.bounds[self.details[fact]] if self.ends[fact] == End.BOUND else TOP
+        return (build.named if self.ends[fact] == End.CLASS else build.value)(self._term(fact))
 
-    def _filler(self, end: int, detail: int) -> Tree:
-        if end in (End.ANYTHING, End.BOUND):
-            return TOP if end == End.ANYTHING else self.bounds[detail]
-        return (build.named if end == End.CLASS else build.value)(self._term(end, detail))
-
-    def _roles(self, path: _Path) -> list[Role]:
-        return [self.roles.role(s, at == path.climbs) for at, s in enumerate(path.steps, 1)]
+    def _tree(self, facts: Sequence[int]) -> Tree:
+        tree = build.union(map(self._filler, facts))
+        for role in reversed(self.finder.roles(self.finder.paths[self.paths[facts[0]]])):
+            tree = build.some(role, tree)
+        return tree
