@@ -229,7 +229,8 @@ def _fill(
     columns = columns or _columns(islice(batches, 2) if sample else batches, line, width, fitted)
     columns = [column.respelled(list(map(str.strip, column.values))) for column in columns]
     if header and groups:
-        named = zip(accumulate(groups, lambda old, new: new or old), header, strict=False)
+        spread: list[str] = list(accumulate(groups, lambda old, new: new or old))
+        named = zip(spread, header, strict=False)
         twice = {heading for heading in header if header.count(heading) > 1}
         header[: len(groups)] = [f"{g} {own}".strip() if own in twice else own for g, own in named]
     for at, column in enumerate(columns):
