@@ -136,10 +136,11 @@ def senses(
 @takes(opened)
 def taxonomy(
     isa: "IsAGraph",
-    max_parents: Annotated[int, option("N", "Hypernyms that a term keeps; 0 is all.")] = 3,
-    min_share: Annotated[
-        float, option("SHARE", "Of a term's most frequent hyponym, for a hypernym to stay.")
-    ] = 0.05,
+    max_parents: Annotated[int, option("N", "Hypernyms that a sense keeps; 0 is all.")] = 16,
+    min_share: Annotated[float, option("SHARE", "The least support of a pair.")] = 0.05,
+    stated_only: Annotated[
+        bool, flag("--stated-only", "Add no pairs that hyponyms or names imply.")
+    ] = False,
     root: Annotated[str | None, option("TERM", "Keep only what lies below this.")] = None,
     skos: Annotated[Path | None, option("FILE", "Write SKOS as .ttl, .nt or .rdf."), WRITES] = None,
     rdfs: Annotated[Path | None, option("FILE", "Write RDFS classes likewise."), WRITES] = None,
@@ -149,10 +150,12 @@ def taxonomy(
     csv: Csv = None,
     json: Json = False,
 ) -> None:
-    """Prune the graph to a hierarchy without cycles."""
+    """Split terms into senses, and prune to a hierarchy without cycles."""
     from fcakg.output.skos import DEFAULT_BASE
 
-    pruned = isa.taxonomy(max_parents or None, min_share=min_share, root=root)
+    pruned = isa.taxonomy(
+        max_parents or None, min_share=min_share, root=root, stated_only=stated_only
+    )
     remark(pruned.notes)
     if skos:
         pruned.to_skos(skos, base or DEFAULT_BASE, language)

@@ -1,15 +1,18 @@
 """An is-a graph by ids, on which the algorithms work, and how terms find their ids."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from fcakg.core.bits import Ids, Mask
 from fcakg.errors import InputError, optional_number, unknown
 from fcakg.graph.adjacency import sorted_set
-from fcakg.graph.assembly import NO_PAIRS, Pairs, assemble
+from fcakg.graph.assembly import NO_IDS, NO_PAIRS, Pairs, assemble
 from fcakg.graph.index import Index
+from fcakg.graph.senses import senses_of
 from fcakg.graph.terms import Terms
 from fcakg.hypernymy.answers import Ancestor, Path
 from fcakg.hypernymy.links import Links, Reached
@@ -19,13 +22,17 @@ _SUGGESTION_WINDOW = 500
 
 
 class IsAIndex:
-    """`up` leads from each term to its hypernyms, and `down` to its hyponyms."""
+    """`up` leads from each term to its hypernyms, and `down` to its hyponyms.
+
+    In a taxonomy an id is that of a sense. Walks keep to senses, and answers name plain terms.
+    """
 
     def __init__(self, graph: Index) -> None:
         weighted = len(graph.forward.weights) == len(graph.forward.targets) > 0
         if list(graph.roles) != [ROLE] or len(graph.literals) or not weighted:
             raise InputError("not an is-a graph; build one from pairs")
         self.graph, self.terms = graph, graph.entities
+        self.has_senses = len(graph.descriptions.terms) > 0
         self.up = Links(graph.forward, len(self.terms), graph.verify)
         self.down = Links(graph.backward, len(self.terms), graph.verify)
 
@@ -46,6 +53,37 @@ class IsAIndex:
             raise self._unknown(term)
         return found
 
+    def readings(self, term: str) -> Ids:
+        """The senses that a name stands for. It must have one."""
+        if not len(found := self.find_readings(term)):
+            raise self._unknown(term)
+        return found
+
+    def find_readings(self, term: str) -> Ids:
+        """All senses of a plain term; for "term (hypernym)", those that have that hypernym."""
+        if (found := self.find(term)) is not None:
+            if not self.has_senses:
+                return np.array([found])
+            return np.array(list(map(self.terms.find, senses_of(self.graph, self.terms[found]))))
+        if not (self.has_senses and (qualified := re.fullmatch(r"(.+) \((.+)\)", str(term)))):
+            return NO_IDS
+        owners, above, _ = self.up.gather(senses := self.find_readings(qualified[1]))
+        return sorted_set(senses[owners[np.isin(above, self.find_readings(qualified[2]))]])
+
+    def plain(self, ids: Ids) -> Ids:
+        """The plain terms of some senses."""
+        return self._plain[ids] if self.has_senses else ids
+
+    @cached_property
+    def _plain(self) -> Ids:
+        described, plain = self.graph.descriptions, np.arange(len(self.terms))
+        plain[self.find_all(list(described.terms))] = self.find_all(list(described.texts))
+        return plain
+
+    def names(self, ids: Ids) -> list[str]:
+        """The same, spelled out."""
+        return self.terms.take(self.plain(ids))
+
     def ids(self, terms: Iterable[str] | str | None) -> Ids:
         """The ids of these terms, or of all."""
         if terms is None:
@@ -61,11 +99,11 @@ class IsAIndex:
         return sorted_set(np.concatenate([np.arange(found.start, found.stop) for found in matches]))
 
     def frequency(self, hyponym: str, hypernym: str) -> int:
-        lower, upper = self.find(hyponym), self.find(hypernym)
-        if lower is None or upper is None:
+        lower, upper = self.find_readings(hyponym), self.find_readings(hypernym)
+        if not len(lower):
             return 0
-        ids, frequencies = self.up[lower]
-        return int(frequencies[ids == upper].sum())
+        ids, frequencies = self.up.union(lower)
+        return int(frequencies[(ids[:, None] == upper).any(axis=1)].sum())
 
     def totals(self, ids: Ids) -> Ids:
         """The sum of the frequencies of all pairs that each term is in."""
@@ -73,14 +111,20 @@ class IsAIndex:
 
     def ranked(self, reached: Reached, k: int | None) -> Iterator[tuple[str, int]]:
         """The `k` most frequent, by name."""
+        if self.has_senses:
+            reached = Reached(self.plain(reached.ids), reached.frequencies).distinct()
         ids, frequencies = reached.strongest(optional_number("k", k))
         return zip(self.terms.take(ids), frequencies.tolist(), strict=True)
 
     def nearest(self, links: Links, term: str, depth: int | None, k: int | None) -> list[Ancestor]:
         """The first `k` terms within `depth` steps."""
         found: list[Ancestor] = []
-        rings = links.rings(self.id(term), optional_number("depth", depth))
-        for steps, ring in enumerate(rings, 1):
+        seen = self.plain(start := self.readings(term))
+        for steps, ring in enumerate(links.rings(start, optional_number("depth", depth)), 1):
+            if self.has_senses:
+                new = ~np.isin(self.plain(ring.ids), seen)
+                ring = Reached(ring.ids[new], ring.frequencies[new])
+                seen = np.append(seen, self.plain(ring.ids))
             ranked = self.ranked(ring, k and k - len(found))
             found += [Ancestor(name, steps, frequency) for name, frequency in ranked]
             if len(found) == k:
@@ -92,7 +136,7 @@ class IsAIndex:
         found: list[Path] = []
         for paths in by_length:
             rows, frequencies = paths.strongest(optional_number("k", k and k - len(found)))
-            found += map(Path, (tuple(self.terms.take(row)) for row in rows), frequencies.tolist())
+            found += map(Path, (tuple(self.names(row)) for row in rows), frequencies.tolist())
             if len(found) == k:
                 break
         return found

@@ -1,11 +1,12 @@
 """The is-a graph and the questions that it answers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pyoxigraph import NamedNode, Triple
 
 from fcakg.core import progress
 from fcakg.core.budget import Meter
@@ -13,11 +14,12 @@ from fcakg.core.files import FilePath
 from fcakg.embeddings import Source, load
 from fcakg.errors import InputError, optional_number, whole_number
 from fcakg.graph.index import Index
+from fcakg.graph.iris import SKOS
 from fcakg.graph.model import Graph, graph_of
 from fcakg.hypernymy import senses
 from fcakg.hypernymy.answers import Ancestor, Path, Related, Sibling, Stats
 from fcakg.hypernymy.index import IsAIndex
-from fcakg.hypernymy.links import Reached
+from fcakg.hypernymy.links import Reached, places
 from fcakg.hypernymy.neighbourhood import Neighbourhood
 from fcakg.hypernymy.senses import Senses
 from fcakg.hypernymy.textual import Textual, textual
@@ -47,7 +49,7 @@ class IsAGraph:
         return len(self.terms)
 
     def __contains__(self, term: str) -> bool:
-        return self._index.find(term) is not None
+        return len(self._index.find_readings(term)) > 0
 
     @property
     def graph(self) -> Graph:
@@ -122,7 +124,7 @@ class IsAGraph:
         [Related(term='crop', frequency=42)]
         """
         isa = self._index
-        return list(map(Related._make, isa.ranked(isa.up[isa.id(term)], k)))
+        return list(map(Related._make, isa.ranked(isa.up.union(isa.readings(term)), k)))
 
     def hyponyms(self, term: str, k: int | None = None) -> list[Related]:
         """What is of this kind.
@@ -140,7 +142,7 @@ class IsAGraph:
         [Related(term='animal', frequency=52)]
         """
         isa = self._index
-        return list(map(Related._make, isa.ranked(isa.down[isa.id(term)], k)))
+        return list(map(Related._make, isa.ranked(isa.down.union(isa.readings(term)), k)))
 
     def ancestors(self, term: str, depth: int | None = 2, k: int | None = None) -> list[Ancestor]:
         """What lies above a term.
@@ -193,9 +195,9 @@ class IsAGraph:
         >>> isa.siblings("cobra", k=1)
         [Sibling(term='boa', shared=3)]
         """
-        isa, own = self._index, self._index.id(term)
-        _, found, _ = isa.down.gather(isa.up[own].ids)
-        counted = np.unique(found[found != own], return_counts=True)
+        isa, own = self._index, self._index.readings(term)
+        _, found, _ = isa.down.gather(isa.up.union(own).ids)
+        counted = np.unique(found[~np.isin(found, own)], return_counts=True)
         return list(map(Sibling._make, isa.ranked(Reached(*counted), k)))
 
     def common_hypernyms(
@@ -219,13 +221,14 @@ class IsAGraph:
         if not terms:
             raise InputError("give the terms whose common hypernyms you want")
         isa, steps = self._index, optional_number("depth", depth)
-        ids, depths, frequencies = isa.up.within(isa.id(terms[0]), steps)
+        ids, depths, frequencies = isa.up.within(isa.readings(terms[0]), steps)
         for term in terms[1:]:
-            others, their_depths, their_frequencies = isa.up.within(isa.id(term), steps)
+            others, their_depths, their_frequencies = isa.up.within(isa.readings(term), steps)
             ids, ours, theirs = np.intersect1d(ids, others, True, return_indices=True)
             depths = np.maximum(depths[ours], their_depths[theirs])
             frequencies = np.minimum(frequencies[ours], their_frequencies[theirs])
-        best = np.lexsort((ids, -frequencies, depths))[: optional_number("k", k)]
+        best = np.lexsort((ids := isa.plain(ids), -frequencies, depths))
+        best = best[places(ids[best]) == 0][: optional_number("k", k)]
         columns = self.terms.take(ids[best]), depths[best].tolist(), frequencies[best].tolist()
         return list(map(Ancestor, *columns))
 
@@ -274,8 +277,8 @@ class IsAGraph:
         [Path(terms=('snake', 'reptile', 'animal'), frequency=46)]
         """
         isa, longest = self._index, whole_number("max_length", max_length, 1)
-        found = isa.up.paths(isa.id(hyponym), isa.id(hypernym), longest, Meter.of("paths", effort))
-        return isa.shortest(found, k)
+        ends = isa.readings(hyponym), isa.readings(hypernym)
+        return isa.shortest(isa.up.paths(*ends, longest, Meter.of("paths", effort)), k)
 
     def cycles(
         self, term: str | None = None, k: int | None = 10, max_length: int = 6, *, effort: float = 1
@@ -368,7 +371,7 @@ class IsAGraph:
         >>> [str(sense) for sense in isa.senses("mercury")]
         ['metal, element', 'planet, celestial body']
         """
-        return Senses(senses.senses(self._index, self._index.id(term)))
+        return Senses(senses.senses(self._index, self._index.readings(term)))
 
     def context(self, term: str) -> "Context":
         """The formal context whose lattice holds a term's senses.
@@ -384,21 +387,26 @@ class IsAGraph:
         >>> "planet" in isa.context("mercury").attributes
         True
         """
-        return senses.context(self._index, self._index.id(term))
+        return senses.context(self._index, self._index.readings(term))
 
     def taxonomy(
-        self, max_parents: int | None = 3, *, min_share: float = 0.05, root: str | None = None
+        self,
+        max_parents: int | None = 16,
+        *,
+        min_share: float = 0.05,
+        root: str | None = None,
+        stated_only: bool = False,
     ) -> "Taxonomy":
-        """The graph pruned until it has no cycles.
+        """The graph split into senses, and pruned until it has no cycles.
 
         Args:
-            max_parents: The most hypernyms that a term keeps; None is all.
-            min_share: The least frequency of a term's hypernym, as a share of that of its most
-                frequent hyponym.
+            max_parents: The most hypernyms that a sense keeps; None is no limit.
+            min_share: The least support of a pair.
             root: Keep only what lies below this term.
+            stated_only: Add no pairs that hyponyms or names imply.
 
         Returns:
-            The pruned graph, whose `notes` say what each step removed.
+            The pruned graph, whose `notes` say what each step changed.
 
         >>> from fcakg import hypernymy
         >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
@@ -410,7 +418,7 @@ class IsAGraph:
         isa, most = self._index, optional_number("max_parents", max_parents, 1)
         if not 0 <= min_share <= 1:
             raise InputError(f"`min_share` must be from 0 to 1, not {min_share!r}")
-        return Taxonomy(prune(isa, most, min_share, None if root is None else isa.id(root)))
+        return Taxonomy(prune(isa, most, min_share, root, stated_only))
 
     def to_neo4j(self, folder: FilePath) -> None:
         """Write the files for `neo4j-admin database import`, and the queries in Cypher.
@@ -440,7 +448,11 @@ class IsAGraph:
 
 
 class Taxonomy(IsAGraph):
-    """An is-a graph without cycles. `notes` says what each step of the pruning removed."""
+    """An is-a graph of senses, without cycles. `notes` says what each step changed.
+
+    A term's further senses are terms such as "mouse (device)". A query about a plain term starts
+    from all of its senses, keeps to senses on the way, and answers with plain terms.
+    """
 
     def roots(self) -> list[str]:
         """The terms without hypernyms.
@@ -470,7 +482,7 @@ class Taxonomy(IsAGraph):
         >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
         >>> isa.taxonomy().to_skos("taxonomy.ttl")
         """
-        skos.write(skos.skos(self._hierarchy(), skos.Naming(base, language)), path)
+        self._write(skos.skos, skos.Naming(base, language), path)
 
     def to_rdfs(
         self, path: FilePath, base: str = skos.DEFAULT_BASE, language: str | None = None
@@ -486,7 +498,14 @@ class Taxonomy(IsAGraph):
         >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
         >>> isa.taxonomy().to_rdfs("taxonomy.ttl")
         """
-        skos.write(skos.rdfs(self._hierarchy(), skos.Naming(base, language)), path)
+        self._write(skos.rdfs, skos.Naming(base, language), path)
+
+    def _write(
+        self, triples: Callable[..., Iterator[Triple]], naming: skos.Naming, path: FilePath
+    ) -> None:
+        also, further = NamedNode(SKOS + "altLabel"), self._index.graph.descriptions.items()
+        plain = (Triple(naming.node(sense), also, naming.label(term)) for sense, term in further)
+        skos.write(chain(triples(self._hierarchy(), naming), plain), path)
 
     def _hierarchy(self) -> Iterator[tuple[str, list[str]]]:
         parents = chain.from_iterable(

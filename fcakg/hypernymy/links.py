@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import count, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fcakg.core.bits import Ids, Mask
 from fcakg.core.budget import Meter
 from fcakg.graph.adjacency import Adjacency, Edges, offsets_of, paired, spans
 from fcakg.graph.assembly import NO_IDS
 
+#: Senses are made of so many of a term's most frequent hypernyms.
+MOST_HYPERNYMS = 32
 #: The work of making a path one step longer.
 _STEP = 50
 _BATCH = 1 << 16
@@ -33,6 +36,14 @@ class Reached(NamedTuple):
             ids, frequencies = ids[contenders], frequencies[contenders]
         order = np.argsort(-frequencies, kind="stable")[:k]
         return Reached(ids[order], frequencies[order])
+
+    def distinct(self) -> "Reached":
+        """Each term once, in order, with its greatest frequency."""
+        order = np.argsort(self.ids)
+        firsts = np.flatnonzero(np.diff(self.ids[order], prepend=-1))
+        return Reached(
+            self.ids[order[firsts]], np.maximum.reduceat(self.frequencies[order], firsts)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,46 +98,48 @@ class Links:
         owners = np.repeat(np.arange(len(terms)), ends - starts)
         return owners, self.edges.targets[positions], self.edges.weights[positions]
 
-    def rings(self, term: int, depth: int | None) -> Iterator[Reached]:
+    def union(self, terms: Ids) -> Reached:
+        """Where the edges from any of some terms lead."""
+        return self[terms[0]] if len(terms) == 1 else Reached(*self.gather(terms)[1:]).distinct()
+
+    def rings(self, terms: Ids, depth: int | None) -> Iterator[Reached]:
         """The terms at distance 1, 2, … up to `depth`, each by its strongest shortest path."""
         seen = np.zeros(self.size, bool)
-        ring = Reached(np.array([term]), np.array([_UNLIMITED]))
+        ring = Reached(terms, np.full(len(terms), _UNLIMITED))
         for _ in islice(count(), depth):
             seen[ring.ids] = True
             owners, targets, frequencies = self.gather(ring.ids)
             new = ~seen[targets]
             if not new.any():
                 return
-            targets, weakest = targets[new], np.minimum(frequencies, ring.frequencies[owners])[new]
-            order = np.argsort(targets)
-            firsts = np.flatnonzero(np.diff(targets[order], prepend=-1))
-            ring = Reached(targets[order[firsts]], np.maximum.reduceat(weakest[order], firsts))
+            weakest = np.minimum(frequencies, ring.frequencies[owners])
+            ring = Reached(targets[new], weakest[new]).distinct()
             yield ring
 
-    def within(self, term: int, depth: int | None) -> tuple[Ids, Ids, Ids]:
+    def within(self, terms: Ids, depth: int | None) -> tuple[Ids, Ids, Ids]:
         """All the rings at once, as (term, distance, frequency)."""
-        rings = [Reached(NO_IDS, NO_IDS), *self.rings(term, depth)]
+        rings = [Reached(NO_IDS, NO_IDS), *self.rings(terms, depth)]
         ids, frequencies = map(np.concatenate, zip(*rings, strict=True))
         return ids, np.repeat(np.arange(len(rings)), [len(ring.ids) for ring in rings]), frequencies
 
-    def paths(self, source: int, target: int, longest: int, meter: Meter) -> Iterator[Reached]:
-        """The simple paths of each length in turn; cycles, if `source` is the `target`."""
-        near, rings = np.array([source]), self.rings(source, None)
+    def paths(self, sources: Ids, targets: Ids, longest: int, meter: Meter) -> Iterator[Reached]:
+        """The simple paths of each length in turn; cycles, if the `sources` are the `targets`."""
+        near, rings = sources, self.rings(sources, None)
         for length in range(1, longest + 1):
-            rank = self._ranks(near, target, length)
-            yield self._walks(np.array([source]), length, partial(_in_time, rank), meter)
+            rank = self._ranks(near, targets, length)
+            yield self._walks(sources, length, partial(_in_time, rank), meter)
             if length == longest:
                 return
             if (ring := next(rings, None)) is not None:
                 near = np.append(near, ring.ids)
-            elif length >= np.count_nonzero(self._ranks(near, target, longest)):
+            elif length >= np.count_nonzero(self._ranks(near, targets, longest)):
                 return
 
-    def _ranks(self, among: Ids, target: int, most: int) -> Ids:
-        """One more than the steps to the target, for those that reach it in `most`; else 0."""
+    def _ranks(self, among: Ids, targets: Ids, most: int) -> Ids:
+        """One more than the steps to a target, for those that reach it in `most`; else 0."""
         owners, ends, _ = self.gather(among)
         rank = np.zeros(self.size, np.int32)
-        rank[target] = 1
+        rank[targets] = 1
         for steps in range(1, most + 1):
             found = among[owners[rank[ends] == steps]]
             if not len(found):
@@ -185,6 +198,39 @@ class Links:
 
         matrix = self.adjacency.matrix(self.size)
         return connected_components(matrix, connection="strong" if strong else "weak")[1]
+
+
+def places(keys: Ids) -> Ids:
+    """For each key, how many equal ones come before it.
+
+    >>> places(np.array([7, 3, 7, 7])).tolist()
+    [0, 0, 1, 2]
+    """
+    order = np.argsort(keys, kind="stable")
+    positions, found = np.arange(len(keys)), np.empty(len(keys), np.int32)
+    firsts = np.where(np.diff(keys[order], prepend=-1) != 0, positions, 0)
+    found[order] = positions - np.maximum.accumulate(firsts)
+    return found
+
+
+def leading(owners: Ids, merits: NDArray[Any], k: int) -> Ids:
+    """The positions of each owner's `k` best, by owner and then by merit.
+
+    >>> leading(np.array([7, 3, 7, 7]), np.array([1, 1, 5, 2]), 2).tolist()
+    [1, 2, 3]
+    """
+    order = np.lexsort((-merits, owners))
+    return order[places(owners[order]) < k]
+
+
+def couples(offsets: Ids) -> tuple[Ids, Ids]:
+    """Each position with each earlier one of its span.
+
+    >>> np.column_stack(couples(np.array([0, 3, 5]))).tolist()
+    [[1, 0], [2, 0], [2, 1], [4, 3]]
+    """
+    starts, rows = np.repeat(offsets[:-1], np.diff(offsets)), np.arange(offsets[-1])
+    return np.repeat(rows, rows - starts), spans(starts, rows)
 
 
 def _in_time(rank: Ids, _starts: Ids, terms: Ids, remaining: int) -> Mask:

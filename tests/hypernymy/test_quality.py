@@ -40,7 +40,7 @@ def test_a_stray_match_is_no_sense():
 
 def test_one_other_term_is_too_few_for_a_sense():
     odd = [(term, "oddity", 50) for term in ("word", "other")]
-    assert senses(topic("fish") + word("fish") + odd) == kinds("fish")
+    assert senses(topic("fish") + word("fish") + odd) == [[*kinds("fish")[0], "oddity"]]
 
 
 def test_a_hypernym_of_a_hypernym_is_no_further_sense():
