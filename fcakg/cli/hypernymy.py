@@ -137,7 +137,7 @@ def senses(
 def taxonomy(
     isa: "IsAGraph",
     max_parents: Annotated[int, option("N", "Hypernyms that a sense keeps; 0 is all.")] = 16,
-    min_share: Annotated[float, option("SHARE", "The least support of a pair.")] = 0.05,
+    min_share: Annotated[float, option("SHARE", "The least support of a pair.")] = 0.025,
     stated_only: Annotated[
         bool, flag("--stated-only", "Add no pairs that hyponyms or names imply.")
     ] = False,

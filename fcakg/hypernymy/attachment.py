@@ -25,6 +25,8 @@ _FITS, _CLEARLY = 0.05, 1.3
 _GENERAL, _GROUPED = 8, 48
 #: Hyponyms are one group if their average cosine is above this. A group needs so many to choose.
 _ALIKE, _VOTERS = 0.06, 3
+#: Two hyponyms that fit different senses this well stay apart.
+_PLAINLY = 0.6
 #: A sense that has this cosine with the hyponyms of the usual one is the same.
 _SAME = 0.18
 #: Below this primacy a sense is vague. In the Hearst pairs, "planet" has 0.8 and "thing" 0.1.
@@ -101,6 +103,11 @@ class Attachment:
         vectors, offsets = units(vectors), offsets_of(hypernyms, len(self._senses))
         these, those = couples(offsets)
         likeness = products(vectors, these, vectors, those).round(5)
+        which, candidates = self._senses.gather(hypernyms)
+        fits = products(vectors, which, meanings, candidates).round(5)
+        best = leading(which, fits, 1)
+        plain, own = fits[best] > _PLAINLY, candidates[best]
+        likeness[plain[these] & plain[those] & (own[these] != own[those])] = -1
         groups = agglomerate(offsets, likeness, np.ones(len(rows)), _ALIKE)
 
         large, size = np.flatnonzero(np.bincount(groups) >= _VOTERS), len(self._terms)

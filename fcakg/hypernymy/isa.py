@@ -393,7 +393,7 @@ class IsAGraph:
         self,
         max_parents: int | None = 16,
         *,
-        min_share: float = 0.05,
+        min_share: float = 0.025,
         root: str | None = None,
         stated_only: bool = False,
     ) -> "Taxonomy":

@@ -25,6 +25,8 @@ from fcakg.hypernymy.splitting import Split, split
 _LEAST_WITNESSES, _LEAST_INCLUSION = 3, 0.2
 #: Few witnesses prove little, so this many more are taken to disagree.
 _DOUBT = 3
+#: A hypernym that less than this share of all witnesses have is hardly passed down to them.
+_INHERITED = 0.06
 
 
 @dataclass
@@ -112,8 +114,10 @@ def _weigh(isa: IsAIndex, draft: _Draft, terms: Ids, stated_only: bool) -> None:
     below, above = np.bincount(upper, counts, size) + 1, np.bincount(lower, counts, size)
 
     rows = np.flatnonzero(np.bincount(lower)[lower] > 1)
-    rows = rows[leading(upper[rows], counts[rows], WITNESSES)]
-    witnesses = csr_array((np.ones(len(rows)), (upper[rows], lower[rows])), (size, size))
+    every, witnesses = (
+        csr_array((np.ones(len(some)), (upper[some], lower[some])), (size, size))
+        for some in (rows, rows[leading(upper[rows], counts[rows], WITNESSES)])
+    )
     firmness = csr_array((np.sqrt(counts / as_hyponym[lower]), (lower, upper)), (size, size))
     inclusion = witnesses @ firmness
     inclusion.data /= np.repeat(witnesses.sum(axis=1) + _DOUBT, np.diff(inclusion.indptr))
@@ -129,9 +133,14 @@ def _weigh(isa: IsAIndex, draft: _Draft, terms: Ids, stated_only: bool) -> None:
     lower, upper, counts = draft.lower, draft.upper, draft.frequencies
     evidence = counts / np.maximum(as_hypernym, as_hyponym / 2)[lower]
     evidence += cells(inclusion, lower, upper) / np.where(counts, 1, 2)
+    heirs = cells(every @ firmness.sign(), lower, upper) + 0.5
+    evidence *= np.minimum(1, heirs / (every.sum(axis=1) + 5)[lower] / _INHERITED) ** 2
     # Japan has hyponyms in text ("Japan, including Tokyo"), but is far more often one itself.
     is_class = below / (below + above)
-    draft.support = (evidence * np.sqrt(breadth[upper] / breadth[lower] * is_class[upper])).round(9)
+    evidence *= np.sqrt(breadth[upper] / breadth[lower] * is_class[upper])
+    # A clean hierarchy does not repeat what is inherited, so a first hypernym needs no witness.
+    first = (counts == as_hyponym[lower]) * counts / as_hypernym[lower] / 2
+    draft.support = np.maximum(evidence, first).round(9)
 
 
 def _named(isa: IsAIndex, draft: _Draft, found: Split) -> Index:

@@ -61,8 +61,15 @@ def test_the_weakest_pairs_go(example):
 
 
 def test_a_general_term_loses_its_stray_hypernyms():
-    isa, _ = oracle.both({("dog", "animal"): 400, ("animal", "issue"): 15, ("animal", "life"): 30})
+    isa, _ = oracle.both({("dog", "animal"): 400, ("animal", "issue"): 5, ("animal", "life"): 30})
     assert isa.taxonomy().roots() == ["life"]
+
+
+def test_a_clean_hierarchy_stays_as_it_is():
+    pairs = [(f"beetle{n}", "beetle") for n in range(3000)] + [("beetle", "insect")]
+    pairs += [(f"beetle{n}", "pest") for n in range(2)] + [("insect", "animal"), ("animal", "life")]
+    isa = hypernymy.build(pairs)
+    assert list(isa.taxonomy().pairs()) == list(isa.pairs())
 
 
 def test_a_root_keeps_what_lies_below(example):
@@ -123,7 +130,9 @@ def test_senses_outlast_a_store_and_a_second_pruning(plants, tmp_path):
     plants.save(tmp_path / "plants.fcakg")
     stored = hypernymy.load(tmp_path / "plants.fcakg")
     for again in (stored, stored.taxonomy()):
-        assert all(above(again, term) == above(plants, term) for term in ("plant", "oak", "smelter"))
+        assert all(
+            above(again, term) == above(plants, term) for term in ("plant", "oak", "smelter")
+        )
 
 
 def test_exports_have_a_concept_for_each_sense(plants, tmp_path):
@@ -132,7 +141,9 @@ def test_exports_have_a_concept_for_each_sense(plants, tmp_path):
     for name, link in [("skos", rdflib.SKOS.broader), ("rdfs", rdflib.RDFS.subClassOf)]:
         graph = rdflib.Graph().parse(tmp_path / f"{name}.ttl")
         [works] = graph.subjects(rdflib.SKOS.altLabel, rdflib.Literal("plant"))
-        oak, smelter, asset = map(rdflib.Namespace("urn:fcakg:name:").term, ["oak", "smelter", "asset"])
+        oak, smelter, asset = map(
+            rdflib.Namespace("urn:fcakg:name:").term, ["oak", "smelter", "asset"]
+        )
         assert {works, asset} <= set(graph.transitive_objects(smelter, link))
         assert {works, asset}.isdisjoint(graph.transitive_objects(oak, link))
 

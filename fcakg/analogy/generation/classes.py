@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum
-from itertools import combinations, islice
+from itertools import combinations, compress, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from fcakg.analogy.facts import FactTable, Statement
+from fcakg.analogy.generation.contrasts import Contrasts
 from fcakg.analogy.generation.diversity import Theme, varied
 from fcakg.analogy.generation.explanation import (
     CLASS,
@@ -59,11 +60,22 @@ class _Mark(NamedTuple):
 class ClassAnalogies:
     """The analogies among some classes, best first, from the `limit` largest subclass pairs."""
 
-    def __init__(self, facts: FactTable, frames: Frames, eligible: Mask, limit: int) -> None:
+    def __init__(
+        self,
+        facts: FactTable,
+        frames: Frames,
+        eligible: Mask,
+        limit: int,
+        contrasts: Contrasts | None,
+    ) -> None:
         self._facts, self._frames, self._graph = facts, frames, facts.graph
         self._differences = Differences(facts)
         columns = frames.pairs
-        rows = np.flatnonzero(eligible[columns.parent])[:limit]
+        rows = np.flatnonzero(eligible[columns.parent])
+        if contrasts:
+            ends = (contrasts.terms(side[rows]) for side in (columns.child, columns.parent))
+            rows = rows[contrasts.main(*ends)]
+        rows = rows[:limit]
         sizes = np.log2(2 + columns.instance_count[rows]).clip(max=7)
         # The largest classes of an ontology are its vaguest.
         vagueness = frames.counts[columns.parent[rows]] / max(10_000, len(self._graph.entities))
@@ -81,7 +93,16 @@ class ClassAnalogies:
             for number, (mark, sides) in enumerate(groups.items())
             for one, other in combinations(islice(sides, _MEMBERS), 2)
             if _fit(mark, one, other)
+            if not (contrasts and mark.source is _Source.LABEL and len(sides) > _MEMBERS)
         ]
+        if contrasts:
+            # Siblings must differ themselves, and namesakes by their parents.
+            sides = [
+                s[mark.kind == PARENT_CHILD] for _, mark, *two in self._candidates for s in two
+            ]
+            terms = contrasts.terms(np.array(sides, np.int64))
+            differ = contrasts.differ(terms[::2], terms[1::2])
+            self._candidates = list(compress(self._candidates, differ))
 
     def __len__(self) -> int:
         return len(self._candidates)
@@ -131,7 +152,7 @@ class ClassAnalogies:
     ) -> Analogy:
         graph, sides, source = self._graph, (one, other), mark.source
         a, b, c, d = terms = [graph.classes[index] for index in (*one[:2], *other[:2])]
-        names = [explainer.prose.show(term) for term in terms]
+        names = [explainer.said(term) for term in terms]
         own = [[restriction(side.statement)] if side.statement else [] for side in sides]
         alike = mark.kind == PARENT_CHILD
         leading = []

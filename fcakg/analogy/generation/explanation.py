@@ -99,6 +99,11 @@ def stopped(sentence: str) -> str:
     return sentence.removesuffix(".") + "."
 
 
+def spoken(name: str, is_a: bool) -> str:
+    """Is-a pairs often join words by underscores, and sentences do not."""
+    return name.replace("_", " ") if is_a else name
+
+
 def kind_of(hypernym: str) -> str:
     """What follows "is" in an is-a pair.
 
@@ -126,6 +131,10 @@ class Explainer:
         self._specifics = Specifics(Evaluator(untyped), language)
         #: Bare labels, for sentences. Expressions tell namesakes apart by their identifiers.
         self.prose = Names(labels=graph.labels)
+
+    def said(self, term: str) -> str:
+        """A term in a sentence."""
+        return spoken(self.prose.show(term), self._facts.is_a)
 
     def shared(self, entities: Ids, leading: Iterable[Tree] = ()) -> list[Tree]:
         """The most telling conjuncts of the entities' mmsc, after those that must come first."""
@@ -169,7 +178,7 @@ class Explainer:
         one = self.expression(frame.first, () if same_role else links[:1])
         other = self.expression(frame.second, () if same_role else links[1:])
         first, second = (graph.entities[entity] for entity in pair)
-        a, b = self.prose.show(first), self.prose.show(second)
+        a, b = self.said(first), self.said(second)
         predicate = self.predicate
         if one == other:
             sentence = f"{a} is like {b}: each {predicate(both)}"
@@ -194,7 +203,7 @@ class Explainer:
         """In an is-a graph, a class and a value of the one role both say what a term is."""
 
         def listed(terms: Iterable[str]) -> str:
-            return " and ".join(kind_of(self.prose.show(term)) for term in terms)
+            return " and ".join(kind_of(self.said(term)) for term in terms)
 
         heads = [part.name for part in tree.conjuncts if part.op is Op.CLASS]
         values = [part.filler for part in tree.conjuncts if part.op is Op.SOME]

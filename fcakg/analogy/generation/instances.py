@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.analogy.facts import FactTable, Statement
+from fcakg.analogy.generation.contrasts import Contrasts
 from fcakg.analogy.generation.diversity import Theme, varied
 from fcakg.analogy.generation.explanation import Analogy, Explainer, restriction
-from fcakg.analogy.generation.frames import Frames
+from fcakg.analogy.generation.frames import DISTANT, SIBLING, Frame, Frames
 from fcakg.analogy.hierarchy.metrics import NONE
 from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import paired, sorted_set, within
@@ -48,8 +49,16 @@ class _Pairs(NamedTuple):
 class InstanceAnalogies:
     """The analogies among some entities, best first. At most `limit` pairs are considered."""
 
-    def __init__(self, facts: FactTable, frames: Frames, eligible: Mask, limit: int) -> None:
+    def __init__(
+        self,
+        facts: FactTable,
+        frames: Frames,
+        eligible: Mask,
+        limit: int,
+        contrasts: Contrasts | None,
+    ) -> None:
         self._facts, self._frames, self._graph = facts, frames, facts.graph
+        self._contrasts = contrasts
         self._main = _main_classes(facts)
         self._pairs = self._best_pairs(self._holders(eligible, limit), limit)
 
@@ -69,15 +78,15 @@ class InstanceAnalogies:
             Theme([np.minimum(1, abs(facts.role[left] - facts.role[right]))], 0.03),
         ]
 
-        contrasts = Counter[frozenset[int]]()
+        contrasts, told = Counter[frozenset[int]](), set[tuple[frozenset[int], int]]()
 
         def check(index: int) -> float:
-            frame = self._frames.of(first[index], second[index])
+            frame = self._frame(first[index], second[index])
             if frame is None or frame.kind not in kinds:
                 return 0
             sides = [graph.classes[side] for side in frame[1:4] if side != NONE]
             restated = graph.term(facts.value[left[index]]) in sides
-            if restated and facts.is_a:
+            if facts.is_a and (restated or (frame.contrast, facts.value[left[index]]) in told):
                 return 0
             worth = frame.worth * (_OWN_CLASS_AS_VALUE if restated else 1)
             if frame.common == NONE and not facts.is_a:
@@ -92,10 +101,23 @@ class InstanceAnalogies:
                 restriction(Statement(graph.roles[facts.role[row]], value))
                 for row in (left[index], right[index])
             )
-            frame = self._frames.of(*pair)
+            frame = self._frame(*pair)
             assert frame is not None
             contrasts[frame.contrast] += 1
+            told.add((frame.contrast, facts.value[left[index]]))
             yield explainer.of_instances(pair, (one, other), frame, score)
+
+    def _frame(self, first: int, second: int) -> Frame | None:
+        """In an is-a graph, what lies above a term's class need not lie above the term."""
+        frame, contrasts = self._frames.of(first, second), self._contrasts
+        if not (contrasts and frame) or self._frames.strict:
+            return frame
+        if frame.kind == SIBLING:
+            common = contrasts.terms(np.array([frame.common] * 2))
+            if contrasts.firm(np.array([first, second]), common).all():
+                return frame
+        one, other = (int(self._facts.types[term][0]) for term in (first, second))
+        return Frame(DISTANT, one, other, NONE, frame.worth)
 
     def _holders(self, eligible: Mask, limit: int) -> Ids:
         """For the best values, rows of well-known holders that differ in role or class."""
@@ -123,6 +145,9 @@ class InstanceAnalogies:
         fits = facts.value[left] == facts.value[right]
         fits &= facts.subject[left] != facts.subject[right]
         left, right = left[fits], right[fits]
+        if self._contrasts:
+            fits = self._contrasts.telling(*facts.subject[[left, right]], facts.value[left])
+            left, right = left[fits], right[fits]
         swap = facts.subject[left] > facts.subject[right]
         left, right = np.where(swap, right, left), np.where(swap, left, right)
 

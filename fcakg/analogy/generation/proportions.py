@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, fields
 from functools import partial
 from itertools import product
 
-from fcakg.analogy.facts import Statement, opened, shown
-from fcakg.analogy.generation.explanation import kind_of, restriction, stopped
+from fcakg.analogy.facts import Statement, is_a, opened, shown
+from fcakg.analogy.generation.explanation import kind_of, restriction, spoken, stopped
 from fcakg.analogy.generation.walks import DOWN, UP, Route, Router, Step, Triple
 from fcakg.core.budget import Meter
 from fcakg.core.result import SHOWN, Rows
@@ -18,6 +18,7 @@ from fcakg.errors import whole_number
 from fcakg.graph.index import Index
 from fcakg.graph.iris import SUBCLASS, TYPE
 from fcakg.graph.names import Names
+from fcakg.graph.senses import senses_of
 from fcakg.graph.sources import GraphSource
 
 #: Of the ways, and of their ends, the best are tried.
@@ -28,6 +29,8 @@ _MOST_READINGS = 8
 _BRANCH = 5_000
 _LONGER_WAY = 0.3
 _LABEL_BONUS = 30
+#: Below this score an answer is a guess: unrelated terms get as much by chance.
+_LEAST_SCORE = 0.01
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ def solve(
         effort: How many terms a way is followed to, as a multiple of the usual 2,000.
 
     Returns:
-        The answers. If there is none, the `notes` say why.
+        The answers that score 0.01 or more. If there is none, the `notes` say why.
 
     >>> from fcakg import analogy
     >>> analogy.solve("examples/analogy/culture.ttl", "France", "Paris", "Japan")[0].name
@@ -107,7 +110,7 @@ def _readings(graph: Index, name: str) -> list[str]:
     """The entities and classes that a name may stand for."""
     names = graph.names
     if (term := names.expand(str(name))) in graph.entities or term in graph.classes:
-        return [term]
+        return senses_of(graph, term) if is_a(graph) else [term]
     found = sorted({*names.matches(str(name), "entity"), *names.matches(str(name), "class")})
     exact = [term for term in found if name in (term, names.plain(term))] or found
     if 0 < len(exact) <= _MOST_READINGS:
@@ -143,8 +146,13 @@ def _solutions(router: Router, terms: tuple[str, ...], k: int) -> Solutions:
         votes[end] *= 1 + _LABEL_BONUS * _label_fit(*map(show, (a, b, c, end))) ** 2
     finalists = sorted(votes, key=lambda end: (-votes[end], end))[: max(k, _MOST_ENDS)]
     scores = {end: votes[end] * (0.1 + router.likeness(b, end)) for end in finalists}
+    sure = [end for end in scores if scores[end] >= _LEAST_SCORE]
+    if not sure:
+        return Solutions(
+            [], (f"{_told(walks[0], router)}, but that singles out no answer for {show(c)}",)
+        )
     solutions = []
-    for end in sorted(scores, key=lambda end: -scores[end])[:k]:
+    for end in sorted(sure, key=lambda end: -scores[end])[:k]:
         _, given, found = support[end][0]
         sentence = stopped(f"{_told(given, router)}, as {_told(found, router)}")
         solutions.append(
@@ -175,12 +183,12 @@ def _told(walk: Route, router: Router) -> str:
     clauses, prose = [], Names(labels=router.graph.labels)
     for subject, predicate, value in walk.triples:
         if router.is_a:
-            verb = f"is {kind_of(prose.show(value))}"
+            verb = f"is {kind_of(spoken(prose.show(value), True))}"
         elif predicate == SUBCLASS:
             verb = f"is a kind of {prose.show(value)}"
         elif predicate == TYPE:
             verb = f"is {english(build.named(value), prose)}"
         else:
             verb = English(prose).clause(restriction(Statement(predicate, value)))
-        clauses.append(f"{prose.show(subject)} {verb}")
+        clauses.append(f"{spoken(prose.show(subject), router.is_a)} {verb}")
     return " and ".join(clauses)

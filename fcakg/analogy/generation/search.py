@@ -7,6 +7,7 @@ import numpy as np
 
 from fcakg.analogy.facts import FactTable, opened
 from fcakg.analogy.generation.classes import ClassAnalogies
+from fcakg.analogy.generation.contrasts import Contrasts
 from fcakg.analogy.generation.explanation import (
     CLASS,
     INSTANCE,
@@ -15,7 +16,7 @@ from fcakg.analogy.generation.explanation import (
     Analogy,
     Explainer,
 )
-from fcakg.analogy.generation.frames import KINDS, Frames
+from fcakg.analogy.generation.frames import DISTANT, KINDS, SIBLING, Frames
 from fcakg.analogy.generation.instances import InstanceAnalogies
 from fcakg.analogy.hierarchy.metrics import NO_HIERARCHY, Filters
 from fcakg.core.bits import Mask
@@ -50,7 +51,7 @@ def generate(
         k: The most to give.
         filters: Use only the subclass pairs that pass these. Without them, the paper's bounds rank
             the pairs and remove none.
-        level: "instance" or "class". By default both are mixed.
+        level: "instance" or "class". By default both are mixed, but for an is-a graph.
         kind: "sibling", "parent-child", "distant" or "same-class".
         within: A class that both sides belong to.
         roles: The roles through which values may be shared.
@@ -73,15 +74,18 @@ def generate(
         return Analogies([], ("the graph has no classes; name its `type_predicates`",))
     frames, explainer = Frames(facts, filters, meter), Explainer(facts)
     classes, entities = _eligible(frames, within)
+    contrasts = Contrasts(facts.graph) if facts.is_a and kinds & {SIBLING, DISTANT} else None
+    if contrasts and level is None and kind is None:
+        levels = (INSTANCE,)
     notes = list(frames.table.notes) if frames.strict else []
 
     def found(wanted: str) -> Iterator[Analogy]:
         if wanted not in levels:
             return
         source = (
-            InstanceAnalogies(facts, frames, entities, limit)
+            InstanceAnalogies(facts, frames, entities, limit, contrasts)
             if wanted == INSTANCE
-            else ClassAnalogies(facts, frames, classes, limit)
+            else ClassAnalogies(facts, frames, classes, limit, contrasts)
         )
         analogies = source.explained(explainer, kinds)
         if (first := next(analogies, None)) is None:
@@ -131,6 +135,8 @@ def _obstacle(level: str, candidates: int, facts: FactTable, frames: Frames) -> 
         return "the graph has no statements besides types and subclasses"
     if not len(frames.table) and (level == CLASS or frames.strict):
         return NO_HIERARCHY if NO_HIERARCHY in frames.table.notes else "no subclass pair is left"
+    if facts.is_a:
+        return "no two well-attested pairs have sides that really differ"
     if candidates:
         return f"none of {candidates:,} candidates has classes that fit the filters and the kind"
     if level == INSTANCE:

@@ -104,7 +104,8 @@ class Router:
             return {}
         edges = graph.backward if step.inverse else graph.forward
         span = edges.span(index, node)
-        shares = edges.weights[span] / max(1, int(edges.weights[span].sum()))
+        counts = edges.weights[span].clip(1)
+        shares = counts / counts.sum()
         return dict(zip(self._terms(step, edges.targets[span]), shares.tolist(), strict=True))
 
     def likeness(self, b: str, d: str) -> float:

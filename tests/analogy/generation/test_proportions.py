@@ -91,3 +91,11 @@ def test_a_way_that_is_cut_short_says_so():
     few, whole = (solve(graph, "a", "b", "c", 99, effort=effort) for effort in (0.01, 1))
     assert (len(few), len(whole), whole.notes) == (20, 30, ())
     assert "raise `effort`" in few.notes[0]
+
+
+def test_a_guess_is_no_answer():
+    graph = Graph.from_triples([(f"p{n}", "lives in", f"land{n % 2}") for n in range(400)])
+    found = solve(graph, "p0", "p2", "p1")
+    assert not found
+    assert found.notes[0].endswith("but that singles out no answer for p1")
+    assert solve(graph, "p0", "land0", "p1")[0].name == "land1"
