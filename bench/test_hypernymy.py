@@ -1,11 +1,10 @@
-"""Is-a graphs: building, look-ups, features beside NetworkX, polysemy, senses, pruning."""
+"""Is-a graphs: building, features beside NetworkX, polysemy, senses, pruning, typing."""
 
 import json
 import os
 import time
 import timeit
-import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import asdict
 from functools import partial
 
@@ -13,15 +12,20 @@ import networkx as nx
 import numpy as np
 import pytest
 
+import fcakg
+from bench import pseudowords
 from bench.glove import glove_file
 from bench.isa_pairs import write_pairs
 from bench.processes import whole_process
 from fcakg import embeddings, hypernymy
+from fcakg.graph.sources import index_of
 from fcakg.hypernymy import polysemy
 from fcakg.tables.dialect import dialect_of, records
 from tests.hypernymy import oracle
 
 EVALUATION_SETS = ["bless", "eval", "leds", "shwartz", "wbless"]
+#: Settings are chosen with FCAKG_FOLD=val.
+FOLD = os.environ.get("FCAKG_FOLD", "test")
 BUILD = """
 import json, sys, time
 from fcakg import hypernymy
@@ -123,54 +127,78 @@ def test_the_papers_tables(benchmark, isa, lexical):
     benchmark.extra_info["Table 3"] = [asdict(row) for row in rows[:9]]
 
 
-def test_senses_against_homonyms(benchmark, isa, lexical):
-    """Each homonym beside two other words with as many hypernyms. Settings saw the even half."""
-    from sklearn.metrics import roc_auc_score
-
-    def lot(term):
-        return zlib.crc32(term.encode())
-
-    rows = rows_of(lexical / "wordnet-homonyms/noun_homonyms.tsv.gz")[1:]
-    groups = {term: int(count) for term, count in rows if lot(term) % 2 and term in isa.terms}
-    degree = dict(zip(groups, isa._index.up.degrees(isa._index.ids(groups)).tolist(), strict=True))
-    terms = [term for term in groups if degree[term] >= 2]
-    homonyms = [term for term in terms if groups[term] > 1]
-    others, matched = sorted((term for term in terms if groups[term] == 1), key=lot), []
-    for term in homonyms * 2:
-        matched.append(min(others, key=lambda other: abs(degree[other] - degree[term])))
-        others.remove(matched[-1])
-    counts = benchmark.pedantic(lambda: {term: len(isa.senses(term)) for term in terms})
-
-    def area(values, some):
-        return roc_auc_score([groups[term] > 1 for term in some], [values[term] for term in some])
-
-    benchmark.extra_info |= {
-        "homonyms": len(homonyms),
-        "others": len(terms) - len(homonyms),
-        "homonyms split": np.mean([counts[term] > 1 for term in homonyms]),
-        "matched others split": np.mean([counts[term] > 1 for term in matched]),
-        "AUC of the senses, matched": area(counts, homonyms + matched),
-        "AUC of the degree, matched": area(degree, homonyms + matched),
-        "AUC of the senses, all": area(counts, terms),
-        "AUC of the degree, all": area(degree, terms),
+def test_pseudowords(benchmark, isa, lexical):
+    """Chinese Whispers runs with the weighting and least cosine that did best on the fold "val"."""
+    pytest.importorskip("chinese_whispers")
+    rows = rows_of(lexical / "wordnet-senses/noun_senses.tsv.gz")[1:]
+    graph, truth = pseudowords.merged(isa, [row[0] for row in rows if row[1] == "1"], FOLD)
+    senses = benchmark.pedantic(lambda: {term: graph.senses(term) for term in truth})
+    near = pseudowords.Neighbourhoods(graph)
+    methods = {
+        "fcakg": lambda term: [sense.hypernyms for sense in senses[term]],
+        "Chinese Whispers": lambda term: pseudowords.whispered(near(term, 0), "top"),
+        "one sense": lambda term: [truth[term]],
     }
+    benchmark.extra_info["pseudo-words"] = len(truth)
+    for name, groups in methods.items():
+        scores = [pseudowords.paired_f_score(own, groups(term)) for term, own in truth.items()]
+        benchmark.extra_info[name] = (
+            f"{np.mean(scores):.3f} ±{np.std(scores) / len(scores) ** 0.5:.3f}"
+        )
 
 
-def test_pruning(benchmark, isa, lexical):
-    """Precision and recall on the test folds, of the pairs stated and of those within 3 steps."""
-    taxonomy = benchmark.pedantic(isa.taxonomy, rounds=3)
-    benchmark.extra_info["after"] = [repr(taxonomy), *taxonomy.notes]
+@pytest.mark.parametrize(
+    "options", [{}, {"stated_only": True}, {"max_parents": 3, "min_share": 0.2}], ids=str
+)
+def test_pruning(benchmark, isa, lexical, options):
+    """Precision and recall of the ancestors within three steps."""
+    taxonomy = benchmark.pedantic(isa.taxonomy, kwargs=options)
+    benchmark.extra_info["after"] = [repr(taxonomy), len(taxonomy.roots()), *taxonomy.notes]
+    figures = []
     for name in EVALUATION_SETS:
         rows = rows_of(lexical / f"hypernymy-eval/{name}.tsv.gz")
-        rows = [row for row in rows if row[-1] == "test"]
+        rows = [row for row in rows if row[-1] == FOLD]
+        above = {
+            term: {found.term for found in taxonomy.ancestors(term, 3)}
+            for term in {row[0] for row in rows if row[0] in taxonomy.terms}
+        }
         true = np.array([row[2] == "True" for row in rows])
-        for stage, graph in {"before": isa, "after": taxonomy}.items():
-            above = {
-                term: {found.term: found.depth for found in graph.ancestors(term, 3)}
-                for term in {row[0] for row in rows if row[0] in graph.terms}
-            }
-            depths = np.array([above.get(row[0], {}).get(row[1], 9) for row in rows])
-            for steps in (1, 3):
-                hits = true[depths <= steps]
-                figures = f"precision {hits.mean():.3f}, recall {hits.sum() / true.sum():.3f}"
-                benchmark.extra_info[f"{name}, {stage}, {steps} steps"] = figures
+        hits = true[[row[1] in above.get(row[0], ()) for row in rows]]
+        figures.append([hits.mean(), hits.sum() / true.sum()])
+    every = zip([*EVALUATION_SETS, "mean"], [*figures, np.mean(figures, axis=0)], strict=True)
+    benchmark.extra_info |= {name: "{:.3f} / {:.3f}".format(*both) for name, both in every}
+
+
+def test_typing(benchmark, isa, lexical):
+    """CoDEx-S without its types, beside giving every known name its most frequent hypernym.
+
+    Wikidata says "human" where text says "singer". So a class also counts as right if the entity
+    has the stated type that is commonest among the class's other members.
+    """
+    file = lexical.parent / "kg/codex-s/codex-s.nt.gz"
+    whole, bare = index_of(file), fcakg.load(file, exclude_roles="wdt:P31")
+    typed = index_of(benchmark.pedantic(isa.typed, [bare]))
+    stated = {term: set(whole.types[at].tolist()) for at, term in enumerate(whole.entities)}
+    stated = {term: types for term, types in stated.items() if types}
+    names = {term: whole.names.plain(term) for term in stated}
+    ours = {term: typed.classes.take(typed.types[typed.node(term)]) for term in stated}
+    first = {
+        t: [h.term for h in isa.hypernyms(name, 1)] for t, name in names.items() if name in isa
+    }
+    for method, given in {"fcakg": ours, "equal names": first}.items():
+        pairs = [(term, kind) for term, kinds in given.items() for kind in kinds]
+        votes, right, alike = defaultdict(Counter), 0, 0
+        for term, kind in pairs:
+            votes[kind].update(stated[term])
+        for term, kind in pairs:
+            others = votes[kind] - Counter(stated[term])
+            labels = map(whole.names.plain, whole.classes.take(np.array(sorted(stated[term]))))
+            same = any(label.lower().split()[-1] == kind.split("_")[-1] for label in labels)
+            alike += same
+            right += same or any(usual in stated[term] for usual, _ in others.most_common(1))
+        benchmark.extra_info[method] = {
+            "types": len(pairs),
+            "coverage": len({term for term, _ in pairs}) / len(stated),
+            "precision": right / len(pairs),
+            "with the last word of a stated type": alike / len(pairs),
+        }

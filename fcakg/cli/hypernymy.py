@@ -18,6 +18,7 @@ from fcakg.cli.common import (
     say,
     say_json,
 )
+from fcakg.cli.graphs import reads_graph
 from fcakg.cli.isa import Store, Terms, TermsFile, listed, opened, report, write_csv
 from fcakg.cli.isa_queries import queries, say_stats
 from fcakg.cli.polysemy import polysemy
@@ -26,6 +27,7 @@ from fcakg.cli.splicing import takes
 from fcakg.errors import InputError
 
 if TYPE_CHECKING:
+    from fcakg.graph.model import Graph
     from fcakg.hypernymy import IsAGraph
 
 command = typer.Typer(help="Build, query and disambiguate an is-a graph.", no_args_is_help=True)
@@ -166,6 +168,31 @@ def taxonomy(
     if output:
         pruned.save(output)
     say_stats(pruned, json)
+
+
+@command.command()
+@reads_graph
+def types(
+    graph: "Graph",
+    store: Annotated[Path, option("STORE", "The is-a graph, or its pairs.", "--isa"), READS],
+    output: Output = None,
+    csv: Csv = None,
+    json: Json = False,
+) -> None:
+    """Give untyped entities classes through their labels."""
+    from fcakg.graph.sources import index_of
+
+    typed = opened(store).typed(graph)
+    remark(typed.notes[len(graph.notes) :])
+    if output:
+        typed.save(output)
+    if csv or json or not output:
+        before, after = index_of(graph), index_of(typed)
+        pairs = zip(after.types.sources.tolist(), after.types.targets.tolist(), strict=True)
+        new = ((after.entities[e], after.classes[c]) for e, c in pairs if not len(before.types[e]))
+        show = after.names.show
+        rows = ((term, show(term), show(kind, "class")) for term, kind in new)
+        report(("entity", "label", "class"), rows, json, csv)
 
 
 @command.command()

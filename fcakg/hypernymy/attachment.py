@@ -12,7 +12,7 @@ from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import Adjacency, ends, offsets_of, paired
 from fcakg.hypernymy.index import IsAIndex
 from fcakg.hypernymy.links import couples, leading
-from fcakg.hypernymy.profiles import Floats, Profiles, products, units
+from fcakg.hypernymy.profiles import Floats, Profiles, products, sparse, units
 from fcakg.hypernymy.splitting import Split
 
 #: So many other hypernyms are clues. Beside their weights, this is that of the hyponym itself.
@@ -49,7 +49,7 @@ class Attachment:
         terms, every, size = found.terms, np.arange(len(found.terms)), len(found.terms)
         primacy, own = _primacy(isa)[hypernyms], np.bincount(senses, counts, size)
         weights = profiles.weights(terms[senses], hypernyms) * primacy
-        self._above = csr_array((weights, (senses, hypernyms)), (size, len(isa.terms)), np.float32)
+        self._above = sparse(senses, hypernyms, weights, (size, len(isa.terms)))
         self._senses = Adjacency.of(terms, every, len(isa.terms))
         choice = (np.diff(self._senses.offsets) > 1) & (np.diff(isa.down.adjacency.offsets) > 0)
         rows, asked = np.flatnonzero(choice[terms]), np.flatnonzero(choice[hypernyms])
@@ -127,9 +127,9 @@ class Attachment:
         kept = np.flatnonzero(cells.col != hypernyms[cells.row])
         kept = kept[leading(cells.row[kept], cells.data[kept], _CLUES)]
         general = np.flatnonzero(self._isa.down.degrees(lower) > 0)
-        places = np.append(cells.row[kept], general), np.append(cells.col[kept], lower[general])
+        rows: Ids = np.append(cells.row[kept], general)
         weights = np.append(cells.data[kept], np.full(len(general), _ITSELF))
-        return csr_array((weights, places), cells.shape, np.float32)
+        return sparse(rows, np.append(cells.col[kept], lower[general]), weights, cells.shape)
 
     def _compounds(self, terms: Ids, hypernyms: Ids, wanted: Mask) -> csr_array:
         """Clues from names: "device" is one for "optical mouse" if "optical device" is a term."""
@@ -146,14 +146,12 @@ class Attachment:
         tried = zip(rows[owners].tolist(), names.take(above), strict=True)
         find = names.finder(len(above))
         exists = np.array([find(starts[row] + end) is not None for row, end in tried], bool)
-        places = rows[owners[exists]], above[exists]
-        return csr_array((np.ones(exists.sum()), places), (len(terms), len(names)), np.float32)
+        return sparse(rows[owners[exists]], above[exists], 1, (len(terms), len(names)))
 
 
 def _summed(matrix: csr_array, groups: Ids, count: int) -> csr_array:
     """For each of `count` groups, the sum of its rows."""
-    members = np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))
-    return csr_array(members, (count, len(groups))) @ matrix
+    return csr_array(sparse(groups, np.arange(len(groups)), 1, (count, len(groups))) @ matrix)
 
 
 def _primacy(isa: IsAIndex) -> Floats:

@@ -16,6 +16,7 @@ from fcakg.errors import InputError, optional_number, whole_number
 from fcakg.graph.index import Index
 from fcakg.graph.iris import SKOS
 from fcakg.graph.model import Graph, graph_of
+from fcakg.graph.sources import GraphSource, index_of
 from fcakg.hypernymy import senses
 from fcakg.hypernymy.answers import Ancestor, Path, Related, Sibling, Stats
 from fcakg.hypernymy.index import IsAIndex
@@ -419,6 +420,27 @@ class IsAGraph:
         if not 0 <= min_share <= 1:
             raise InputError(f"`min_share` must be from 0 to 1, not {min_share!r}")
         return Taxonomy(prune(isa, most, min_share, root, stated_only))
+
+    def typed(self, graph: GraphSource) -> Graph:
+        """Give the untyped entities of another graph the hypernyms of their labels as classes.
+
+        An entity gets a sense only if others with the same roles are of that kind too.
+
+        Args:
+            graph: The graph to type. It stays as it is.
+
+        Returns:
+            A graph with the new types. Its `notes` count them.
+
+        >>> from fcakg import Graph, hypernymy, instances
+        >>> isa = hypernymy.load("examples/hypernymy/pairs.tsv")
+        >>> sky = Graph.from_triples([("Mercury", "orbits", "Sun"), ("Venus", "orbits", "Sun")])
+        >>> sorted(instances(isa.typed(sky), "planet"))
+        ['Mercury', 'Venus']
+        """
+        from fcakg.hypernymy.entity_typing import typed
+
+        return graph_of(typed(self._index, index_of(graph)))
 
     def to_neo4j(self, folder: FilePath) -> None:
         """Write the files for `neo4j-admin database import`, and the queries in Cypher.

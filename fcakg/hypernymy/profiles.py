@@ -91,8 +91,7 @@ class Profiles:
         return self._ids.searchsorted(terms)
 
     def _matrix(self, rows: Ids, columns: Ids, values: Any) -> csr_array:
-        cells = np.broadcast_to(values, len(rows)), (self._at(rows), self._at(columns))
-        return csr_array(cells, (len(self._ids),) * 2, np.float32)
+        return sparse(self._at(rows), self._at(columns), values, (len(self._ids), len(self._ids)))
 
 
 def _words(isa: IsAIndex, terms: Ids) -> tuple[Ids, Ids]:
@@ -109,6 +108,12 @@ def _words(isa: IsAIndex, terms: Ids) -> tuple[Ids, Ids]:
     owners, ids = np.array(pairs, np.int64).reshape(-1, 2).T
     general = isa.down.degrees(ids) > 0
     return owners[general], ids[general]
+
+
+def sparse(rows: Ids, columns: Ids, values: Any, shape: tuple[int, int]) -> csr_array:
+    """A matrix with these values, or one value, in some cells. Repeated cells add up."""
+    filled = np.broadcast_to(values, len(rows)).astype(np.float32)
+    return csr_array((filled, (rows, columns)), shape=shape)
 
 
 def cells(matrix: csr_array, rows: Ids, columns: Ids) -> Floats:

@@ -102,7 +102,7 @@ def _context(isa: IsAIndex, hypernyms: Ids, others: Ids, incidence: Mask) -> Con
 
 
 def _similar(isa: IsAIndex, readings: Ids, hypernyms: Ids) -> tuple[Ids, Mask]:
-    """For each hypernym, frequent terms that have it and few but the others, and which they have."""
+    """For each hypernym, frequent terms that have it and little else; and which they have."""
     below = [isa.down[hypernym].strongest(_CANDIDATES).ids for hypernym in hypernyms]
     others = np.setdiff1d(np.concatenate([hypernyms, *below]), [*readings, *hypernyms])
     owners, above, counts = isa.up.gather(others)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from fcakg.core import progress
 from fcakg.core.bits import Ids, Mask
@@ -18,7 +17,7 @@ from fcakg.hypernymy.feedback_arcs import closing
 from fcakg.hypernymy.heads import heads
 from fcakg.hypernymy.index import IsAIndex, isa_graph
 from fcakg.hypernymy.links import leading, places
-from fcakg.hypernymy.profiles import WITNESSES, Floats, Profiles, cells
+from fcakg.hypernymy.profiles import WITNESSES, Floats, Profiles, cells, sparse
 from fcakg.hypernymy.splitting import Split, split
 
 #: Witnesses imply a pair if so many of them have the hypernym, with an inclusion above this.
@@ -51,7 +50,7 @@ class _Draft:
         self.frequencies = np.append(self.frequencies, unseen)
         self.support = np.append(self.support, unseen)
 
-    def note(self, what: str, pairs: int) -> None:
+    def note(self, what: str, pairs: int | np.integer) -> None:
         self.notes += [f"{what}: {pairs:,}"] * bool(pairs)
 
 
@@ -115,10 +114,10 @@ def _weigh(isa: IsAIndex, draft: _Draft, terms: Ids, stated_only: bool) -> None:
 
     rows = np.flatnonzero(np.bincount(lower)[lower] > 1)
     every, witnesses = (
-        csr_array((np.ones(len(some)), (upper[some], lower[some])), (size, size))
+        sparse(upper[some], lower[some], 1, (size, size))
         for some in (rows, rows[leading(upper[rows], counts[rows], WITNESSES)])
     )
-    firmness = csr_array((np.sqrt(counts / as_hyponym[lower]), (lower, upper)), (size, size))
+    firmness = sparse(lower, upper, np.sqrt(counts / as_hyponym[lower]), (size, size))
     inclusion = witnesses @ firmness
     inclusion.data /= np.repeat(witnesses.sum(axis=1) + _DOUBT, np.diff(inclusion.indptr))
     if not stated_only:

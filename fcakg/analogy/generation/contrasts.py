@@ -82,7 +82,8 @@ class Contrasts:
         return kept
 
     def _is_news(self, terms: Ids, shared: Ids) -> Mask:
-        classes, totals = self._class[terms], self._above.sum(axis=1)[terms]
+        classes = self._class[terms]
+        totals: Ids = self._above.sum(axis=1)[terms]
         most, seen = self._above[terms, classes], self._above[terms, shared]
         good = (most >= _LEAST_CLASS * totals) & (seen >= _LEAST_SHARE * most)
         for one, other in [(terms, classes), (terms, shared), (classes, shared)]:

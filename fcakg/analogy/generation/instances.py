@@ -146,7 +146,9 @@ class InstanceAnalogies:
         fits &= facts.subject[left] != facts.subject[right]
         left, right = left[fits], right[fits]
         if self._contrasts:
-            fits = self._contrasts.telling(*facts.subject[[left, right]], facts.value[left])
+            fits = self._contrasts.telling(
+                facts.subject[left], facts.subject[right], facts.value[left]
+            )
             left, right = left[fits], right[fits]
         swap = facts.subject[left] > facts.subject[right]
         left, right = np.where(swap, right, left), np.where(swap, left, right)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, fields
 from functools import partial
 from itertools import product
+from math import prod
 
 from fcakg.analogy.facts import Statement, is_a, opened, shown
 from fcakg.analogy.generation.explanation import kind_of, restriction, spoken, stopped
@@ -96,7 +97,9 @@ def solve(
     router, given = Router(held, branches), (a, b, c)
     readings = list(product(*(_readings(held, name) for name in given)))
     attempts = {terms: _solutions(router, terms, max(1, k)) for terms in readings}
-    terms = max(attempts, key=lambda terms: max((s.score for s in attempts[terms]), default=0))
+    best = {terms: max((s.score for s in own), default=0) for terms, own in attempts.items()}
+    # A rare sense has few pairs, which makes each of its ways look sure.
+    terms = max(best, key=lambda terms: best[terms] * prod(map(router.frequency, terms)) ** 0.5)
     choices = [
         f"{name!r} has several meanings and is read as {held.names.abbreviate(term)}"
         for name, term, others in zip(given, terms, zip(*readings, strict=True), strict=True)

@@ -108,6 +108,15 @@ class Router:
         shares = counts / counts.sum()
         return dict(zip(self._terms(step, edges.targets[span]), shares.tolist(), strict=True))
 
+    def frequency(self, term: str) -> int:
+        """How often an is-a graph says what a term is; at least 1, and 1 in other graphs."""
+        node, edges = self.graph.node(term), self.graph.forward
+        return (
+            1 + int(edges.weights[edges.span(0, node)].sum())
+            if self.is_a and node is not None
+            else 1
+        )
+
     def likeness(self, b: str, d: str) -> float:
         """From 0 to 1: how much two terms have in common."""
         one, other = self._profile(b), self._profile(d)
