@@ -1,6 +1,7 @@
 """A graph from ids that are already interned."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -49,14 +50,18 @@ def assemble(
     ([0, 1], [1, 7])
     """
     hierarchy = Adjacency.of(superroles.sources, superroles.targets, len(roles))
-    edges = list(_inherited(edges, hierarchy)) if len(hierarchy.targets) else edges
+    forward = _edges(list(_inherited(edges, hierarchy)) if len(hierarchy.targets) else edges)
+    del edges
+    by_role = [slice(*span) for span in pairwise(forward.offsets.tolist())]
+    weights = [forward.weights[at] if len(forward.weights) else None for at in by_role]
+    turned = [forward.targets[at] for at in by_role], [forward.sources[at] for at in by_role]
     return Index(
         entities=entities,
         literals=literals,
         roles=roles,
         classes=classes,
-        forward=_edges(edges),
-        backward=_edges([Pairs(pairs.targets, pairs.sources, pairs.weights) for pairs in edges]),
+        forward=forward,
+        backward=_edges(list(map(Pairs, *turned, weights))),
         types=Adjacency.of(types.sources, types.targets, len(entities)),
         superclasses=Adjacency.of(superclasses.sources, superclasses.targets, len(classes)),
         superroles=hierarchy,
@@ -101,7 +106,9 @@ def _ordered(pairs: Pairs) -> Pairs:
             keys = keys[order]
             firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
             keys, weights = keys[firsts], np.add.reduceat(weights[order], firsts, dtype=np.int64)
-    return Pairs((keys >> 32).astype(np.int32), keys.astype(np.int32), weights)
+    targets = keys.astype(np.int32)
+    keys >>= 32
+    return Pairs(keys.astype(np.int32), targets, weights)
 
 
 def _edges(by_role: Sequence[Pairs]) -> Edges:

@@ -16,6 +16,7 @@ from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, SWRL, TYPE
 from fcakg.graph.names import local_name
 from fcakg.graph.predicates import CLASSES, LANGUAGES, PROPERTIES, Predicates
 from fcakg.graph.table import TripleTable
+from fcakg.graph.terms import Terms
 from fcakg.graph.texts import DESCRIPTIONS, LABELS, best_texts
 
 #: The types of an ontology's own nodes, which are no entities unless the data takes them as such.
@@ -110,10 +111,8 @@ def interpret(table: TripleTable, predicates: Predicates, language: Sequence[str
 def as_stated(table: TripleTable, predicates: Predicates, prefixes: dict[str, str]) -> Index:
     """The triples with no meaning given to them: each predicate is a role, and nothing follows."""
     is_node = table.set_of(table.subjects, table.objects)
-    entities, entity = table.subset(is_node & ~table.literals)
-    literals, literal = table.subset(is_node & table.literals)
+    entities, literals, node = _nodes(table, is_node)
     roles, role = table.subset(table.used_predicates)
-    node = np.where(table.literals, literal + np.int32(len(entities)), entity)
     edges = _by_role(table, table.having(table.used_predicates), role, node, len(roles))
     types = tuple(table.spelled(predicates.types & table.used_predicates))
     return replace(
@@ -137,11 +136,9 @@ def _assembled(table: TripleTable, predicates: Predicates, data: Data) -> Index:
     is_role = table.set_of(predicates.superroles.reach(np.flatnonzero(is_role)))
     is_role &= predicates.roles
 
-    entities, entity = table.subset(data.nodes & ~table.literals)
-    literals, literal = table.subset(data.nodes & table.literals)
+    entities, literals, node = _nodes(table, data.nodes)
     classes, class_id = table.subset(is_class & named)
     roles, role = table.subset(is_role)
-    node = np.where(table.literals, literal + np.int32(len(entities)), entity)
     superclasses, superroles = _among(named, above), _among(is_role, predicates.superroles)
     return assemble(
         entities,
@@ -149,10 +146,18 @@ def _assembled(table: TripleTable, predicates: Predicates, data: Data) -> Index:
         _by_role(table, rows, role, node, len(roles)),
         literals=literals,
         classes=classes,
-        types=Pairs(entity[data.types.sources], class_id[data.types.targets]),
+        types=Pairs(node[data.types.sources], class_id[data.types.targets]),
         superclasses=Pairs(class_id[superclasses.sources], class_id[superclasses.targets]),
         superroles=Pairs(role[superroles.sources], role[superroles.targets]),
     )
+
+
+def _nodes(table: TripleTable, is_node: Mask) -> tuple[Terms, Terms, Ids]:
+    """The entities and the literals of a set, and the node of each of its terms."""
+    entities, node = table.subset(is_node & ~table.literals)
+    literals, literal = table.subset(is_node & table.literals)
+    np.add(literal, len(entities), out=node, where=table.literals)
+    return entities, literals, node
 
 
 def _among(visible: Mask, above: Adjacency) -> Pairs:
