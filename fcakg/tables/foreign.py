@@ -17,6 +17,7 @@ _STARTS = {
     "a Git LFS pointer": "version https://git-lfs",
     "a Matrix Market file": "%%MatrixMarket",
     "Cypher": r"(//.*\n)*(CREATE|MERGE|MATCH) (\(|INDEX|CONSTRAINT)",
+    "a Burmeister context": r"B\n(.*\n)?\d+\n\d+\n",
     "Markdown": "```",
     "binary data": r"(?s).*?\x00",
 }

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, islice, tee
+from itertools import islice, tee
 from pathlib import Path
 from typing import Any
 
@@ -229,10 +229,7 @@ def _fill(
     columns = columns or _columns(islice(batches, 2) if sample else batches, line, width, fitted)
     columns = [column.respelled(list(map(str.strip, column.values))) for column in columns]
     if header and groups:
-        spread: list[str] = list(accumulate(groups, lambda old, new: new or old))
-        named = zip(spread, header, strict=False)
-        twice = {heading for heading in header if header.count(heading) > 1}
-        header[: len(groups)] = [f"{g} {own}".strip() if own in twice else own for g, own in named]
+        header = _with_groups(header, groups)
     for at, column in enumerate(columns):
         column.name, column.place = header[at] if header else str(at + 1), at
         if not table.dialect and not re.search("[,/]", "".join(column.values)):
@@ -265,6 +262,14 @@ def _groups_columns(rows: list[list[str]]) -> bool:
     below = list(zip(*(row for row in rows[2:] if len(row) == len(rows[1])), strict=True))
     has_gap = any(map(any, below)) and not any(map(is_figure, rows[1] + rows[0] * bool(rows[0][0])))
     return has_gap and bool(property_graphs.declares(rows[1]) or headings.is_header(rows[1], below))
+
+
+def _with_groups(header: list[str], groups: list[str]) -> list[str]:
+    """The headings, and before those that repeat the name of their group."""
+    return [
+        f"{(trimmed(groups[: at + 1]) or [''])[-1]} {own}".strip() if header.count(own) > 1 else own
+        for at, own in enumerate(header)
+    ]
 
 
 def _has_header(
