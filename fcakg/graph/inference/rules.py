@@ -110,12 +110,10 @@ class Rulebook:
 
     def stated_edges(self, triples: Ids) -> Ids:
         """The facts for those of the data's edges that the rules have a use for."""
-        rows, inverses = triples[self._needed_roles[triples[:, 1]]], self.axioms.inverses
+        rows = triples[self._needed_roles[triples[:, 1]]]
+        self._check_hubs(rows)
         for role in self._transitive.tolist() * (4 * len(rows) ** 2 > adjacency.MOST_PAIRS):
-            below = self._below.reach(np.array([role]))
-            turned = self._below.reach(inverses[np.isin(inverses[:, 1], below), 0])
-            back = rows[np.isin(rows[:, 1], turned) & ~self.axioms.table.literals[rows[:, 2]], ::-1]
-            sources, _, targets = np.concatenate([rows[np.isin(rows[:, 1], below)], back]).T
+            sources, targets = self._stated_pairs(rows, role)
             if len(sources) ** 2 > adjacency.MOST_PAIRS:
                 # Counting the paths takes a small part of the time that deriving them would.
                 steps = Adjacency.of(sources, targets, len(self._below))
@@ -125,6 +123,26 @@ class Rulebook:
                     count, f"the transitive {self.axioms.table.terms[role]}", WAY_OUT
                 )
         return rows_of(rows[:, 0], self.step(rows[:, 1]), rows[:, 2])
+
+    def _stated_pairs(self, rows: Ids, role: int) -> Ids:
+        """The sources and targets of a role's edges, with those of its subroles and inverses."""
+        below, inverses = self._below.reach(np.array([role])), self.axioms.inverses
+        turned = self._below.reach(inverses[np.isin(inverses[:, 1], below), 0])
+        back = rows[np.isin(rows[:, 1], turned) & ~self.axioms.table.literals[rows[:, 2]], ::-1]
+        return np.concatenate([rows[np.isin(rows[:, 1], below)], back]).T[::2]
+
+    def _check_hubs(self, rows: Ids) -> None:
+        """Refuse a chain of two roles whose paths through one node alone are too many."""
+        chains = [(role, chain) for role, chain in self.axioms.chains if len(chain) == 2]
+        if chains and np.bincount(rows[:, ::2].ravel()).max(initial=0) ** 2 > adjacency.MOST_PAIRS:
+            for role, chain in chains:
+                pairs = (adjacency.paired(*self._stated_pairs(rows, step)) for step in chain)
+                (_, arriving), (leaving, _) = (adjacency.ends(sorted_set(it)) for it in pairs)
+                into, out = (
+                    np.bincount(n, minlength=len(self._below)) for n in (arriving, leaving)
+                )
+                cause = f"the chain of {self.axioms.table.terms[role]}"
+                adjacency.check_pairs(int((into * out).max()) - len(rows), cause, WAY_OUT)
 
     def program(self) -> Program:
         axioms, named = self.axioms, np.zeros(self.axioms.count, bool)

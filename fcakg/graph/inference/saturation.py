@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fcakg.core.bits import Ids, Mask
+from fcakg.errors import LimitError
 from fcakg.graph import adjacency
 from fcakg.graph.inference import saturation_kernel as kernel
 from fcakg.graph.inference.saturation_kernel import Memory, Program
@@ -70,6 +71,9 @@ def _with_room(array: NDArray[Any], needed: int, axis: int = 0) -> NDArray[Any]:
         return array
     shape = list(array.shape)
     shape[axis] = max(needed, 2 * length)
-    larger = np.zeros(shape, array.dtype)
+    try:
+        larger = np.zeros(shape, array.dtype)
+    except MemoryError:
+        raise LimitError(f"inference needs more memory than there is; {WAY_OUT}") from None
     larger[(slice(None),) * axis + (slice(length),)] = array
     return larger
