@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
+_LONGEST_NAME = 200
+
 
 def abridged(names: Sequence[str], most: int, total: int | None = None) -> str:
     """The first names, and how many more there are.
@@ -13,9 +15,10 @@ def abridged(names: Sequence[str], most: int, total: int | None = None) -> str:
     'a, b and 3 more'
     """
     total = len(names) if total is None else total
+    shown = [cut_short(name, _LONGEST_NAME) for name in names[: most + 1]]
     if total <= most + 1 and total == len(names):
-        return ", ".join(names)
-    return f"{', '.join(names[:most])} and {total - most:,} more"
+        return ", ".join(shown)
+    return f"{', '.join(shown[:most])} and {total - most:,} more"
 
 
 def cut_short(text: str, most: int) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 from fcakg.core.bits import Bits
 from fcakg.core.result import SHOWN, Item, Listing
-from fcakg.core.text import Excerpt, counted
+from fcakg.core.text import Excerpt, abridged, counted
 from fcakg.errors import whole_number
 from fcakg.fca.naming import IMPOSSIBLE, Universe
 
@@ -26,7 +26,8 @@ def least_support(min_support: float, objects: int, least: int = 0) -> int:
 
 def arrow(premise: Iterable[str], conclusion: Iterable[str]) -> str:
     """A rule on one line."""
-    return f"{', '.join(premise) or '∅'} → {', '.join(conclusion) or '∅'}"
+    sides = map(list, (premise, conclusion))
+    return " → ".join(abridged(names, len(names)) or "∅" for names in sides)
 
 
 def brief_sides(

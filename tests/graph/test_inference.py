@@ -142,6 +142,12 @@ def test_too_many_edges_are_refused(turtle, monkeypatch, axioms):
         turtle(text, infer="owl")
 
 
+def test_a_chain_through_a_hub_is_refused_before_it_is_applied(turtle):
+    text = ":t owl:propertyChainAxiom (:r [ owl:inverseOf :r ]) ."
+    with pytest.raises(LimitError, match="the chain of"):
+        turtle(text + "".join(f":e{n} :r :hub ." for n in range(8000)), infer="owl")
+
+
 def test_long_chains_of_classes_and_of_edges(turtle):
     text = f"{some(':r', ':C3000')} rdfs:subClassOf :C0 . :e0 a :C0 ."
     text += "".join(f":C{n} rdfs:subClassOf :C{n + 1} . :e{n + 1} :r :e{n} ." for n in range(3000))

@@ -119,3 +119,8 @@ def test_conexp(read):
 
 def test_names_beside_counts_are_scaled(read):
     assert read("name,legs\nant,6\ncat,4\nhen,2\n").intent("ant") == ("legs≥4", "legs≥6")
+
+
+def test_a_long_cell_is_cut_short_in_print(read):
+    context = read(f"name,text,n\na,{'x' * 9000},1\nb,y,0\n")
+    assert len(str(context.lattice())) + len(str(context.implications())) < 5000
