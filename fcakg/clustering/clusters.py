@@ -109,7 +109,7 @@ class Cluster:
 
     @cached_property
     def _likeness(self) -> str | None:
-        return portrait.likeness(self._scope.graph, self._scope.entities(self._extent))
+        return portrait.likeness(self._scope, self._extent)
 
     @cached_property
     def _home(self) -> "Cluster":

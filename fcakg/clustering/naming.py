@@ -4,9 +4,18 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from fcakg.clustering.wikidata import LABELS
 from fcakg.el.structure import position
 from fcakg.el.syntax.english import English
-from fcakg.el.syntax.grammar import Form, passive, plural, reading, role_words, spaced
+from fcakg.el.syntax.grammar import (
+    Form,
+    passive,
+    plural,
+    reading,
+    role_words,
+    spaced,
+    verb_and_noun,
+)
 from fcakg.el.tree import BOTTOM, TOP, Op, Role, Tree
 from fcakg.graph.display import DisplayNames
 from fcakg.graph.iris import BLANK
@@ -36,6 +45,12 @@ class ReadableNames(DisplayNames):
             is_shared = sum(len(graph.stated_instances[at or 0]) > 0 for at in namesakes) > 1
             return super().show(term, kind) if is_shared else name
         return self.glossed(term) if kind == "entity" else name
+
+    def plain(self, term: str) -> str:
+        return LABELS[term] if term in LABELS and not self.labels.get(term) else super().plain(term)
+
+    def is_opaque(self, term: str) -> bool:
+        return term not in LABELS and super().is_opaque(term)
 
 
 def path_of(fact: Tree) -> tuple[tuple[Role, ...], Tree]:
@@ -143,7 +158,11 @@ def _qualifier(roles: tuple[Role, ...], ends: list[Tree], names: Names) -> str:
     if is_backwards and not passive(verb):
         return f"what something {verb}" if is_verb else verb
     if form is Form.PLAIN and len(roles) == 1:
-        return f"has {label}"
+        return (
+            f"{label} something" if label.endswith("ed") and label != "related" else f"has {label}"
+        )
+    if is_verb and verb_and_noun(verb) and len(roles) == 1 and not is_backwards:
+        return label
     return f"{label} something" if is_verb or roles[-1].inverse else f"with {label}"
 
 

@@ -157,10 +157,11 @@ def _topmost(graph: Index, objects: Ids, members: Ids, count: int) -> Ids:
     return members[np.argsort(is_below, kind="stable")[:count]]
 
 
-def likeness(graph: Index, members: Ids) -> str | None:
+def likeness(scope: Scope, extent: Bits) -> str | None:
     """A name for entities that share no class, if those that have one mostly agree on its noun."""
+    graph, members = scope.graph, scope.entities(extent)
     owners, classes = graph.types.gather(members[:: 1 + len(members) // 1000])
-    names = [spaced(graph.names.plain(iri)) for iri in graph.classes.take(classes)]
+    names = [spaced(scope.readable.plain(iri)) for iri in graph.classes.take(classes)]
     typed = len(set(owners.tolist()))
     for nouns in (names, [name.partition(" of ")[0].rpartition(" ")[2] for name in names]):
         tally = Counter(noun for _, noun in sorted(set(zip(owners.tolist(), nouns, strict=True))))

@@ -65,7 +65,9 @@ def chapters(result: "Clustering") -> Iterator[tuple[str, list[Placed]]]:
         own = [found for found in groups if found._home.index == home.index]
         groups = [found for found in groups if found not in own]
         if own:
-            title = f"Groups in {home.name}" if home._is_kind else "Other groups"
+            is_noun = not home.description.depth or home._likeness
+            name = home.name if is_noun else f"“{home.name}”"
+            title = f"Groups in {name}" if home._is_kind else "Other groups"
             yield title if kinds else "Groups", list(_nested(own, home))
 
 
@@ -129,7 +131,7 @@ class _Printer:
                 naming.is_sorting(naming.path_of(part)[0], self.names) for part in tree.conjuncts
             )
             # A name that the description only repeats is not worth printing twice.
-            is_echo = not is_brief and _gist(said).endswith(_gist(heading))
+            is_echo = not (is_brief or found._is_kind) and _gist(said).endswith(_gist(heading))
             heading = said if is_echo and tree not in self.result._names else f"{heading} — {said}"
         yield from self._wrapped(heading, start)
         if found._is_kind:
@@ -216,7 +218,7 @@ def _link(kind: Cluster, roles: tuple[Role, ...], kinds: list[Cluster]) -> Link 
         tally = np.bincount(ends)
         terms = graph.entities.take(best(tally * (tally > 2), 3))
         labels = [
-            scope.readable.show(term) for term in terms if naming.is_telling(term, graph.names)
+            scope.readable.show(term) for term in terms if naming.is_telling(term, scope.readable)
         ]
         labels += ["…"] * bool(0 < len(labels) < np.count_nonzero(tally))
     fact = build.union(trees) if trees else TOP

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fcakg.clustering.naming import path_of
 from fcakg.core import bits
 from fcakg.core.bits import Ids
 from fcakg.el import build
@@ -36,8 +37,8 @@ _FEWEST_MEMBERS, _TYPICAL = 3, 500
 _GENERAL = 0.4
 #: The share of the topmost members that must state a feature for them to agree on it.
 _AGREEING = 0.7
-#: What is left of the appeal for each differentia after the first, and for being nearly a class.
-_DIFFERENTIA, _NEARLY_STATED, _VAGUE = 0.5, 0.4, 0.15
+#: What is left of the appeal for each differentia after the first, and for one that says nothing.
+_DIFFERENTIA, _VAGUE = 0.5, 0.15
 
 
 def own_classes(graph: Index, classes: Ids) -> tuple[Ids, str]:
@@ -242,16 +243,9 @@ class MissingClasses:
         differentiae = [options[at] for at in chosen]
         # The branch that a reader knows is the better genus, where it leaves the members the same.
         holders = reduce(and_, map(self._extent, differentiae))
-        genera[:1] = [kind for kind in self.kinds if self._extent(kind) & holders == extent][
-            :1
-        ] or genera[:1]
+        genera = [kind for kind in self.kinds if self._extent(kind) & holders == extent] + genera
         tree = build.conjunction(map(self.tree, [*genera[:1], *differentiae]))
-        classes = graph.class_of[self.objects[roots[:50]]].tolist()
-        inner, size = max(self._extent(root).bit_count() for root in classes), extent.bit_count()
         appeal = _DIFFERENTIA ** (len(differentiae) - 1)
-        appeal *= (
-            _NEARLY_STATED if max(inner / size, size / around.bit_count()) > MOST_OVERLAP else 1
-        )
         introduced = self.table.gather(np.array(roots))[1]
         tally = np.bincount(introduced[self.worth[introduced] == 1])
         appeal *= 0.3 + np.count_nonzero(tally >= _AGREEING * len(roots))
@@ -262,18 +256,11 @@ class MissingClasses:
     def _appeal(self, feature: int) -> float:
         """A superclass of the stated filler says less, and one that all fillers have, nothing."""
         tree = self.tree(feature)
-        appeal = (
-            _VAGUE
-            if self.graph.names.is_opaque(tree.filler.name if tree.depth else tree.name)
-            else 1
-        )
+        appeal = _VAGUE if self.graph.names.is_opaque(path_of(tree)[1].name) else 1
         if tree.depth and self.worth[self.features.searchsorted(feature)] < 1:
             filled = self.evaluator.mask(build.some(tree.role))[self.objects].sum()
-            appeal *= (
-                _VAGUE
-                if self._extent(feature).bit_count() > MOST_OVERLAP * filled
-                else _DIFFERENTIA
-            )
+            is_mere = self._extent(feature).bit_count() > MOST_OVERLAP * filled
+            appeal *= _VAGUE if is_mere else _DIFFERENTIA
         return appeal
 
     def _cost(self, feature: int) -> float:

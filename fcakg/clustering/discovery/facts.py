@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fcakg.clustering.discovery.entities import EntitySurvey
 from fcakg.clustering.discovery.paths import PathFinder, RolePath, Walks
 from fcakg.clustering.discovery.thresholds import thresholds
-from fcakg.clustering.naming import is_sorting
+from fcakg.clustering.naming import ReadableNames, is_sorting
 from fcakg.clustering.search import FactSample
 from fcakg.core.bits import Ids, Mask
 from fcakg.el import build
@@ -35,7 +35,7 @@ _OWN, _ROLE, _IN_COLUMN = 0.4, 0.75, 0.1
 # How well a fact describes a group, beside a value with a name:
 #: that a field is filled; that there is a link, a link to some class, or a bound;
 _FILLED, _VAGUE = 0.2, 0.62
-#: a value that has no name, or is one address or title of many;
+#: a value or role that has no name, or is one address or title of many;
 _UNNAMED = 0.4
 #: a fact of another thing than the entity itself;
 _FAR = 0.6
@@ -83,6 +83,7 @@ class _Tally:
 
     def __init__(self, survey: EntitySurvey, finder: PathFinder, weights: Numbers) -> None:
         self.graph, self.finder, self.weights = survey.graph, finder, weights
+        self.names = ReadableNames.of(self.graph)
         self.is_designed, self.bounds = survey.is_designed, list[Tree]()
         span = max(self.graph.node_count, len(self.graph.classes), 20 * len(finder.paths))
         cells = [
@@ -100,7 +101,7 @@ class _Tally:
         rest, self.details = np.divmod(keys[self.starts], span)
         self.paths, self.ends = np.divmod(rest, len(End))
         self.lengths = self._each(lambda path: len(path.steps))
-        self.sorts = self._each(lambda path: is_sorting(finder.roles(path), self.graph.names))
+        self.sorts = self._each(lambda path: is_sorting(finder.roles(path), self.names))
         to_literal = finder.walks.nodes >= len(self.graph.entities)
         self.is_literal = finder.mostly(finder.walks, to_literal)[self.paths]
 
@@ -161,7 +162,7 @@ class _Tally:
         holders = self.rows[spans(self.starts[kept], self.stops[kept])]
         cells[holders, np.arange(len(kept)).repeat(sizes[kept])] = True
         for fact in kept[np.isin(self.ends[kept], (End.VALUE, End.CLASS))].tolist():
-            appeal[fact] *= _UNNAMED if self.graph.names.is_opaque(self._term(fact)) else 1
+            appeal[fact] *= _UNNAMED if self.names.is_opaque(self._term(fact)) else 1
         subjects: dict[tuple[int, ...], int] = {}
         families = self._each(lambda path: subjects.setdefault(path.subject, len(subjects)))
         is_column = (self.is_designed & is_single & self.is_literal & ~self.sorts)[kept]
@@ -223,6 +224,8 @@ class _Tally:
         )
         appeal[is_value & self.sorts] *= _SORTING
         appeal[is_far] *= _FAR
+        is_coded = self._each(lambda p: any(self.names.is_opaque(r.iri) for r in finder.roles(p)))
+        appeal[is_coded] *= 1 if is_coded[lengths > 0].all() else _UNNAMED
         clumsy = (
             lengths + climbs + (is_class & ~is_stated) + np.where(stays, to_class, 3 * is_filled)
         )

@@ -37,6 +37,8 @@ class Grouping:
         self.facts, self.accept = facts, accept
         self.is_class = facts.lengths == 0
         self.is_filled = (facts.lengths == 1) & (facts.ends == End.ANYTHING)
+        #: Where classes are all that is said, a group is in two of them.
+        self.has_roles = bool(facts.lengths.any())
         self.search = Search(facts, least, np.flatnonzero(self.is_class))
         self.everything = np.ones(len(facts.cells), bool)
         #: The rows that are in a kind, and in a group.
@@ -117,7 +119,7 @@ class Grouping:
         """Whether three stated classes hold so many of some rows that they name them better."""
         classes = best(self.search.supports(members) * self.is_class * (self.facts.worth == 1), 3)
         typed = np.asarray(self.search.columns[classes].any(axis=0))
-        return bool(typed[members].mean() > (0.65 if self.facts.is_designed else 0.9))
+        return bool(typed[members].mean() > (0.65 if self.facts.is_designed else 0.85))
 
     def _is_group(self, group: Draft, members: Mask) -> bool:
         """Whether it is a branch or a large part, or else has more in common than chance gives."""
@@ -159,12 +161,14 @@ class Grouping:
             search.refine(kind, 1, ~self.is_class, count)
 
     def _refine(self, group: Draft) -> None:
-        """Offer a group with a second fact, though not a class or a second bound."""
+        """Offer a group with a second fact, though not a second bound."""
         facts, first = self.facts, group.facts[0]
         if group.within is None or group.within.is_kind:
             is_bound = (facts.ends == End.BOUND) & (facts.families == facts.families[first])
             self.search.refine(
-                group, 0.85 * min(1, group.appeal) ** 0.5, ~self.is_class & ~is_bound
+                group,
+                0.85 * min(1, group.appeal) ** 0.5,
+                ~(is_bound | self.is_class & self.has_roles),
             )
 
     def _adjusted(self, scores: Numbers) -> Numbers:

@@ -124,7 +124,9 @@ def _in_ontology(evaluator: Evaluator, objects: Ids | None, lines: int) -> _Foun
 def _in_data(evaluator: Evaluator, objects: Ids | None, lines: int, marked: Ids) -> _Found:
     with progress.task("Choosing entities and roles"):
         survey = EntitySurvey(RoleSurvey.of(evaluator.graph), marked)
-        nodes, notes = _things(survey) if objects is None else (objects, [])
+        nodes = entity_ids(evaluator.graph, None) if objects is None else objects
+        if objects is None and survey.things[nodes].sum() > 1:
+            nodes = nodes[survey.things[nodes]]
     # Entities that are only pointed at may still make a kind, unless they swamp the rest.
     pool, stubs = nodes, np.flatnonzero(survey.stubs)
     if objects is None and len(nodes) / 10 <= len(stubs) <= _STUBS * len(nodes):
@@ -141,17 +143,14 @@ def _in_data(evaluator: Evaluator, objects: Ids | None, lines: int, marked: Ids)
     trees, kinds = list(found), [tree for tree, is_kind in found.items() if is_kind]
     members = {tree: evaluator.mask(tree)[sample] for tree in trees}
     telling = _telling(facts, members, kinds, min(300, _COMMON_CELLS // max(1, len(nodes))))
+    notes = _left_out(survey, chosen.objects) if objects is None else []
     notes += _language_notes(survey.roles, trees)
     return _Found(np.flatnonzero(chosen.objects), trees, kinds, telling, notes)
 
 
-def _things(survey: EntitySurvey) -> tuple[Ids, list[str]]:
-    """The entities to group, and a note on the rest."""
-    graph = survey.graph
-    everything = entity_ids(graph, None)
-    nodes = everything[survey.things[everything]]
-    if len(nodes) < 2:
-        return everything, []
+def _left_out(survey: EntitySurvey, objects: Mask) -> list[str]:
+    everything = entity_ids(survey.graph, None)
+    others = everything[~objects[everything]]
     parts = [
         f"{counted(count, noun)} {what}".strip()
         for mask, noun, what in [
@@ -159,9 +158,9 @@ def _things(survey: EntitySurvey) -> tuple[Ids, list[str]]:
             (survey.stubs, "entity", "of which nothing is said"),
             (survey.schema, "node", "of a schema"),
         ]
-        if (count := int(mask[everything].sum()))
+        if (count := int(mask[others].sum()))
     ]
-    return nodes, [f"left out: {'; '.join(parts)}"] * bool(parts)
+    return [f"left out: {'; '.join(parts)}"] * bool(parts)
 
 
 def _such(survey: EntitySurvey) -> str:

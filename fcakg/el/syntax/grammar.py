@@ -115,6 +115,9 @@ def reading(role: str, of_literals: bool = False) -> Reading:
         return Reading(Form.VERB, " ".join(words))
     if ends_open and len(words) == 2 and _is_plural(first):
         return Reading(Form.VERB, f"has {first} {words[-1]}")
+    # Alone, "attended" or "married" may be active or passive.
+    if not rest and _PARTICIPLE.fullmatch(first):
+        return Reading(Form.PLAIN, role)
     leads_on = not rest or _PREPOSITION.fullmatch(rest[0])
     if ends_open or _PREPOSITION.fullmatch(first) or (_PARTICIPLE.fullmatch(first) and leads_on):
         return _state(words)

@@ -1,0 +1,160 @@
+"""For the weights of `discover` and of summaries, small graphs that go wrong without them."""
+
+from random import Random
+
+import pytest
+
+import fcakg
+from fcakg.graph.iris import TYPE
+from tests.clustering import planted
+from tests.clustering.conftest import EU
+from tests.clustering.planted import number
+
+
+def names(triples, k):
+    return [found.name for found in fcakg.discover(planted.graph(triples), k)]
+
+
+def crowd(size=240, teams=4):
+    """Entities whose team shows in three roles of several values each."""
+    draw = Random(0)
+    return [
+        (f"e{n}", f"likes{role}", f"thing_{'abcdefgh'[n % teams]}{'xyzw'[pick]}")
+        for n in range(size)
+        for role in "ABC"
+        for pick in draw.sample(range(4), 2)
+    ]
+
+
+def first(*rivals):
+    """The best group, where each rival adds one way to say that an entity is in team 0."""
+    said = [triple for rival in rivals for n in range(0, 240, 4) for triple in rival(f"e{n}", n)]
+    return names(crowd() + said, 2)[-1]
+
+
+def nearly(role, value):
+    """A plain value that misses a few members of the team."""
+    return lambda entity, n: [(entity, role, value)] * (n >= 24)
+
+
+def a_value_beats_a_filled_field():
+    return (
+        first(
+            lambda e, n: [(e, "note", f'"{"pqrst"[n % 5]}"')],
+            lambda e, n: [(e, "club", "Lions")] * (n >= 80),
+        )
+        == "club Lions"
+    )
+
+
+def a_value_beats_a_bound():
+    scores = [(f"e{n}", "score", number(n if n % 4 else 900 + n)) for n in range(240)]
+    clubs = [(f"e{n}", "club", "Lions") for n in range(24, 240, 4)]
+    return names(crowd() + scores + clubs, 2)[-1] == "club Lions"
+
+
+def a_name_beats_a_code():
+    return first(lambda e, n: [(e, "club", "Q4711")], nearly("side", "Lions")) == "side Lions"
+
+
+def a_sort_beats_another_value():
+    return first(lambda e, n: [(e, "club", "Lions")], nearly("occupation", "nurse")) == "nurse"
+
+
+def a_near_fact_beats_a_far_one():
+    homes = [(f"e{n}", "home", f"house_{n % 40}") for n in range(240)]
+    towns = [(f"house_{n}", "town", ["Ely", "Rye", "Hay", "Wem"][n % 4]) for n in range(40)]
+    clubs = [(f"e{n}", "club", ["Lions", "Owls", "Bees", "Rams"][n % 4]) for n in range(48, 240)]
+    return names(crowd() + homes + towns + clubs, 3)[-1].startswith("club")
+
+
+def a_new_group_beats_a_stated_class():
+    others = [(f"e{n}", "club", "Owls") for n in range(25, 240, 4)]
+    said = [(f"e{n}", TYPE, "Member") for n in range(0, 240, 4)]
+    return names(crowd() + said + others, 2)[-1] == "club Owls"
+
+
+def a_column_that_tells_nothing_gets_few_lines():
+    return sum(name.startswith("ring") for name in names(planted.table(), 20)) <= 1
+
+
+def the_last_value_of_a_role_gets_its_line():
+    return {"Work: Painting", "Work: Print", "Work: Sculpture"} <= set(names(planted.museum(), 6))
+
+
+def a_small_kind_gets_its_line():
+    return "AHU" in names(planted.building(), 8)
+
+
+def a_list_of_values_gets_none():
+    return "Artist" not in names(planted.museum(), 8)
+
+
+def a_place_in_a_structure_beats_a_value():
+    children = [(f"e{n}", "child", f"e{n + 4}") for n in range(0, 216, 4)]
+    others = [(f"e{n}", "club", "Owls") for n in range(1, 240, 4)]
+    return "child" in names(crowd() + children + others, 2)[-1]
+
+
+def a_thesaurus_is_told_by_its_inner_terms_too():
+    return any("narrower" in name for name in names(planted.thesaurus(), 4))
+
+
+def a_group_within_a_kind_beats_one_across_kinds():
+    marks = [(f"{kind}_A{n}", "checked", "Twice") for kind in ("box", "zone") for n in range(50)]
+    return "checked Twice" not in names(planted.building() + marks, 9)
+
+
+def one_value_beats_a_union_that_adds_little():
+    said = [(f"e{n}", "club", "Lions" if n >= 40 else "Cubs") for n in range(0, 240, 4)]
+    return names(crowd() + said, 2)[-1] == "club Lions"
+
+
+def a_summary_prefers_a_name_to_a_code():
+    said = [
+        (f"e{n}", TYPE, kind) for n in range(0, 240, 4) for kind in ["Q4711", "Lion"][: 1 + (n > 9)]
+    ]
+    result = fcakg.cluster(planted.graph(crowd() + said), 1, values=True, max_clusters=50)
+    return "Q4711" not in str(result.summary(5))
+
+
+def one_value_is_told_once():
+    floors = [(f"box_A{n}", "isOn", f"floor_{n % 3}") for n in range(120)]
+    zones = [(f"zone_A{n}", "isPartOf", f"floor_{n % 3}") for n in range(120)]
+    rest = [triple for triple in planted.building() if triple[1] != "isPartOf"]
+    found = names(rest + floors + zones, 11)
+    return all(sum(f"floor_{n}" in name for name in found) <= 1 for n in range(3))
+
+
+def a_summary_prefers_short_descriptions():
+    summary = fcakg.cluster(EU / "eu.ttl", objects="sovereign state").summary(8)
+    return sum(found.description.length for found in summary) <= 26
+
+
+GUARDS = {
+    "discovery.facts._DERIVED": a_thesaurus_is_told_by_its_inner_terms_too,
+    "discovery.facts._IN_COLUMN": a_column_that_tells_nothing_gets_few_lines,
+    "discovery.facts._FILLED": a_value_beats_a_filled_field,
+    "discovery.facts._VAGUE": a_value_beats_a_bound,
+    "discovery.facts._UNNAMED": a_name_beats_a_code,
+    "discovery.facts._FAR": a_near_fact_beats_a_far_one,
+    "discovery.facts._SORTING": a_sort_beats_another_value,
+    "discovery.facts._PLACED": a_place_in_a_structure_beats_a_value,
+    "discovery.groups._SAME_VALUE": one_value_is_told_once,
+    "discovery.groups._ACROSS": a_group_within_a_kind_beats_one_across_kinds,
+    "discovery.groups._SIBLING": the_last_value_of_a_role_gets_its_line,
+    "discovery.entities._SIZE_POWER": a_small_kind_gets_its_line,
+    "discovery.entities._LOOKUP": a_list_of_values_gets_none,
+    "search._DISJUNCT": one_value_beats_a_union_that_adds_little,
+    "search._STATED": a_new_group_beats_a_stated_class,
+    "summary._BREVITY": a_summary_prefers_short_descriptions,
+    "summary._UNNAMED": a_summary_prefers_a_name_to_a_code,
+}
+
+
+@pytest.mark.parametrize("weight", GUARDS)
+def test_a_weight_is_needed(weight, monkeypatch):
+    assert GUARDS[weight]()
+    # The floor of a sibling is off at 0, and any other weight at 1.
+    monkeypatch.setattr(f"fcakg.clustering.{weight}", float(not weight.endswith("_SIBLING")))
+    assert not GUARDS[weight]()
