@@ -14,7 +14,7 @@ from fcakg.output.digests import digest
 from fcakg.output.ontology import Ontology
 from fcakg.output.owl import DEFAULT_BASE, Annotations, OwlWriter, checked_base
 from fcakg.output.robot import TemplateRow, robot_template
-from fcakg.output.shacl import definition_shapes
+from fcakg.output.shacl import DefinedShape, definition_shapes
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering
@@ -77,8 +77,14 @@ def template(result: "Clustering", path: FilePath | None, base: str | None) -> s
 def shapes(result: "Clustering", base: str | None) -> str:
     """Each cluster as a node shape."""
     space, manchester = checked_base(base or DEFAULT_BASE), Manchester(result._scope.graph.names)
-    labels = (_label(found) for found in progress.track(result, "Writing shapes") if found.size)
-    definitions = [(f"{space}{_name(tree)}Shape", manchester.write(tree), tree) for tree in labels]
+    definitions = (
+        DefinedShape(
+            f"{space}{_name(tree)}Shape", manchester.write(tree), tree, sorted(found.members)
+        )
+        for found in progress.track(result, "Writing shapes")
+        if found.size
+        for tree in [_label(found)]
+    )
     return definition_shapes(definitions, result._scope.graph, _comment(result))
 
 

@@ -15,19 +15,17 @@ import numpy as np
 from fcakg.el import build
 from fcakg.el.structure import COMPARE, position
 from fcakg.el.syntax.notation import check_printable
-from fcakg.el.syntax.sparql import as_stated, source_name
-from fcakg.el.syntax.spelling import quote
+from fcakg.el.syntax.sparql import as_stated
 from fcakg.el.tree import BOTTOM, Op, Role, Tree
-from fcakg.errors import InputError
 from fcakg.graph.index import Index
-from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, RDFS, SUBCLASS, TYPE, XSD, as_iri
-from fcakg.graph.literals import NUMBER, STRING, Literal, is_literal
+from fcakg.graph.iris import BLANK, INDIVIDUAL, OWL, RDF, RDFS, SUBCLASS, TYPE, XSD
+from fcakg.graph.literals import NUMBER, Literal
 from fcakg.graph.predicates import LANGUAGES
 from fcakg.output.intervals import FACETS, stated_literals, with_rdflib_spellings
+from fcakg.output.turtle import Turtle, blank, collection, described, string
 
 SH = "http://www.w3.org/ns/shacl#"
 _ENTITY = "<urn:fcakg:shape:entity>"
-_WIDTH = 90
 
 _DAY = "^[12][0-9]{3}-[0-9]{2}-[0-9]{2}"
 _MOMENT = _DAY + "T([01][0-9]|2[0-3]):[0-9:.]+"
@@ -55,18 +53,23 @@ class Inclusion(NamedTuple):
     focus: Sequence[str] | None = None
 
 
-def definition_shapes(
-    definitions: Iterable[tuple[str, str, Tree]], graph: Index, comment: str = ""
-) -> str:
-    """For each (IRI, label, tree), a shape to which exactly the tree's instances conform.
+class DefinedShape(NamedTuple):
+    """A shape to which exactly the tree's instances conform, with those that are known."""
 
-    The shapes have no targets, so they report nothing until the user gives them some.
-    """
-    writer = _Writer(graph)
-    shapes = [
-        writer.shape(name, [f"rdfs:label {_text(label)}", *writer.instance(tree)])
-        for name, label, tree in definitions
-    ]
+    name: str
+    label: str
+    tree: Tree
+    members: Sequence[str]
+
+
+def definition_shapes(definitions: Iterable[DefinedShape], graph: Index, comment: str = "") -> str:
+    """Each shape targets its members, so it reports those that no longer fit in later data."""
+    writer, shapes = _Writer(graph), []
+    for name, label, tree, members in definitions:
+        named = [writer.term(entity) for entity in members if not entity.startswith(BLANK)]
+        head = [f"rdfs:label {string(label)}", f"sh:message {string(f'No longer {label}')}"]
+        head += ["sh:targetNode " + ",\n  ".join(named)] * bool(named)
+        shapes.append(writer.shape(name, [*head, *writer.instance(tree)]))
     return writer.document(shapes, comment)
 
 
@@ -75,7 +78,7 @@ def inclusion_shapes(inclusions: Iterable[Inclusion], graph: Index, comment: str
     writer, shapes = _Writer(graph), []
     for name, label, premise, conclusion, remark, focus in inclusions:
         texts = {"rdfs:label": label, "sh:message": label, "rdfs:comment": remark}
-        constraints = [f"{predicate} {_text(text)}" for predicate, text in texts.items() if text]
+        constraints = [f"{predicate} {string(text)}" for predicate, text in texts.items() if text]
         listed = [f"sh:targetNode {writer.term(entity)}" for entity in focus or ()]
         constraints += writer.targets(premise) if focus is None else listed
         constraints += _any([_not(writer.instance(premise)), writer.constraints(conclusion)])
@@ -83,24 +86,8 @@ def inclusion_shapes(inclusions: Iterable[Inclusion], graph: Index, comment: str
     return writer.document(shapes, comment)
 
 
-def _text(text: str) -> str:
-    return quote(text, '"')
-
-
-def _enclosed(opening: str, items: Sequence[str], separator: str, closing: str) -> str:
-    """On one line if that fits. Only layout breaks lines, since strings escape theirs."""
-    if sum(map(len, items)) < _WIDTH and not any("\n" in item for item in items):
-        return f"{opening} {f'{separator} '.join(items)} {closing}"
-    body = f"{separator}\n".join(items).replace("\n", "\n  ")
-    return f"{opening}\n  {body}\n{closing}"
-
-
 def _node(constraints: Constraints) -> str:
-    return _enclosed("[", constraints or ["a sh:NodeShape"], " ;", "]")
-
-
-def _list(items: Iterable[str]) -> str:
-    return _enclosed("(", list(items), "", ")")
+    return blank(constraints or ["a sh:NodeShape"])
 
 
 def _not(constraints: Constraints) -> Constraints:
@@ -110,11 +97,11 @@ def _not(constraints: Constraints) -> Constraints:
 def _any(choices: Sequence[Constraints]) -> Constraints:
     if not choices:
         return _not([])
-    return choices[0] if len(choices) == 1 else [f"sh:or {_list(map(_node, choices))}"]
+    return choices[0] if len(choices) == 1 else [f"sh:or {collection(map(_node, choices))}"]
 
 
 def _alternatives(paths: Sequence[str]) -> str:
-    return paths[0] if len(paths) == 1 else _node([f"sh:alternativePath {_list(paths)}"])
+    return paths[0] if len(paths) == 1 else _node([f"sh:alternativePath {collection(paths)}"])
 
 
 def _backwards(path: str) -> str:
@@ -137,7 +124,8 @@ def _counted(path: str, side: str, count: int, filler: Constraints) -> Constrain
 class _Writer:
     def __init__(self, graph: Index) -> None:
         self.graph, self.vocabulary = graph, graph.vocabulary
-        self._prefixes = {"sh": SH, "rdfs": RDFS}
+        self._turtle = Turtle(graph, {"sh": SH, "rdfs": RDFS})
+        self.term = self._turtle.term
         self._written: dict[Tree, Constraints] = {}
         self._types = self.vocabulary.types or (TYPE,)
         self._needs_entity = False
@@ -149,14 +137,12 @@ class _Writer:
         )
 
     def shape(self, name: str, constraints: Constraints) -> str:
-        return self._described(self.term(name), constraints)
+        return described(self.term(name), ["a sh:NodeShape", *constraints])
 
     def document(self, shapes: list[str], comment: str) -> str:
         if self._needs_entity:
-            shapes = [*shapes, self._described(_ENTITY, self._entity())]
-        head = [f"# {line}\n" for line in comment.splitlines()]
-        head += [f"@prefix {name}: <{iri}> .\n" for name, iri in sorted(self._prefixes.items())]
-        return "\n".join(["".join(head), *shapes])
+            shapes = [*shapes, described(_ENTITY, ["a sh:NodeShape", *self._entity()])]
+        return self._turtle.document(shapes, comment)
 
     def instance(self, tree: Tree) -> Constraints:
         """What holds for the entities that satisfy the tree, and for no other term."""
@@ -214,7 +200,7 @@ class _Writer:
         if tree.op is Op.CLASS:
             return self._class(tree.name)
         if tree.op is Op.VALUE:
-            return [f"sh:in {_list(self._stated(tree))}"]
+            return [f"sh:in {collection(self._stated(tree))}"]
         if tree.op is Op.RANGE:
             numeric = position(tree.name)[0] == NUMBER
             return _any(self._numbers(tree) if numeric else self._dates(tree))
@@ -266,10 +252,10 @@ class _Writer:
                     rounds_up = bound.comparison in (">=", "<") and since % timedelta(1)
                     text = (moment + timedelta(bool(rounds_up))).date().isoformat()
                 limited = self._limited(datatype, bound, Literal(text, datatype))
-                branches.append([*limited, f"sh:pattern {_text(pattern)}"])
+                branches.append([*limited, f"sh:pattern {string(pattern)}"])
             left = rest
         listed = [self.term(d.term) for d, at in left if COMPARE[bound.comparison](at, place)]
-        return branches + [[f"sh:in {_list(listed)}"]] * bool(listed)
+        return branches + [[f"sh:in {collection(listed)}"]] * bool(listed)
 
     def _limited(self, datatype: str, bound: Tree, limit: Literal) -> Constraints:
         limited = f"sh:{FACETS[bound.comparison]} {self.term(limit.term)}"
@@ -282,9 +268,9 @@ class _Writer:
 
     def _entity(self) -> Constraints:
         """Whatever has a class, is declared an individual, or is at either end of an edge."""
-        spaces = _text(f"^({'|'.join(LANGUAGES).replace('.', '[.]')})")
+        spaces = string(f"^({'|'.join(LANGUAGES).replace('.', '[.]')})")
         real = ["sh:nodeKind sh:IRI", *_not([f"sh:pattern {spaces}"])]
-        declared = [f"sh:in {_list(map(self.term, (INDIVIDUAL, OWL + 'Thing')))}"]
+        declared = [f"sh:in {collection(map(self.term, (INDIVIDUAL, OWL + 'Thing')))}"]
         ways = [_counted(self._class_path, "Min", 1, real)]
         ways.append(_counted(self.term(TYPE), "Min", 1, declared))
         if roles := [self.term(iri) for iri in self.graph.roles]:
@@ -301,11 +287,11 @@ class _Writer:
         """An ontology's own nodes and reifiers have statements too, but they are not entities."""
         vocabulary = self.vocabulary
         kinds = [self.term(kind) for kind in vocabulary.structural]
-        tests = _counted(self.term(TYPE), "Max", 0, [f"sh:in {_list(kinds)}"]) if kinds else []
+        tests = _counted(self.term(TYPE), "Max", 0, [f"sh:in {collection(kinds)}"]) if kinds else []
         tests += _counted(self.term(RDF + "reifies"), "Max", 0, []) if vocabulary.reified else []
         kept = [self.term(term) for term in vocabulary.kept if not term.startswith(BLANK)]
         return (
-            [f"sh:node {_node(_any([[f'sh:in {_list(kept)}'], tests]))}"]
+            [f"sh:node {_node(_any([[f'sh:in {collection(kept)}'], tests]))}"]
             if kept and tests
             else tests
         )
@@ -318,29 +304,9 @@ class _Writer:
         stated = _alternatives([self.term(iri) for iri in self._types])
         if not steps:
             return stated
-        return _list([stated, _node([f"sh:zeroOrMorePath {_alternatives(steps)}"])])
+        return collection([stated, _node([f"sh:zeroOrMorePath {_alternatives(steps)}"])])
 
     def _role_path(self, role: Role) -> str:
         steps = [self.term(iri) for iri in self.graph.subroles(role.iri)]
         path = _alternatives([*map(_backwards, steps)] if role.inverse else steps)
         return _node([f"sh:oneOrMorePath {path}"]) if role.transitive else path
-
-    @staticmethod
-    def _described(subject: str, constraints: Constraints) -> str:
-        body = " ;\n".join(["a sh:NodeShape", *constraints]).replace("\n", "\n  ")
-        return f"{subject} {body} .\n"
-
-    def term(self, term: str) -> str:
-        if is_literal(term):
-            text, datatype, language = Literal.from_term(term)
-            if language:
-                return f"{_text(text)}@{language}"
-            return _text(text) + ("" if datatype == STRING else f"^^{self.term(datatype)}")
-        if term.startswith(BLANK):
-            raise InputError(f"SHACL cannot name the blank node {term}")
-        iri, written = as_iri(term), source_name(self.graph, term)
-        if written.startswith("<"):
-            return written
-        prefix = written.partition(":")[0]
-        namespace = self.graph.names.prefixes[prefix]
-        return written if self._prefixes.setdefault(prefix, namespace) == namespace else f"<{iri}>"

@@ -180,3 +180,14 @@ def test_users_text_stays_text():
     assert not any(
         cell.startswith("=") for row in csv.reader(io.StringIO(result.to_csv())) for cell in row
     )
+
+
+def test_shapes_report_a_member_that_no_longer_fits():
+    kept = [("urn:x:bob", "urn:x:child", "urn:x:cy")]
+    graph = fcakg.Graph.from_triples([("urn:x:ann", "urn:x:child", "urn:x:bob"), *kept])
+    shapes = fcakg.cluster(graph, depth=1).to_shacl()
+    assert pyshacl.validate(graph.to_rdflib(), shacl_graph=shapes)[0]
+    conforms, _, report = pyshacl.validate(
+        fcakg.Graph.from_triples(kept).to_rdflib(), shacl_graph=shapes
+    )
+    assert not conforms and "No longer" in report and "urn:x:ann" in report

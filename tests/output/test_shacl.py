@@ -71,7 +71,7 @@ def turtle(text):
 def test_exactly_the_instances_conform_to_a_definition(source):
     graph, data = source
     named = {f"urn:shape:{n}": fcakg.parse(text, graph) for n, text in enumerate(EXPRESSIONS)}
-    shapes = turtle(definition_shapes([(n, str(e), e.tree) for n, e in named.items()], graph))
+    shapes = turtle(definition_shapes([(n, str(e), e.tree, ()) for n, e in named.items()], graph))
     assert violations(data, shapes) == []
     terms = [*data.subjects(unique=True), *data.objects(unique=True)]
     terms = [term for term in terms if isinstance(term, rdflib.URIRef)] + [rdflib.Literal("text")]
@@ -157,14 +157,14 @@ def test_an_inclusion_reports_each_exception_once(source):
 def test_labels_and_comments_stay_text():
     graph = index_from([("a b", "r", "c")])
     label = 'x" . <a> <b> "\\\n\r c'
-    text = definition_shapes([("urn:x", label, build.some(Role("r")))], graph, comment=label)
+    text = definition_shapes([("urn:x", label, build.some(Role("r")), ())], graph, comment=label)
     assert [str(found) for found in turtle(text).objects(None, RDFS.label)] == [label]
 
 
 def test_a_blank_node_cannot_be_a_value():
     graph = index_from([("a", "r", "_:b")])
     with pytest.raises(fcakg.InputError, match="blank node"):
-        definition_shapes([("urn:x", "", build.some(Role("r"), build.value("_:b")))], graph)
+        definition_shapes([("urn:x", "", build.some(Role("r"), build.value("_:b")), ())], graph)
 
 
 @pytest.mark.parametrize(

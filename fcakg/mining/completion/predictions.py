@@ -88,7 +88,7 @@ class RankedStatements(Listing[Prediction]):
         >>> fcakg.complete("examples/family/family.ttl").missing(3).to_rdf("missing.ttl")
         """
         graph = self._wording.graph
-        turtle, lines = Turtle(graph.names, {}), []
+        turtle, lines = Turtle(graph, {}), []
         types = graph.vocabulary.types or (TYPE,)
         for found in self:
             if not (found.subject.startswith(BLANK) or found.value.startswith(BLANK)):

@@ -107,7 +107,7 @@ class Findings(Listing[Finding]):
         """
         graph = self._nodes.graph
         breaches = [(breach, self._constraint(breach).message) for breach in self._breaches]
-        turtle = Turtle(graph.names, writing.PREFIXES, graph.vocabulary.relative)
+        turtle = Turtle(graph, writing.PREFIXES)
         return files.deliver(writing.report(breaches, self._nodes, turtle), path)
 
     def __len__(self) -> int:

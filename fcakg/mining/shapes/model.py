@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
 from fcakg.graph.iris import SUBCLASS, TYPE
+from fcakg.output.shacl import SH as SH
 
-SH = "http://www.w3.org/ns/shacl#"
 #: The namespace of our annotations, and of the findings that no SHACL component describes.
 OURS = "urn:fcakg:"
 #: From the gravest down.

@@ -137,7 +137,7 @@ class Shapes(Listing[Constraint]):
     def _turtle(self, prefixes: dict[str, str]) -> Turtle:
         is_ours = any((shape.name or "").startswith(DEFAULT_BASE) for shape in self._shapes)
         own = {"shape": DEFAULT_BASE} if is_ours else {}
-        return Turtle(self._source.names, own | prefixes, self._source.vocabulary.relative)
+        return Turtle(self._source, own | prefixes)
 
     def _breaches(self, nodes: DataGraph) -> Iterator[Breach]:
         if not nodes.graph.as_stated:

@@ -158,6 +158,14 @@ def test_shapes_of_a_table_apply_to_the_table(file):
     assert finding.entity.endswith("late") and finding.constraint.kind == "minCount"
 
 
+def test_relative_iris_stay_so(file):
+    data = file(CLEAN.replace(":Room", "<Room>").replace('"print"', "<print>"))
+    written = file(fcakg.shapes(data).to_shacl(), "shapes.ttl")
+    assert "sh:class <Room>" in written.read_text()
+    assert pyshacl.validate(str(data), shacl_graph=str(written))[0]
+    assert fcakg.check(data, written).conforms
+
+
 def test_shex(shapes):
     schema = shapes.to_shex()
     assert "  :in EXTRA rdf:type { rdf:type [:Room] + } ;\n" in schema
