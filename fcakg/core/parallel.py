@@ -10,7 +10,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
@@ -26,6 +26,8 @@ R = TypeVar("R")
 AHEAD = 4
 #: The most units in a task of Dask's, whose scheduler spends some milliseconds on each task.
 BATCH = 16
+#: How long a job waits for busy workers to fetch it.
+_SPREAD_SECONDS = 1
 
 
 class Pool(NamedTuple):
@@ -157,12 +159,17 @@ def _threads(job: Any) -> Iterator[Pool]:
 
 @contextmanager
 def _cluster(job: Any, client: Any) -> Iterator[Pool]:
-    if not isinstance(client, require("distributed", "dask").Client):
+    distributed = require("distributed", "dask")
+    if not isinstance(client, distributed.Client):
         raise InputError(f"client must be a dask.distributed.Client, not {client!r}")
     # Scattered data dies with its workers, while the scheduler can run a task again.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         sent = client.submit(partial(partial, job), key=_key("job"))
+    # Dask gives a task to a worker that has its input, and the others would idle until they steal.
+    with suppress(TimeoutError):
+        spread = partial(client.submit, callable, sent, allow_other_workers=True, pure=False)
+        distributed.wait([spread(workers=[it]) for it in client.nthreads()], _SPREAD_SECONDS)
 
     def submit(units: list[Any]) -> Any:
         # Inside a partial, units are safe from Dask's search of arguments for keys and tasks.

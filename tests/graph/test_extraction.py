@@ -82,7 +82,8 @@ def test_spans_hold_each_line_once(pets, tmp_path, monkeypatch, size):
     monkeypatch.setattr(passes, "SPAN_BYTES", size)
     pets.write_bytes(b"\xef\xbb\xbf" + PETS.strip().encode())
     source = passes.Source(pets, "pets.nt", fcakg.graph.options.Options())
-    chunks = [chunk.lines for span in passes._spans(0, source) for chunk in passes._chunks(span)]
+    spans = passes.Dump([source], None).spans
+    chunks = [it.lines for span in spans for it in scanning.chunks_in(source, [], *span[-2:])]
     assert b"".join(chunks) == PETS.lstrip().encode()
 
 

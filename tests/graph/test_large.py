@@ -88,7 +88,7 @@ def test_any_lines_give_the_store_or_the_error_of_a_small_load(tmp_path_factory,
 
 def test_regular_lines_need_no_parser():
     lines = '_:a <a:p> "\\u00e9\\n"@EN .\r\n<a:s>\t<a:p>\t<a:o>\t<a:g>.\n'
-    scanned = scanning.scan(lines.encode(), 7)
+    scanned = scanning.scan(memoryview(lines.encode()), 7, scanning.Room())
     assert list(scanned.terms) == ["_:7 _:a", "a:p", '"é\n"@en', "a:s", "a:p", "a:o"]
     assert (scanned.lines, scanned.rest) == (2, b"")
 

@@ -6,7 +6,7 @@ lines at a time. The ordinary readers say what the lines mean.
 
 import re
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,8 +27,8 @@ from fcakg.graph.readers.dumps import LINE_FORMATS
 from fcakg.graph.readers.formats import format_of
 from fcakg.graph.readers.rdf import add_quads
 from fcakg.graph.readers.relative import localize
+from fcakg.graph.readers.scanning import Chunk, Room
 from fcakg.graph.readers.source import Source
-from fcakg.graph.readers.streams import whole_lines
 from fcakg.graph.statements import Statements
 from fcakg.graph.store import is_store
 from fcakg.graph.terms import Strings
@@ -50,6 +50,7 @@ class Question:
     #: A row for each term: the jobs asked of it as subject, its own, and those asked as object.
     jobs: NDArray[np.uint8]
     of_all: int
+    spare: list[Room] = field(default_factory=list)
 
     @cached_property
     def _known(self) -> tuple[Pool, NDArray[np.uint8]]:
@@ -97,12 +98,6 @@ class Span(NamedTuple):
     stop: float
 
 
-class Chunk(NamedTuple):
-    span: Span
-    offset: int
-    lines: bytes
-
-
 class Answer(NamedTuple):
     """What one chunk has for a question. Its lines are numbered from 1."""
 
@@ -130,7 +125,9 @@ class Dump:
         """Read all of it."""
         self._passes += 1
         if self._client is None:
-            found = parallel.streamed(_answer, question, list(map(_chunks, self.spans)))
+            found = parallel.streamed(
+                _answer, question, [_chunks(question, it) for it in self.spans]
+            )
         else:
             units = parallel.each(_answers, question, self.spans, self._client)
             found = (answer for unit in units for answer in unit)
@@ -171,37 +168,41 @@ def _spans(number: int, source: Source) -> list[Span]:
     return [Span(anywhere, number, is_json, start, start + SPAN_BYTES) for start in starts]
 
 
-def _chunks(span: Span) -> Generator[Chunk, None, None]:
-    with span.source.open() as raw:
-        if span.start:
-            raw.seek(span.start - 1)
-            raw.readline()
-        while (left := span.stop - (offset := raw.tell())) > 0:
-            # The last byte read tells which line is the last, so it must lie within the span.
-            size = int(min(scanning.CHUNK_BYTES, left - 1))
-            if not (lines := next(whole_lines(raw, size), None)):
-                return
-            yield Chunk(span, offset, lines)
+def _chunks(question: Question, span: Span) -> Generator[tuple[Span, Chunk], None, None]:
+    chunks = scanning.chunks_in(span.source, question.spare, span.start, span.stop)
+    yield from ((span, chunk) for chunk in chunks)
 
 
 def _answers(question: Question, span: Span) -> list[Answer]:
-    found: list[Answer] = []
-    for chunk in _chunks(span):
-        found.append(_answer(question, chunk))
-        if found[-1].fault:
-            break
-    return found
+    """Those of a whole unit. The ones without broken lines are joined, which saves sending them."""
+    plain: list[Answer] = []
+    broken: list[Answer] = []
+    for unit in _chunks(question, span):
+        answer = _answer(question, unit)
+        if answer.fault:
+            return [answer]
+        (broken if answer.skipped else plain).append(answer)
+    joined = Answer(
+        span.number,
+        span.start,
+        sum(answer.size for answer in plain),
+        Strings.joined([answer.triples for answer in plain]),
+        [row for answer in plain for row in answer.qualifiers],
+        any(answer.relative for answer in plain),
+    )
+    return [joined, *broken]
 
 
-def _answer(question: Question, chunk: Chunk) -> Answer:
-    source, others = replace(chunk.span.source), Statements(source=chunk.span.number)
-    place, parts = (chunk.span.number, chunk.offset, len(chunk.lines)), []
+def _answer(question: Question, unit: tuple[Span, Chunk]) -> Answer:
+    span, chunk = unit
+    source, others = replace(span.source), Statements(source=span.number)
+    place, parts = (span.number, chunk.offset, len(chunk.lines)), []
     try:
-        if chunk.span.is_json:
-            lines = enumerate(chunk.lines.split(b"\n"), 1)
+        if span.is_json:
+            lines = enumerate(bytes(chunk.lines).split(b"\n"), 1)
             wikidata.read_lines((it for it in lines if question.may_want(it[1])), source, others)
         else:
-            scanned = scanning.scan(chunk.lines, others.source)
+            scanned = scanning.scan(chunk.lines, others.source, chunk.room)
             rows = np.flatnonzero(question.wants(scanned.terms))
             parts.append(scanned.terms.at((3 * rows[:, None] + np.arange(3)).ravel()))
             if quads := scanned.other_quads(source, 1):
@@ -209,6 +210,7 @@ def _answer(question: Question, chunk: Chunk) -> Answer:
                 localize(source, others, 0, {})
     except InputError as error:
         return Answer(*place, Strings.of([]), [], line=error.line, fault=error.cause)
+    question.spare.append(chunk.room)
     qualifiers: list[list[str]] = []
     if others.terms:
         terms = Hashed.copy_of(Strings.of(others.terms))

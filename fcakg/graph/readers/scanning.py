@@ -4,14 +4,15 @@ Compiled code cuts the regular lines into terms. It leaves every other line to t
 still decides what is broken. The statements are those that `ntriples.read` gives.
 """
 
+import math
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from pyoxigraph import Quad
 
-from fcakg.core import parallel
+from fcakg.core import parallel, spill
 from fcakg.core.progress import task
 from fcakg.graph.pool import SPARE, Hashed, Pool
 from fcakg.graph.readers import scanning_kernel
@@ -19,7 +20,6 @@ from fcakg.graph.readers.ntriples import quads_in
 from fcakg.graph.readers.rdf import add_quads, shallow
 from fcakg.graph.readers.relative import localize
 from fcakg.graph.readers.source import Source
-from fcakg.graph.readers.streams import whole_lines
 from fcakg.graph.statements import Pooled, Statements, blank_scope
 
 CHUNK_BYTES = 1 << 20
@@ -42,16 +42,61 @@ class Scanned(NamedTuple):
         return quads_in(source, rest, first_line, self.lines) if rest else []
 
 
-def scan(chunk: bytes, source_number: int) -> Scanned:
-    """Cut some whole lines."""
+class Room(dict[str, spill.Array]):
+    """Arrays that serve one chunk after another. Fresh memory costs as much as scanning does."""
+
+    def array(self, name: str, length: int, kind: type = np.uint8) -> spill.Array:
+        if name not in self or len(self[name]) < length:
+            self[name] = np.empty(length + length // 8, kind)
+        return self[name][:length]
+
+    def lines(self, raw: Any, size: int) -> memoryview:
+        """So many bytes of a stream, and the rest of the line that the next one is in."""
+        head = self.array("lines", size)
+        head, tail = head[: raw.readinto(head.data)], raw.readline()
+        if not tail.endswith(b"\n") and (tail or (head[-1:] != ord("\n")).any()):
+            tail += b"\n"
+        lines = self.array("lines", len(head) + len(tail))
+        lines[: len(head)], lines[len(head) :] = head, np.frombuffer(tail, np.uint8)
+        return lines.data
+
+
+class Chunk(NamedTuple):
+    """Whole lines, where they start in their file, and the room that they lie in."""
+
+    offset: int
+    lines: memoryview
+    room: Room
+
+
+def chunks_in(
+    source: Source, spare: list[Room], start: int = 0, stop: float = math.inf
+) -> Generator[Chunk, None, None]:
+    """The lines that start in a range of bytes. Put each room among the `spare` ones after use."""
+    with source.open() as raw:
+        if start:
+            raw.seek(start - 1)
+            raw.readline()
+        while (offset := raw.tell()) < stop:
+            try:
+                room = spare.pop()
+            except IndexError:
+                room = Room()
+            if not (lines := room.lines(raw, int(min(CHUNK_BYTES, stop - offset - 1)))):
+                return
+            yield Chunk(offset, lines, room)
+
+
+def scan(chunk: memoryview, source_number: int, room: Room) -> Scanned:
+    """Cut some whole lines. The terms last until the room is used again."""
     data, scope = np.frombuffer(chunk, np.uint8), blank_scope(source_number).encode()
     if data.max() >= 0x80 and not _is_utf8(chunk):
         no_terms = Hashed.over(np.zeros(SPARE, np.uint8), np.zeros(1, np.int64))
-        return Scanned(no_terms, chunk.count(b"\n"), chunk)
+        return Scanned(no_terms, bytes(chunk).count(b"\n"), bytes(chunk))
     # What is never written to takes no memory.
     most = len(data) // _SHORTEST_TERM + 5
-    text = np.empty(len(data) + len(scope) * most + SPARE, np.uint8)
-    offsets, rest = np.empty(most, np.int64), np.empty(len(data), np.uint8)
+    text = room.array("text", len(data) + len(scope) * most + SPARE)
+    offsets, rest = room.array("offsets", most, np.int64), room.array("rest", len(data))
     terms, lines, left = scanning_kernel.cut(
         data, np.frombuffer(scope, np.uint8), text, offsets, rest
     )
@@ -59,9 +104,9 @@ def scan(chunk: bytes, source_number: int) -> Scanned:
     return Scanned(Hashed.over(text, offsets[: terms + 1]), lines, others)
 
 
-def _is_utf8(chunk: bytes) -> bool:
+def _is_utf8(chunk: memoryview) -> bool:
     try:
-        chunk.decode()
+        str(chunk, "utf-8")
     except UnicodeDecodeError:
         return False
     return True
@@ -73,19 +118,21 @@ def read(sources: Sequence[Source], into: Statements) -> list[bool]:
     numbers = range(into.source, into.source + len(sources))
     lines, found = [1] * len(sources), [False] * len(sources)
     listed: list[tuple[int, int, int]] = []
+    spare: list[Room] = []
 
-    def chunks(at: int) -> Generator[tuple[int, bytes], None, None]:
-        with sources[at].open() as raw:
-            yield from ((at, chunk) for chunk in whole_lines(raw, CHUNK_BYTES))
+    def chunks(at: int) -> Generator[tuple[int, Chunk], None, None]:
+        yield from ((at, chunk) for chunk in chunks_in(sources[at], spare))
 
-    def cut(_: None, unit: tuple[int, bytes]) -> tuple[int, Scanned]:
-        return unit[0], scan(unit[1], numbers[unit[0]])
+    def cut(_: None, unit: tuple[int, Chunk]) -> tuple[int, Scanned, Room]:
+        at, (_offset, chunk, room) = unit
+        return at, scan(chunk, numbers[at], room), room
 
     results = parallel.streamed(cut, None, list(map(chunks, range(len(sources)))))
     name = sources[0].name if len(sources) == 1 else f"{len(sources):,} files"
     with task(f"Reading {name}: line") as progress, closing(results):
-        for at, scanned in results:
+        for at, scanned, room in results:
             pooled.add(scanned.terms)
+            spare.append(room)
             if quads := scanned.other_quads(sources[at], lines[at]):
                 into.source, first = numbers[at], len(into.terms)
                 add_quads(into, quads)

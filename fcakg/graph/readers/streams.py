@@ -7,9 +7,9 @@ from typing import IO, Any
 CHUNK_BYTES = 1 << 18
 
 
-def whole_lines(raw: IO[bytes], size: int | None = None) -> Iterator[bytes]:
+def whole_lines(raw: IO[bytes]) -> Iterator[bytes]:
     """Large pieces of a stream that end where a line does."""
-    while chunk := raw.read(CHUNK_BYTES if size is None else size) + raw.readline():
+    while chunk := raw.read(CHUNK_BYTES) + raw.readline():
         yield chunk if chunk.endswith(b"\n") else chunk + b"\n"
 
 
