@@ -80,8 +80,11 @@ def _check_headings(table: Table, after_gaps: list[int]) -> None:
             cause += f", or if this is data give {figures[0].option('text')}"
             raise InputError(cause, file=table.place, line=_line(table, row))
     first = _row(table, 0)
-    are_units = has_words(0) and sum(map(bool, first)) == len(figures) and len(first) > 1
-    if table.height > 2 and (are_units or all(map(_RULE.fullmatch, first))):
+    is_bare = not any(
+        cell for c, cell in zip(table.columns, first, strict=True) if c not in figures
+    )
+    are_units = is_bare and (has_words(0) or not first[0]) and not any(map(is_figure, first))
+    if table.height > 2 and first[1:] and (are_units or all(map(_RULE.fullmatch, first))):
         table.remarks.append(f"left out line {_line(table, 0)}, which belongs to the header")
         table.keep(np.arange(table.height) > 0)
 

@@ -98,18 +98,11 @@ class Relation:
         others = re.sub("ies$", "y", name), name.removesuffix("es"), _IRREGULAR.get(name, name)
         return {singular, *(other for other in others if other != name)} - {""}
 
+    @cached_property
     def row_names(self) -> Column:
         """The key, or else the numbers of the rows."""
-        return self.table.key or self._numbers
-
-    @cached_property
-    def _numbers(self) -> Column:
-        height = self.table.height
-        return Column("", list(map(str, range(1, height + 1))), np.arange(height, dtype=np.int32))
-
-    def column(self, name: str) -> Column:
-        """The column that a foreign key refers to: the one with a heading, or else the names."""
-        return next((c for c in self.table.columns if name and c.name == name), self.row_names())
+        rows = np.arange(self.table.height, dtype=np.int32)
+        return self.table.key or Column("", list(map(str, range(1, len(rows) + 1))), rows)
 
     def named_by(self, heading: str) -> int:
         """How many letters of a heading name this table or its key; 0 if none do."""
@@ -142,18 +135,10 @@ def related(tables: list[Table], ends: list[Column]) -> list[Relation]:
             _find_key(relation, relations)
     plain = [relation for relation in relations if relation.table.origin != "property graph"]
     _find_links(plain, ends)
-    owners = [
-        r
-        for r in plain
-        if not (r.table.key and r.table.key.meaning == "key" and r.table.key.refers)
-    ]
+    owners = [r for r in plain if not ((key := r.table.meant("key")) and key.refers)]
     for at, own in enumerate(owners):
         table, others = own.table, owners[:at] + owners[at + 1 :]
-        if (
-            table.key
-            and not own.is_numbered
-            and all(map(_GLOBAL.match, table.key.values[:_SAMPLE]))
-        ):
+        if table.key and all(map(_GLOBAL.match, table.key.values[:_SAMPLE])):
             continue
         apart = own.is_numbered and others and not ends
         if apart or table.origin == "database" or (not table.key and (others or ends)):

@@ -197,6 +197,7 @@ def test_rows_around_the_data_are_no_data(tmp_path, read):
     plain = read(saved(tmp_path, "name,mass,length\n" + WEIGHTS))
     for rows in [
         ",kg,cm\n" + WEIGHTS,
+        ",-,cm\n" + WEIGHTS,
         "---,---,---\n" + WEIGHTS,
         WEIGHTS + "Total,9,130\n,,\n* roughly,,\nSource: a book,,\n",
     ]:

@@ -58,9 +58,7 @@ def read(path: FilePath, dialect: Dialect, header: bool | None = None) -> CrossT
     above = _above(found) if header is None else int(header)
     rows = [list(filter(None, row)) for _, row in found[above:]]
     notes = ['each row is a basket of items, unless `format="table"`']
-    notes += [
-        f"left out the header or title above line {line}" for line, _ in found[above:][:1] if above
-    ]
+    notes += [f"left out the rows above line {line}" for line, _ in found[above:][:1] if above]
     objects = Numbered(len(rows))
     names = checked("object", [row[0] for row in rows]) if _has_names(rows) else objects
     if names is not objects or _has_sizes(rows):

@@ -43,7 +43,7 @@ def add_entities(relation: Relation, nodes: Nodes, speller: Speller) -> None:
         table.remarks.append(f"the role {table.name}, from {links[0].name} to {links[1].name}")
         return
 
-    subjects = speller.names(relation.row_names(), relation.prefix)
+    subjects = speller.names(relation.row_names, relation.prefix)
     classes = _class_columns(table, speller)
     is_class = (len(nodes.relations) > 1 or table.origin == "database") and (
         table.origin != "property graph" and keyword(table.name) not in _NO_CLASSES
@@ -128,7 +128,8 @@ def _linked(column: Column, nodes: Nodes, speller: Speller) -> Ids:
         column.note = "link to the entities of these names"
         return speller.names(replace(column, values=read_text(column).values), nodes.prefix(column))
     other = relation_named(column.refers, nodes.relations)
-    names, theirs = other.row_names(), other.column(column.refers_to)
+    names, heading = other.row_names, column.refers_to
+    theirs = next((c for c in other.table.columns if heading and c.name == heading), names)
     if theirs is names:
         known = other.keys or frozenset(names.values)
         found = [c if c in known else "" if is_missing(c) else as_key(c) for c in column.values]
