@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from fcakg.core.bits import Ids, Mask
-from fcakg.graph.adjacency import Adjacency, ends, offsets_of, paired
+from fcakg.graph.adjacency import Adjacency, offsets_of
 from fcakg.hypernymy.index import IsAIndex
 from fcakg.hypernymy.links import couples, leading
 from fcakg.hypernymy.profiles import Floats, Profiles, products, sparse, units
@@ -78,9 +78,8 @@ class Attachment:
         clues = clues + self._compounds(self._terms[senses[asked]], hypernyms[asked], bare)
         pairs, candidates = self._senses.gather(hypernyms[asked])
         cells = clues[pairs].tocoo()
-        distinct, back = np.unique(paired(candidates[cells.row], cells.col), return_inverse=True)
-        rows, columns = ends(distinct)
-        fits = products(self._meanings, rows, self._companies, columns)[back] * cells.data
+        fits = products(self._meanings, candidates[cells.row], self._companies, cells.col)
+        fits *= cells.data
         fits = np.bincount(cells.row, fits, len(pairs)) / clues.sum(axis=1)[pairs].clip(1e-9)
         meant = self._usual[hypernyms]
         fits = np.where(candidates == meant[asked[pairs]], (_CLEARLY * fits).clip(_FITS), fits)

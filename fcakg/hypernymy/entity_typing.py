@@ -109,10 +109,9 @@ class _Peers:
         """
         by_kind = csr_array(having.T)
         itself = self._peers.sum(axis=1)[entities]
-        peers = products(self._peers, entities, by_kind @ self._sides, kinds)
+        peers = products(by_kind @ self._sides, kinds, self._peers, entities)
         peers = (peers - itself * cells(having, entities, kinds)).round(5)
-        order, neighbours = np.argsort(kinds), np.zeros(len(kinds))
-        neighbours[order] = products(by_kind, kinds[order], self._neighbours, entities[order])
+        neighbours = products(by_kind, kinds, self._neighbours, entities)
         return np.where(itself > 0, peers, neighbours), neighbours
 
 

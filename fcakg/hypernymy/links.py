@@ -220,7 +220,8 @@ def leading(owners: Ids, merits: NDArray[Any], k: int) -> Ids:
     [1, 2, 3]
     """
     order = np.lexsort((-merits, owners))
-    return order[places(owners[order]) < k]
+    ordered = owners[order]
+    return np.append(order[:k], order[k:][ordered[k:] != ordered[: max(0, len(order) - k)]])
 
 
 def couples(offsets: Ids) -> tuple[Ids, Ids]:

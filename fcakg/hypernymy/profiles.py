@@ -5,6 +5,7 @@ frequent hyponyms that are something else too. Its *company* adds up their profi
 and the words of its name: "bird" keeps company with "animal" and "waterfowl", and not "machine".
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -64,10 +65,12 @@ class Profiles:
         lower, upper = self._at(terms), self._at(hypernyms)
         # The term's part in each company is taken out of the products afterwards.
         part = cells(self._sources, upper, lower)
-        shared = products(self._profiles, lower, self._company, upper)
+        shared = products(self._company, upper, self._profiles, lower)
         squares = self._squares[upper] - 2 * part * shared + part**2
         lengths = np.where(squares > 1e-3, np.sqrt(squares.clip(0)), np.inf)
-        found = products(self._company, upper[these], self._company, upper[those])
+        sizes = np.diff(self._company.indptr)[upper]
+        longer = np.where(sizes[these] > sizes[those], these, those)
+        found = products(self._company, upper[longer], self._company, upper[these + those - longer])
         found += part[these] * (part[those] - shared[those]) - part[those] * shared[these]
         one, other = (
             self._included(upper[a], upper[b], part[a]) for a, b in [(these, those), (those, these)]
@@ -88,7 +91,7 @@ class Profiles:
         return np.asarray((cells(self._confirmed, lower, upper) - left_out) / (count + _OWN))
 
     def _at(self, terms: Ids) -> Ids:
-        return self._ids.searchsorted(terms)
+        return terms if self._ids[-1] < len(self._ids) else self._ids.searchsorted(terms)
 
     def _matrix(self, rows: Ids, columns: Ids, values: Any) -> csr_array:
         return sparse(self._at(rows), self._at(columns), values, (len(self._ids), len(self._ids)))
@@ -96,18 +99,14 @@ class Profiles:
 
 def _words(isa: IsAIndex, terms: Ids) -> tuple[Ids, Ids]:
     """The terms, each once for every word of its name that is a hypernym, and those words."""
-    words = [name.replace("_", " ").split() for name in isa.terms.take(terms)]
-    find = isa.terms.finder(len(terms))
-    known = {word: find(word) for word in {word for some in words for word in some}}
-    pairs = [
-        (term, found)
-        for term, some in zip(terms.tolist(), words, strict=True)
-        for word in some
-        if (found := known[word]) is not None
-    ]
-    owners, ids = np.array(pairs, np.int64).reshape(-1, 2).T
-    general = isa.down.degrees(ids) > 0
-    return owners[general], ids[general]
+    names = [name.replace("_", " ") for name in isa.terms.take(terms)]
+    owners = np.repeat(terms, [name.count(" ") + 1 for name in names])
+    words = " ".join(names).split(" ")[: len(owners)]
+    find = cache(isa.terms.finder(len(terms)))
+    ids = np.array([-1 if at is None else at for at in map(find, words)], np.int64)
+    known = np.flatnonzero(ids >= 0)
+    known = known[isa.down.degrees(ids[known]) > 0]
+    return owners[known], ids[known]
 
 
 def sparse(rows: Ids, columns: Ids, values: Any, shape: tuple[int, int]) -> csr_array:
@@ -130,12 +129,14 @@ def units(matrix: csr_array) -> csr_array:
 
 
 def products(left: csr_array, these: Ids, right: csr_array, those: Ids) -> Floats:
-    """The product of each of `these` rows with its counterpart."""
+    """The product of each of `these` rows with its counterpart. Put long rows on the left."""
     from fcakg.hypernymy.senses_kernel import products as compiled
 
     one, other = (
         (matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), matrix.data)
         for matrix in (left, right)
     )
-    wanted = these.astype(np.int64), those.astype(np.int64)
-    return np.asarray(compiled(one, wanted[0], other, wanted[1], left.shape[1]))
+    order, found = np.argsort(these), np.zeros(len(these))
+    these, those = these[order].astype(np.int64), those[order].astype(np.int64)
+    found[order] = compiled(one, these, other, those, left.shape[1])
+    return found

@@ -63,3 +63,37 @@ def test_pruning_keeps_the_planted_hierarchy_and_drops_the_noise():
 def test_of_two_equally_frequent_pairs_the_one_that_leads_up_stays():
     pairs = [("animal", "cat", 5), ("cat", "animal", 5), ("dog", "animal", 5)]
     assert hypernymy.build(pairs).taxonomy().roots() == ["animal"]
+
+
+def test_likeness_is_that_of_the_graph_without_the_terms_profile(example):
+    """The companies are summed afresh, from dense rows, with the term's row left out."""
+    from fcakg.hypernymy import links, profiles
+
+    isa = example._index
+    found = profiles.Profiles(isa, np.arange(len(example)))
+    rows, sources = found._profiles.toarray(), found._sources.toarray()
+    words = found._company.toarray() - sources @ rows
+    for term in isa.ids(["jaguar", "orange", "fish"]):
+        above, others = isa.up[term].ids, np.arange(len(rows)) != term
+        company = (sources * others @ rows + words)[above]
+        company /= np.linalg.norm(company, axis=1)[:, None]
+        witnesses = (found._witnesses.toarray() * others)[above]
+        included = (witnesses @ (rows[:, above] > 0)) / (witnesses.sum(axis=1) + 2)[:, None]
+        expected = company @ company.T + np.maximum(included, included.T) / 2
+        couples = links.couples(np.array([0, len(above)]))
+        likeness = found.likeness(np.full(len(above), term), above, *couples)
+        assert likeness == pytest.approx(expected[couples], abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_agglomeration_is_average_linkage(seed):
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    from fcakg.hypernymy.senses_kernel import agglomerate
+
+    likeness = np.zeros((12, 12))
+    likeness[lower := np.tril_indices(12, -1)] = np.random.default_rng(seed).random(66)
+    found = agglomerate(np.array([0, 12]), likeness[lower], np.ones(12), 0.55)
+    tree = linkage(1 - likeness.T[np.triu_indices(12, 1)], "average")
+    expected = fcluster(tree, 0.45, "distance")
+    assert ((found == found[:, None]) == (expected == expected[:, None])).all()
