@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 import timeit
 from collections import Counter, defaultdict
@@ -106,14 +107,13 @@ def test_senses(benchmark, isa):
 
 @pytest.mark.large
 @pytest.mark.parametrize("single_words", [False, True])
-@pytest.mark.parametrize("sources", ["GloVe+MiniLM+FCAKG_VECTORS", "GloVe+MiniLM", "MiniLM"])
+@pytest.mark.parametrize("sources", ["spaCy+MiniLM", "MiniLM"])
 def test_polysemy(benchmark, isa, lexical, sources, single_words):
     labels = lexical / "wordnet-senses/noun_senses.tsv.gz"
     truth = polysemy.ground_truth(isa, labels, size=10_000, single_words=single_words)
-    known = {"GloVe": glove_file(), "MiniLM": embeddings.DEFAULT_MODEL}
-    chosen = [known.get(name) or os.environ.get(name) for name in sources.split("+")]
-    if not all(chosen):
-        pytest.skip("set FCAKG_VECTORS to the file that bench/spacy_vectors.py writes")
+    if "spaCy" in sources:
+        pytest.importorskip("en_core_web_lg")
+    chosen = ["en_core_web_lg"] * ("spaCy" in sources) + [embeddings.DEFAULT_MODEL]
     scores = benchmark.pedantic(polysemy.cross_validate, [isa, truth, chosen])
     benchmark.extra_info |= {score.features: str(score.f1) for score in scores}
 
@@ -167,6 +167,21 @@ def test_pruning(benchmark, isa, lexical, options):
         figures.append([hits.mean(), hits.sum() / true.sum()])
     every = zip([*EVALUATION_SETS, "mean"], [*figures, np.mean(figures, axis=0)], strict=True)
     benchmark.extra_info |= {name: "{:.3f} / {:.3f}".format(*both) for name, both in every}
+
+
+@pytest.mark.large
+def test_taxonomy_growth(benchmark, isa):
+    """The graph, and ten copies of it that share no word."""
+    pairs, words = list(isa.pairs()), re.compile(r"[^\W_]{3,}|^[^\W_]+")
+    copies = hypernymy.build(
+        [
+            (words.sub(rf"\g<0>{n}", a), words.sub(rf"\g<0>{n}", b), count)
+            for n in range(10)
+            for a, b, count in pairs
+        ]
+    )
+    benchmark.extra_info["once"] = min(timeit.repeat(isa.taxonomy, number=1, repeat=2))
+    benchmark.extra_info["tenfold"] = repr(benchmark.pedantic(copies.taxonomy))
 
 
 def test_typing(benchmark, isa, lexical):

@@ -36,7 +36,9 @@ if TYPE_CHECKING:
 polysemy = typer.Typer(help="Tell terms with one sense from those with more.", no_args_is_help=True)
 
 _LABELS = "WordNet's index.noun, a table of terms and senses, or a list of polysemous terms."
-Several = Annotated[list[str] | None, option("SOURCE", f"{EMBEDDINGS_HELP} Repeatable."), READS]
+Several = Annotated[
+    list[str] | None, option("SOURCE", f"{EMBEDDINGS_HELP} Or en_core_web_lg. Repeatable."), READS
+]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import pytest
 from fcakg import hypernymy
 from fcakg.hypernymy import polysemy
 
-#: A model as format version 1 stores it, with its graph and vectors. Never write these again.
+#: A model as each format version stores it, with its graph and vectors. Never write these again.
 VERSION_1 = Path(__file__).parent / "version-1"
 ARRAYS = {
     *("fcakg_polysemy", "sources", "probes", "probe_vectors", "weights", "coefficients", "bias"),
@@ -20,6 +20,13 @@ def test_a_model_of_version_1_gives_the_scores_that_it_gave():
     model, isa = polysemy.load(VERSION_1 / "model.npz"), hypernymy.load(VERSION_1 / "pairs.tsv")
     scores = model.score(isa, ["w20", "w21", "w22", "w23", "h00", "new word"])
     assert scores == pytest.approx([0.03262, 0.90659, 0.08666, 0.96734, 0.54941, 0.88127], abs=1e-4)
+
+
+def test_a_model_of_version_2_gives_the_scores_that_it_gave():
+    model = polysemy.load(VERSION_1.with_name("version-2") / "model.npz")
+    isa = hypernymy.load(VERSION_1.with_name("version-2") / "pairs.tsv")
+    scores = model.score(isa, ["bass", "violin", "spring"])
+    assert scores == pytest.approx([0.83968, 0.39889, 0.2133], abs=1e-4)
 
 
 def test_a_model_is_saved_under_the_same_names(tmp_path):

@@ -14,11 +14,14 @@ from fcakg.core.bits import Ids
 from fcakg.embeddings import Embedder, Vectors, WordVectors, cosine, units
 from fcakg.hypernymy.index import IsAIndex
 from fcakg.hypernymy.links import Links
+from fcakg.hypernymy.polysemy.english import word_counts
 from fcakg.hypernymy.textual import add_rows, neighbour_vectors
 from fcakg.hypernymy.topology import topology
 
 _ENDING_BUCKETS = 256
 _RELATIVES = 8
+#: So many relatives are counted. One with a greater cosine has a related meaning too.
+_KIN, _AKIN = 4, 0.6
 _COMMON_WORDS, _NEAREST_WORDS = 60_000, 50
 _ROWS_AT_ONCE = 256
 
@@ -26,14 +29,16 @@ Columns = list[NDArray[Any]]
 
 
 def weights(sources: int) -> list[float]:
-    """How much each view counts: measures, endings, then a term's and its hypernyms' vectors."""
-    return [2.0, 0.3, *[1.0, 0.4] * sources]
+    """How much each view counts: measures, endings, own and hypernyms' vectors, word counts."""
+    return [2.0, 0.3, *[1.0, 0.4] * sources, 2 / sources]
 
 
-def views(isa: IsAIndex, terms: Sequence[str], sources: Sequence[Embedder]) -> list[Vectors]:
+def views(
+    isa: IsAIndex, terms: Sequence[str], sources: Sequence[Embedder], counted: bool = True
+) -> list[Vectors]:
     """Matrices with a row for each term. NaN is what a source does not know.
 
-    A term that the graph lacks has no neighbours.
+    A term that the graph lacks has no neighbours. A model of version 1 has no `counted` view.
     """
     found = isa.find_all(terms)
     present = found >= 0
@@ -54,7 +59,8 @@ def views(isa: IsAIndex, terms: Sequence[str], sources: Sequence[Embedder]) -> l
         _, downward = _surroundings(isa, isa.down, ids, own[present], source)
         measures += [spread(upward), spread(downward), *_usage(texts, own, source)]
         vectors += [own, spread(above)]
-    return [np.column_stack(measures).astype(np.float32), _endings(texts), *vectors]
+    counts = [_counts(texts, own, sources[-1])] if counted else []
+    return [np.column_stack(measures).astype(np.float32), _endings(texts), *vectors, *counts]
 
 
 def _structure(isa: IsAIndex, ids: Ids) -> Columns:
@@ -134,11 +140,38 @@ def _inflected(text: str) -> list[str]:
     return [text[:-1] + "ies" if text.endswith("y") else plural, stem + "ed", stem + "ing"]
 
 
+def _stem(text: str) -> str:
+    return text[: max(4, len(text) * 3 // 5)]
+
+
+def _counts(texts: list[str], own: Vectors, source: Embedder) -> Vectors:
+    """How common a term is in English, and how common and near its forms and relatives are."""
+    english, rows, forms, relatives = word_counts(), [], [], []
+    for text in texts:
+        words, stem, inflected = text.split(" "), text.removesuffix("e"), _inflected(text)
+        asked = [text, words[0], words[-1], "".join(words), *inflected, text.removesuffix("s")]
+        asked += [stem + "er", stem + "y", *(text + end for end in ("'s", "ly", "al"))]
+        counts = [*map(english.zipf, asked), english.zipf(f"{text}{text[-1:]}ed")]
+        sizes = [len(english.starting_with(text[:end])) for end in (None, max(3, len(text) - 2))]
+        rows.append([*counts, english.zipf(inflected[0]) - counts[0], *np.log1p(sizes)])
+        forms += [form if form in english.frequencies else "" for form in inflected]
+        relatives += english.relatives(text, _stem(text), _KIN)
+
+    def likeness(words: list[str]) -> Vectors:
+        vectors = source.embed(words).vectors.reshape(len(texts), -1, source.dimensions)
+        return np.nan_to_num(cosine(vectors, own[:, None]))
+
+    near, common = likeness(relatives), np.reshape(list(map(english.zipf, relatives)), (-1, _KIN))
+    columns: Columns = [np.array(rows), likeness(forms), common[:, 0], near[:, 0]]
+    columns += [near.max(axis=1), near.mean(axis=1), (common * (near > _AKIN)).max(axis=1)]
+    return np.column_stack(columns).astype(np.float32)
+
+
 def _family(texts: list[str], own: Vectors, source: WordVectors) -> Columns:
     """How common and how near the most frequent words with the same stem are."""
     words = []
     for text in texts:
-        alike = source.starting_with(text[: max(4, len(text) * 3 // 5)], _RELATIVES + 1)
+        alike = source.starting_with(_stem(text), _RELATIVES + 1)
         words += ([word for word in alike if word != text] + [""] * _RELATIVES)[:_RELATIVES]
     vectors = source.embed(words).vectors.reshape(len(texts), _RELATIVES, -1)
     likeness = cosine(vectors, own[:, None])

@@ -16,11 +16,12 @@ from fcakg.embeddings import DEFAULT_MODEL, Embedder, Source, Vectors
 from fcakg.errors import InputError
 from fcakg.hypernymy.isa import IsAGraph
 from fcakg.hypernymy.polysemy import evidence
+from fcakg.hypernymy.polysemy.english import SPACY, SpacyVectors
 from fcakg.hypernymy.polysemy.ridge import Ridge, View, check_size
 from fcakg.hypernymy.polysemy.truth import GroundTruth
 
-#: A model of this version needs `evidence.views` exactly as it is.
-VERSION = 1
+#: A model of this version needs `evidence.views` exactly as it is. Version 1 lacks the last.
+VERSION = 2
 _TERMS_AT_ONCE = 20_000
 _PROBES = 16
 _MALFORMED = (ValueError, TypeError, LookupError, OSError, EOFError, RuntimeError, MemoryError)
@@ -40,6 +41,7 @@ class PolysemyModel:
     sources: Sequence[Embedder]
     #: Some training terms, whose vectors show whether a source is still the same.
     _probes: Sequence[str]
+    _version: int = VERSION
 
     def __repr__(self) -> str:
         return f"<PolysemyModel: trained on {len(self._ridge.coefficients):,} terms>"
@@ -67,7 +69,7 @@ class PolysemyModel:
         scores = np.zeros(len(names), np.float32)
         for start in progress.track(range(0, len(names), _TERMS_AT_ONCE), "Scoring batches"):
             some = slice(start, start + _TERMS_AT_ONCE)
-            views = evidence.views(isa._index, names[some], self.sources)
+            views = evidence.views(isa._index, names[some], self.sources, self._version > 1)
             scores[some] = self._ridge.probabilities(views)
         return scores
 
@@ -85,7 +87,7 @@ class PolysemyModel:
         >>> model.save("model.npz")
         """
         arrays = {
-            "fcakg_polysemy": np.array(VERSION),
+            "fcakg_polysemy": np.array(self._version),
             "sources": np.array([source.name for source in self.sources]),
             "probes": np.array(self._probes),
             "probe_vectors": _probed(self.sources, self._probes),
@@ -103,10 +105,10 @@ class PolysemyModel:
 def opened(sources: Sources) -> list[Embedder]:
     """One source of vectors or several, ready for use."""
     if isinstance(sources, str) or not isinstance(sources, Sequence):
-        return [vectors.load(sources)]
+        sources = [sources]
     if not sources:
         raise InputError("give at least one source of embeddings")
-    return [vectors.load(source) for source in sources]
+    return [SpacyVectors() if source == SPACY else vectors.load(source) for source in sources]
 
 
 def train(isa: IsAGraph, truth: GroundTruth, embeddings: Sources = DEFAULT_MODEL) -> PolysemyModel:
@@ -115,7 +117,7 @@ def train(isa: IsAGraph, truth: GroundTruth, embeddings: Sources = DEFAULT_MODEL
     Args:
         isa: The graph.
         truth: The labelled terms.
-        embeddings: One source or several. Word vectors and a sentence model do best together.
+        embeddings: One source or several. "en_core_web_lg" and then the default do best.
 
     Returns:
         The model.
@@ -177,11 +179,13 @@ def load(path: FilePath, embeddings: Sources | None = None) -> PolysemyModel:
     found = _probed(sources, probes)
     if found.shape != expected.shape or not np.allclose(found, expected, atol=1e-3, equal_nan=True):
         raise InputError(f"the model needs the embeddings {' and '.join(names)}", file=path)
-    return PolysemyModel(ridge, sources, probes)
+    return PolysemyModel(ridge, sources, probes, version)
 
 
 def _local(name: str, model: FilePath) -> Source:
     """A file must not decide what gets downloaded. Vectors may have moved along with it."""
+    if name == SPACY:
+        return name
     if name == DEFAULT_MODEL:
         return vectors.SentenceModel.from_hub(name, download=False)
     for place in (Path(name), Path(model).parent / Path(name).name):

@@ -57,11 +57,11 @@ class Ridge:
 
     @classmethod
     def fit(cls, rows: Sequence[Vectors], weights: Sequence[float], senses: Ids) -> Self:
-        """`rows` has the measures first, and then the other views."""
+        """`rows` has measures first and last, and the views of vectors between them."""
         from scipy import linalg
 
         logistic = require("sklearn.linear_model", "ml").LogisticRegression()
-        views = [View.of(view, columnwise=position == 0) for position, view in enumerate(rows)]
+        views = [View.of(view, at in (0, len(rows) - 1)) for at, view in enumerate(rows)]
         blank = cls(views, weights, np.zeros(len(senses), np.float32), 0)
         try:
             kernel = np.empty((len(senses), len(senses)), np.float32)
