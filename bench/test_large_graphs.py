@@ -10,12 +10,17 @@ import threading
 import time
 from functools import cache, partial
 
+import numpy as np
 import pytest
 
 import fcakg
 from bench import generate
 from bench.processes import python, whole_process
 from bench.test_dask import one_and_two_workers
+from fcakg.graph.extraction import passes
+from fcakg.graph.options import Options
+from fcakg.graph.readers.source import Source
+from fcakg.graph.terms import Strings
 
 pytestmark = pytest.mark.large
 
@@ -92,6 +97,19 @@ def test_clustering_thirty_entities_of_the_store(benchmark, store, tmp_path):
 def test_extracting(benchmark, dump, tmp_path):
     around = "--around", listed(tmp_path, entities(HUNDRED, 10_000)), "--hops", 2
     command(benchmark, "save", dump(HUNDRED), *around, "--to", tmp_path / "part.fcakg")
+
+
+@pytest.mark.parametrize("suffix", ["nt", "nt.gz", "nt.bz2"])
+def test_the_rate_of_a_pass_on_one_core(benchmark, tmp_path, monkeypatch, suffix):
+    path, size = tmp_path / f"dump.{suffix}", 500_000
+    megabytes = generate.write(tmp_path / "dump.nt", size).stat().st_size / 1e6
+    generate.write(path, size)
+    monkeypatch.setenv("FCAKG_THREADS", "1")
+    dump = passes.Dump([Source(path, path.name, Options())], None)
+    some = entities(size, 1_000)
+    question = passes.Question(Strings.of(some), np.full((len(some), 3), [1, 1, 0], np.uint8), 0)
+    benchmark.pedantic(lambda: list(dump.answers(question)), rounds=2, warmup_rounds=1)
+    benchmark.extra_info["MB/s"] = megabytes / benchmark.stats["min"]
 
 
 def extraction(dump, size, client):

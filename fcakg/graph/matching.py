@@ -19,12 +19,12 @@ def positions(terms: Terms, among: Terms) -> Ids:
     if len(terms) < MANY_TERMS:
         places = map(among.finder(len(terms)), terms)
         return np.fromiter((-1 if at is None else at for at in places), np.int32)
-    from fcakg.graph.pool import Hashed, Pool
+    from fcakg.graph.pool import Hashed, TermPool
 
     def hashed(some: Terms, block: slice) -> Hashed:
         return Hashed.copy_of(some.part(block.start, block.stop))
 
-    pool = Pool()
+    pool = TermPool()
     for block in spill.blocks(len(among)):
         pool.intern(hashed(among, block))
     return spill.filled(len(terms), np.int32, lambda block: pool.find(hashed(terms, block)))

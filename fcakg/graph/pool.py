@@ -35,10 +35,10 @@ class Hashed(Strings):
         return cls.over(np.pad(strings.text, (0, SPARE)), strings.offsets)
 
 
-class Pool:
+class TermPool:
     """Distinct terms, numbered as they come.
 
-    >>> pool = Pool()
+    >>> pool = TermPool()
     >>> pool.intern(Hashed.copy_of(Strings.of(["bee", "ant", "bee"]))).tolist()
     [0, 1, 0]
     >>> terms, ranks = pool.in_order()

@@ -17,7 +17,7 @@ from fcakg.graph.table import TripleTable
 from fcakg.graph.terms import Strings, Terms
 
 if TYPE_CHECKING:
-    from fcakg.graph.pool import Hashed, Pool
+    from fcakg.graph.pool import Hashed, TermPool
 
 Spell = Callable[[Any], str]
 
@@ -38,7 +38,7 @@ def blank_scope(source: int) -> str:
 class Pooled:
     """The triples of large files, whose terms are never Python objects."""
 
-    pool: "Pool"
+    pool: "TermPool"
     #: Subject, predicate and object in turn. The last slab has room left after `used` of them.
     slabs: list[Ids] = field(default_factory=list)
     used: int = 0

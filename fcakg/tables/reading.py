@@ -130,22 +130,21 @@ def report(table: Table, used: Iterable[Column]) -> None:
 
 
 def files_in(folder: FilePath, shards: tuple[str, ...] = ()) -> tuple[list[Path], list[str]]:
-    """The tables in a folder, or else its files with the suffixes `shards`, and a note on the rest.
+    """The tables in a folder, and a note on its other files.
 
-    Beside either, `.txt` is no table.
+    Without any, it stands for its `.txt` files or those with a suffix in `shards`: the larger lot.
     """
     every = sorted(filter(Path.is_file, Path(folder).glob("[!.~]*")))
-    suffixes = (".csv", ".tsv", ".tab", *containers.SUFFIXES)
-    found = [path for path in every if files.suffix(path) in suffixes]
-    rest = (
-        "is no shard" if not found and set(map(files.suffix, every)) & {*shards} else "is no table"
+    tables, texts, parts = (
+        [path for path in every if files.suffix(path) in suffixes]
+        for suffixes in [(".csv", ".tsv", ".tab", *containers.SUFFIXES), (".txt",), shards]
     )
-    for others_too in (shards, (".txt",)):
-        found = found or [path for path in every if files.suffix(path) in others_too]
+    found = tables or max(texts, parts, key=lambda lot: sum(it.stat().st_size + 1 for it in lot))
     if not found:
         raise InputError("this folder holds no tables; name the files to read", file=folder)
     others = abridged([path.name for path in every if path not in found], 5)
-    note = f"{Path(folder).resolve().name}: left out what {rest}: {others}"
+    kind = "shard" if found is parts else "table"
+    note = f"{Path(folder).resolve().name}: left out what is no {kind}: {others}"
     return found, [note] if others else []
 
 

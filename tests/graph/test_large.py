@@ -20,7 +20,7 @@ from fcakg.errors import InputError, LimitError
 from fcakg.graph import matching
 from fcakg.graph.incidence import Incidence
 from fcakg.graph.iris import LABEL, OWL, RDF, RDFS, SKOS, TYPE, WD, XSD
-from fcakg.graph.pool import Hashed, Pool
+from fcakg.graph.pool import Hashed, TermPool
 from fcakg.graph.readers import dumps, scanning
 from fcakg.graph.terms import Strings, Terms
 
@@ -110,7 +110,7 @@ def test_compressed_shards_in_a_folder_beside_other_sources(tmp_path, monkeypatc
 @QUICK
 @given(st.lists(st.lists(st.text("ab\0é", max_size=18))), st.sets(st.text("ab\0é", max_size=3)))
 def test_a_pool_and_merging_sort_as_python_does(batches, more):
-    pool = Pool()
+    pool = TermPool()
     ids = [pool.intern(Hashed.copy_of(Strings.of(batch))) for batch in batches]
     terms, ranks = pool.in_order()
     assert list(terms) == sorted({term for batch in batches for term in batch})

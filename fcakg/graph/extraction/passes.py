@@ -21,7 +21,7 @@ from fcakg.core.progress import task
 from fcakg.errors import InputError
 from fcakg.graph.iris import WD, WDT
 from fcakg.graph.literals import is_literal
-from fcakg.graph.pool import Hashed, Pool
+from fcakg.graph.pool import Hashed, TermPool
 from fcakg.graph.readers import scanning, wikidata
 from fcakg.graph.readers.dumps import LINE_FORMATS
 from fcakg.graph.readers.formats import format_of
@@ -53,8 +53,8 @@ class Question:
     spare: list[Room] = field(default_factory=list)
 
     @cached_property
-    def _known(self) -> tuple[Pool, NDArray[np.uint8]]:
-        pool = Pool()
+    def _known(self) -> tuple[TermPool, NDArray[np.uint8]]:
+        pool = TermPool()
         pool.intern(Hashed.copy_of(self.terms))
         return pool, np.vstack([self.jobs, np.array([0, OTHER, 0], np.uint8)]).T.copy()
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fcakg.core.bits import Ids
 from fcakg.core.text import abridged
@@ -33,7 +34,7 @@ from fcakg.graph.literals import Literal, is_literal
 from fcakg.graph.loading import files_of, from_statements
 from fcakg.graph.names import Kind, Names, listed
 from fcakg.graph.options import Options
-from fcakg.graph.pool import Hashed, Pool
+from fcakg.graph.pool import Hashed, TermPool
 from fcakg.graph.predicates import LANGUAGES, SUBCLASSES, TYPES, Predicates, classify
 from fcakg.graph.readers import notation
 from fcakg.graph.readers.source import opened
@@ -61,7 +62,7 @@ def extracted(
     with ExitStack() as files:
         paths = [path for part in parts for path in files_of(part, notes)]
         sources = [files.enter_context(opened(path, options)) for path in paths]
-        found = Surroundings(Dump(sources, client), _by_iri(options))
+        found = Extraction(Dump(sources, client), _by_iri(options))
         found.explore(found.seeds(around, hops), hops, inverse)
     for source in sources:
         notes += replace(source, name=Path(source.name).name).notes
@@ -84,18 +85,22 @@ def _by_iri(options: Options) -> Options:
     )
 
 
-class Surroundings:
+class Extraction:
     """The statements found so far, as rows of ids in a pool."""
 
     def __init__(self, dump: Dump, options: Options) -> None:
-        self._dump, self._options, self._pool = dump, options, Pool()
+        self._dump, self._options, self._pool = dump, options, TermPool()
         self._rows: Ids = np.zeros((0, 3), np.int32)
         self._qualifiers: list[list[str]] = []
+        #: What goes into the load beside the rows: notes, prefixes and the like.
         self._others = Statements()
         #: For each place and term, the jobs that the next pass asks for, and that passes have.
         self._due, self._asked = np.zeros((2, 3, 0), np.uint8)
+        #: The predicates of hierarchies whose statements have all been read.
         self._surveyed: set[int] = set()
-        self._classes: Ids = self._ids([*_KNOWN, *options.type_predicates])[:0]
+        #: The classes that the types found so far lead to.
+        self._classes: Ids = np.zeros(0, np.int32)
+        self._ids([*_KNOWN, *options.type_predicates])
 
     def seeds(self, around: Any, hops: int) -> Ids:
         """The entities to start from."""
@@ -171,7 +176,7 @@ class Surroundings:
         """What was found, without the hierarchy that no type leads to; and options to load it."""
         is_hierarchy = self._jobs()[self._rows[:, _PREDICATE]] & CLASS_HIERARCHY > 0
         rows = self._rows[~is_hierarchy | within(self._rows[:, _SUBJECT], self._classes)]
-        used, pool, statements = sorted_set(rows.ravel()), Pool(), self._others
+        used, pool, statements = sorted_set(rows.ravel()), TermPool(), self._others
         pool.intern(Hashed.copy_of(self._pool.terms.at(used)))
         ids = np.zeros(len(self._pool.terms), np.int32)
         ids[used] = np.arange(len(used))
@@ -190,13 +195,16 @@ class Surroundings:
         return self._pool.intern(Hashed.copy_of(Strings.of(terms)))
 
     def _ask(self, terms: Ids, jobs: int, place: int = _SUBJECT) -> None:
+        self._make_room()
+        self._due[place, terms] |= jobs & ~self._asked[place, terms]
+
+    def _make_room(self) -> None:
         more = ((0, 0), (0, len(self._pool.terms) - self._due.shape[1]))
         self._due, self._asked = np.pad(self._due, more), np.pad(self._asked, more)
-        self._due[place, terms] |= jobs & ~self._asked[place, terms]
 
     def _read(self) -> bool:
         """Make a pass if anything is due, and again if that shows new kinds of predicate."""
-        self._ask(self._classes, 0)
+        self._make_room()
         jobs = self._jobs()
         relating = set(np.flatnonzero(jobs & _HIERARCHIES).tolist())
         if not self._due.any() and relating <= self._surveyed:
@@ -204,10 +212,8 @@ class Surroundings:
         table = np.column_stack([self._due[_SUBJECT], jobs, self._due[_OBJECT]])
         terms = np.flatnonzero((table != [0, OTHER, 0]).any(1))
         of_all = 0 if relating <= self._surveyed else _HIERARCHIES
-        rows = [self._rows]
-        for answer in self._dump.answers(
-            Question(self._pool.terms.at(terms), table[terms], of_all)
-        ):
+        rows, question = [self._rows], Question(self._pool.terms.at(terms), table[terms], of_all)
+        for answer in self._dump.answers(question):
             rows.append(self._pool.intern(Hashed.copy_of(answer.triples)).reshape(-1, 3))
             self._others.relative |= answer.relative
             self._qualifiers += answer.qualifiers
@@ -233,7 +239,7 @@ class Surroundings:
         roles = self._ids(table.spelled(predicates.roles))
         return self._rows[np.isin(self._rows[:, _PREDICATE], roles)]
 
-    def _jobs(self) -> Any:
+    def _jobs(self) -> NDArray[np.uint8]:
         """Each term's jobs as a predicate."""
         table, kinds = self._classified()
         jobs = np.zeros(len(self._pool.terms), np.uint8)

@@ -14,7 +14,7 @@ from pyoxigraph import Quad
 
 from fcakg.core import parallel, spill
 from fcakg.core.progress import task
-from fcakg.graph.pool import SPARE, Hashed, Pool
+from fcakg.graph.pool import SPARE, Hashed, TermPool
 from fcakg.graph.readers import scanning_kernel
 from fcakg.graph.readers.ntriples import quads_in
 from fcakg.graph.readers.rdf import add_quads, shallow
@@ -114,7 +114,7 @@ def _is_utf8(chunk: memoryview) -> bool:
 
 def read(sources: Sequence[Source], into: Statements) -> list[bool]:
     """Add the statements of some files, each as a source of its own. Tells which had any."""
-    into.pooled = pooled = into.pooled or Pooled(Pool())
+    into.pooled = pooled = into.pooled or Pooled(TermPool())
     numbers = range(into.source, into.source + len(sources))
     lines, found = [1] * len(sources), [False] * len(sources)
     listed: list[tuple[int, int, int]] = []
