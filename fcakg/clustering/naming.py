@@ -28,6 +28,16 @@ _SORTERS = re.compile(
     r"|classification|medium|discipline|topic)|instance of|is ?a|a|classified by|under"
 )
 _BROADER = re.compile("(has )?broader( transitive)?|subclass of|is a|parent (category|taxon)")
+#: A key such as 40, Order/12, smith01 or a UUID; and the fields of a person's or a thing's name.
+_KEY = re.compile(r"(\S+/)?[a-z]*\d+|[_0-9a-f-]{16,}")
+_NAME_PARTS = [
+    re.compile(f"(?i){words}")
+    for words in (
+        "(first|given) ?name|name first",
+        "(last|family|sur) ?name|name last",
+        "name|title",
+    )
+]
 _NUMBERS = {">=": "at least", ">": "over", "<=": "at most", "<": "under"}
 _DATES = {">=": "from", ">": "after", "<=": "until", "<": "before"}
 _NEW_YEAR = re.compile(r"(-01(-01)?)?(T00:00:00Z?)?$")
@@ -44,7 +54,23 @@ class ReadableNames(DisplayNames):
             namesakes = map(graph.classes.find, graph.names.matches(name, kind))
             is_shared = sum(len(graph.stated_instances[at or 0]) > 0 for at in namesakes) > 1
             return super().show(term, kind) if is_shared else name
-        return self.glossed(term) if kind == "entity" else name
+        return self._called(term) or self.glossed(term) if kind == "entity" else name
+
+    def _called(self, term: str) -> str | None:
+        """What the fields of an entity call it, if it has only a key for a name."""
+        graph, name = self.graph, self.plain(term)
+        node = graph.entities.find(term)
+        is_key = name.isdigit() or (not self.labels.get(term) and _KEY.fullmatch(name))
+        if node is None or not is_key:
+            return None
+        fields = {
+            role_words(self.plain(graph.roles[role])): graph.term(value)
+            for role, value in zip(*graph.statements(node), strict=True)
+            if value >= len(graph.entities)
+        }
+        parts = [next(filter(part.fullmatch, fields), None) for part in _NAME_PARTS]
+        used = parts[:2] if all(parts[:2]) else parts[2:]
+        return " ".join(value_name(fields[role], self) for role in used if role) or None
 
     def plain(self, term: str) -> str:
         return LABELS[term] if term in LABELS and not self.labels.get(term) else super().plain(term)
@@ -132,6 +158,11 @@ def is_sorting(roles: Sequence[Role], names: Names) -> bool:
     return 0 < len(roles) <= 2 and bool(
         _SORTERS.fullmatch(route(roles, names).removeprefix("under › "))
     )
+
+
+def is_briefer(roles: Sequence[Role], names: Names) -> bool:
+    """Whether the name of a fact on a path is much shorter than its sentence."""
+    return is_sorting(roles, names) or (len(roles) > 1 and _step(roles[0], names).endswith(" by"))
 
 
 def _qualifier(roles: tuple[Role, ...], ends: list[Tree], names: Names) -> str:

@@ -16,9 +16,10 @@ from fcakg.graph.iris import BLANK
 from fcakg.graph.names import Names
 
 #: A typical fact holds for at least this share of the members.
-_LEAST_SHARE, _LEAST_SALIENCE, _EVIDENCE = 0.3, 0.12, 2.5
+_LEAST_SHARE, LEAST_SALIENCE, _EVIDENCE = 0.3, 0.12, 2.5
 #: What is left of a fact's salience if it names no value.
 _VAGUE = 0.5
+_ANSWERS = {"true", "false", "yes", "no", "y", "n", "none", "unknown", "other", "low", "high"}
 #: A group belongs to a kind that holds this share of it.
 AT_HOME = 0.75
 _TYPICAL, _WEIGHED, _WELL_KNOWN = 3, 80, 200
@@ -64,12 +65,15 @@ def typical(
         roles, end = path_of(fact)
         is_vague = end is TOP or (roles and end.op is Op.CLASS) or names.is_opaque(end.name)
         scores[at] *= _VAGUE ** len(roles) if is_vague else 1
+        scores[at] *= not (roles and end in description.conjuncts) and (
+            end is not TOP or shares[at] > 0.75
+        )
         # Beside other kinds, whatever a kind has stands out. Its links tell most of that.
         is_fixed = end.op is Op.VALUE and not roles[0].inverse and shares[at] >= 0.6
         scores[at] *= not is_kind or not roles or (is_fixed and not is_vague)
     found: list[int] = []
     for at in sorted(trees, key=lambda at: -scores[at]):
-        if len(found) == _TYPICAL or scores[at] < _LEAST_SALIENCE:
+        if len(found) == _TYPICAL or scores[at] < LEAST_SALIENCE:
             break
         is_told = any(_is_about(trees[at], trees[other], names) for other in found)
         related = (part for part in description.conjuncts if _is_about(trees[at], part, names))
@@ -104,6 +108,7 @@ def _adds_to(fact: Tree, share: float, defining: Tree, names: Names) -> bool:
     """Another class, or another value of a defining role, is news unless it goes without saying."""
     (roles, end), (own_roles, own_end) = path_of(fact), path_of(defining)
     is_another = end.op is Op.VALUE and not _is_named(end, own_end, names)
+    is_another &= own_end.op is not Op.RANGE and end not in own_end.disjuncts
     return share < 0.95 and roles == own_roles and (is_another or not roles)
 
 
@@ -124,7 +129,7 @@ def _is_named(value: Tree, among: Tree, names: Names) -> bool:
         return value is among
     known = {value_name(part.name, names) for part in among.disjuncts if part.op is Op.VALUE}
     said = value_name(value.name, names) if value.op is Op.VALUE else ""
-    return said in known and said[:1].isalpha() and said not in ("true", "false")
+    return said in known and said[:1].isalpha() and said.lower() not in _ANSWERS
 
 
 def examples(scope: Scope, extent: Bits, count: int) -> list[str]:
@@ -155,6 +160,19 @@ def _topmost(graph: Index, objects: Ids, members: Ids, count: int) -> Ids:
     which, parents = graph.superclasses.gather(classes)
     is_below = np.bincount(which[np.isin(parents, classes)], minlength=len(members)) > 0
     return members[np.argsort(is_below, kind="stable")[:count]]
+
+
+def branches(scope: Scope, extent: Bits, count: int) -> list[tuple[Tree, int]]:
+    """The largest parts of a hierarchy among some objects that hardly overlap, with their sizes."""
+    columns, taken = scope.level.columns & extent, np.zeros_like(extent)
+    sizes, total, found = bits.count(columns), bits.count(extent), list[tuple[Tree, int]]()
+    for at in best(sizes * (sizes >= total / 40) * (sizes <= 0.6 * total), len(sizes)).tolist():
+        roles, end = path_of(fact := scope.level.tree(at))
+        is_branch = len(roles) == 1 and roles[0].transitive and end.op is Op.VALUE
+        if is_branch and 2 * bits.count(columns[at] & taken) < sizes[at]:
+            found.append((fact, int(sizes[at])))
+            taken |= columns[at]
+    return found[:count] if len(found) > 2 else []
 
 
 def likeness(scope: Scope, extent: Bits) -> str | None:

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 
 #: A link is shown if this share of a kind has it, and the second share of its ends are of a kind.
 _LINKED, _MOSTLY = 0.25, 0.3
-_LINKS, _EXAMPLES, _OTHER_CLASSES = 4, 4, 8
+_LINKS, _EXAMPLES, _OTHER_CLASSES, _BRANCHES = 4, 4, 8, 6
+#: The name of a row that has only its number, which is no example.
+_ROW = re.compile(r"([^/]+/)?\d+")
 
 
 class Link(NamedTuple):
@@ -98,6 +100,8 @@ def fresh_examples(found: Cluster, shown: Counter[str]) -> list[str]:
     names = list(dict.fromkeys(map(found._scope.readable.show, terms)))
     if found._scope.graph.vocabulary.inference != "classes":
         names.sort(key=shown.__getitem__)
+    elif found._is_kind:
+        del names[0]
     del names[_EXAMPLES:]
     shown.update(names)
     return names
@@ -126,22 +130,25 @@ class _Printer:
         if self.syntax != "english":
             heading += f" — {found.description.write(self.syntax, brief=True)}"
         elif tree.op is not Op.CLASS or heading != naming.name([tree], self.names):
-            said = English(self.names).write(tree)
-            is_brief = any(
-                naming.is_sorting(naming.path_of(part)[0], self.names) for part in tree.conjuncts
-            )
+            said = English(self.names).write(tree).removeprefix("anything with ")
+            paths = [naming.path_of(part)[0] for part in tree.conjuncts]
             # A name that the description only repeats is not worth printing twice.
-            is_echo = not (is_brief or found._is_kind) and _gist(said).endswith(_gist(heading))
-            heading = said if is_echo and tree not in self.result._names else f"{heading} — {said}"
+            is_briefer = any(naming.is_briefer(path, self.names) for path in paths)
+            is_given = found._is_kind or tree in self.result._names
+            heading = f"{heading} — {said}" if is_briefer or is_given else said
         yield from self._wrapped(heading, start)
         if found._is_kind:
             for link in links(found, [kind for kind in self.result if kind._is_kind])[:_LINKS]:
                 yield from self._wrapped(str(link), margin)
-        if typical := found.typical:
-            said = "; ".join(f"{percent(share)} {self._fact(fact)}" for fact, share in typical)
+            if parts := portrait.branches(found._scope, found._extent, _BRANCHES):
+                said = ", ".join(f"{self._branch(fact)} ({size:,})" for fact, size in parts)
+                yield from self._wrapped(f"branches: {said}", margin)
+        if found.typical:
+            said = "; ".join(self._typical(found, *pair) for pair in found.typical)
             yield from self._wrapped(f"typical: {said}", margin)
         room = self.width - len(margin) - len(self.examples)
-        if said := fitting(fresh_examples(found, self.shown), found.size, room):
+        names = [name for name in fresh_examples(found, self.shown) if not _ROW.fullmatch(name)]
+        if said := fitting(names, found.size, room):
             yield f"{margin}{self.examples}{said}"
 
     def other_classes(self) -> list[str]:
@@ -158,10 +165,16 @@ class _Printer:
         listed = fitting(said, int(np.count_nonzero(tally)), self.width - len(start))
         return [start + listed] if listed else []
 
-    def _fact(self, fact: Expression) -> str:
-        if self.syntax == "english":
-            return naming.brief(fact.tree, self.names)
-        return fact.write(self.syntax, brief=True)
+    def _branch(self, fact: Tree) -> str:
+        return naming.value_name(fact.filler.name, self.names)
+
+    def _typical(self, found: Cluster, fact: Expression, share: float) -> str:
+        """A fact with its share, and for a group, the share that is usual in its kind."""
+        said = naming.brief(fact.tree, self.names)
+        said = said if self.syntax == "english" else fact.write(self.syntax, brief=True)
+        scope, home = found._scope, found._home
+        usual = bits.count(scope.extent(scope.evaluator.mask(fact.tree)) & home._extent) / home.size
+        return f"{percent(share)} {said}" + f" (vs {percent(usual)})" * (not found._is_kind)
 
     def _wrapped(self, text: str, start: str) -> list[str]:
         rest = " " * (len(start) + 4)
@@ -170,13 +183,9 @@ class _Printer:
         )
 
 
-def _gist(text: str) -> str:
-    return " ".join(re.sub(r'\b(an?|that|is|has|with|than)\b|[:"]', "", text).split())
-
-
 def percent(share: float) -> str:
     """100% is said of all members only."""
-    return f"{min(share, 0.99) if share < 1 else share:.0%}"
+    return f"{min(share, 0.99) if share < 1 else share:.0%}" if not 0 < share < 0.01 else "<1%"
 
 
 def links(kind: Cluster, kinds: list[Cluster]) -> list[Link]:

@@ -155,6 +155,11 @@ class Search:
             )
             rest = bits.pack(~members & within)
             added = bits.count(self._packed[others] & rest)
+            # Most of a role's values together only say that it is filled.
+            holders = bits.count(
+                np.bitwise_or.reduce(self._packed[others]) & (rest | bits.pack(members))
+            )
+            added[added + members.sum() > _MOST_OF_PARENT * holders] = 0
             for other in others[best(added * (added >= self.least), _ALTERNATIVES)].tolist():
                 if not self._are_alike(members, self.columns[other] & within & ~members, other):
                     continue

@@ -129,7 +129,7 @@ def test_a_union_is_used_only_where_it_pays(found):
     for n in range(600):
         home = max(1, n % 6)
         triples += [(f"p{n}", "citizen", f'"{spellings[n % 6]}"')]
-        triples += [(f"p{n}", f"likes{i}", f"thing{home}_{draw.randrange(5)}") for i in range(6)]
+        triples += [(f"p{n}", f"likes{i}", f"thing{home}_{draw.randrange(3)}") for i in range(6)]
     assert "citizen Soviet Union or USSR" in names(fcakg.discover(planted.graph(triples), k=7))
     assert "Work: Print or Sculpture" not in names(found["museum"])
 

@@ -74,8 +74,10 @@ def a_new_group_beats_a_stated_class():
     return names(crowd() + said + others, 2)[-1] == "club Owls"
 
 
-def a_column_that_tells_nothing_gets_few_lines():
-    return sum(name.startswith("ring") for name in names(planted.table(), 20)) <= 1
+def a_column_that_tells_little_comes_late():
+    rings = [(row, value) for row, column, value in planted.table() if column == "ring"]
+    bands = [(row, "band", value) for row, value in rings[::2]]
+    return {"gull", "tern", "skua"} <= set(names(planted.table() + bands, 5))
 
 
 def the_last_value_of_a_role_gets_its_line():
@@ -107,6 +109,8 @@ def a_group_within_a_kind_beats_one_across_kinds():
 
 def one_value_beats_a_union_that_adds_little():
     said = [(f"e{n}", "club", "Lions" if n >= 40 else "Cubs") for n in range(0, 240, 4)]
+    clubs = ["Owls", "Bees", "Rams", "Elks", "Yaks"]
+    said += [(f"e{n}", "club", clubs[n % 5]) for n in range(240) if n % 4]
     return names(crowd() + said, 2)[-1] == "club Lions"
 
 
@@ -133,7 +137,7 @@ def a_summary_prefers_short_descriptions():
 
 GUARDS = {
     "discovery.facts._DERIVED": a_thesaurus_is_told_by_its_inner_terms_too,
-    "discovery.facts._IN_COLUMN": a_column_that_tells_nothing_gets_few_lines,
+    "discovery.facts._IN_COLUMN": a_column_that_tells_little_comes_late,
     "discovery.facts._FILLED": a_value_beats_a_filled_field,
     "discovery.facts._VAGUE": a_value_beats_a_bound,
     "discovery.facts._UNNAMED": a_name_beats_a_code,

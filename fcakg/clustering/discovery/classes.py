@@ -136,7 +136,7 @@ class MissingClasses:
         """The largest classes that split the objects, none of which holds most of them."""
         graph, width, taken = self.graph, len(self.objects), 0
         sizes = np.bincount(graph.memberships(self.objects[sampled(width)]).targets)
-        for genus in best(sizes * (sizes <= 0.6 * min(width, SAMPLE)), 200).tolist():
+        for genus in best(sizes * (sizes <= MOST_OVERLAP * min(width, SAMPLE)), 200).tolist():
             size = (extent := self._extent(genus)).bit_count()
             if size >= max(5, width / 25) and (extent & taken).bit_count() < 0.2 * size:
                 self.kinds.append(genus)
@@ -222,8 +222,8 @@ class MissingClasses:
             selector.take(members[at], allowed=2)
             for other, (extent, _, _) in enumerate(candidates):
                 shared, either = extent & candidates[at].extent, extent | candidates[at].extent
-                if shared.bit_count() > MOST_OVERLAP * either.bit_count():
-                    selector.appeal[other] = 0
+                overlap = shared.bit_count() / either.bit_count()
+                selector.appeal[other] *= (overlap <= MOST_OVERLAP) * (1 - overlap)
 
     def _defined(self, candidate: _Candidate) -> tuple[Tree, float] | None:
         """The nearest genus with few differentiae, unless a class has these subclasses already;
@@ -246,6 +246,7 @@ class MissingClasses:
         genera = [kind for kind in self.kinds if self._extent(kind) & holders == extent] + genera
         tree = build.conjunction(map(self.tree, [*genera[:1], *differentiae]))
         appeal = _DIFFERENTIA ** (len(differentiae) - 1)
+        appeal *= _DIFFERENTIA if extent.bit_count() > MOST_OVERLAP * around.bit_count() else 1
         introduced = self.table.gather(np.array(roots))[1]
         tally = np.bincount(introduced[self.worth[introduced] == 1])
         appeal *= 0.3 + np.count_nonzero(tally >= _AGREEING * len(roots))

@@ -103,16 +103,34 @@ class EntitySurvey:
     def sample(self, objects: Ids) -> tuple[Ids, Numbers]:
         """Some of the objects, with how much each counts. Small strata are drawn more densely."""
         strata, density = self.strata[objects], np.ones(len(objects))
-        if self.is_designed:
+        if self.is_designed and len(objects):
             sizes = np.maximum(np.bincount(strata), 1)
             # A list of values, such as genres or materials, is told by what points at it.
             is_list = np.bincount(strata, self._outward[objects]) < 0.75 * sizes
-            density = np.maximum(sizes, len(objects) / 200) ** (_SIZE_POWER - 1)
+            # Rows with no names, such as measurements, count no more than named things.
+            named = sizes * (self._are_labelled(objects) & ~is_list)
+            counts = np.minimum(sizes, named.max()) if named.max() >= 2 * _FEWEST_OWNERS else sizes
+            density = np.maximum(counts, counts.sum() / 200) ** (_SIZE_POWER - 1) * counts / sizes
             density = np.where(is_list, _LOOKUP * density, density)[strata]
         keys = np.random.RandomState(0).random_sample(len(objects)) / density
         drawn = np.sort(np.argsort(keys, kind="stable")[:SAMPLE])
         chances = np.minimum(1, density * keys[drawn].max()) if len(objects) > SAMPLE else 1
         return objects[drawn], (density / chances)[drawn]
+
+    @property
+    def shared_stubs(self) -> Ids:
+        """The stubs other than those that go one to one with what points at them."""
+        shared = np.zeros(self.graph.node_count, bool)
+        for role in np.flatnonzero(self.roles.fanout.reshape(-1, 2).max(axis=1, initial=0) > 1.3):
+            shared[self.graph.edges(int(role))[1]] = True
+        return np.flatnonzero(self.stubs & shared[: len(self.stubs)])
+
+    def _are_labelled(self, objects: Ids) -> Mask:
+        """For each stratum, whether one of these objects in it has a label."""
+        examples = np.full(self.strata[objects].max() + 1, -1)
+        examples[self.strata[objects]] = objects
+        labels, entities = self.graph.labels, self.graph.entities
+        return np.array([at >= 0 and bool(labels.get(entities[at])) for at in examples.tolist()])
 
     @cached_property
     def _outward(self) -> Ids:

@@ -60,11 +60,13 @@ class PathFacts(FactSample):
 
     ends: Ids
     lengths: Ids
-    #: The node of each fact that names a value, and else -1.
+    #: The entity of each fact that names one, and else -1.
     values: Ids
     #: Whether its path has about one value for an entity, and whether it climbs a hierarchy.
     is_single: Mask
     climbs: Mask
+    #: Whether it is a cell of a plain column, whose values its owner could simply count.
+    is_column: Mask
     #: Whether the graph has only a few kinds of thing.
     is_designed: bool
 
@@ -178,9 +180,10 @@ class _Tally:
             tree=lambda facts: self._tree(kept[list(facts)].tolist()),
             ends=self.ends[kept],
             lengths=self.lengths[kept],
-            values=np.where(is_value, self.details, -1)[kept],
+            values=np.where(is_value & ~self.is_literal, self.details, -1)[kept],
             is_single=is_single[kept],
             climbs=self._each(lambda path: path.climbs > 0)[kept],
+            is_column=is_column,
             is_designed=self.is_designed,
         )
 
@@ -216,12 +219,11 @@ class _Tally:
         worth = np.where(is_derived, _DERIVED, 1) * np.where(is_bound, _RANGE, 1)
         worth[to_class & ~is_open] = 0
 
+        is_key = self.is_literal | (self.is_designed & self._each(finder.is_single) & ~self.sorts)
         appeal = np.where(is_mere | is_bound | (to_class & ~is_open), _VAGUE, 1)
         appeal[is_mere & (self.is_literal | (lengths > 1))] = _FILLED
         appeal[is_mere & stays & self.is_designed] = _PLACED
-        appeal[is_part | (is_value & (is_mere | self.is_literal & (masses < filled / 25)))] *= (
-            _UNNAMED
-        )
+        appeal[is_part | (is_value & (is_mere | is_key & (masses < filled / 25)))] *= _UNNAMED
         appeal[is_value & self.sorts] *= _SORTING
         appeal[is_far] *= _FAR
         is_coded = self._each(lambda p: any(self.names.is_opaque(r.iri) for r in finder.roles(p)))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from fcakg.clustering.discovery.facts import End, PathFacts
-from fcakg.clustering.portrait import evidence
+from fcakg.clustering.portrait import LEAST_SALIENCE, evidence, salience
 from fcakg.clustering.search import Draft, Search
 from fcakg.core.bits import Mask
 from fcakg.el.tree import Tree
@@ -132,12 +132,16 @@ class Grouping:
         if is_vague and is_twin[facts.ends == End.VALUE].any():
             return False
         is_plain = facts.lengths[fact] <= 1 and len(group.parts) <= 2
+        is_plain &= not facts.is_column[fact]
         if facts.climbs[fact] or (is_plain and size >= _LARGE * among.sum()):
             return True
         is_sibling = (facts.choices == facts.choices[fact]) & (facts.choices >= 0)
         others = is_sibling | (facts.families != facts.families[fact])
         others[list(group.facts)] = False
-        strongest = evidence(shared / size, usual / among.sum(), size)[others].max(initial=0)
+        shares = shared / size, usual / among.sum()
+        if facts.is_column[fact]:
+            others &= salience(*shares) * facts.appeal > LEAST_SALIENCE
+        strongest = evidence(*shares, size)[others].max(initial=0)
         # The strongest of n facts is this strong by chance about one time in seven.
         return bool(strongest > np.log(1 + np.count_nonzero(usual)) + 2)
 
@@ -198,7 +202,7 @@ class Grouping:
     def _wear(self, fact: int) -> None:
         """After a group, its value appeals less, and so do other bounds and the same column."""
         facts = self.facts
-        if facts.ends[fact] == End.VALUE:
+        if facts.values[fact] >= 0:
             self.fresh[facts.values == facts.values[fact]] *= _SAME_VALUE
         if facts.ends[fact] == End.BOUND:
             self.fresh[facts.ends == End.BOUND] *= _SAME_ROLE

@@ -26,7 +26,7 @@ from fcakg.errors import whole_number
 from fcakg.fca.selection import best
 from fcakg.graph.adjacency import sorted_set
 from fcakg.graph.index import Index
-from fcakg.graph.iris import BLANK
+from fcakg.graph.iris import BLANK, OWL
 from fcakg.graph.loading import canonical_model
 from fcakg.graph.sources import GraphSource, index_of, load
 
@@ -65,8 +65,8 @@ def discover(
     """
     k, held, notes = whole_number("`k`", k, 1), index_of(graph), list[str]()
     held, marked = (held, []) if schema is None else _with_schema(held, index_of(schema))
-    if held.is_ontology and (_restricts(model := canonical_model(held)) or not len(held.entities)):
-        held = model
+    if held.is_ontology and not _links_classes(held):
+        held = canonical_model(held)
         notes.append("this is an ontology without data, so its classes are the entities")
     evaluator, given = Evaluator(held), selection(held, objects)
     nodes = None if given is None else entity_ids(held, given)
@@ -100,8 +100,11 @@ def _with_schema(graph: Index, schema: Index) -> tuple[Index, list[str]]:
     return graph, [term for term in own if term in graph.entities]
 
 
-def _restricts(model: Index) -> bool:
-    return len(model.forward.sources) > 0
+def _links_classes(graph: Index) -> bool:
+    """Whether a vocabulary relates its classes by roles of its own, and not by restrictions."""
+    targets = graph.forward.targets[graph.forward.targets < len(graph.entities)]
+    is_restricted = OWL + "someValuesFrom" in graph.axioms.terms
+    return not is_restricted and 3 * int((graph.class_of[targets] >= 0).sum()) > len(targets)
 
 
 def _in_ontology(evaluator: Evaluator, objects: Ids | None, lines: int) -> _Found:
@@ -113,7 +116,9 @@ def _in_ontology(evaluator: Evaluator, objects: Ids | None, lines: int) -> _Foun
         notes += [f"left out: {others} from other ontologies than {prefix}"] * bool(prefix)
     with progress.task("Proposing classes"):
         missing = MissingClasses(evaluator, objects)
-        kinds = missing.branches(min(lines // 4, _BRANCHES))
+        kinds = missing.branches(
+            min(lines // 4, _BRANCHES) if len(graph.forward.sources) else lines // 2
+        )
         groups = list(islice(missing.proposals(), lines - len(kinds)))
     notes.append("each group is a class that the ontology lacks: a genus and its differentiae")
     return _Found(
@@ -128,8 +133,12 @@ def _in_data(evaluator: Evaluator, objects: Ids | None, lines: int, marked: Ids)
         if objects is None and survey.things[nodes].sum() > 1:
             nodes = nodes[survey.things[nodes]]
     # Entities that are only pointed at may still make a kind, unless they swamp the rest.
-    pool, stubs = nodes, np.flatnonzero(survey.stubs)
-    if objects is None and len(nodes) / 10 <= len(stubs) <= _STUBS * len(nodes):
+    pool, stubs = nodes, survey.shared_stubs
+    if (
+        objects is None
+        and len(nodes) / 10 <= len(stubs)
+        and survey.stubs.sum() <= _STUBS * len(nodes)
+    ):
         pool = sorted_set(np.append(nodes, stubs))
     sample, weights = survey.sample(pool)
     least = min(5, max(2, round(len(sample) ** 0.5 / 3)))

@@ -15,10 +15,13 @@ from fcakg.el.tree import Role
 from fcakg.fca.selection import Numbers
 from fcakg.graph.adjacency import paired, within
 from fcakg.graph.index import Index
-from fcakg.graph.literals import DATE, NUMBER, UNORDERED
+from fcakg.graph.literals import NUMBER, UNORDERED
 
-_KEY = re.compile(r"(?i)\b(id|identifier|key|code|zip|postcode|phone|fax|index|uuid)$")
-_UPKEEP = re.compile(r"(?i)modif|updated?\b|retrieved|timestamp|last (edit|change|seen)|created at")
+_KEY = re.compile(r"(?i)\b(\w?id|identifier|key|code|zip|postcode|phone|fax|index|uuid)$")
+_UPKEEP = re.compile(
+    r"(?i)\b(modified|updated?|retrieved|timestamp|last (edit|change|seen)|created at)\b"
+)
+_MOMENT = re.compile(r'"\d{4}-\d\d-\d\d[T ](?!00:00:00)\d\d:')
 #: A role is a hierarchy if its sources have at most so many targets on average.
 _PARENTS = 2.5
 
@@ -115,12 +118,15 @@ def _scale(graph: Index, values: Ids) -> int:
 def _is_idle(graph: Index, role: int, scale: int, repeats: float) -> bool:
     """Whether a role's literals say nothing of their subjects."""
     name = role_words(graph.names.plain(graph.roles[role]))
-    if scale == UNORDERED:
-        return repeats < 1.25
-    places = graph.magnitudes.positions[graph.literals_of(graph.roles[role])]
-    if scale == DATE:
-        return bool(_UPKEEP.search(name))
-    is_whole = scale == NUMBER and not np.nansum(places % 1)
+    literals = graph.literals_of(graph.roles[role])
+    example = graph.literals[int(literals[len(literals) // 2])]
+    is_moment = bool(_MOMENT.match(example)) and (scale == UNORDERED or "creat" in name)
+    if is_moment or _UPKEEP.search(name):
+        return True
+    if scale != NUMBER:
+        return scale == UNORDERED and repeats < 1.25
+    places = graph.magnitudes.positions[literals]
+    is_whole = not np.nansum(places % 1)
     is_serial = repeats == 1 and 20 < len(places) > 0.9 * (np.nanmax(places) - np.nanmin(places))
     return bool(is_whole and (is_serial or (_KEY.search(name) and len(places) > 12 * repeats)))
 

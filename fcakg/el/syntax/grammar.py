@@ -76,7 +76,8 @@ def role_words(name: str) -> str:
     ['was produced by', 'billing country', 'has URL']
     """
     head, bracket, identifier = name.partition(" (")
-    words = spaced(head)
+    # Models drawn in UML put the class before the role, as in Terminal.sequenceNumber.
+    words = spaced(re.sub(r"^[A-Z][A-Za-z]{2,}\.(?=[A-Za-z]\w*$)", "", head))
     if " " not in head:
         words = re.sub(r"\b[A-Z](?=[a-z])", lambda initial: initial[0].lower(), words)
     elif re.fullmatch(r"(Has|Is) .*|[A-Z][a-z ]+", words):
