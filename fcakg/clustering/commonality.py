@@ -144,7 +144,7 @@ class Commonality(Result):
             "Name": self.name + " (new)" * self.is_new,
             "Also fitting": f"{len(self.others):,}: {listed(self.others)}"
             if self.others
-            else "nobody",
+            else "nobody" + " among the counterexamples" * bool(self.against),
             "Typical": "; ".join(f"{percent(p)} {said(fact)}" for fact, p in self.typical)
             * (not self.against),
         }

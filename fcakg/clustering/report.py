@@ -96,12 +96,14 @@ def _heading(found: Cluster, parent: Cluster) -> str:
 
 def fresh_examples(found: Cluster, shown: Counter[str]) -> list[str]:
     """Names that have not been shown yet come first, or a few hubs would stand everywhere."""
+    tree = found.description.tree
     terms = portrait.examples(found._scope, found._extent, 3 * _EXAMPLES)
     names = list(dict.fromkeys(map(found._scope.readable.show, terms)))
     if found._scope.graph.vocabulary.inference != "classes":
         names.sort(key=shown.__getitem__)
-    elif found._is_kind:
-        del names[0]
+    else:
+        own = found._scope.readable.show(tree.name) if tree.op is Op.CLASS else found.name
+        names = [name for name in names if name != own]
     del names[_EXAMPLES:]
     shown.update(names)
     return names
@@ -137,14 +139,18 @@ class _Printer:
             is_given = found._is_kind or tree in self.result._names
             heading = f"{heading} — {said}" if is_briefer or is_given else said
         yield from self._wrapped(heading, start)
+        typical = found.typical
         if found._is_kind:
             for link in links(found, [kind for kind in self.result if kind._is_kind])[:_LINKS]:
                 yield from self._wrapped(str(link), margin)
+            if said := self._subclasses(found, self.width - len(margin) - len("classes: ")):
+                typical = tuple(pair for pair in typical if pair[0].tree.op is not Op.CLASS)
+                yield f"{margin}classes: {said}"
             if parts := portrait.branches(found._scope, found._extent, _BRANCHES):
                 said = ", ".join(f"{self._branch(fact)} ({size:,})" for fact, size in parts)
                 yield from self._wrapped(f"branches: {said}", margin)
-        if found.typical:
-            said = "; ".join(self._typical(found, *pair) for pair in found.typical)
+        if typical:
+            said = "; ".join(self._typical(found, *pair) for pair in typical)
             yield from self._wrapped(f"typical: {said}", margin)
         room = self.width - len(margin) - len(self.examples)
         names = [name for name in fresh_examples(found, self.shown) if not _ROW.fullmatch(name)]
@@ -156,14 +162,29 @@ class _Printer:
         scope, rest = self.result._scope, self.result[0]._extent
         for kind in self.result:
             rest = rest & ~kind._extent if kind._is_kind else rest
-        tally = np.bincount(scope.graph.types.gather(scope.entities(rest))[1])
+        start = f"{bits.count(rest):>{self.digits},}   others: "
+        listed = self._classes(scope.entities(rest), self.width - len(start))
+        return [start + listed] if listed else []
+
+    def _subclasses(self, kind: Cluster, room: int) -> str:
+        """The classes that make entities members of a kind, if most are not stated to be."""
+        graph, tree = kind._scope.graph, kind.description.tree
+        if tree.op is not Op.CLASS or graph.vocabulary.inference == "classes":
+            return ""
+        members = kind._scope.entities(kind._extent)
+        stated = graph.stated_instances.gather(np.array([graph.classes.find(tree.name)]))[1]
+        members = members[~np.isin(members, stated)]
+        return self._classes(members, room) if 2 * len(members) > kind.size else ""
+
+    def _classes(self, entities: bits.Ids, room: int) -> str:
+        """The commonest stated classes of some entities, with their counts."""
+        graph = self.result._scope.graph
+        tally = np.bincount(graph.types.gather(entities)[1])
         said = [
-            f"{naming.name([build.named(scope.graph.classes[at])], self.names)} ({tally[at]:,})"
+            f"{naming.name([build.named(graph.classes[at])], self.names)} ({tally[at]:,})"
             for at in best(tally, _OTHER_CLASSES).tolist()
         ]
-        start = f"{bits.count(rest):>{self.digits},}   others: "
-        listed = fitting(said, int(np.count_nonzero(tally)), self.width - len(start))
-        return [start + listed] if listed else []
+        return fitting(said, int(np.count_nonzero(tally)), room)
 
     def _branch(self, fact: Tree) -> str:
         return naming.value_name(fact.filler.name, self.names)

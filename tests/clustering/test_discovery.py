@@ -211,3 +211,21 @@ def test_public_graphs_show_what_their_owners_know_to_be_there(data, file, wante
     lines = str(fcakg.discover(data / "kg" / file)).splitlines(keepends=True)
     text = "".join(line for line in lines if "typical:" not in line and "such as:" not in line)
     assert [word for word in wanted if word not in text] == []
+
+
+def test_orders_are_a_kind_and_their_quantities_are_no_group():
+    draw, sorts = Random(1), ["Bike", "Helmet", "Lamp"]
+    triples = [(sort, SUBCLASS, "Product") for sort in sorts]
+    for n in range(90):
+        triples += [(f"item{n}", TYPE, sorts[n % 3]), (f"item{n}", "brand", f'"{"pqrs"[n % 4]}"')]
+    for n in range(80):
+        order, buyer, line = f"o{n}", f"buyer{draw.randrange(40)}", f"line{n}"
+        triples += [(buyer, TYPE, "Customer"), (buyer, "placed", order), (order, "by", buyer)]
+        triples += [(order, TYPE, "Order"), (order, "line", line)]
+        triples += [(order, role, f'"{draw.choice(["air", "sea"])}"') for role in ("out", "back")]
+        triples += [(line, "product", f"item{draw.randrange(40)}")]
+        triples += [(line, "qty", planted.number(draw.randrange(3)))]
+    result = fcakg.discover(planted.graph(triples))
+    assert named(result, "Order").size == 80
+    assert not any("qty" in name for name in names(result) if name.startswith("Product"))
+    assert "classes: Bike (30), Helmet (30), Lamp (30)" in str(result)

@@ -76,6 +76,9 @@ class EntitySurvey:
         blanks = self.graph.entities.starting_with(BLANK)
         own = slice(blanks.start, blanks.stop)
         found[own] |= (self._inward[own] == 1) & (self._outward[own] < _RICH)
+        # The odd one of a kind, which has lost its owner, goes with the rest.
+        shares = np.bincount(self.strata, found) / np.maximum(np.bincount(self.strata), 1)
+        found |= shares[self.strata] > 0.95
         return found & ~self.stubs & ~self.schema
 
     @property
@@ -155,10 +158,11 @@ class EntitySurvey:
             graph.statements_of(end[probe]) for end in (sources, targets)
         )
         # The way back to the owner says nothing more.
-        own = (ends != sources[probe][holders]) & roles.used[2 * ours]
+        used = roles.used[2 * ours]
+        own = (ends != sources[probe][holders]) & used
         ours, ends = ours[own], ends[own]
         links = np.count_nonzero(~self.stubs[ends[ends < len(graph.entities)]])
-        counts = [np.bincount(used, minlength=len(graph.roles)) for used in (theirs, ours)]
+        counts = [np.bincount(said, minlength=len(graph.roles)) for said in (theirs, ours)]
         is_alike = np.minimum(*counts).sum() > 0.5 * len(theirs)
         if is_alike or len(ours) >= _RICH * len(probe):
             return targets[:0]
@@ -166,9 +170,10 @@ class EntitySurvey:
         is_leaf = links < 0.1 * len(probe)
         nested = sum(part.startswith(f"{owner}/") for owner, part in zip(*names, strict=True))
         is_private = roles.fanout[step + 1] <= 1.05
-        is_part = is_leaf or (
-            is_private and (2 * nested > len(probe) or self._are_nameless(names[1]))
-        )
+        # An order is one of several, and is rich with the way back to its customer.
+        is_record = roles.fanout[step] > 1.3 and used.sum() >= _RICH * len(probe)
+        is_own = 2 * nested > len(probe) or (self._are_nameless(names[1]) and not is_record)
+        is_part = is_leaf or (is_private and is_own)
         return targets[kept if is_part else kept[:0]]
 
     def _junctions(self) -> Mask:
