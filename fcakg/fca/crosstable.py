@@ -24,7 +24,7 @@ class ManyValued(NamedTuple):
 
     name: str
     attributes: tuple[str, ...]
-    #: For a column of numbers, that of each object; NaN where it is missing.
+    #: For a column of numbers, or of yes and no, that of each object; NaN where it is missing.
     numbers: NDArray[np.float64] | None = None
 
 

@@ -17,6 +17,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, repeat
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fcakg.core import bits
 from fcakg.core.bits import Ids
@@ -134,7 +135,7 @@ def scale(objects: Sequence[str], columns: Sequence[Column], scales: Scales | No
             for _, lowest, highest in ranking.attributes:
                 extents.append(bits.pack((ranks >= lowest) & (ranks <= highest))[None])
                 intervals.append(Interval(place, lowest, highest))
-        numbers = None
+        numbers = _answers(column) if how and how.kind == "boolean" else None
         if cells.kind == "number" and not items.items:
             numbers = np.array([value or "nan" for value in cells.values], float)[cells.codes]
         origins.append(ManyValued(column.name, tuple(a[0] for a in ranking.attributes), numbers))
@@ -245,6 +246,13 @@ def _boolean(column: Column) -> _Ranking:
             raise column.error(f"{value!r} is not a truth value", value)
     crosses = {value: 0 for value in column.values if values.mark(value) in values.TRUE}
     return _Ranking(crosses, [(column.name, 0, 0)])
+
+
+def _answers(column: Column) -> NDArray[np.float64] | None:
+    """Where "no" is spelt out, an empty cell is no answer: 1, 0 or NaN for each object."""
+    marks = list(map(values.mark, column.values))
+    found = [math.nan if values.is_missing(mark) else mark in values.TRUE for mark in marks]
+    return np.array(found, float)[column.codes] if False in found else None
 
 
 def _ranges(column: Column, present: list[str], scale: Scale) -> tuple[dict[str, int], list[str]]:

@@ -131,3 +131,12 @@ def test_low_values_and_parts_of_a_table():
 def test_bad_targets(target, message):
     with pytest.raises(InputError, match=message):
         Context.from_dataframe(PEOPLE).subgroups(target)
+
+
+@pytest.mark.parametrize(("yes", "no", "known"), [("yes", "no", 4), ("1", "0", 4), ("x", "-", 5)])
+def test_an_empty_cell_is_unknown_where_no_is_spelt_out(tmp_path, yes, no, known):
+    rows = [f"a,free,{yes}", f"b,free,{yes}", f"c,pro,{no}", f"d,pro,{no}", "e,free,"]
+    (tmp_path / "t.csv").write_text("\n".join(["name,plan,left", *rows]))
+    context = Context.read(tmp_path / "t.csv")
+    for target in ("left", "left=no"):
+        assert f"of {known} objects" in context.subgroups(target, k=1).status
