@@ -31,6 +31,8 @@ from fcakg import parse
         ("child min 2 (hasPet some Thing)", "has at least 2 children that have a pet"),
         ("child min 2 that pet some Thing", "has a pet and has at least 2 children"),
         ("child max 1 Doctor", "has at most 1 child that is a Doctor"),
+        ("child max 0 Doctor", "has no child that is a Doctor"),
+        ("inverse child max 0 Thing", "is the child of nothing"),
         ("score min 2 [> 3]", "has at least 2 scores that are more than 3"),
         ("teachesCourse some Elective", "teaches a course that is an Elective"),
         ("inverse teachesCourse value Ann", "is the course that Ann teaches"),

@@ -170,7 +170,7 @@ class English:
 
     def _counted(self, verb: str, words: str, tree: Tree, amount: str) -> str:
         """Such as "has a child that is a doctor" or "teaches no course"."""
-        filler, several = tree.filler, tree.count != 1
+        filler, several = tree.filler, tree.count != 1 and amount != "no"
         noun = plural(words) if several else words
         subject = f"{amount} {noun}" if amount else with_article(words)
         if is_interval(filler):
@@ -205,6 +205,8 @@ def _listed(items: list[str], word: str) -> str:
 
 
 def _amount(restriction: Tree) -> str:
+    if restriction.op is Op.AT_MOST and restriction.count == 0:
+        return "no"
     words = {Op.AT_LEAST: "at least {}", Op.AT_MOST: "at most {}", Op.ONLY: "only"}
     return words.get(restriction.op, "").format(restriction.count)
 
