@@ -79,6 +79,7 @@ def require(module: str, extra: str) -> Any:
     try:
         return import_module(module)
     except ImportError as error:
+        package = module.partition(".")[0].replace("sklearn", "scikit-learn")
         raise MissingExtraError(
-            f'this needs {module}; in the fcakg folder, run: pip install ".[{extra}]"'
+            f'this needs {package}; in the fcakg folder, run: pip install ".[{extra}]"'
         ) from error

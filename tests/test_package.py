@@ -38,6 +38,8 @@ def test_every_command_prints_json():
 def test_a_missing_extra_names_its_install_command():
     with pytest.raises(fcakg.MissingExtraError, match=r'pip install "\.\[ml\]"'):
         require("no_such_module", "ml")
+    with pytest.raises(fcakg.MissingExtraError, match="needs scikit-learn;"):
+        require("sklearn.no_such_module", "ml")
 
 
 def test_a_kernel_runs_where_it_cannot_be_cached():
