@@ -9,9 +9,10 @@ from fcakg.core.bits import Ids, Mask
 from fcakg.core.result import SHOWN, Listing
 from fcakg.core.text import Excerpt, abridged, counted
 from fcakg.el.evaluation import Evaluator
-from fcakg.graph.adjacency import paired, sorted_set, within
+from fcakg.graph.adjacency import ends, paired, sorted_set, within
 from fcakg.graph.index import Index
 from fcakg.graph.iris import BLANK
+from fcakg.graph.matching import positions
 from fcakg.graph.model import graph_of
 from fcakg.graph.sources import GraphSource, index_of
 from fcakg.learning.learn import learn
@@ -21,7 +22,7 @@ from fcakg.mining.shapes.paths import DataGraph
 from fcakg.mining.shapes.regularities import mined_shapes
 from fcakg.mining.shapes.result import DEFAULT_BASE
 from fcakg.mining.shapes.validation import Validator
-from fcakg.mining.wording import entity_text, percent
+from fcakg.mining.wording import entity_text, percent, value_text
 
 #: A property's coverage of a class must move by this share to count as a change.
 _COVERAGE = 0.05
@@ -122,6 +123,8 @@ def diff(old: GraphSource, new: GraphSource) -> Diff:
         *_entities("entities added", after, come),
         *_entities("entities removed", before, gone),
         *_classes(before, after),
+        *_retyped(before.graph, after.graph, forwards),
+        *_relabelled(before.graph, after.graph),
         *_properties(before, after, lost, gained),
         *_constraints(before, after),
     ]
@@ -184,8 +187,8 @@ def _lost(graph: Index, other: Index, matches: Ids) -> dict[str, Ids]:
         sources, targets = graph.edges(role)
         is_lost = ~(_is_blank(graph, sources) | _is_blank(graph, targets))
         if (same := other.roles.find(iri)) is not None:
-            ends = matches[sources], matches[targets]
-            is_lost &= ~within(paired(*ends), paired(*other.edges(same))) | (ends[1] < 0)
+            there = matches[sources], matches[targets]
+            is_lost &= ~within(paired(*there), paired(*other.edges(same))) | (there[1] < 0)
         found[iri] = sources[is_lost]
     return found
 
@@ -194,7 +197,7 @@ def _entities(kind: str, release: _Release, entities: Ids) -> Iterator[Change]:
     if not len(entities):
         return
     graph = release.graph
-    listed = [entity_text(term, graph.names) for term in graph.entities.take(entities[:4])]
+    listed = [entity_text(term, graph) for term in graph.entities.take(entities[:4])]
     examples = abridged(listed, 3, len(entities))
     description = _description(release, entities)
     detail = f"{description}: {examples}" if description else examples
@@ -251,6 +254,45 @@ def _classes(before: _Release, after: _Release) -> Iterator[Change]:
                 yield Change("coverage", subject, *shares, entities, detail)
 
 
+def _retyped(old: Index, new: Index, forwards: Ids) -> Iterator[Change]:
+    """The entities of both releases whose stated classes differ."""
+    both = np.flatnonzero(forwards[: len(old.entities)] >= 0)
+    both = both[~_is_blank(old, both)]
+    classes = positions(old.classes, new.classes)
+    classes = np.where(classes < 0, len(new.classes), classes)
+    (owners, had), has = old.types.gather(both), new.types.gather(forwards[both])
+    changed = both[sorted_set(ends(np.setxor1d(paired(owners, classes[had]), paired(*has)))[0])]
+
+    def stated(graph: Index, entity: int) -> str:
+        names = [graph.names.show(graph.classes[at], "class") for at in graph.types[entity]]
+        return " and ".join(names) or "no class"
+
+    if len(changed):
+        listed = [
+            f"{entity_text(old.term(at), new)}: {stated(old, at)} → {stated(new, forwards[at])}"
+            for at in changed[:4].tolist()
+        ]
+        yield Change(
+            "class changed", "", 0, len(changed), len(changed), abridged(listed, 3, len(changed))
+        )
+
+
+def _relabelled(old: Index, new: Index) -> Iterator[Change]:
+    places, texts = positions(old.labels.terms, new.labels.terms).tolist(), list(new.labels.texts)
+    changed = [
+        term
+        for (term, text), at in zip(old.labels.items(), places, strict=True)
+        if at >= 0 and text != texts[at] and not term.startswith(BLANK)
+    ]
+    if changed:
+        listed = [
+            " → ".join(value_text(term, it.names) for it in (old, new)) for term in changed[:4]
+        ]
+        yield Change(
+            "label changed", "", 0, len(changed), len(changed), abridged(listed, 3, len(changed))
+        )
+
+
 def _properties(
     before: _Release, after: _Release, lost: dict[str, Ids], gained: dict[str, Ids]
 ) -> Iterator[Change]:
@@ -269,7 +311,7 @@ def _properties(
             before.graph.iris(sorted_set(lost[iri])) & after.graph.iris(sorted_set(gained[iri]))
         ):
             listed = abridged(
-                [entity_text(term, after.graph.names) for term in edited[:4]], 3, len(edited)
+                [entity_text(term, after.graph) for term in edited[:4]], 3, len(edited)
             )
             yield Change("values changed", name, old, new, len(edited), f"{name}, of {listed}")
 
@@ -291,7 +333,7 @@ def _constraints(before: _Release, after: _Release) -> Iterator[Change]:
                 if not count or (own is after and old) or (fresh and frozenset(fresh) in told):
                     continue
                 told.add(frozenset(fresh))
-                listed = [entity_text(term, other.graph.names) for term in fresh[:4]]
+                listed = [entity_text(term, other.graph) for term in fresh[:4]]
                 who = abridged(listed, 3, count) if listed else counted(count, "blank node")
                 detail = f"{rule.message}; {'not' if own is before else 'before, not'} {who}"
                 counts = (len(old), len(offenders))[:: 1 if own is before else -1]

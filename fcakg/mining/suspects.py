@@ -138,7 +138,7 @@ class Suspects(Listing[Suspect]):
     def _line(self, positions: list[int]) -> list[str]:
         names, suspect, why = self._graph.names, self[positions[0]], self._ranked[positions[0]][2]
         first = [self._graph.term(self._ranked[at][0][0]) for at in positions[:2]]
-        who = abridged([entity_text(term, names) for term in first], 1, len(positions))
+        who = abridged([entity_text(term, self._graph) for term in first], 1, len(positions))
         lacks, axiom = suspect.missing.write(brief=True), suspect.axiom
         if isinstance(why, Lead):
             return [who, "(wrong statement)" if suspect._is_stated else lacks, why.reason]

@@ -54,3 +54,13 @@ def test_constraints_that_break_and_that_come_to_hold(compared, command, tmp_pat
     assert mended.kind == "constraint now holds" and "“height”" in mended.subject
     done = command("diff", tmp_path / "old.ttl", tmp_path / "new.ttl", "--json")
     assert json.loads(done.stdout)["records"][0]["kind"] == mended.kind
+
+
+def test_classes_and_labels_that_are_swapped_are_changes(compared):
+    head = "@prefix : <http://e.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> ."
+    text = head + ':a a :{} . :b a :{} . :c a :Cat ; rdfs:label "{}" . [] a :Dog .'
+    found = compared(text.format("Cat", "Dog", "Tom"), text.format("Dog", "Cat", "Tim"))
+    assert list(map(str, found)) == [
+        "class changed: a: Cat → Dog, b: Dog → Cat",
+        "label changed: Tom → Tim",
+    ]

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +17,7 @@ from fcakg.core.result import SHOWN, Listing
 from fcakg.core.text import Excerpt, abridged, counted
 from fcakg.errors import InputError
 from fcakg.graph.adjacency import paired, sorted_set, within
+from fcakg.graph.index import Index
 from fcakg.graph.iris import BLANK, as_iri
 from fcakg.graph.literals import STRING, Literal, is_literal
 from fcakg.graph.names import local_name
@@ -24,7 +26,7 @@ from fcakg.mining.shapes.constraint import Constraint
 from fcakg.mining.shapes.model import SEVERITIES, text_of
 from fcakg.mining.shapes.paths import DataGraph
 from fcakg.mining.shapes.validation import Breach
-from fcakg.mining.wording import entity_text, value_text
+from fcakg.mining.wording import entity_text, plain_statements, value_text
 from fcakg.output.turtle import Turtle
 
 #: The tests whose failure is the fault of the value, if that is an entity, not of who points at it.
@@ -188,14 +190,7 @@ def findings_of(
     kept = [it for it in breaches if it.shape.severity in grave]
     if baseline is not None:
         accepted, before = _accepted(baseline), sum(len(breach.foci) for breach in kept)
-        kept = [
-            it.where(
-                np.array(
-                    [_fingerprint(nodes, it, at) not in accepted for at in range(len(it.foci))]
-                )
-            )
-            for it in kept
-        ]
+        kept = [it.where(_beyond(accepted, nodes, it)) for it in kept]
         known = before - sum(len(breach.foci) for breach in kept)
         notes += (f"left out, because the baseline has them: {counted(known, 'finding')}",) * bool(
             known
@@ -266,14 +261,14 @@ def _parted(nodes: DataGraph, breach: Breach) -> list[Breach]:
 def _problem(nodes: DataGraph, breach: Breach, row: int) -> str:
     names, path, kind = nodes.graph.names, breach.shape.path, breach.test.kind
     focus = breach.foci[row : row + 1]
-    who = entity_text(nodes.term(focus[0]), names)
+    who = entity_text(nodes.term(focus[0]), nodes.graph)
     if breach.values is None or path is None:
         if path is None:
             return who + ", which has no class" * bool(_is_untyped(nodes, focus)[0])
         values = nodes.follow(path, focus)[1]
         if not isinstance(path, str) and path.kind == "sequence" and focus[0] in values:
             others = nodes.terms(values[values != focus[0]])
-            listed = [entity_text(term, names) for term in others[:3]]
+            listed = [entity_text(term, nodes.graph) for term in others[:3]]
             return f"{who} does, with {abridged(listed, 2, len(others))}"
         shown = [value_text(nodes.term(value), names) for value in values[:4]]
         return (
@@ -283,7 +278,7 @@ def _problem(nodes: DataGraph, breach: Breach, row: int) -> str:
         )
     value = breach.values[row : row + 1]
     term = nodes.term(value[0])
-    what = entity_text(term, names)
+    what = entity_text(term, nodes.graph)
     if kind == "equals":
         return f"only one way between {who} and {what}"
     if is_literal(term):
@@ -311,25 +306,37 @@ def _fingerprint(nodes: DataGraph, breach: Breach, row: int) -> str:
     values = [] if breach.values is None else [breach.values[row]]
     if breach.test.kind == "maxCount" and path is not None:
         parts.append(str(len(nodes.follow(path, focus)[1])))
-    parts += [_lasting(nodes, node) for node in (focus[0], *values)]
+    parts += [_lasting(nodes.term(node), nodes.graph) for node in (focus[0], *values)]
     return "f-" + sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:16]
 
 
-def _lasting(nodes: DataGraph, node: int) -> str:
-    """A blank node's label changes with the graph, so it is known by its named neighbours."""
-    term, graph = nodes.term(node), nodes.graph
-    if not term.startswith(BLANK):
+def _lasting(term: str, graph: Index, steps: int = 3) -> str:
+    """A blank node's label changes with the graph. It is known by its place, or its neighbours."""
+    if not term.startswith(BLANK) or (node := graph.node(term)) is None:
         return term
-    links = (zip(*graph.statements(node, inverse), strict=True) for inverse in (False, True))
-    said = (f"{graph.roles[role]} {graph.term(end)}" for side in links for role, end in side)
-    return " ".join(sorted(text for text in said if f" {BLANK}" not in text))
+    roles, holders = graph.statements(node, inverse=True)
+    if steps and len(roles) == 1 and len(graph.successors(holders[0], roles[0])) == 1:
+        return f"{graph.roles[roles[0]]} {_lasting(graph.term(holders[0]), graph, steps - 1)}"
+    said = (pair for inverse in (False, True) for pair in plain_statements(graph, node, inverse))
+    return " ".join(sorted(f"{role} {end}" for role, end in said if not end.startswith(BLANK)))
 
 
-def _accepted(baseline: "FilePath | Findings") -> set[str]:
+def _beyond(accepted: Counter[str], nodes: DataGraph, breach: Breach) -> Mask:
+    """The rows that a baseline lacks. Findings can look alike, so each entry is used up by one."""
+    fresh = np.ones(len(breach.foci), bool)
+    for row in range(len(fresh)):
+        mark = _fingerprint(nodes, breach, row)
+        if accepted[mark]:
+            accepted[mark] -= 1
+            fresh[row] = False
+    return fresh
+
+
+def _accepted(baseline: "FilePath | Findings") -> Counter[str]:
     if isinstance(baseline, Findings):
-        return {finding.fingerprint for finding in baseline}
+        return Counter(finding.fingerprint for finding in baseline)
     text = files.read_text(baseline)
-    found = set(_FINGERPRINT.findall(text))
+    found = Counter(_FINGERPRINT.findall(text))
     if not found and text.strip() and not re.search('fingerprint|"records"', text):
         raise InputError(
             "holds no findings; a baseline is an earlier check's CSV or JSON", file=baseline

@@ -35,7 +35,7 @@ def mined_shapes(census: Census, base: str) -> list[Shape]:
     # A class says nothing that one above it has said.
     kinds.sort(key=lambda kind: -len(kind.members))
     found = [it for kind in progress.track(kinds, "Shapes") for it in miner.shapes(kind)]
-    found += miner.domains()
+    found += [*miner.domains(), *miner.keys()]
     names = ["-".join([_word(first) + "Shape", *map(_word, more)]) for (first, *more), _ in found]
     clashes = Counter(names)
     for position, (about, _) in enumerate(found):
@@ -59,6 +59,7 @@ class _Miner:
         self._said: dict[int, set[object]] = defaultdict(set)
         self._mirrored: set[tuple[int, int]] = set()
         self._larger: list[int] = []
+        self._keyed: dict[int, list[Ids]] = defaultdict(list)
 
     def shapes(self, kind: Kind) -> Iterator[Named]:
         if kind.class_id is not None:
@@ -84,6 +85,23 @@ class _Miner:
             shape = Shape((test,), targets=self._subjects_of(roles), message=message)
             about = *self.graph.classes.take(np.array(classes)), "domain"
             yield about, _backed(shape, Support(len(subjects) - others, others), len(classes) > 1)
+
+    def keys(self) -> Iterator[Named]:
+        """Codes that span classes, each of which is too small to show them."""
+        graph = self.graph
+        for role in np.flatnonzero(self.census.roles).tolist():
+            sources, targets = graph.edges(role)
+            if graph.object_roles[role]:
+                continue
+            counted = within(sources, self.census.entities)
+            said = within(sources, sorted_set(np.concatenate([sources[:0], *self._keyed[role]])))
+            if (counted & ~said).sum() < LEAST_SUPPORT:
+                continue
+            use = Usage(role, False, sources[counted], targets[counted], len(graph.entities))
+            if support := self.values.is_key(use):
+                message = f"No two entities share their {self.words.role_name(role)}"
+                test = Test("property", _key(self.words.role_path(role), message, support))
+                yield (graph.roles[role], "key"), Shape((test,), targets=self._subjects_of([role]))
 
     def _subjects(self, roles: list[int]) -> Usage:
         """Those that have any of the roles, each as its own value."""
@@ -137,9 +155,10 @@ class _Miner:
             rules = [rule for rule in rules if (path, rule.test) not in inherited]
             found += _grouped(rules, path, name, f"incoming {role}" if use.inverse else role)
             if not use.inverse and (support := self.values.is_key(use)):
-                there_and_back = ComplexPath("sequence", (path, inverse(path)))
-                message = f"No {name} shares its {role} with another entity"
-                found.append(_rule(there_and_back, Test("maxCount", 1), message, support))
+                self._keyed[use.role].append(kind.members)
+                found.append(
+                    _key(path, f"No {name} shares its {role} with another entity", support)
+                )
             found += self._mirrors(use, arriving, name)
         return (shape for shape in found if (shape.path, shape.tests[0]) not in inherited)
 
@@ -244,6 +263,11 @@ def _grouped(rules: list[Regularity], path: Path, name: str, role: str) -> Itera
 
 def _rule(path: Path, test: Test, message: str, support: Support) -> Shape:
     return _backed(Shape((test,), path, message=message), support)
+
+
+def _key(path: Path, message: str, support: Support) -> Shape:
+    there_and_back = ComplexPath("sequence", (path, inverse(path)))
+    return _rule(there_and_back, Test("maxCount", 1), message, support)
 
 
 def _backed(shape: Shape, support: Support, is_guess: bool = False) -> Shape:
