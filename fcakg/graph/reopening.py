@@ -51,6 +51,11 @@ class Reopened:
         words = graph.vocabulary
         if words.inference == "classes":
             raise InputError("a graph whose entities are classes takes no other source or option")
+        if len(graph.forward.weights) and not alone:
+            raise InputError(
+                "an is-a graph takes no other source, since equal names need not be one thing; "
+                "it gives another graph classes by label (IsAGraph.typed, fcakg hypernymy types)"
+            )
         if words.inference == UNKNOWN and options.inference != "hierarchies":
             into.notes.append("a store of version 1 keeps no axioms, so none of its own is applied")
         if len(graph.labels.terms) and _is_other_language(words, options):

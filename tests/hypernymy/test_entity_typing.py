@@ -3,7 +3,7 @@ import json
 import pytest
 
 import fcakg
-from fcakg import Graph
+from fcakg import Graph, InputError
 from fcakg.graph.iris import LABEL, SUBCLASS, TYPE
 from tests.conftest import ROOT
 
@@ -75,3 +75,8 @@ def test_the_result_is_stored_and_clustered(namesakes, tmp_path, command):
     assert members(fcakg.load(store), "planet") == {"q1", "Venus", "Mars"}
     assert any("planet" in str(cluster.description) for cluster in fcakg.cluster(store, depth=0))
     assert len(fcakg.discover(store)) > 1
+
+
+def test_equal_names_do_not_join_an_is_a_graph_to_another(example, namesakes):
+    with pytest.raises(InputError, match="classes by label"):
+        fcakg.load(example, namesakes)
