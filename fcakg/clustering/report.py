@@ -136,6 +136,7 @@ class _Printer:
             paths = [naming.path_of(part)[0] for part in tree.conjuncts]
             # A name that the description only repeats is not worth printing twice.
             is_briefer = any(naming.is_briefer(path, self.names) for path in paths)
+            is_briefer &= re.findall(r"\w+", heading) != re.findall(r"\w+", said)
             is_given = found._is_kind or tree in self.result._names
             heading = f"{heading} — {said}" if is_briefer or is_given else said
         yield from self._wrapped(heading, start)
