@@ -39,6 +39,7 @@ def read(path: FilePath, table: CrossTable) -> tuple[CrossTable, list[str], list
             raise ValueError
         refuting = {name: names.pack(has) for name, has in saved["counterexamples"].items()}
         accepted: list[Stated] = [(one["premise"], one["conclusion"]) for one in saved["accepted"]]
+        "".join(refuting).encode()  # JSON can spell half a character, which no file can hold.
         known = set(table.objects)
         new = [name for name in refuting if name not in known]
         rows = np.vstack([table.rows, *map(refuting.__getitem__, new)])

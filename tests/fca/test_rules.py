@@ -217,6 +217,7 @@ def test_answers_of_version_1_open_and_must_fit_the_table(tmp_path):
     assert resumed.complete and resumed.context.objects[-1] == "bat"
     with pytest.raises(InputError, match="do not fit the table: 'cod' contradicts swims → flies"):
         Context.from_dict({"cod": "swims"}, BIRDS.attributes).explore(resume=path)
-    path.write_text("[]")
-    with pytest.raises(InputError, match="not a file of answers"):
-        BIRDS.explore(resume=path)
+    for damaged in (path.read_text().replace("bat", r"\ud800"), "[]"):
+        path.write_text(damaged)
+        with pytest.raises(InputError, match="not a file of answers"):
+            BIRDS.explore(resume=path)
