@@ -90,7 +90,7 @@ class Diff(Listing[Change]):
 
     def _excerpt(self, k: int | None = SHOWN) -> Excerpt:
         rows = [[f"{change.entities:,}", change.kind, change.detail] for change in self[:k]]
-        status = self.status + f"; the {len(rows):,} largest changes" * (len(rows) < len(self))
+        status = self.status + f"; the largest {len(rows):,}" * (len(rows) < len(self))
         return Excerpt([["entities", "change", "what"], *rows] if rows else [], status)
 
 

@@ -204,7 +204,7 @@ class Profile(Drawable, Result):
         return sorted(chosen, key=lambda found: -found.size)
 
     def _heading(self, shown: int) -> str:
-        return self.status + f"; the {shown:,} main kinds" * (shown < len(self))
+        return self.status + f"; {shown:,} of {len(self):,} kinds" * (shown < len(self))
 
     def _rows(self) -> Iterator[Sequence[object]]:
         for found in self.classes:

@@ -19,6 +19,7 @@ DEEPEST = 60
 _TARGETS = ("targetClass", "targetNode", "targetSubjectsOf", "targetObjectsOf")
 _NUMBERS = ("minCount", "maxCount", "minLength", "maxLength")
 _TERMS = ("class", "datatype", "hasValue", "equals", "disjoint", *COMPARISONS)
+_IRIS = ("class", "datatype", "equals", "disjoint", "lessThan", "lessThanOrEquals")
 _SHAPES = ("property", "node", "not")
 _SHAPE_LISTS = ("and", "or", "xone")
 _QUALIFIED = ("qualifiedMinCount", "qualifiedMaxCount")
@@ -77,6 +78,9 @@ class _Reader:
         is_class = types & {RDFS + "Class", OWL + "Class"}
         implicit = bool(is_class and types & {SH + "NodeShape", SH + "PropertyShape"})
         stated = [Test(kind, value) for kind in _TARGETS for value in self._all(node, kind)]
+        for kind, value in stated:
+            if kind != "targetNode" and is_literal(value):
+                raise self._error(f"has the text {value} where sh:{kind} takes an IRI")
         return stated + [Test("targetClass", node)] * implicit
 
     def _shape(self, node: str) -> Shape:
@@ -120,6 +124,8 @@ class _Reader:
     def _argument(self, node: str, kind: str, value: str) -> Any:
         if kind in _NUMBERS:
             return self._number(value)
+        if kind == "property" and not self._all(value, "path"):
+            raise self._error("has an sh:property without an sh:path")
         if kind in _SHAPES:
             return self._shape(value)
         if kind in _SHAPE_LISTS:
@@ -139,13 +145,15 @@ class _Reader:
             ignored = self._list(self._one(node, "ignoredProperties") or RDF + "nil")
             paths = (self._one(inner, "path") for inner in self._all(node, "property"))
             return (*ignored, *(path for path in paths if path and not path.startswith(BLANK)))
+        if kind in _IRIS and is_literal(value):
+            raise self._error(f"has the text {value} where sh:{kind} takes an IRI")
         return self._pattern(node, value) if kind == "pattern" else value
 
     def _pattern(self, node: str, value: str) -> tuple[str, str]:
         pattern, flags = _text([value]), _text(self._all(node, "flags"))
         try:
             re.compile(pattern, sum(PATTERN_FLAGS[flag] for flag in set(flags)))
-        except (re.error, KeyError) as error:
+        except (re.error, KeyError, OverflowError, RecursionError) as error:
             raise self._error(f"has an sh:pattern or sh:flags that fails at {error}") from None
         return pattern, flags
 

@@ -7,12 +7,14 @@ from functools import cached_property
 from fcakg.core import files, progress
 from fcakg.core.files import FilePath
 from fcakg.core.result import SHOWN, Listing
-from fcakg.core.text import Excerpt, counted
+from fcakg.core.text import Excerpt, abridged, counted
 from fcakg.el.queries import Entities
 from fcakg.errors import InputError, one_of
 from fcakg.graph.index import Index
-from fcakg.graph.iris import SUBCLASS, TYPE
+from fcakg.graph.iris import OWL, SUBCLASS, TYPE
+from fcakg.graph.names import local_name
 from fcakg.graph.predicates import LANGUAGES
+from fcakg.graph.readers.source import WAY_OUT
 from fcakg.graph.sources import GraphSource, index_of, stated_index
 from fcakg.graph.texts import DESCRIPTIONS, LABELS
 from fcakg.mining.census import Census
@@ -73,7 +75,8 @@ class Shapes(Listing[Constraint]):
         """
         one_of("severity", severity, SEVERITIES)
         nodes = DataGraph(stated_index(graph))
-        return findings_of(nodes, self._breaches(nodes), severity, baseline, self._unused(nodes))
+        notes = (*_unread(self._source), *self._unused(nodes))
+        return findings_of(nodes, self._breaches(nodes), severity, baseline, notes)
 
     def to_shacl(self, path: FilePath | None = None) -> str | None:
         """The shapes as SHACL Core, in Turtle.
@@ -149,9 +152,13 @@ class Shapes(Listing[Constraint]):
 
     def _unused(self, nodes: DataGraph) -> tuple[str, ...]:
         """Data that no shape is about passes, and a user should know why."""
-        if any(len(Validator(nodes).focus_nodes(shape)) for shape in self._shapes if shape.tests):
-            return ()
-        return ("no shape applies to any entity of this graph, so nothing was checked",)
+        validator = Validator(nodes)
+        active = [shape for shape in self._shapes if shape.tests and shape.targets]
+        idle = [shape for shape in active if not len(validator.focus_nodes(shape))]
+        if len(idle) == len(active):
+            return ("no shape applies to any entity of this graph, so nothing was checked",)
+        listed = abridged([local_name(it.name or it.targets[0].value) for it in idle], 3)
+        return (f"shapes whose targets match nothing in this graph: {listed}",) * bool(idle)
 
 
 def shapes(
@@ -192,7 +199,16 @@ def load_shapes(path: FilePath) -> Shapes:
     >>> load_shapes("shapes.ttl").check("examples/family/family.ttl")
     <no findings>
     """
-    statements = stated_index(path)
+    if str(path).lower().endswith(".shex"):
+        raise InputError("ShEx is written, but not checked; give the shapes as SHACL", file=path)
+    try:
+        statements = stated_index(path)
+    except InputError as error:
+        if WAY_OUT not in error.cause:
+            raise
+        # A shape that was skipped would pass anything.
+        cause = error.cause.replace(WAY_OUT, "mend it")
+        raise InputError(cause, file=error.file, line=error.line) from None
     return Shapes(reading.shapes_in(statements, path), statements)
 
 
@@ -224,7 +240,9 @@ def check(
     one_of("severity", severity, SEVERITIES)
     census = Census(index_of(graph))
     nodes = DataGraph(census.graph)
-    return findings_of(nodes, own_breaches(census, nodes), severity, baseline)
+    is_small = all(len(kind.members) < LEAST_SUPPORT for kind in census.kinds)
+    note = f"no kind of entity has the {LEAST_SUPPORT} members that a rule needs"
+    return findings_of(nodes, own_breaches(census, nodes), severity, baseline, (note,) * is_small)
 
 
 def own_breaches(census: Census, nodes: DataGraph) -> list[Breach]:
@@ -237,6 +255,15 @@ def own_breaches(census: Census, nodes: DataGraph) -> list[Breach]:
     plain = [it for it in odd if it.test.kind in ("illTyped", "unknownDatatype", "spelling")]
     found = [*plain, *unreported(found, plain)]
     return [*found, *unreported(odd, found)]
+
+
+def _unread(source: Index) -> tuple[str, ...]:
+    """What a file of shapes imports, and no catalog has on this machine."""
+    role = source.roles.find(OWL + "imports") if source.as_stated else None
+    if role is None:
+        return ()
+    listed = abridged(list(map(source.term, source.edges(role)[1])), 3)
+    return (f"imports are never fetched, so no shape in these was checked: {listed}",)
 
 
 def _refuse_unkept(shape: Shape, graph: Index) -> None:

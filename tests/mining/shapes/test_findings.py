@@ -53,3 +53,39 @@ def test_a_code_is_a_key_across_small_classes(written):
     found = fcakg.check(written("\n".join(lines)))
     assert [finding.entity[-3:] for finding in found] == ["p19", "p20"]
     assert found[0].constraint.message == "No two entities share their “code”"
+
+
+@pytest.mark.parametrize(
+    ("shape", "cause"),
+    [
+        ('sh:targetClass "Address"', "where sh:targetClass takes an IRI"),
+        ('sh:targetClass :A ; sh:datatype "xsd:string"', "where sh:datatype takes an IRI"),
+        ("sh:targetClass :A ; sh:property :Misspelt", "without an sh:path"),
+        ('sh:targetClass :A ; sh:pattern "a{99999999999}"', "sh:pattern"),
+        ("sh:targetClass :A ; sh:class", "mend it$"),
+    ],
+)
+def test_slips_in_edited_shapes_are_named(written, shape, cause):
+    with pytest.raises(fcakg.InputError, match=cause):
+        fcakg.load_shapes(written(f":S {shape} .\n"))
+
+
+def test_shex_is_refused_by_name(written):
+    with pytest.raises(fcakg.InputError, match="give the shapes as SHACL"):
+        fcakg.load_shapes(written("", "shapes.shex"))
+
+
+def test_a_shape_that_checks_nothing_is_named(written):
+    text = ":S sh:targetClass :A ; sh:class :A . :T sh:targetClass :Adress ; sh:class :A ."
+    found = fcakg.check(written(":x a :A ."), written(text, "shapes.ttl"))
+    assert found.notes == ("shapes whose targets match nothing in this graph: T",)
+
+
+def test_imported_shapes_are_not_passed_over_in_silence(written):
+    text = ":S sh:targetClass :A ; sh:class :A . :o <http://www.w3.org/2002/07/owl#imports> :more ."
+    (note,) = fcakg.check(written(":x a :A ."), written(text, "shapes.ttl")).notes
+    assert note.endswith("was checked: http://example.org/more")
+
+
+def test_a_graph_too_small_for_rules_says_so(written):
+    assert "members that a rule needs" in fcakg.check(written(":x a :A .")).notes[0]
