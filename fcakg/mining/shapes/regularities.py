@@ -87,7 +87,7 @@ class _Miner:
             yield about, _backed(shape, Support(len(subjects) - others, others), len(classes) > 1)
 
     def keys(self) -> Iterator[Named]:
-        """Codes that span classes, each of which is too small to show them."""
+        """Codes that span the subclasses of a class, each of which is too small to show them."""
         graph = self.graph
         for role in np.flatnonzero(self.census.roles).tolist():
             sources, targets = graph.edges(role)
@@ -98,7 +98,9 @@ class _Miner:
             if (counted & ~said).sum() < LEAST_SUPPORT:
                 continue
             use = Usage(role, False, sources[counted], targets[counted], len(graph.entities))
-            if support := self.values.is_key(use):
+            support = self.values.is_key(use)
+            # Unrelated classes may well use one code: SA is a country and a continent.
+            if support and len(self.values.classes(self._subjects([role]))[0]) == 1:
                 message = f"No two entities share their {self.words.role_name(role)}"
                 test = Test("property", _key(self.words.role_path(role), message, support))
                 yield (graph.roles[role], "key"), Shape((test,), targets=self._subjects_of([role]))

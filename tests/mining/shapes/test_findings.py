@@ -1,6 +1,7 @@
 import pytest
 
 import fcakg
+from fcakg.graph.iris import SUBCLASS
 
 HEAD = "@prefix : <http://example.org/> . @prefix sh: <http://www.w3.org/ns/shacl#> .\n"
 
@@ -48,8 +49,10 @@ def test_a_baseline_hides_no_more_findings_than_it_has(written, zips, tmp_path):
     assert len(zips.check(written(one * 3), baseline=tmp_path / "accepted.csv")) == 2
 
 
-def test_a_code_is_a_key_across_small_classes(written):
+def test_a_code_is_a_key_across_small_classes_if_they_are_related(written):
     lines = [f':p{n} a :Class{n % 3} ; :code "S-{n - (n == 20)}" .' for n in range(90)]
+    assert not fcakg.check(written("\n".join(lines)))
+    lines += [f":Class{n} <{SUBCLASS}> :Product ." for n in range(3)]
     found = fcakg.check(written("\n".join(lines)))
     assert [finding.entity[-3:] for finding in found] == ["p19", "p20"]
     assert found[0].constraint.message == "No two entities share their “code”"
