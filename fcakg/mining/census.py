@@ -15,6 +15,7 @@ from fcakg.el.queries import Entities, entity_ids
 from fcakg.graph.adjacency import Adjacency, offsets_of, paired, sorted_set, within
 from fcakg.graph.index import Index
 from fcakg.graph.literals import Literal
+from fcakg.mining.schema import schema_nodes
 
 #: Past so many groups of untyped entities, the rest are one.
 _UNTYPED_GROUPS = 30
@@ -129,6 +130,12 @@ class Census:
             own = len(graph.edges(role)[0])
             stated[role] = not others or len(sorted_set(np.concatenate(inherited))) < own
         return stated
+
+    @cached_property
+    def schema(self) -> Mask:
+        """The entities that belong to a schema, unless they are all that is counted."""
+        found = schema_nodes(self.graph)
+        return found & ~found[self.entities].all()
 
     def usages(self, members: Ids, inverse: bool = False) -> list[Usage]:
         """How some entities use each stated role that they have, or its inverse."""

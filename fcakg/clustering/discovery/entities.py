@@ -11,11 +11,9 @@ from fcakg.core.bits import Ids, Mask
 from fcakg.fca.selection import SAMPLE, Numbers, sampled
 from fcakg.graph.adjacency import paired, sorted_set
 from fcakg.graph.index import Index
-from fcakg.graph.iris import BLANK, SUBCLASS
+from fcakg.graph.iris import BLANK
+from fcakg.mining.schema import schema_nodes, strata
 
-_SHACL = "http://www.w3.org/ns/shacl#"
-#: The classes of nodes that describe a file or a data set, and not its subject.
-_ABOUT_DATA = (_SHACL, "http://rdfs.org/ns/void#")
 #: A name with no word, or only one, before a serial number.
 _SERIAL = re.compile(r"[^\W\d_]*[\W\d_]*\d[\W\d_]*|(?:[^\W\d_]{0,2}[\W\d_]+)+\w?|[0-9a-f_-]{16,}")
 #: An entity with so many edges on average is a thing of its own, whoever points at it.
@@ -45,27 +43,7 @@ class EntitySurvey:
 
     @cached_property
     def schema(self) -> Mask:
-        """Shapes, rules and what they mention, and the classes and roles of an ontology."""
-        graph, found = self.graph, np.zeros(len(self.graph.entities), bool)
-        own = [c for space in _ABOUT_DATA for c in graph.classes.starting_with(space)]
-        found[graph.stated_instances.gather(np.array(own, np.int64))[1]] = True
-        for role in graph.roles.starting_with(_SHACL):
-            found[graph.edges(role)[0]] = True
-        if set(graph.vocabulary.subclasses) <= {SUBCLASS}:
-            find = graph.entities.finder(len(graph.classes) + len(graph.roles))
-            punned = [at for at in map(find, [*graph.classes, *graph.roles]) if at is not None]
-            found[punned] = True
-        found[self.marked] = True
-        return found | self._mentioned(found) if found.any() else found
-
-    def _mentioned(self, schema: Mask) -> Mask:
-        """The strata of which much is at the far end of the schema's statements."""
-        graph, reached = self.graph, schema.copy()
-        for _ in range(3):
-            targets = graph.forward.targets[reached[graph.forward.sources]]
-            reached[targets[targets < len(reached)]] = True
-        shares = np.bincount(self.strata, reached) / np.maximum(np.bincount(self.strata), 1)
-        return np.asarray(shares[self.strata] > 0.3)
+        return schema_nodes(self.graph, self.marked)
 
     @cached_property
     def connectors(self) -> Mask:
@@ -87,15 +65,7 @@ class EntitySurvey:
 
     @cached_property
     def strata(self) -> Ids:
-        """A rough kind for each entity: its commonest class, or else its commonest role."""
-        graph, edges = self.graph, self.graph.forward
-        sizes = np.diff(edges.offsets)
-        strata = np.zeros(len(graph.entities), np.int64)
-        for role in np.argsort(sizes, kind="stable").tolist():
-            strata[edges.of_role(role)[0]] = 1 + role
-        order = np.argsort(np.bincount(graph.types.targets)[graph.types.targets], kind="stable")
-        strata[graph.types.sources[order]] = 1 + len(sizes) + graph.types.targets[order]
-        return strata
+        return strata(self.graph)
 
     @cached_property
     def is_designed(self) -> bool:

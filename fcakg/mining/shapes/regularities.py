@@ -32,6 +32,7 @@ def mined_shapes(census: Census, base: str) -> list[Shape]:
     """The shapes of a graph. A name depends on what its shape is about, and on nothing else."""
     miner = _Miner(census)
     kinds = [kind for kind in census.kinds if len(kind.members) >= LEAST_SUPPORT]
+    kinds = [kind for kind in kinds if census.schema[kind.members].mean() <= 0.5]
     # A class says nothing that one above it has said.
     kinds.sort(key=lambda kind: -len(kind.members))
     found = [it for kind in progress.track(kinds, "Shapes") for it in miner.shapes(kind)]
@@ -73,7 +74,9 @@ class _Miner:
         """The classes of whatever has a role. They show the entities that lack their type."""
         owned = defaultdict(list)
         for role in np.flatnonzero(self.census.roles).tolist():
-            if found := self.values.classes(self._subjects([role]))[0]:
+            use = self._subjects([role])
+            is_data = 2 * self.census.schema[use.targets].sum() < use.size
+            if is_data and (found := self.values.classes(use)[0]):
                 owned[tuple(sorted(found))].append(role)
         for classes, roles in owned.items():
             subjects = self._subjects(roles).targets

@@ -166,6 +166,12 @@ def test_relative_iris_stay_so(file):
     assert fcakg.check(data, written).conforms
 
 
+def test_the_nodes_of_a_schema_get_no_shapes(shapes, file):
+    shacl = "<http://www.w3.org/ns/shacl#"
+    rules = "".join(f":s{n} a {shacl}NodeShape> ; {shacl}order> {n} .\n" for n in range(30))
+    assert set(fcakg.shapes(file(CLEAN + rules))) == set(shapes)
+
+
 def test_shex(shapes):
     schema = shapes.to_shex()
     assert "  :in EXTRA rdf:type { rdf:type [:Room] + } ;\n" in schema
