@@ -25,9 +25,10 @@ def heads(isa: IsAIndex, terms: Ids) -> Ids:
     """
     if not _end_in_heads(isa):
         return np.full(len(terms), -1)
-    find, general = isa.terms.finder(len(terms)), np.diff(isa.down.adjacency.offsets) > 0
+    general = np.flatnonzero(np.diff(isa.down.adjacency.offsets))
+    ids = dict(zip(isa.terms.take(general), general.tolist(), strict=True))
     found = (
-        next((at for at in map(find, _endings(name)) if at is not None and general[at]), -1)
+        next((ids[end] for end in _endings(name) if end in ids), -1)
         for name in isa.terms.take(terms)
     )
     return np.fromiter(found, np.int64, len(terms))

@@ -8,7 +8,7 @@ import numpy as np
 from fcakg.core import progress
 from fcakg.core.bits import Ids, Mask
 from fcakg.errors import InputError
-from fcakg.graph.adjacency import Adjacency, paired, within
+from fcakg.graph.adjacency import Adjacency, paired, sorted_set, within
 from fcakg.graph.assembly import Pairs
 from fcakg.graph.index import Index
 from fcakg.graph.terms import Terms, Texts
@@ -77,7 +77,7 @@ def prune(
             best = leading(draft.lower, draft.support, max_parents)
             draft.keep(best, f"beyond a sense's {max_parents} best")
         if not stated_only:
-            roots = np.setdiff1d(draft.upper, draft.lower)
+            roots = sorted_set(draft.upper[~np.isin(draft.upper, draft.lower)])
             above = heads(isa, terms[roots])
             roots, above = roots[above >= 0], above[above >= 0]
             draft.add(roots, attachment.meant(roots, above))
@@ -146,12 +146,13 @@ def _named(isa: IsAIndex, draft: _Draft, found: Split) -> Index:
     """The graph, with senses named as `graph.senses` says."""
     terms, ends = isa.plain(found.terms).copy(), np.append(draft.lower, draft.upper)
     weights = np.bincount(ends, np.tile(draft.frequencies, 2) + 1, len(terms))
-    further = np.setdiff1d(np.flatnonzero(weights), leading(terms, weights, 1))
+    weights[leading(terms, weights, 1)] = 0
+    further = np.flatnonzero(weights)
     qualifiers, first = terms.copy(), leading(found.senses, found.frequencies, 1)
     qualifiers[found.senses[first]] = isa.plain(found.hypernyms[first])
 
     names, plain = list(isa.terms), dict[str, str]()
-    taken = set(isa.terms.take(terms)) if len(further) else set()
+    taken = {names[at] for at in terms.tolist() if names[at].endswith(")")}
     spelled = (isa.terms.take(some[further]) for some in (terms, qualifiers))
     for term, qualifier in zip(*spelled, strict=True):
         tries = (f"{term} ({qualifier}{n})" for n in chain([""], map(" {}".format, count(2))))
