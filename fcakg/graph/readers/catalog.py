@@ -41,7 +41,7 @@ class Imports:
         for block, triples in enumerate(into.triples[first:], first):
             rows = np.flatnonzero(is_import[triples[:, 1]]).tolist()
             files = {row: entries.get(into.terms[triples[row, 2]]) for row in rows}
-            known = {row: file for row, file in files.items() if file and file.is_file()}
+            known = {row: file for row, file in files.items() if file and _is_file(file)}
             into.triples[block] = np.delete(triples, list(known), 0)
             for file in known.values():
                 if os.path.realpath(file) not in self._seen:
@@ -56,14 +56,18 @@ def _is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113 (Path fails on a closed folder)
 
 
-def _entries(catalog: Path) -> Iterator[tuple[str, Path]]:
+def _entries(catalog: Path) -> list[tuple[str, Path]]:
     """Each ontology that a catalog has on this machine, with its file."""
     refuse_output(catalog)
-    try:
-        with reading(catalog) as raw:
-            due = [(ElementTree.parse(raw).getroot(), "")]
-    except ElementTree.ParseError as error:
-        raise InputError(f"not well-formed XML: {error}", file=catalog) from None
+    with reading(catalog) as raw:
+        try:
+            return [*_local(ElementTree.parse(raw).getroot(), catalog.parent)]
+        except (ElementTree.ParseError, LookupError, ValueError) as error:
+            raise InputError(f"not a well-formed catalog: {error}", file=catalog) from None
+
+
+def _local(root: ElementTree.Element, folder: Path) -> Iterator[tuple[str, Path]]:
+    due = [(root, "")]
     for element, outer in due:
         base = urljoin(outer, element.get(_BASE, ""))
         due += [(child, base) for child in element]
@@ -71,4 +75,4 @@ def _entries(catalog: Path) -> Iterator[tuple[str, Path]]:
         if name and address:
             place = urlsplit(address if urlsplit(address).scheme else base + address)
             if place.scheme in ("", "file") and not place.netloc and place.path[:2] != "//":
-                yield name, catalog.parent / unquote(place.path)
+                yield name, folder / unquote(place.path)

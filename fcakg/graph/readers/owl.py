@@ -8,7 +8,7 @@ from pyhornedowl.model import DisjointClasses
 from pyoxigraph import RdfFormat, parse
 
 from fcakg.core.progress import task
-from fcakg.graph.readers.rdf import add_quads
+from fcakg.graph.readers.rdf import add_quads, cause_of
 from fcakg.graph.readers.source import DEEPEST_VALUE, Source, too_deep
 from fcakg.graph.statements import Statements
 
@@ -43,5 +43,9 @@ def add_ontology(source: Source, text: str, into: Statements, is_xml: bool) -> N
         if isinstance(axiom.component, DisjointClasses):
             for pair in combinations(axiom.component.first[1:], 2):
                 ontology.add_axiom(DisjointClasses(list(pair)))
-    add_quads(into, parse(ontology.save_to_string("nt"), RdfFormat.N_TRIPLES, lenient=True))  # type: ignore[arg-type]
+    triples = ontology.save_to_string("nt")  # type: ignore[arg-type]
+    try:
+        add_quads(into, parse(triples, RdfFormat.N_TRIPLES, lenient=True))
+    except SyntaxError as error:
+        raise source.error(f"an IRI or a language tag is not valid: {cause_of(error)}") from None
     into.prefixes |= {a or c: b or d for a, b, c, d in _PREFIX.findall(text, 0, 1 << 16)}

@@ -98,7 +98,7 @@ class _Miner:
                 continue
             counted = within(sources, self.census.entities)
             said = within(sources, sorted_set(np.concatenate([sources[:0], *self._keyed[role]])))
-            if (counted & ~said).sum() < LEAST_SUPPORT:
+            if (counted & ~said & ~self.census.schema[sources]).sum() < LEAST_SUPPORT:
                 continue
             use = Usage(role, False, sources[counted], targets[counted], len(graph.entities))
             support = self.values.is_key(use)
