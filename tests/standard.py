@@ -135,7 +135,8 @@ def incomplete_docstrings():
 
 def hidden_options():
     for function, _ in _public_functions():
-        if inspect.getfullargspec(function).varkw:
+        parameters = inspect.signature(function).parameters.values()
+        if any(part.kind is part.VAR_KEYWORD for part in parameters):
             yield f"{function.__module__}.{function.__qualname__}"
 
 

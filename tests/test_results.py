@@ -12,6 +12,7 @@ from fcakg import analogy, hypernymy
 from fcakg.core.result import Result
 from fcakg.hypernymy import polysemy
 from tests.conftest import ROOT
+from tests.standard import PUBLIC, public_names
 
 FAMILY = ROOT / "examples" / "family" / "family.ttl"
 LIBRARY = ROOT / "examples" / "health" / "library.ttl"
@@ -102,3 +103,11 @@ def test_the_contract(kind):
         assert items[0] in result and result.index(items[0]) == 0
         with pytest.raises(IndexError):
             result[len(result)]
+
+
+def test_every_public_result_has_an_example():
+    public = [kind for module in PUBLIC for kind in public_names(module).values()]
+    results = {
+        kind.__name__ for kind in public if isinstance(kind, type) and issubclass(kind, Result)
+    }
+    assert results <= set(EXAMPLES)

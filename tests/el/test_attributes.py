@@ -18,7 +18,7 @@ from tests.graphs import index_from
 def test_a_class_has_the_members_of_all_below_it(dense, world):
     graph = world.graph()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(classes, "_is_dense", lambda *_: dense)
+        patch.setattr(classes, "is_dense", lambda *_: dense)
         found = classes.class_candidates(graph, np.arange(graph.node_count))
         patch.setattr(evaluation, "columns_pay", lambda *_: dense)
         evaluator = evaluation.Evaluator(graph)
