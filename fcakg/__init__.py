@@ -95,7 +95,7 @@ if TYPE_CHECKING:
     from fcakg.mining.suspects import Suspects as Suspects
     from fcakg.output.ontology import Ontology as Ontology
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "Association": "fca.associations",
