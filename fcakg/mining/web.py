@@ -2,7 +2,7 @@
 
 The nodes are the graph's, and then its classes. A *step* is a role read one way: 2r forwards and
 2r + 1 backwards, and the role after the last is "has the type". A *run* is the edges of one step
-from one node. A *fact* is `∃step.{node}`, `∃step.⊤` or ⊤.
+from one node. A *fact* is `∃step.{node}`, `∃step.⊤`, `∃step.C` or ⊤, numbered in that order.
 """
 
 from typing import NamedTuple, Self
@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from fcakg.core.bits import Ids, Mask
-from fcakg.graph.adjacency import Adjacency, offsets_of
+from fcakg.graph.adjacency import Adjacency, ends, offsets_of, paired, sorted_set
 from fcakg.graph.index import Index
 from fcakg.graph.iris import WITNESS
 
@@ -40,8 +40,8 @@ class Triples(NamedTuple):
             count + 1,
         )
         added = graph.entities.starting_with(WITNESS)
-        ends = np.stack([every.subjects, every.values])
-        return every.take(np.flatnonzero(((ends < added.start) | (ends >= added.stop)).all(axis=0)))
+        both = np.stack([every.subjects, every.values])
+        return every.take(np.flatnonzero(((both < added.start) | (both >= added.stop)).all(axis=0)))
 
     def take(self, kept: Ids | Mask) -> Self:
         return self._replace(
@@ -69,10 +69,13 @@ class Web(NamedTuple):
     #: Of each node's facts, its types and its `∃step.⊤`.
     first_kind: Ids
     kinds: Ids
+    #: For each fact `∃step.C`, its step and its class, `paired`.
+    qualified: Ids
     step_count: int
 
     @classmethod
-    def of(cls, triples: Triples) -> Self:
+    def of(cls, triples: Triples, fillers: Adjacency | None = None) -> Self:
+        """With facts `∃step.C`, if it is given which fillers the instances of each class have."""
         sources, steps, targets = triples.both_ways()
         count, step_count = triples.node_count, 2 * triples.role_count
         keys = sources.astype(np.int64) * step_count + steps
@@ -85,19 +88,24 @@ class Web(NamedTuple):
         sizes, back = np.diff(first_target), np.roll(run_of, len(keys) // 2)
         named = (sizes[run_of] <= LONGEST_RUN) & (sizes[back] > 1)
         typed = named & (steps == step_count - 2)
-        nodes, top = np.arange(count), len(starts) + step_count
+        runs, numbers, qualified = _qualified(triples, fillers, run_of, run_step)
+        nodes, top = np.arange(count), len(starts) + step_count + len(qualified)
 
-        def with_existentials(chosen: Mask) -> Adjacency:
-            owners = np.concatenate([sources[chosen], run_node, nodes])
-            own = np.concatenate([back[chosen], len(starts) + run_step, np.full(count, top)])
-            return Adjacency.of(owners, own, count)
+        def with_existentials(owners: list[Ids], own: list[Ids]) -> Adjacency:
+            own = [*own, len(starts) + run_step, np.full(count, top)]
+            return Adjacency.of(
+                np.concatenate([*owners, run_node, nodes]), np.concatenate(own), count
+            )
 
-        facts, kinds = with_existentials(named), with_existentials(typed)
+        facts = with_existentials(
+            [sources[named], run_node[runs]], [back[named], len(starts) + step_count + numbers]
+        )
+        kinds = with_existentials([sources[typed]], [back[typed]])
         holders = facts.reversed(top + 1)
         return cls(
             *(offsets_of(run_node, count), run_node, run_step, first_target, targets[order]),
             *(facts.offsets, facts.targets, holders.offsets, holders.targets),
-            *(kinds.offsets, kinds.targets, step_count),
+            *(kinds.offsets, kinds.targets, qualified, step_count),
         )
 
     @property
@@ -113,5 +121,31 @@ class Web(NamedTuple):
 
     def having(self, step: int) -> Ids:
         """The nodes that have a step, ascending."""
-        fact = len(self.run_step) + step
+        return self.holding(len(self.run_step) + step)
+
+    def holding(self, fact: int) -> Ids:
+        """The nodes that have a fact, ascending."""
         return self.holders[self.first_holder[fact] : self.first_holder[fact + 1]]
+
+
+def _qualified(
+    triples: Triples, fillers: Adjacency | None, run_of: Ids, run_step: Ids
+) -> tuple[Ids, Ids, Ids]:
+    """Runs, the number of a fact `∃step.C` that each gives its node, and those facts.
+
+    A fact is left out if only one node has it, or all that have the step.
+    """
+    if fillers is None:
+        return run_of[:0], run_of[:0], np.zeros(0, np.int64)
+    is_type = triples.roles == triples.role_count - 1
+    which, classes = fillers.gather(triples.values[is_type] - (triples.node_count - len(fillers)))
+    memberships = Adjacency.of(triples.subjects[is_type][which], classes, triples.node_count)
+    links = np.tile(~is_type, 2)
+    edges, classes = memberships.gather(np.append(triples.values, triples.subjects)[links])
+    runs, classes = ends(sorted_set(paired(run_of[links][edges], classes)))
+    facts, numbers, sizes = np.unique(
+        paired(run_step[runs], classes), return_inverse=True, return_counts=True
+    )
+    tells = (sizes > 1) & (sizes < np.bincount(run_step)[facts >> 32])
+    kept = tells[numbers]
+    return runs[kept], (np.cumsum(tells) - 1)[numbers[kept]], facts[tells]

@@ -14,7 +14,9 @@ import rdflib
 import fcakg
 from bench.completion import calibration, filtered_mrr
 from fcakg.graph.iris import LABEL, OWL, SUBCLASS, TYPE
-from fcakg.mining.completion import kernel
+from fcakg.mining.completion import fillers, kernel
+from fcakg.mining.web import Triples, Web
+from tests.graphs import index_from
 
 X = "urn:x:"
 
@@ -42,7 +44,8 @@ def holders(triples, fact):
     if fact == "⊤":
         return {term for x, _, y in triples for term in (x, y) if term.startswith("e")}
     step, _, value = fact[1:].partition(".") if "∃" in fact else ("rdf:type", "", f"{{{fact}}}")
-    return {x for x, y in step_pairs(triples, step) if value in ("⊤", f"{{{y}}}")}
+    pairs = step_pairs(triples, step)
+    return {x for x, y in pairs if value in ("⊤", f"{{{y}}}") or (y, TYPE, value) in triples}
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -77,6 +80,50 @@ def test_counts_are_those_of_the_definition_and_cited_triples_are_there(seed):
             else:
                 having, both = holders(triples, premise), holders(triples, conclusion)
                 assert (reason.support, reason.cases) == (len(having & both), len(having))
+                cited = holders(reason.triples, premise)
+                assert premise == "⊤" or cited & {prediction.subject, prediction.value}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_existential_facts_are_those_of_the_definition(seed):
+    triples = random_triples(seed, 12) | {("e0", TYPE, "C"), ("e1", "r", '"text"')}
+    graph = index_from(
+        [*triples, ("A", SUBCLASS, "Mid"), *((c, SUBCLASS, "Up") for c in ("Mid", "C"))]
+    )
+    above = {"A": ["Mid", "Up"], "C": ["Up"]}
+    triples |= {(x, TYPE, up) for x, _, y in triples for up in above.get(y, ())}
+    expected = {}
+    for step, name in product(["r", "r⁻", "s", "s⁻"], graph.classes):
+        having = holders(triples, f"∃{step}.{name}")
+        if 1 < len(having) < len(holders(triples, f"∃{step}.⊤")):
+            expected[step, name] = having
+    web, found = Web.of(Triples.of(graph), fillers.fillers_of(graph)), {}
+    for fact, key in enumerate(web.qualified.tolist(), len(web.run_step) + web.step_count):
+        way, class_id = divmod(key, 1 << 32)
+        step = graph.roles[way // 2] + "⁻" * (way % 2)
+        found[step, graph.classes[class_id]] = {*map(graph.term, web.holding(fact).tolist())}
+    assert found == expected != {}
+
+
+def test_the_most_used_fillers_get_the_room(monkeypatch):
+    triples = [(f"e{n}", "r", f"e{n + 1}") for n in range(9)] + [("e1", TYPE, "Rare")]
+    graph = index_from(triples + [(f"e{n}", TYPE, "Usual") for n in range(1, 5)])
+    monkeypatch.setattr(fillers, "_SPARE", 0)
+    monkeypatch.setattr(fillers, "_FOR_AN_EDGE", 1.5)
+    assert [graph.classes[at] for at in fillers.fillers_of(graph).targets] == ["Usual"]
+
+
+@pytest.mark.parametrize(("inverse", "stated"), [(False, "Pet"), (True, "Pet"), (False, "Cat")])
+def test_a_missing_type_comes_from_the_class_of_a_value(inverse, stated):
+    links = [(f"e{n}", "has", f"v{n}")[:: -1 if inverse else 1] for n in range(90)]
+    triples = [(f"v{n}", TYPE, stated if n < 30 else "Car") for n in range(90)]
+    triples += [(f"e{n}", TYPE, "Keeper" if n < 30 else "Driver") for n in range(1, 90)]
+    triples += [("Cat", SUBCLASS, "Pet"), ("Dog", SUBCLASS, "Pet")]
+    triples[1:15] = [(f"v{n}", TYPE, "Dog") for n in range(1, 15)]
+    first = fcakg.complete(fcakg.Graph.from_triples(links + triples)).predict("e0", "rdf:type")[0]
+    assert (first.value, first.score > 0.5) == ("Keeper", True)
+    assert str(first.reasons[0]) == f"∃has{'⁻' * inverse}.Pet ⊑ Keeper (29 of 30)"
+    assert first.reasons[0].triples == (links[0], ("v0", TYPE, stated))
 
 
 def town(seed, families=120):

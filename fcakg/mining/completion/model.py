@@ -25,6 +25,7 @@ from fcakg.mining.completion.chains import (
     found_rules,
     sources_by_need,
 )
+from fcakg.mining.completion.fillers import fillers_of
 from fcakg.mining.completion.kernel import NONE, Floats
 from fcakg.mining.completion.predictions import RankedStatements
 from fcakg.mining.completion.ranker import Ranker, strongest
@@ -63,14 +64,14 @@ def complete(graph: GraphSource, *, effort: float = 1) -> "Completion":
     """
     held, effort = index_of(graph), checked_effort(effort)
     held.verify()
-    triples = Triples.of(held)
+    triples, fillers = Triples.of(held), fillers_of(held)
     size = min(1, max(_LEAST_SHARE, len(triples.roles) / _USUAL_SIZE))
-    meter, web = Meter.of("completion", effort), Web.of(triples)
+    meter, web = Meter.of("completion", effort), Web.of(triples, fillers)
     sources = sources_by_need(web, len(held.entities))
     rules = found_rules(web, sources, meter.part(_FINDING_SHARE * size))
     rules = counted_rules(web, rules, sources, meter.part(_COUNTING_SHARE))
     ranker = Ranker.fitted(
-        examples(triples, rules, sources, meter.part(_COUNTING_SHARE)), web.step_count
+        examples(triples, fillers, rules, sources, meter.part(_COUNTING_SHARE)), web.step_count
     )
     return Completion(held, web, rules, ranker, effort)
 

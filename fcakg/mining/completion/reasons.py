@@ -129,13 +129,33 @@ def _facts(web: Web, wording: WebNames, node: int, way: int, value: int) -> Iter
             wording.statement(node, step, end),
         )
         yield Reason(rule, int(supports[at]), int(ends[at] - starts[at]), (triple,))
-    steps = (facts[facts >= runs] - runs)[:-1].tolist()
-    supports = np.array([within(having, web.having(step)).sum() for step in steps], np.int64)
-    cases = np.array([len(web.having(step)) for step in steps], np.int64)
+    existentials = facts[facts >= runs][:-1].tolist()
+    holders = [web.holding(fact) for fact in existentials]
+    supports = np.array([within(having, own).sum() for own in holders], np.int64)
+    cases = np.array([len(own) for own in holders], np.int64)
     for at in _best(supports, cases):
-        triple = wording.statement(node, steps[at], int(web.run(node, steps[at])[0]))
-        rule = f"∃{wording.step(steps[at])}.⊤ ⊑ {conclusion}"
-        yield Reason(rule, int(supports[at]), int(cases[at]), (triple,))
+        premise, triples = _existential(web, wording, node, existentials[at] - runs)
+        yield Reason(f"{premise} ⊑ {conclusion}", int(supports[at]), int(cases[at]), triples)
+
+
+def _existential(
+    web: Web, wording: WebNames, node: int, number: int
+) -> tuple[str, tuple[Statement, ...]]:
+    """`∃step.⊤` with an edge of the node; or `∃step.C`, with a type of that edge's target too."""
+    if number < web.step_count:
+        edge = wording.statement(node, number, int(web.run(node, number)[0]))
+        return f"∃{wording.step(number)}.⊤", (edge,)
+    graph, typing = wording.graph, wording.type_step
+    way, filler = divmod(int(web.qualified[number - web.step_count]), 1 << 32)
+    targets = web.run(node, way)
+    targets = targets[targets < len(graph.entities)]
+    owners, stated = graph.types.gather(targets)
+    fitting = stated == filler
+    if not fitting.any():
+        fitting = np.isin(stated, graph.subclasses.reach(np.array([filler])))
+    target, kind = int(targets[owners[fitting][0]]), graph.node_count + int(stated[fitting][0])
+    triples = wording.statement(node, way, target), wording.statement(target, typing, kind)
+    return f"∃{wording.step(way)}.{wording.fact(typing, graph.node_count + filler)}", triples
 
 
 def _best(supports: Ids, cases: Ids) -> list[int]:

@@ -8,7 +8,7 @@ import numpy as np
 from fcakg.core import parallel, progress
 from fcakg.core.bits import Ids
 from fcakg.core.budget import Meter
-from fcakg.graph.adjacency import paired, sorted_set, within
+from fcakg.graph.adjacency import Adjacency, paired, sorted_set, within
 from fcakg.mining.completion.chains import ChainRules, counted_rules
 from fcakg.mining.completion.kernel import Floats
 from fcakg.mining.completion.ranker import Examples, strongest
@@ -25,14 +25,16 @@ _SCREENED = 8
 _ANSWERS, _MOST_WEIGHT, _WEIGHED = 100, 300, 20_000
 
 
-def examples(triples: Triples, rules: ChainRules, sources: Ids, meter: Meter) -> Examples:
+def examples(
+    triples: Triples, fillers: Adjacency, rules: ChainRules, sources: Ids, meter: Meter
+) -> Examples:
     """Queries about the sources, with their signs in a graph that lacks some answers."""
     count = len(triples.roles)
     fold_of = np.random.default_rng(0).permutation(count) % FOLDS
     folds = min(FOLDS, ceil(_ENOUGH * FOLDS / max(1, count)))
     parts: list[Examples] = []
     for fold in range(folds):
-        web = Web.of(triples.take(fold_of != fold))
+        web = Web.of(triples.take(fold_of != fold), fillers)
         counted = counted_rules(web, rules, sources, meter.part(1 / folds))
         parts += _asked(web, counted, triples.take(fold_of == fold), np.sort(sources))
     signs, right, weights = zip(*parts, strict=True)
