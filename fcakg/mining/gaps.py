@@ -18,11 +18,14 @@ from fcakg.el import build
 from fcakg.el.evaluation import Evaluator
 from fcakg.el.queries import entity_ids
 from fcakg.el.tree import TOP, Op, Role, Tree
+from fcakg.graph.index import Index
 from fcakg.mining.background import AttributeRule
 from fcakg.mining.inventory import Inventory
 
-#: In bits: what an axiom gains if it reaches all of its conclusion, and loses for each name.
-_DEFINING, _LENGTHENING = 3.0, 0.3
+#: With fewer stated types there is too little to learn from, and the axioms' own odds rank better.
+_LEAST_TYPES = 2_000
+#: A learned probability is never taken for certain, either way.
+_DOUBT = 1e-6
 #: A narrower class takes a wider one's place if it has at least this share of its weight.
 _NARROWER = 0.25
 #: In an ontology, fewer classes agree by chance.
@@ -36,7 +39,7 @@ Gap = tuple[int, Tree]
 
 @dataclass(frozen=True)
 class GapEvidence:
-    """All the weight behind a gap, and its weightiest part: a rule and an exception to it."""
+    """The odds of a gap, and the weightiest sign of it: a rule and an exception to it."""
 
     total: float
     weight: float
@@ -62,6 +65,8 @@ def gaps(inventory: Inventory, rules: Sequence[AttributeRule]) -> list[tuple[Gap
         if not is_foreign(cause):
             traced[cause] = traced[cause] + evidence if cause in traced else evidence
     _narrow(inventory, traced)
+    if graph.vocabulary.inference != "classes":
+        _learn_odds(graph, traced)
     return sorted(traced.items(), key=lambda item: (-item[1].total, item[0][0], item[0][1].order))
 
 
@@ -85,18 +90,29 @@ def _foreign(evaluator: Evaluator) -> Callable[[Gap], bool]:
     return is_foreign
 
 
-def _weight(inventory: Inventory, rule: AttributeRule) -> float:
-    """The odds that the rule is right, raised if it is short and is nearly a definition."""
-    reach = rule.support / inventory.supports[rule.conclusion[0]]
-    bonus = _DEFINING * reach - _LENGTHENING * inventory.cost(rule.premise + rule.conclusion)
-    return float((rule.support + 1) / (rule.misses + 1) * 2**bonus)
+def _learn_odds(graph: Index, found: dict[Gap, GapEvidence]) -> None:
+    """Give each missing type the odds that `complete` gives it.
+
+    Those hold if a tenth of the true statements is missing, while an axiom's odds ask only whether
+    a statement is true. They are put on that scale.
+    """
+    typings = [gap for gap in found if gap[1].op is Op.CLASS]
+    if not typings or len(graph.types.targets) < _LEAST_TYPES:
+        return
+    from fcakg.mining.completion.missing_types import type_scores
+    from fcakg.mining.completion.training import FOLDS
+
+    pairs = np.array([(entity, graph.classes.find(tree.name)) for entity, tree in typings])
+    scores = type_scores(graph, *pairs.T).clip(_DOUBT, 1 - _DOUBT)
+    for gap, score in zip(typings, scores.tolist(), strict=True):
+        found[gap] = replace(found[gap], total=FOLDS * score / (1 - score))
 
 
 def _direct(
     inventory: Inventory, rules: Sequence[AttributeRule], blamable: Bits
 ) -> dict[Gap, GapEvidence]:
-    """Each exception with its weightiest rule. Rules about one gap are too alike to add up."""
-    weights = {index: _weight(inventory, rule) for index, rule in enumerate(rules) if rule.misses}
+    """Each exception with its rule of best odds. Rules about one gap are too alike to add up."""
+    weights = {at: (it.support + 1) / (it.misses + 1) for at, it in enumerate(rules) if it.misses}
     found: dict[Gap, GapEvidence] = {}
     unblamed: dict[Tree, Bits] = defaultdict(blamable.copy)
     for index in sorted(weights, key=lambda index: -weights[index]):

@@ -48,6 +48,12 @@ class Triples(NamedTuple):
             subjects=self.subjects[kept], roles=self.roles[kept], values=self.values[kept]
         )
 
+    def memberships(self, fillers: Adjacency) -> Adjacency:
+        """For each node, the fillers that its types give it."""
+        types = self.take(self.roles == self.role_count - 1)
+        which, classes = fillers.gather(types.values - (self.node_count - len(fillers)))
+        return Adjacency.of(types.subjects[which], classes, self.node_count)
+
     def both_ways(self) -> tuple[Ids, Ids, Ids]:
         """The source, step and target of each statement, and then of each read backwards."""
         steps = np.append(2 * self.roles, 2 * self.roles + 1)
@@ -137,10 +143,8 @@ def _qualified(
     """
     if fillers is None:
         return run_of[:0], run_of[:0], np.zeros(0, np.int64)
-    is_type = triples.roles == triples.role_count - 1
-    which, classes = fillers.gather(triples.values[is_type] - (triples.node_count - len(fillers)))
-    memberships = Adjacency.of(triples.subjects[is_type][which], classes, triples.node_count)
-    links = np.tile(~is_type, 2)
+    memberships = triples.memberships(fillers)
+    links = np.tile(triples.roles < triples.role_count - 1, 2)
     edges, classes = memberships.gather(np.append(triples.values, triples.subjects)[links])
     runs, classes = ends(sorted_set(paired(run_of[links][edges], classes)))
     facts, numbers, sizes = np.unique(

@@ -1,5 +1,6 @@
 """Each weight of the rankings has a planted graph on which it is needed."""
 
+import math
 import random
 
 import pytest
@@ -65,22 +66,6 @@ def suspects(triples):
     return [str(suspect) for suspect in found.suspects()]
 
 
-def a_definition_outweighs_a_commonplace(chance):
-    size = chance.randint(90, 110)
-    triples = linked("salary", range(30)) + typed("Employee", range(1, 30))
-    triples += linked("hobby", range(100, 100 + size)) + typed("Adult", range(101, 900))
-    return suspects(triples)[0] == "e0 lacks Employee"
-
-
-def strong_evidence_outweighs_one_more_conjunct(chance):
-    size = chance.randint(190, 210)
-    triples = typed("Cat", range(500, 520)) + typed("Pet", range(501, 521))
-    triples += typed("Left", range(size), range(1_000, 1_500))
-    triples += typed("Right", range(size), range(2_000, 2_500)) + linked("both", range(1, size))
-    triples += typed("Pet", [521]) + linked("both", range(600, 640))
-    return suspects(triples)[0] == "e0 lacks ∃both.⊤"
-
-
 def the_narrower_class_is_named(chance):
     size = chance.randint(45, 55)
     triples = [("Wife", SUBCLASS, "Woman"), *typed("Wife", range(1, 30))]
@@ -89,13 +74,21 @@ def the_narrower_class_is_named(chance):
     return "e0 lacks Wife" in found and "e0 lacks Woman" not in found
 
 
+def a_small_graph_goes_by_its_conjunctions(chance):
+    triples = linked("left", range(30), range(100, 400)) + typed("Both", range(1, 30))
+    triples += linked("right", range(30), range(400, 700))
+    size = chance.randint(12, 16)
+    triples += linked("own", range(800, 800 + size)) + typed("Owner", range(801, 800 + size))
+    found = fcakg.axioms(index_from(triples), min_confidence=0.9, max_premise=2)
+    return str(found.suspects()[0]) == "e0 lacks Both"
+
+
 NEEDS = [
     (summary, "_FADING", small_group_is_heard_beside_a_large_one),
     (summary, "_REPEATING", one_conclusion_is_not_repeated),
     (summary, "_LENGTHENING", a_short_premise_comes_first),
     (summary, "_WITHIN_A_ROLE", a_fact_about_one_target_is_not_taken_for_a_law),
-    (gaps, "_DEFINING", a_definition_outweighs_a_commonplace),
-    (gaps, "_LENGTHENING", strong_evidence_outweighs_one_more_conjunct),
+    (gaps, "_LEAST_TYPES", a_small_graph_goes_by_its_conjunctions),
     (gaps, "_NARROWER", the_narrower_class_is_named),
 ]
 
@@ -106,3 +99,18 @@ def test_the_ranking_is_right_and_needs_the_weight(monkeypatch, module, weight, 
     assert holds(random.Random(seed))
     monkeypatch.setattr(module, weight, 1.0)
     assert not holds(random.Random(seed))
+
+
+def test_in_a_large_graph_suspects_have_the_scores_of_completion():
+    """A stronger axiom says that e3000 is a Town, but what has a type seldom lacks another."""
+    triples = typed("Town", range(3_001, 4_000)) + linked("mayor", range(3_000, 4_000))
+    triples += typed("Place", range(3_000, 3_003), range(5_000, 5_010))
+    triples += typed("Person", range(5, 200)) + linked("born", range(200))
+    graph = index_from(triples + CROWD)
+    found, model = fcakg.axioms(graph, min_confidence=0.9).suspects(), fcakg.complete(graph)
+    found = [it for it in found if str(it.missing) in ("Town", "Person")]
+    assert [it.entity for it in found] == ["e0", "e1", "e2", "e3", "e4", "e3000"]
+    for suspect in found:
+        proposed = model.predict(suspect.entity, "rdf:type")
+        score = next(it.score for it in proposed if it.value == str(suspect.missing))
+        assert suspect.score == pytest.approx(math.log2(10 * score / (1 - score)), abs=0.05)

@@ -58,6 +58,11 @@ class ChainRules:
     #: Whether all sources were counted, and not only a sample.
     is_whole: bool = True
 
+    @classmethod
+    def none(cls, web: Web) -> Self:
+        nothing = np.zeros(0, np.int64)
+        return cls(web.step_count + 1, nothing, nothing, np.zeros((0, 3), np.int64))
+
     @property
     def longest(self) -> int:
         return min(LONGEST, int(62 / log(self.base, 2)) - 1)
@@ -99,8 +104,7 @@ def sources_by_need(web: Web, entities: int) -> Ids:
 
 def found_rules(web: Web, sources: Ids, meter: Meter) -> ChainRules:
     """The chains that often lead where a step does. The counts are only of where they do."""
-    nothing, walk = np.zeros(0, np.int64), new_walk(web)
-    rules = ChainRules(web.step_count + 1, nothing, nothing, np.zeros((0, 3), np.int64))
+    rules, walk = ChainRules.none(web), new_walk(web)
     most_paths = int(
         np.clip(meter.left / (8 * STEP * max(1, len(sources))), _FEWEST_PATHS, _MOST_PATHS)
     )
@@ -108,7 +112,7 @@ def found_rules(web: Web, sources: Ids, meter: Meter) -> ChainRules:
     with progress.task("Finding rules", len(sources)) as task:
         while done < len(sources) and not meter.is_over:
             given = sources[done : done + _SOURCES_AT_ONCE], rules.longest, most_paths, rows
-            taken, count, work = kernel.find_rules(web, Trie(*[nothing] * 4), walk, *given)
+            taken, count, work = kernel.find_rules(web, Trie(*[rules.chains] * 4), walk, *given)
             parts.append(_summed(rows[:count]))
             meter.spend(STEP * (work + 30 * count))
             task.done = done = done + taken
@@ -116,7 +120,9 @@ def found_rules(web: Web, sources: Ids, meter: Meter) -> ChainRules:
     rules = ChainRules(
         rules.base, keys // rules.base, keys % rules.base, np.stack([support, ends, ends], 1)
     )
-    rules = replace(rules.take(support >= _LEAST_SUPPORT), is_whole=done == len(sources))
+    # The types of an entity are scored without chains.
+    is_wanted = (support >= _LEAST_SUPPORT) & (rules.heads != web.step_count - 2)
+    rules = replace(rules.take(is_wanted), is_whole=done == len(sources))
     return rules.best(rules.counts[:, 0] * rules.confidence, _TRIED)
 
 

@@ -27,15 +27,15 @@ from fcakg.mining.completion.chains import (
 )
 from fcakg.mining.completion.fillers import fillers_of
 from fcakg.mining.completion.kernel import NONE, Floats
+from fcakg.mining.completion.missing_types import type_ranker
 from fcakg.mining.completion.predictions import RankedStatements
 from fcakg.mining.completion.ranker import Ranker, strongest
 from fcakg.mining.completion.reasons import WebNames
-from fcakg.mining.completion.signs import CONFIDENT, Inquiry, Signs
+from fcakg.mining.completion.signs import ANSWERS, CONFIDENT, Inquiry, Signs
 from fcakg.mining.completion.training import examples
 from fcakg.mining.web import Triples, Web
 
-#: The answers that are scored for each query, and the queries that are taken together.
-ANSWERS, _QUERIES_AT_ONCE = 256, 512
+_QUERIES_AT_ONCE = 512
 #: A graph of so many statements gets all the work of finding rules, and a small
 #: one no less than this share.
 _USUAL_SIZE, _LEAST_SHARE = 150_000, 0.1
@@ -73,7 +73,7 @@ def complete(graph: GraphSource, *, effort: float = 1) -> "Completion":
     ranker = Ranker.fitted(
         examples(triples, fillers, rules, sources, meter.part(_COUNTING_SHARE)), web.step_count
     )
-    return Completion(held, web, rules, ranker, effort)
+    return Completion(held, web, rules, ranker, type_ranker(held, triples, fillers), effort)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,6 +84,7 @@ class Completion(Result):
     _web: Web
     _rules: ChainRules
     _ranker: Ranker
+    _type_ranker: Ranker
     _effort: float
     _inquiries: dict[int, Inquiry] = field(default_factory=dict)
 
@@ -221,7 +222,8 @@ class Completion(Result):
         signs = inquiry.signs(sources, ANSWERS)
         rows, places = np.nonzero(self._is_new(sources, signs) & (strongest(signs) >= least))
         found = np.stack([sources[rows], signs.ways[rows], signs.answers[rows, places]], axis=1)
-        return found, self._ranker.scores(signs)[rows, places]
+        ranker = self._type_ranker if inquiry.way == self._wording.type_step else self._ranker
+        return found, ranker.scores(signs)[rows, places]
 
     def _is_new(self, sources: Ids, signs: Signs) -> Mask:
         """A type that follows from the hierarchy is not missing."""

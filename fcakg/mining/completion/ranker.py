@@ -76,9 +76,13 @@ class Ranker:
     _step_count: int
 
     @classmethod
+    def untrained(cls, step_count: int) -> Self:
+        """It goes by the best rule alone."""
+        return cls(np.zeros(sum(map(np.prod, _shapes(step_count))), np.float32), step_count)
+
+    @classmethod
     def fitted(cls, examples: Examples, step_count: int) -> Self:
-        chance = np.random.default_rng(0)
-        ranker = cls(np.zeros(sum(map(np.prod, _shapes(step_count))), np.float32), step_count)
+        chance, ranker = np.random.default_rng(0), cls.untrained(step_count)
         weights = ranker._views(ranker._vector)
         weights.of_answers[:] = chance.normal(0, 0.25, weights.of_answers.shape)
         weights.of_queries[:] = chance.normal(0, 0.1, weights.of_queries.shape)

@@ -17,6 +17,8 @@ from fcakg.mining.web import Web
 KNOWN, EDGES, BEST_FIT, WORST_FIT = range(4)
 #: Only rules of this confidence count where many queries are screened.
 CONFIDENT = 0.1
+#: The answers that are scored for each query.
+ANSWERS = 256
 _VALUE_RULES = 1 << 22
 
 

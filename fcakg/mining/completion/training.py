@@ -17,7 +17,7 @@ from fcakg.mining.web import Triples, Web
 
 FOLDS = 10
 #: The hidden statements that are wanted, so that a small graph hides one tenth after another.
-_ENOUGH = 1_500
+ENOUGH = 1_500
 #: The most queries with a hidden answer, and how many are asked without one for each of those.
 _QUERIES, _IDLE_SHARE = 8_000, 0.5
 #: Those are drawn by their best rule, from so many times more that are drawn by plausibility.
@@ -31,12 +31,16 @@ def examples(
     """Queries about the sources, with their signs in a graph that lacks some answers."""
     count = len(triples.roles)
     fold_of = np.random.default_rng(0).permutation(count) % FOLDS
-    folds = min(FOLDS, ceil(_ENOUGH * FOLDS / max(1, count)))
+    folds = min(FOLDS, ceil(ENOUGH * FOLDS / max(1, count)))
     parts: list[Examples] = []
     for fold in range(folds):
         web = Web.of(triples.take(fold_of != fold), fillers)
         counted = counted_rules(web, rules, sources, meter.part(1 / folds))
         parts += _asked(web, counted, triples.take(fold_of == fold), np.sort(sources))
+    return joined(parts)
+
+
+def joined(parts: list[Examples]) -> Examples:
     signs, right, weights = zip(*parts, strict=True)
     answers, of_answers, of_queries, ways = map(np.concatenate, [*zip(*signs, strict=True)][:4])
     return Examples(
@@ -47,7 +51,9 @@ def examples(
 def _asked(web: Web, rules: ChainRules, hidden: Triples, sources: Ids) -> Iterator[Examples]:
     """A sample of the queries with a hidden answer, and of the others by how promising they are."""
     starts, steps, ends = hidden.both_ways()
-    asked = sorted_set(paired(steps, starts)[within(starts, sources)])
+    asked = sorted_set(
+        paired(steps, starts)[within(starts, sources) & (steps != web.step_count - 2)]
+    )
     share = min(1, _QUERIES / max(1, len(asked)))
 
     ways = sorted_set(asked >> 32).tolist() or [0]
