@@ -157,3 +157,11 @@ def test_the_family_benchmark_and_air_routes(data):
     routes = fcakg.load(*sorted((data / "kg/air-routes").glob("*.csv.gz")))
     found = fcakg.axioms(routes, 0, min_confidence=0.99, roles=["route"]).roles
     assert [len(axiom.exceptions) for axiom in found if axiom.kind == "symmetric"] == [339]
+
+
+@pytest.mark.parametrize(("ending", "is_key"), [(".25", False), ("", True)])
+def test_a_measurement_is_no_key(ending, is_key):
+    decimal = "http://www.w3.org/2001/XMLSchema#decimal"
+    triples = [(f"e{n}", "size", f'"{n}{ending}"^^<{decimal}>') for n in range(20)]
+    found = written(triples + [(f"e{n}", TYPE, "Item") for n in range(20)])
+    assert any("key" in text for text in found) == is_key

@@ -13,6 +13,7 @@ from fcakg.core.budget import Meter
 from fcakg.errors import LimitError
 from fcakg.graph.adjacency import Adjacency, ends, paired, spans, within
 from fcakg.graph.index import Index
+from fcakg.graph.literals import NUMBER
 from fcakg.mining.census import Census, repeated
 from fcakg.mining.roles.theory import EVERYTHING, RoleLaw
 from fcakg.mining.web import Triples, Web
@@ -165,10 +166,20 @@ class RoleStatistics:
                 ).tolist():
                     yield RoleLaw("domain", (way,), at, int(supports[at]), size - int(supports[at]))
 
+    @cached_property
+    def _can_identify(self) -> Mask:
+        """A role with fractions among its values measures, and measurements differ by chance."""
+        literals, numbers = self._triples.values - len(self.graph.entities), self.graph.magnitudes
+        roles, literals = self._triples.roles[literals >= 0], literals[literals >= 0]
+        places = numbers.positions[literals]
+        is_fraction = (numbers.scales[literals] == NUMBER) & (places > np.floor(places))
+        measures = np.bincount(roles[is_fraction], minlength=len(self.roles)) > 0
+        return np.asarray((self.links | self.fields) & ~measures)
+
     def _keys(self) -> Iterator[RoleLaw]:
         for role in np.flatnonzero(self.sizes).tolist():
             yield self._key((2 * role + 1,), EVERYTHING)
-            if self.links[role] or self.fields[role]:
+            if self._can_identify[role]:
                 yield self._key((2 * role,), EVERYTHING)
         stated = np.diff(self.graph.stated_instances.offsets)
         for class_id in np.argsort(-stated, kind="stable")[:_KEYED_CLASSES].tolist():
@@ -182,7 +193,7 @@ class RoleStatistics:
             use
             for use in self._census.usages(members)
             if self.sizes[use.role]
-            and (self.links | self.fields)[use.role]
+            and self._can_identify[use.role]
             and use.holders == len(use.targets) >= self.min_confidence * len(members)
         ]
         uses.sort(key=lambda use: -len(use.values[0]))
