@@ -22,6 +22,8 @@ from fcakg.graph.index import Index
 from fcakg.mining.background import AttributeRule
 from fcakg.mining.inventory import Inventory
 
+#: In bits, what an axiom loses if it reaches next to none of its conclusion.
+_COMMONPLACE = 3.0
 #: With fewer stated types there is too little to learn from, and the axioms' own odds rank better.
 _LEAST_TYPES = 2_000
 #: A learned probability is never taken for certain, either way.
@@ -90,6 +92,12 @@ def _foreign(evaluator: Evaluator) -> Callable[[Gap], bool]:
     return is_foreign
 
 
+def _weight(inventory: Inventory, rule: AttributeRule) -> float:
+    """The odds that the rule is right, lowered as far as it is from a definition."""
+    reach = rule.support / inventory.supports[rule.conclusion[0]]
+    return float((rule.support + 1) / (rule.misses + 1) * 2 ** (_COMMONPLACE * (reach - 1)))
+
+
 def _learn_odds(graph: Index, found: dict[Gap, GapEvidence]) -> None:
     """Give each missing type the odds that `complete` gives it.
 
@@ -111,8 +119,8 @@ def _learn_odds(graph: Index, found: dict[Gap, GapEvidence]) -> None:
 def _direct(
     inventory: Inventory, rules: Sequence[AttributeRule], blamable: Bits
 ) -> dict[Gap, GapEvidence]:
-    """Each exception with its rule of best odds. Rules about one gap are too alike to add up."""
-    weights = {at: (it.support + 1) / (it.misses + 1) for at, it in enumerate(rules) if it.misses}
+    """Each exception with its weightiest rule. Rules about one gap are too alike to add up."""
+    weights = {index: _weight(inventory, rule) for index, rule in enumerate(rules) if rule.misses}
     found: dict[Gap, GapEvidence] = {}
     unblamed: dict[Tree, Bits] = defaultdict(blamable.copy)
     for index in sorted(weights, key=lambda index: -weights[index]):

@@ -62,15 +62,22 @@ def a_fact_about_one_target_is_not_taken_for_a_law(chance):
 
 
 def suspects(triples):
-    found = fcakg.axioms(index_from(triples + CROWD), min_confidence=0.9, max_premise=2)
+    found = fcakg.axioms(index_from(triples), min_confidence=0.9, max_premise=2)
     return [str(suspect) for suspect in found.suspects()]
+
+
+def a_definition_outweighs_a_commonplace(chance):
+    size = chance.randint(90, 110)
+    triples = linked("salary", range(30)) + typed("Employee", range(1, 30))
+    triples += linked("hobby", range(100, 100 + size)) + typed("Adult", range(101, 900))
+    return suspects(triples + typed("Thing1", range(1_000, 1_500)))[0] == "e0 lacks Employee"
 
 
 def the_narrower_class_is_named(chance):
     size = chance.randint(45, 55)
     triples = [("Wife", SUBCLASS, "Woman"), *typed("Wife", range(1, 30))]
     triples += linked("husband", range(30)) + linked("dress", range(size))
-    found = suspects(triples + typed("Woman", range(30, size)))
+    found = suspects(triples + typed("Woman", range(30, size)) + CROWD)
     return "e0 lacks Wife" in found and "e0 lacks Woman" not in found
 
 
@@ -79,8 +86,7 @@ def a_small_graph_goes_by_its_conjunctions(chance):
     triples += linked("right", range(30), range(400, 700))
     size = chance.randint(12, 16)
     triples += linked("own", range(800, 800 + size)) + typed("Owner", range(801, 800 + size))
-    found = fcakg.axioms(index_from(triples), min_confidence=0.9, max_premise=2)
-    return str(found.suspects()[0]) == "e0 lacks Both"
+    return suspects(triples)[0] == "e0 lacks Both"
 
 
 NEEDS = [
@@ -88,6 +94,7 @@ NEEDS = [
     (summary, "_REPEATING", one_conclusion_is_not_repeated),
     (summary, "_LENGTHENING", a_short_premise_comes_first),
     (summary, "_WITHIN_A_ROLE", a_fact_about_one_target_is_not_taken_for_a_law),
+    (gaps, "_COMMONPLACE", a_definition_outweighs_a_commonplace),
     (gaps, "_LEAST_TYPES", a_small_graph_goes_by_its_conjunctions),
     (gaps, "_NARROWER", the_narrower_class_is_named),
 ]
