@@ -36,7 +36,7 @@ from fcakg.graph.terms import Strings
 #: The jobs of predicates, as bits. One of which nothing is known has the first.
 OTHER, TYPING, DECLARING, NAMING, CLASS_HIERARCHY, ROLE_HIERARCHY = (1 << bit for bit in range(6))
 #: A file that is not compressed is cut into work units of this size.
-SPAN_BYTES = 1 << 26
+SPAN_BYTES = 1 << 24
 
 _OWN_ID = re.compile(rb'\s*\{[^{\[]*?"id"\s*:\s*"[A-Z](\d+)"')
 _ANY_ID = re.compile(rb'id"\s*:\s*"?[A-Z]?(\d+)')
