@@ -11,7 +11,6 @@ STATEMENTS = [(WD + "Q1", WDT + "P31", WD + "Q5"), (WD + "Q1", WDT + "P26", WD +
 @pytest.mark.parametrize(
     ("triples", "hint"),
     [
-        (HIERARCHY, "none of its 31 classes has instances"),
         ([*HIERARCHY, ("C1", "source", "wiki")], "an ontology without its data"),
         ([], "has no entities"),
         ([("ann", "kind", "doctor")], "`type_predicates`"),
@@ -21,6 +20,11 @@ STATEMENTS = [(WD + "Q1", WDT + "P31", WD + "Q5"), (WD + "Q1", WDT + "P26", WD +
 def test_what_a_graph_lacks_is_said(triples, hint):
     [said] = fcakg.cluster(Graph.from_triples(triples)).notes
     assert hint in said
+
+
+def test_classes_alone_are_refused_with_the_option_that_groups_them():
+    with pytest.raises(fcakg.InputError, match="`classes=True`"):
+        fcakg.cluster(Graph.from_triples(HIERARCHY))
 
 
 @pytest.mark.parametrize(
