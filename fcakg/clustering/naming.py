@@ -35,13 +35,15 @@ _NAME_PARTS = [
     for words in (
         "(first|given) ?name|name first",
         "(last|family|sur) ?name|name last",
-        "name|title",
+        "name|title|full name|name full",
     )
 ]
 _NUMBERS = {">=": "at least", ">": "over", "<=": "at most", "<": "under"}
 _DATES = {">=": "from", ">": "after", "<=": "until", "<": "before"}
 _NEW_YEAR = re.compile(r"(-01(-01)?)?(T00:00:00Z?)?$")
 _LONGEST = 80
+#: An address, a telephone number, JSON, or a long run with no space.
+_UNREADABLE = re.compile(r'\w@\w|://|\d{3}\)?[ .-]\d{3,4}[ .-]\d{4}|^[\[{].*"|\S{50}')
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +62,7 @@ class ReadableNames(DisplayNames):
         """What the fields of an entity call it, if it has only a key for a name."""
         graph, name = self.graph, self.plain(term)
         node = graph.entities.find(term)
-        is_key = name.isdigit() or (not self.labels.get(term) and _KEY.fullmatch(name))
-        if node is None or not is_key:
+        if node is None or not _KEY.fullmatch(name):
             return None
         fields = {
             role_words(self.plain(graph.roles[role])): graph.term(value)
@@ -153,6 +154,12 @@ def is_telling(term: str, names: Names) -> bool:
     return not (names.is_opaque(term) or term.startswith(BLANK) or "=" in names.plain(term))
 
 
+def is_unreadable(term: str, names: Names) -> bool:
+    """Whether a value is a code, or text that was written for a machine."""
+    text = Literal.from_term(term).text if is_literal(term) else names.plain(term)
+    return names.is_opaque(term) or bool(_UNREADABLE.search(text))
+
+
 def is_sorting(roles: Sequence[Role], names: Names) -> bool:
     """Whether the values at the end of a path say what sort of thing stands at its start."""
     return 0 < len(roles) <= 2 and bool(
@@ -213,9 +220,9 @@ def _end(tree: Tree, names: Names) -> str:
     if tree is TOP or tree is BOTTOM:
         return "anything" if tree is TOP else "nothing"
     if tree.op is Op.CLASS:
-        return (names.labels.get(tree.name) and names.plain(tree.name)) or spaced(
-            names.plain(tree.name)
-        )
+        is_readable = isinstance(names, ReadableNames)
+        said = names.show(tree.name, "class") if is_readable else names.plain(tree.name)
+        return said if names.labels.get(tree.name) else spaced(said)
     if tree.op is Op.VALUE:
         return value_name(tree.name, names)
     if tree.op is Op.RANGE:

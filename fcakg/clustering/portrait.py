@@ -19,6 +19,8 @@ from fcakg.graph.names import Names
 _LEAST_SHARE, LEAST_SALIENCE, _EVIDENCE = 0.3, 0.12, 2.5
 #: What is left of a fact's salience if it names no value.
 _VAGUE = 0.5
+#: What so many of a kind have is not typical of a group in it.
+_COMMON = 0.8
 _ANSWERS = {"true", "false", "yes", "no", "y", "n", "none", "unknown", "other", "low", "high"}
 #: A group belongs to a kind that holds this share of it.
 AT_HOME = 0.75
@@ -68,6 +70,7 @@ def typical(
         scores[at] *= not (roles and end in description.conjuncts) and (
             end is not TOP or shares[at] > 0.75
         )
+        scores[at] *= is_kind or usual[at] <= _COMMON
         # Beside other kinds, whatever a kind has stands out. Its links tell most of that.
         is_fixed = end.op is Op.VALUE and not roles[0].inverse and shares[at] >= 0.6
         scores[at] *= not is_kind or not roles or (is_fixed and not is_vague)
@@ -127,8 +130,10 @@ def _is_named(value: Tree, among: Tree, names: Names) -> bool:
     """Whether a word is among some values, as an entity or as text."""
     if value.op is Op.CLASS:
         return value is among
-    known = {value_name(part.name, names) for part in among.disjuncts if part.op is Op.VALUE}
-    said = value_name(value.name, names) if value.op is Op.VALUE else ""
+    terms = [part.name for part in among.disjuncts if part.op is Op.VALUE]
+    # A code may have its gloss, as in "CN (China)".
+    known = {value_name(term, names).partition(" (")[0] for term in terms}
+    said = value_name(value.name, names).partition(" (")[0] if value.op is Op.VALUE else ""
     return said in known and said[:1].isalpha() and said.lower() not in _ANSWERS
 
 

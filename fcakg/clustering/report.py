@@ -10,6 +10,7 @@ import numpy as np
 
 from fcakg.clustering import naming, portrait
 from fcakg.clustering.clusters import Cluster, fitting
+from fcakg.clustering.scope import Scope
 from fcakg.core import bits
 from fcakg.core.text import counted
 from fcakg.el import build
@@ -17,6 +18,7 @@ from fcakg.el.expression import Expression
 from fcakg.el.syntax.english import English
 from fcakg.el.tree import TOP, Op, Role, Tree
 from fcakg.fca.selection import best
+from fcakg.graph.adjacency import sorted_set
 
 if TYPE_CHECKING:
     from fcakg.clustering.result import Clustering
@@ -26,6 +28,7 @@ _LINKED, _MOSTLY = 0.25, 0.3
 _LINKS, _EXAMPLES, _OTHER_CLASSES, _BRANCHES = 4, 4, 8, 6
 #: The name of a row that has only its number, which is no example.
 _ROW = re.compile(r"([^/]+/)?\d+")
+_UNKNOWN = "something"
 
 
 class Link(NamedTuple):
@@ -67,10 +70,15 @@ def chapters(result: "Clustering") -> Iterator[tuple[str, list[Placed]]]:
         own = [found for found in groups if found._home.index == home.index]
         groups = [found for found in groups if found not in own]
         if own:
-            is_noun = not home.description.depth or home._likeness
-            name = home.name if is_noun else f"“{home.name}”"
+            said = _InGraph(home._scope).write(home.description.tree)
+            name = home.name if _is_noun(home) else f"“{said}”"
             title = f"Groups in {name}" if home._is_kind else "Other groups"
             yield title if kinds else "Groups", list(_nested(own, home))
+
+
+def _is_noun(kind: Cluster) -> bool:
+    """Whether a kind's name says what its members are, and not only what they have."""
+    return not kind.description.depth or bool(kind._likeness)
 
 
 def _nested(groups: list[Cluster], home: Cluster) -> Iterator[Placed]:
@@ -118,6 +126,27 @@ def report(result: "Clustering", width: int, syntax: str) -> str:
     return "\n".join(lines)
 
 
+class _InGraph(English):
+    """Says "about a restaurant" for "about something", where a role leads to nothing else."""
+
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope.readable)
+        self.scope = scope
+
+    def clause(self, tree: Tree) -> str:
+        said = super().clause(tree)
+        # The first is this role's own, unless all are said within its filler.
+        inner = self.write(tree.filler) if tree.op is Op.SOME else said
+        if said.count(_UNKNOWN) <= inner.count(_UNKNOWN):
+            return said
+        graph, ends = self.scope.graph, sorted_set(self.scope.evaluator.edges(tree.role)[1])
+        if len(ends) and ends[-1] < len(graph.entities):
+            tally = np.bincount(graph.types.gather(ends)[1])
+            for iri in graph.classes.take(best(tally == len(ends), 1)):
+                return said.replace(_UNKNOWN, self.write(build.named(iri)), 1)
+        return said
+
+
 class _Printer:
     def __init__(self, result: "Clustering", width: int, syntax: str) -> None:
         self.result, self.width, self.syntax = result, width, syntax
@@ -132,12 +161,14 @@ class _Printer:
         if self.syntax != "english":
             heading += f" — {found.description.write(self.syntax, brief=True)}"
         elif tree.op is not Op.CLASS or heading != naming.name([tree], self.names):
-            said = English(self.names).write(tree).removeprefix("anything with ")
-            paths = [naming.path_of(part)[0] for part in tree.conjuncts]
+            whole = _InGraph(found._scope).write(tree)
+            said = whole if found._is_kind else whole.removeprefix("anything with ")
+            named = (part for part in tree.conjuncts if naming.name([part], self.names) in heading)
+            paths = [naming.path_of(part)[0] for part in named]
             # A name that the description only repeats is not worth printing twice.
             is_briefer = any(naming.is_briefer(path, self.names) for path in paths)
             is_briefer &= re.findall(r"\w+", heading) != re.findall(r"\w+", said)
-            is_given = found._is_kind or tree in self.result._names
+            is_given = (found._is_kind and _is_noun(found)) or tree in self.result._names
             heading = f"{heading} — {said}" if is_briefer or is_given else said
         yield from self._wrapped(heading, start)
         typical = found.typical
@@ -170,9 +201,11 @@ class _Printer:
     def _subclasses(self, kind: Cluster, room: int) -> str:
         """The classes that make entities members of a kind, if most are not stated to be."""
         graph, tree = kind._scope.graph, kind.description.tree
-        if tree.op is not Op.CLASS or graph.vocabulary.inference == "classes":
+        if graph.vocabulary.inference == "classes":
             return ""
         members = kind._scope.entities(kind._extent)
+        if tree.op is not Op.CLASS:
+            return "" if _is_noun(kind) else self._classes(members, room)
         stated = graph.stated_instances.gather(np.array([graph.classes.find(tree.name)]))[1]
         members = members[~np.isin(members, stated)]
         return self._classes(members, room) if 2 * len(members) > kind.size else ""
@@ -236,7 +269,7 @@ def _link(kind: Cluster, roles: tuple[Role, ...], kinds: list[Cluster]) -> Link 
     ends = ends[ends < len(graph.entities)]
     enough = _MOSTLY * len(ends)
     named = [k for k in kinds if scope.evaluator.mask(k.description.tree)[ends].sum() >= enough]
-    named = [other for other in named if not other.description.depth or other._likeness]
+    named = [other for other in named if _is_noun(other)]
     named = [other for other in named if not any(other < larger for larger in named)]
     trees: list[Tree] = [other.description.tree for other in named]
     labels = [other.name for other in named]

@@ -81,7 +81,7 @@ def a_column_that_tells_little_comes_late():
 
 
 def the_last_value_of_a_role_gets_its_line():
-    return {"Work: Painting", "Work: Print", "Work: Sculpture"} <= set(names(planted.museum(), 6))
+    return {"singer", "actor", "chemist"} <= set(names(planted.people(), 5))
 
 
 def a_small_kind_gets_its_line():
@@ -98,13 +98,13 @@ def a_place_in_a_structure_beats_a_value():
     return "child" in names(crowd() + children + others, 2)[-1]
 
 
-def a_thesaurus_is_told_by_its_inner_terms_too():
-    return any("narrower" in name for name in names(planted.thesaurus(), 4))
+def a_thesaurus_is_told_by_its_fields():
+    return "Concept: Optics" in names(planted.thesaurus(), 5)
 
 
 def a_group_within_a_kind_beats_one_across_kinds():
-    marks = [(f"{kind}_A{n}", "checked", "Twice") for kind in ("box", "zone") for n in range(50)]
-    return "checked Twice" not in names(planted.building() + marks, 9)
+    marks = [(f"{kind}_A{n}", "tag", "Twice") for kind in ("box", "zone") for n in range(50)]
+    return "Twice" not in names(planted.building() + marks, 9)
 
 
 def one_value_beats_a_union_that_adds_little():
@@ -136,7 +136,7 @@ def a_summary_prefers_short_descriptions():
 
 
 GUARDS = {
-    "discovery.facts._DERIVED": a_thesaurus_is_told_by_its_inner_terms_too,
+    "discovery.facts._DERIVED": a_thesaurus_is_told_by_its_fields,
     "discovery.facts._IN_COLUMN": a_column_that_tells_little_comes_late,
     "discovery.facts._FILLED": a_value_beats_a_filled_field,
     "discovery.facts._VAGUE": a_value_beats_a_bound,

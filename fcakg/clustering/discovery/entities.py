@@ -19,6 +19,8 @@ _SERIAL = re.compile(r"[^\W\d_]*[\W\d_]*\d[\W\d_]*|(?:[^\W\d_]{0,2}[\W\d_]+)+\w?
 #: An entity with so many edges on average is a thing of its own, whoever points at it.
 _RICH = 3.5
 _FEWEST_OWNERS, _PROBED = 10, 40
+#: A table of so many rows, which so many others are about, counts as this multiple of the largest.
+_FEWEST_SUBJECTS, _DETAILS, _HUB = 30, 3, 4
 #: Where a graph has only so few kinds, each matters: one of n entities counts as n to this power.
 _FEW_KINDS, _SIZE_POWER, _LOOKUP = 10, 0.6, 0.08
 
@@ -83,6 +85,7 @@ class EntitySurvey:
             # Rows with no names, such as measurements, count no more than named things.
             named = sizes * (self._are_labelled(objects) & ~is_list)
             counts = np.minimum(sizes, named.max()) if named.max() >= 2 * _FEWEST_OWNERS else sizes
+            counts = self._by_links(objects, counts, is_list)
             density = np.maximum(counts, counts.sum() / 200) ** (_SIZE_POWER - 1) * counts / sizes
             density = np.where(is_list, _LOOKUP * density, density)[strata]
         keys = np.random.RandomState(0).random_sample(len(objects)) / density
@@ -97,6 +100,22 @@ class EntitySurvey:
         for role in np.flatnonzero(self.roles.fanout.reshape(-1, 2).max(axis=1, initial=0) > 1.3):
             shared[self.graph.edges(int(role))[1]] = True
         return np.flatnonzero(self.stubs & shared[: len(self.stubs)])
+
+    def _by_links(self, objects: Ids, counts: Ids, is_list: Mask) -> Ids:
+        """What each stratum counts as, given that several tables of details may be about one."""
+        edges, span = self.graph.forward, len(counts)
+        strata = np.full(self.graph.node_count, -1)
+        strata[objects] = self.strata[objects]
+        sizes = np.bincount(strata[objects], minlength=span)
+        said = np.bincount(strata[objects], self._outward[objects], span)
+        is_rich = (said >= _RICH * sizes) & (sizes >= _FEWEST_SUBJECTS) & ~is_list
+        sources, targets = strata[edges.sources], strata[edges.targets]
+        across = (sources >= 0) & (targets >= 0) & (sources != targets)
+        keys, tally = np.unique(sources[across] * span + targets[across], return_counts=True)
+        details, subjects = np.divmod(keys, span)
+        kept = is_rich[subjects] & (2 * tally > sizes[details])
+        is_hub = np.bincount(subjects[kept], minlength=span) >= _DETAILS
+        return np.where(is_hub, counts.max() * _HUB, counts)
 
     def _are_labelled(self, objects: Ids) -> Mask:
         """For each stratum, whether one of these objects in it has a label."""

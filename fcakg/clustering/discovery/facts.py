@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fcakg.clustering.discovery.entities import EntitySurvey
 from fcakg.clustering.discovery.paths import PathFinder, RolePath, Walks
 from fcakg.clustering.discovery.thresholds import thresholds
-from fcakg.clustering.naming import ReadableNames, is_sorting
+from fcakg.clustering.naming import ReadableNames, is_sorting, is_unreadable
 from fcakg.clustering.search import FactSample
 from fcakg.core.bits import Ids, Mask
 from fcakg.el import build
@@ -67,6 +67,9 @@ class PathFacts(FactSample):
     climbs: Mask
     #: Whether it is a cell of a plain column, whose values its owner could simply count.
     is_column: Mask
+    #: Whether its path ends in literals, and whether in what says the sort of thing it starts from.
+    is_literal: Mask
+    sorts: Mask
     #: Whether the graph has only a few kinds of thing.
     is_designed: bool
 
@@ -164,7 +167,7 @@ class _Tally:
         holders = self.rows[spans(self.starts[kept], self.stops[kept])]
         cells[holders, np.arange(len(kept)).repeat(sizes[kept])] = True
         for fact in kept[np.isin(self.ends[kept], (End.VALUE, End.CLASS))].tolist():
-            appeal[fact] *= _UNNAMED if self.names.is_opaque(self._term(fact)) else 1
+            appeal[fact] *= _UNNAMED if is_unreadable(self._term(fact), self.names) else 1
         subjects: dict[tuple[int, ...], int] = {}
         families = self._each(lambda path: subjects.setdefault(path.subject, len(subjects)))
         is_column = (self.is_designed & is_single & self.is_literal & ~self.sorts)[kept]
@@ -184,6 +187,8 @@ class _Tally:
             is_single=is_single[kept],
             climbs=self._each(lambda path: path.climbs > 0)[kept],
             is_column=is_column,
+            is_literal=self.is_literal[kept],
+            sorts=self.sorts[kept],
             is_designed=self.is_designed,
         )
 

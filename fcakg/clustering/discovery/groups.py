@@ -27,6 +27,8 @@ _LEAST_GROUP, _LARGE = 0.05, 0.07
 _SAME_ROLE, _SAME_VALUE, _GROUPED, _ACROSS = 0.75, 0.4, 0.85, 0.4
 #: What a value keeps of its score, at least, when another value of its role is taken.
 _SIBLING = 0.7
+#: The appeal of a second fact; and in a database, whose owner knows each column by itself.
+_SECOND, _PAIR = 0.85, 1.6
 _CANDIDATES = 1200
 
 
@@ -47,6 +49,8 @@ class Grouping:
         self.held, self.fresh = np.zeros(len(facts.appeal), bool), np.ones(len(facts.appeal))
         #: The least score of some candidates.
         self.floors: dict[int, float] = {}
+        #: The members of each group so far, and the facts that stand in a union.
+        self.told, self.united = list[Mask](), set[int]()
 
     def clusters(self, lines: int) -> Iterator[tuple[Tree, bool]]:
         """Each tree that explains most of what is left, and whether it is a kind.
@@ -74,6 +78,29 @@ class Grouping:
                 least = least or _LEAST_GROUP * score
                 self._wear(draft.facts[0])
                 self._refine(draft)
+        yield from ((tree, False) for tree in self._branches(main))
+
+    def _branches(self, kinds: list[Draft]) -> Iterator[Tree]:
+        """For the lines that are left, the largest branches of a hierarchy that are still untold.
+
+        A broad branch explains little, as its members share little else, but its owner expects it.
+        """
+        facts, search = self.facts, self.search
+        sizes = search.supports(self.everything) * (facts.climbs & (facts.lengths == 1))
+        is_large = (sizes >= max(_SMALLEST_KIND, len(facts.cells) / 40)) & (facts.values >= 0)
+        taken = ~self.everything
+        for fact in best(sizes * is_large * (sizes < 0.6 * len(facts.cells)), 100).tolist():
+            members = search.columns[fact]
+            twins = ((members & told).sum() / (members | told).sum() for told in self.told)
+            if max([taken[members].mean(), *twins]) > _MOST_OVERLAP:
+                continue
+            homes = (k for k in kinds if self.is_class[k.facts[0]])
+            home = next((k for k in homes if search.members(k)[members].all()), None)
+            if (home or not kinds) and self.accept(
+                tree := search.tree(Draft((fact,), 1, home)), False
+            ):
+                taken |= members
+                yield tree
 
     def _next(self, least: float, with_kinds: bool) -> tuple[Draft, float] | None:
         """Take the best candidate that is fit, if it scores so much."""
@@ -91,6 +118,8 @@ class Grouping:
                     self.covered |= members
                 else:
                     self.grouped |= members
+                    self.told.append(members)
+                    self.united.update(draft.facts if len(draft.facts) > 1 else ())
                     self._spare_siblings(draft, members)
                 search.selector.take(members, _MOST_OF_KIND if is_kind else _MOST_OVERLAP)
                 return draft, score
@@ -108,18 +137,28 @@ class Grouping:
             return False
         if is_class and self._is_most(members):
             return True
-        if not is_class and (members.mean() > MOST_OF_ALL or self._is_typed(members)):
+        if not is_class and (members.mean() > MOST_OF_ALL or self._is_typed(draft, members)):
             return False
         ours, theirs = (
             search.supports(rows)[self.is_filled] / rows.sum() for rows in (members, ~members)
         )
-        return bool(np.minimum(ours, theirs).sum() < _SAME_ROLES * np.maximum(ours, theirs).sum())
+        shared = np.minimum(ours, theirs).sum()
+        # Rows that have the fields of the rest, and some more, are only filled in better.
+        if self.facts.is_designed and not is_class and shared > _SAME_ROLES * theirs.sum():
+            return False
+        return bool(shared < _SAME_ROLES * np.maximum(ours, theirs).sum())
 
-    def _is_typed(self, members: Mask) -> bool:
-        """Whether three stated classes hold so many of some rows that they name them better."""
-        classes = best(self.search.supports(members) * self.is_class * (self.facts.worth == 1), 3)
+    def _is_typed(self, draft: Draft, members: Mask) -> bool:
+        """Whether a few stated classes hold so many of some rows that they name them better.
+
+        Any number of classes are better than a field of text, or than a role with few holders.
+        """
+        is_weak = self.facts.is_literal[draft.facts[0]] or members.sum() < 2 * _SMALLEST_KIND
+        stated = self.search.supports(members) * self.is_class * (self.facts.worth == 1)
+        classes = best(stated, len(stated) if is_weak else 3)
         typed = np.asarray(self.search.columns[classes].any(axis=0))
-        return bool(typed[members].mean() > (0.65 if self.facts.is_designed else 0.85))
+        enough = 0.3 if is_weak else 0.65 if self.facts.is_designed else 0.85
+        return bool(typed[members].mean() > enough)
 
     def _is_group(self, group: Draft, members: Mask) -> bool:
         """Whether it is a branch or a large part, or else has more in common than chance gives."""
@@ -134,15 +173,26 @@ class Grouping:
         is_vague = facts.lengths[fact] and facts.ends[fact] in (End.ANYTHING, End.CLASS)
         if is_vague and is_twin[facts.ends == End.VALUE].any():
             return False
+        # A value that one union has told is in no other.
+        if len(group.facts) > 1 and self.united.intersection(group.facts):
+            return False
         is_plain = facts.lengths[fact] <= 1 and len(group.parts) <= 2
-        is_plain &= not facts.is_column[fact]
+        # In a database, that a row is pointed at says nothing by itself.
+        is_presence = facts.is_designed and is_vague and facts.appeal[fact] < 1
+        # Nor does one value of a key, such as a floor or an author, which its owner can count.
+        is_key = facts.is_designed and facts.is_single[fact] and facts.values[fact] >= 0
+        is_counted = facts.is_column[fact] or is_presence or (is_key and not facts.sorts[fact])
+        is_plain &= not is_counted
         if facts.climbs[fact] or (is_plain and size >= _LARGE * among.sum()):
             return True
         is_sibling = (facts.choices == facts.choices[fact]) & (facts.choices >= 0)
         others = is_sibling | (facts.families != facts.families[fact])
         others[list(group.facts)] = False
         shares = shared / size, usual / among.sum()
-        if facts.is_column[fact]:
+        if is_presence:
+            # What lies beyond the link follows from it.
+            others &= (shared < usual) | (facts.lengths <= 1)
+        if is_counted:
             others &= salience(*shares) * facts.appeal > LEAST_SALIENCE
         strongest = evidence(*shares, size)[others].max(initial=0)
         # The strongest of n facts is this strong by chance about one time in seven.
@@ -172,11 +222,15 @@ class Grouping:
         facts, first = self.facts, group.facts[0]
         if group.within is None or group.within.is_kind:
             is_bound = (facts.ends == End.BOUND) & (facts.families == facts.families[first])
-            self.search.refine(
-                group,
-                0.85 * min(1, group.appeal) ** 0.5,
-                ~(is_bound | self.is_class & self.has_roles),
-            )
+            useful = ~(is_bound | self.is_class & self.has_roles)
+            search, price = self.search, min(1, group.appeal) ** 0.5
+            search.refine(group, _SECOND * price, useful)
+            if facts.is_designed and not facts.climbs[first]:
+                among = search.members(group.within) if group.within else self.everything
+                # A fact that implies the first, as a city does its country, makes no pair.
+                crosses = search.supports(search.members(group)) < 0.7 * search.supports(among)
+                useful &= crosses & (facts.ends != End.ANYTHING) & ~facts.climbs
+                search.refine(group, _PAIR * price, useful & (facts.lengths <= 1))
 
     def _adjusted(self, scores: Numbers) -> Numbers:
         """The scores of the selector, given what has been told so far."""
@@ -201,6 +255,10 @@ class Grouping:
             is_apart = members[search.selector.members[at]].mean() < 0.1
             if is_sibling and is_apart and other.within == group.within:
                 self.floors.setdefault(at, _SIBLING * scores[at])
+                # Nor is Metal told without Rock, if that is the larger genre.
+                is_larger = search.selector.members[at].sum() > members.sum()
+                if is_larger and facts.sorts[fact] and len(other.facts) == 1:
+                    self.floors[at] = max(self.floors[at], scores[at] / _SAME_ROLE)
 
     def _wear(self, fact: int) -> None:
         """After a group, its value appeals less, and so do other bounds and the same column."""

@@ -21,6 +21,10 @@ _KEY = re.compile(r"(?i)\b(\w?id|identifier|key|code|zip|postcode|phone|fax|inde
 _UPKEEP = re.compile(
     r"(?i)\b(modified|updated?|retrieved|timestamp|last (edit|change|seen)|created at)\b"
 )
+#: Coordinates and contact details only identify a place or an office.
+_LOCATOR = re.compile(
+    r"(?i)(.+ )?((lat|lon|lng|latitude|longitude)( deg)?|(tele)?phone|fax|address|e?-?mail)|long"
+)
 _MOMENT = re.compile(r'"\d{4}-\d\d-\d\d[T ](?!00:00:00)\d\d:')
 #: A role is a hierarchy if its sources have at most so many targets on average.
 _PARENTS = 2.5
@@ -121,7 +125,7 @@ def _is_idle(graph: Index, role: int, scale: int, repeats: float) -> bool:
     literals = graph.literals_of(graph.roles[role])
     example = graph.literals[int(literals[len(literals) // 2])]
     is_moment = bool(_MOMENT.match(example)) and (scale == UNORDERED or "creat" in name)
-    if is_moment or _UPKEEP.search(name):
+    if is_moment or _UPKEEP.search(name) or _LOCATOR.fullmatch(name):
         return True
     if scale != NUMBER:
         return scale == UNORDERED and repeats < 1.25

@@ -1,0 +1,129 @@
+"""Which lines `discover` spends on a database, and how they read."""
+
+from random import Random
+
+import pytest
+
+import fcakg
+from fcakg.graph.iris import LABEL, TYPE
+from tests.clustering import planted
+from tests.clustering.planted import number
+
+
+def names(triples, k=20):
+    return [found.name for found in fcakg.discover(planted.graph(triples), k)]
+
+
+def text(triples):
+    return fcakg.discover(planted.graph(triples)).outline(20, 200)
+
+
+def test_that_a_row_is_pointed_at_is_no_group():
+    sold = [t for t in planted.shop() if t[1] != "product"]
+    sold += [(f"line{n}", "product", f"product{n % 40}") for n in range(300)]
+    assert "Product product" not in names(sold)
+    assert "the product of a Line\n" not in text(sold)
+
+
+def test_a_key_that_goes_with_nothing_is_no_group():
+    draw = Random(0)
+    clerks = [(f"order{n}", "clerk", draw.choice(["Ann", "Bob", "Cy"])) for n in range(60)]
+    found = names(planted.shop() + clerks)
+    assert any("tools" in name for name in found)
+    assert not [name for name in found if name.startswith("Order with clerk")]
+
+
+def test_a_field_that_few_rows_fill_is_no_kind():
+    extra = [(f"row{n}", f"note{m}", f'"{"ab"[n % 2]}"') for n in range(12) for m in range(6)]
+    assert "Kinds" not in text(planted.table() + extra)
+
+
+@pytest.mark.parametrize(
+    ("role", "value"),
+    [("keeper", '"{}@example.org"'), ("rule", '"{{\\"of\\": \\"{}\\"}}"'), ("phone", '"{}"')],
+)
+def test_a_group_is_named_by_what_can_be_read(role, value):
+    rows = [t for t in planted.table() if t[1] == "island"]
+    twins = [(row, role, value.format(island.strip('"'))) for row, _, island in rows[3:]]
+    rest = [t for t in planted.table() if t[1] != "species"]
+    found = names(rest + twins, 4)
+    assert any("island" in name for name in found)
+    assert not [name for name in found if role in name]
+
+
+def test_coordinates_are_not_typical():
+    places = [(f"row{n}", "longitude", number(40 * (n % 3) + n % 31)) for n in range(300)]
+    assert "longitude" not in text(planted.table() + places)
+
+
+def test_the_table_that_others_are_about_gets_groups():
+    draw, triples = Random(0), [t for t in planted.table() if int(t[0][3:]) < 60]
+    triples += [(f"row{n}", TYPE, "Bird") for n in range(60)]
+    for table in ("Sighting", "Weighing", "Ringing"):
+        for n in range(900):
+            row, mood = f"{table}{n}", draw.randrange(6)
+            triples += [(row, TYPE, table), (row, "bird", f"row{draw.randrange(60)}")]
+            triples += [(row, f"{table}_{column}", f'"{column}{mood}"') for column in "pqrs"]
+    assert sum(name.startswith("Bird") for name in names(triples, 10)) >= 3
+
+
+def test_the_main_branches_of_a_thesaurus_are_groups():
+    triples = []
+    for field in ("Optics", "Acoustics", "Mechanics"):
+        terms = [field]
+        for n in range(150):
+            triples.append((f"{field}_{n}", "broader", terms[n // 6]))
+            terms.append(f"{field}_{n}")
+    triples += [(term, TYPE, "Concept") for low, _, up in triples for term in (low, up)]
+    assert {"Concept: Optics", "Concept: Acoustics", "Concept: Mechanics"} <= set(
+        names(triples, 200)
+    )
+
+
+def test_two_kinds_of_one_name_are_told_apart():
+    triples = []
+    for space, role in [("http://a.org/skos#", "likes"), ("http://b.org/own#", "owns")]:
+        for n in range(20):
+            triples += [(f"{role}{n}", TYPE, space + "Concept"), (f"{role}{n}", role, '"x"')]
+    found = names(triples)
+    assert len(set(found)) == len(found) > 2
+
+
+def test_a_key_gives_way_to_the_name_in_its_row():
+    triples = []
+    for n in range(20):
+        row = f"player{n}"
+        triples += [(row, TYPE, "Player"), (row, LABEL, f'"smith{n:02}"')]
+        triples += [(row, "nameFirst", '"Ann"'), (row, "nameLast", f'"Smith{"abcde"[n % 5]}"')]
+        triples += [(f"team{n}", TYPE, "Team"), (f"team{n}", "city", '"Ely"')]
+    assert "such as: Ann Smith" in text(triples)
+
+
+def test_the_end_of_a_role_is_called_by_its_one_class():
+    triples = []
+    for n in range(30):
+        city = ["Ely", "Rye"][n % 2]
+        triples += [(f"inn{n}", TYPE, "Inn"), (f"inn{n}", "within", city)]
+        triples += [(f"inn{n}", LABEL, f'"The Inn no. {n}"'), (f"inn{n}", "sign", f'"{city}"')]
+    for n in range(200):
+        triples += [(f"r{n}", TYPE, "Review"), (f"r{n}", "about", f"inn{n % 30}")]
+        triples += [(f"r{n}", "score", number(n % 2 * 40 + n % 53))]
+    said = text(triples)
+    assert "is about an Inn" in said
+    assert "about something" not in said
+
+
+def test_two_columns_that_tell_more_together_make_a_group(monkeypatch):
+    draw, triples = Random(0), []
+    for n in range(600):
+        cells = {"drive": "fr"[n % 2], "fuel": "pdd"[n % 3], "maker": draw.choice("klmno")}
+        cells |= {f"part{m}": cells["drive"] + draw.choice("xyz") for m in range(3)}
+        cells["body"] = "coupe" if n % 6 == 0 and n % 5 else draw.choice(["coupe", *"stuv"])
+        triples += [(f"car{n}", role, f'"{value}"') for role, value in cells.items()]
+
+    def first_pair():
+        return next((k for k in range(2, 20) if any("," in n for n in names(triples, k))), 20)
+
+    usual = first_pair()
+    monkeypatch.setattr("fcakg.clustering.discovery.groups._PAIR", 1.0)
+    assert usual < first_pair()
