@@ -81,6 +81,15 @@ def _is_noun(kind: Cluster) -> bool:
     return not kind.description.depth or bool(kind._likeness)
 
 
+def _with_class(found: Cluster) -> Tree:
+    """A group's description, with the class of its kind if it names none and all are of it."""
+    tree, home = found.description.tree, found._home
+    is_bare = all(part.op is Op.SOME for part in tree.conjuncts)
+    if is_bare and home.description.tree.op is Op.CLASS and found <= home:
+        return build.conjunction([home.description.tree, tree])
+    return tree
+
+
 def _nested(groups: list[Cluster], home: Cluster) -> Iterator[Placed]:
     """Each group under the smallest that holds it."""
     above = [next((other for other in groups[::-1] if found < other), home) for found in groups]
@@ -161,7 +170,7 @@ class _Printer:
         if self.syntax != "english":
             heading += f" — {found.description.write(self.syntax, brief=True)}"
         elif tree.op is not Op.CLASS or heading != naming.name([tree], self.names):
-            whole = _InGraph(found._scope).write(tree)
+            whole = _InGraph(found._scope).write(_with_class(found))
             said = whole if found._is_kind else whole.removeprefix("anything with ")
             named = (part for part in tree.conjuncts if naming.name([part], self.names) in heading)
             paths = [naming.path_of(part)[0] for part in named]

@@ -5,6 +5,8 @@ from random import Random
 import pytest
 
 import fcakg
+from fcakg.el import build
+from fcakg.el.tree import Role
 from fcakg.graph.iris import LABEL, TYPE
 from tests.clustering import planted
 from tests.clustering.planted import number
@@ -127,3 +129,19 @@ def test_two_columns_that_tell_more_together_make_a_group(monkeypatch):
     usual = first_pair()
     monkeypatch.setattr("fcakg.clustering.discovery.groups._PAIR", 1.0)
     assert usual < first_pair()
+
+
+def test_a_bound_beyond_a_link_must_say_more_than_the_link():
+    draw, sold = Random(0), [t for t in planted.shop() if t[1] != "product"]
+    sold += [(f"line{n}", "product", f"product{n % 30}") for n in range(60)]
+    sold = [t for t in sold if not (t[0].startswith("line") and int(t[0][4:]) >= 60)]
+    sold += [(f"line{n}", "qty", number(draw.randrange(30))) for n in range(60)]
+    assert not [name for name in names(sold) if "qty" in name]
+
+
+def test_a_group_without_a_class_is_called_by_that_of_its_kind():
+    scope = fcakg.discover(planted.graph(planted.shop()))._scope
+    kind = build.named(f"{planted.EX}Order")
+    group = build.some(Role(f"{planted.EX}country"), build.value('"Chile"'))
+    said = fcakg.Clustering._discovered(scope, [kind, group], [kind], ()).outline(20, 200)
+    assert '+ an Order with country: "Chile"' in said

@@ -164,8 +164,9 @@ class Grouping:
         """Whether it is a branch or a large part, or else has more in common than chance gives."""
         facts, search, fact = self.facts, self.search, group.facts[0]
         among = search.members(group.within) if group.within else self.everything
-        if facts.is_designed and facts.lengths[fact] > 1 and facts.choices[fact] >= 0:
-            # All that have the path have much in common, whatever value it ends in.
+        is_detail = facts.ends[fact] in (End.VALUE, End.BOUND)
+        if facts.is_designed and facts.lengths[fact] > 1 and is_detail:
+            # All that have the path have much in common, whatever it ends in.
             among = among & search.columns[facts.families == facts.families[fact]].any(axis=0)
         size, shared, usual = members.sum(), search.supports(members), search.supports(among)
         # A value that holds for much the same entities says more than that there is one.
