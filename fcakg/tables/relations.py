@@ -1,6 +1,7 @@
 """Tables whose rows are things: their keys, their labels, and the links between them.
 
-A link needs two signs that agree: a heading that names a table, and values that are its keys.
+A link needs two signs that agree: a heading that names a table or a column without repeats, and
+values that are found there.
 """
 
 import re
@@ -14,7 +15,7 @@ import numpy as np
 from fcakg.core.text import abridged
 from fcakg.errors import unknown
 from fcakg.tables.headings import KEYS
-from fcakg.tables.spelling import keyword, words
+from fcakg.tables.spelling import IRREGULAR_PLURALS, keyword, words
 from fcakg.tables.table import Column, Table
 from fcakg.tables.values import holds_figures, is_figure, is_missing
 
@@ -33,11 +34,14 @@ _MEASURES = words(
 )
 _FILLERS = words("tbl dim table data dataset export list all")
 _FIRST, _LAST = words("firstname givenname forename"), words("lastname surname familyname")
-_IRREGULAR = {"people": "person", "children": "child"}
 #: An IRI or a Wikidata item is one thing in all tables.
 _GLOBAL = re.compile(r"<?(\w+://|urn:)|(wd:)?[QP][1-9]\d*$")
 _CODE = r"\d|^[A-Z]+$"
 _SAMPLE = 1000
+#: In fewer rows, any column may be without repeats by chance.
+_FEW_ROWS = 20
+#: Headings that tables share without being related.
+_GENERAL = (*KEYS, *_FIRST, *_LAST, "", *words("name fullname title label description comment"))
 
 
 def stem(heading: str) -> list[str]:
@@ -95,7 +99,11 @@ class Relation:
         """What a heading may call one of its rows."""
         name = "".join(word for word in words(self.table.name) if word not in _FILLERS)
         singular = re.sub("(?<![su])s$", "", name)
-        others = re.sub("ies$", "y", name), name.removesuffix("es"), _IRREGULAR.get(name, name)
+        others = (
+            re.sub("ies$", "y", name),
+            name.removesuffix("es"),
+            IRREGULAR_PLURALS.get(name, name),
+        )
         return {singular, *(other for other in others if other != name)} - {""}
 
     @cached_property
@@ -107,6 +115,8 @@ class Relation:
     def named_by(self, heading: str) -> int:
         """How many letters of a heading name this table or its key; 0 if none do."""
         parts, whole = stem(heading), words(heading)
+        if parts == whole and whole and not self.is_numbered:
+            parts = [*whole[:-1], re.sub(r"(?<=\w{3})(code|key|ref)$", "", whole[-1])]
         known = self.names | ({keyword(self.table.name)} if parts != whole else set())
         if self.table.key and keyword(self.table.key.name) not in ("", "name", *KEYS, *_ID_WORDS):
             known.add(keyword(self.table.key.name))
@@ -225,6 +235,11 @@ def _find_links(relations: Sequence[Relation], ends: list[Column]) -> None:
                 break
         if not column.meaning and _holds_names(own, column, relations, ends):
             column.meaning = "link"
+    # All are found before any is marked, so that the order of the tables does not matter.
+    found = [(c, _other_key(own, c, relations)) for own, c in free if not c.meaning]
+    for column, target in found:
+        if target:
+            column.meaning, (column.refers, column.refers_to) = "link", target
     for own in relations:
         for column in own.table.columns:
             if column.meaning == "link" and column.refers:
@@ -232,6 +247,40 @@ def _find_links(relations: Sequence[Relation], ends: list[Column]) -> None:
     for own, column in free:
         if not column.meaning:
             column.note = _offer(column, own, relations)
+
+
+def _other_key(
+    own: Relation, column: Column, relations: Sequence[Relation]
+) -> tuple[str, str] | None:
+    """The table and the column without repeats that a column of words or codes refers to.
+
+    The heading is that of the other column, or names its table. Of several, the longest is meant.
+    """
+    heading, fitting = keyword(column.name), []
+    if heading in _GENERAL or not own.table.headed or column.items:
+        return None
+    is_identifier = is_id(column.name) and heading.endswith("id")
+    for other in relations:
+        table = other.table
+        if other is own or (column.is_unique and table.height <= own.table.height):
+            continue
+        is_named, is_sure = other.named_by(column.name), is_identifier or table.height >= _FEW_ROWS
+        fitting += [
+            (table, theirs)
+            for theirs in table.columns
+            if theirs.meaning in ("", "key", "label")
+            and (is_named or (is_sure and keyword(theirs.name) == heading))
+            and theirs.name
+            and theirs.is_unique
+        ]
+    if not fitting or holds_figures(column):
+        return None
+    cells = {cell for cell in column.values[:_SAMPLE] if not is_missing(cell)}
+    fitting.sort(key=lambda pair: (-pair[0].height, keyword(pair[1].name) != heading))
+    for table, theirs in fitting:
+        if cells and len(cells.intersection(theirs.values)) >= 0.95 * len(cells):
+            return table.name, theirs.name
+    return None
 
 
 def _holds_names(
@@ -251,7 +300,7 @@ def _holds_names(
 
 def _offer(column: Column, own: Relation, relations: Sequence[Relation]) -> str:
     """The end of the note on a column whose values are all keys, though it names no table."""
-    points = relates(column.name)
+    points = relates(column.name) and not measures(" ".join(stem(column.name)))
     fitting = [r for r in relations if points or not r.is_numbered or r.named_by(column.name)]
     fitting = [r for r in fitting if r.share_of(column) == 1]
     if not fitting:

@@ -5,6 +5,19 @@ import unicodedata
 
 #: How a cell starts that `files.csv_text` has kept a spreadsheet from evaluating.
 GUARD = re.compile(r"'\s*[=+@-]")
+IRREGULAR_PLURALS = {"people": "person", "children": "child"}
+#: Words that end like plurals and are none, and plurals that the rules below would get wrong.
+_NO_RULE = re.compile(
+    r"\w*(series|species|news|ics|ookies|lens|lenses)|caches|niches"
+    r"|diabetes|measles|goods|means|pays|cours|axes|calories|zombies"
+)
+#: The endings of plurals that leave no doubt, and what the singular has in their place.
+_SINGULAR_ENDINGS = [
+    (r"(?<=movie)s|(?<=area)s|(?<=photo|video)s|(?<=[rn]se)s|(?<=hase|case|ease|hise|ouse)s", ""),
+    (r"(?<=\w[^aeiou])ies", "y"),
+    (r"(?<=ss|sh|ch)es|(?<=x)es", ""),
+    (r"(?<=\w\w[^aeiosu])s|(?<=\w[^iosvz]e)s", ""),
+]
 
 
 def keyword(heading: str) -> str:
@@ -23,6 +36,24 @@ def words(heading: str) -> list[str]:
     (['support', 'rep', 'id'], ['unit', 'price'])
     """
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
+
+
+def singular(name: str) -> str | None:
+    """What one row is called, if a table's name is an English plural that leaves no doubt.
+
+    >>> [singular(name) for name in ("cities", "order_items", "People", "series", "status")]
+    ['city', 'order item', 'Person', None, None]
+    """
+    *first, last = re.split(r"[ _]+|(?<=[a-z])(?=[A-Z])", name)
+    word = last.lower()
+    is_phrase = {"of", "by", "per", "and", "to", "in", "for", "with"} & set(words(name))
+    if is_phrase or not re.fullmatch("[A-Za-z]+", last) or _NO_RULE.fullmatch(word):
+        return None
+    forms = (re.sub(f"(?:{ending})$", other, word) for ending, other in _SINGULAR_ENDINGS)
+    one = IRREGULAR_PLURALS.get(word) or next((form for form in forms if form != word), None)
+    if one is None:
+        return None
+    return " ".join([*first, one.upper() if last.isupper() else last[0] + one[1:]]).strip()
 
 
 def composed(name: str) -> str:

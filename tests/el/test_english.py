@@ -32,7 +32,7 @@ from fcakg import parse
         ("child min 2 that pet some Thing", "has a pet and has at least 2 children"),
         ("child max 1 Doctor", "has at most 1 child that is a Doctor"),
         ("child max 0 Doctor", "has no child that is a Doctor"),
-        ("inverse child max 0 Thing", "is the child of nothing"),
+        ("inverse child max 0 Thing", "is a child of nothing"),
         ("score min 2 [> 3]", "has at least 2 scores that are more than 3"),
         ("teachesCourse some Elective", "teaches a course that is an Elective"),
         ("inverse teachesCourse value Ann", "is the course that Ann teaches"),
@@ -50,6 +50,14 @@ from fcakg import parse
             "was produced by something that is carried out by Ann",
         ),
         ("runways value 2 and route some Thing", "has a route and has runways: 2"),
+        ("inverse Parents some Thing", "is among the parents of something"),
+        ("inverse wrote value Ann", "was written by Ann"),
+        ("inverse knows value Ann", "is known by Ann"),
+        ("inverse tracks value Ann", "is listed as tracks by Ann"),
+        ("'cooked by' some steaming", "is cooked by: steaming"),
+        ("'located in' some building", "is located in a building"),
+        ("'made of' some clay", "is made of: clay"),
+        ("was_put_on_display_by some Start_of_Display", "was put on display by: Start of Display"),
         ("'' some Thing", "has a ''"),
     ],
 )
@@ -70,8 +78,15 @@ def test_a_role_reads_as_its_words_suggest(text, clause):
         ("start some [> 1837-01-01]", "start: after 1837-01-01"),
         ("broader+ value Optics", "broader (at any level): Optics"),
         ("not narrower some Thing", "narrower: nothing"),
+        ("reviews value Ann", "reviews: Ann"),
+        ("material some clay", "material: clay"),
         ("P134 min 2", "P134: at least 2 things"),
     ],
 )
 def test_a_role_that_makes_no_sentence_is_a_field(text, fields):
     assert parse(text).english() == f"anything with {fields}"
+
+
+def test_a_role_that_repeats_the_class_is_an_aside():
+    assert parse("Book and inverse ShelfBook value Top").english() == "a Book (shelf book of: Top)"
+    assert parse("Book and inverse prize value Top").english() == "a Book that is a prize of Top"

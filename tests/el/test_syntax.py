@@ -157,7 +157,7 @@ def test_any_labels_read_back(labels, text):
             "inverse(hasChild) some (A and B) or not C",
             "¬C ⊔ ∃hasChild⁻.(A ⊓ B)",
             "(not C) or (inverse hasChild some (A and B))",
-            "either anything that is not a C, or anything that is the child of (an A that is a B)",
+            "either anything that is not a C, or anything that is a child of (an A that is a B)",
         ),
         (
             "age some xsd:int[< 65, >= 18.0]",

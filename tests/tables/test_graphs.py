@@ -497,3 +497,48 @@ def test_dates_typed_as_text_in_a_sheet(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
     assert facts(load_index(tmp_path / "a.xlsx")) == ["a due 2020-01-31"]
+
+
+CREW = "ID,sailorID,born\n1,ann01,1970\n2,bo01,1980\n3,cy02,1990\n"
+
+
+def test_a_heading_of_a_column_without_repeats_links_to_its_rows(load):
+    tables = {"crew": CREW, "medals": "year,sailorID\n2001,bo01\n2002,cy02\n"}
+    tables["trips"] = "days,sailorID\n4,bo01\n5,bo01\n6,cy02\n"
+    for order in (tables, dict(reversed(tables.items()))):
+        assert links(load(**order)) == [
+            *("medals/1 sailorID crew/2", "medals/2 sailorID crew/3"),
+            *("trips/1 sailorID crew/2", "trips/2 sailorID crew/2", "trips/3 sailorID crew/3"),
+        ]
+
+
+def test_a_value_that_the_other_column_lacks_is_kept(load):
+    crew = "id,badge\n" + "".join(f"{n},b{n}\n" for n in range(30))
+    graph = load(crew=crew, trips="days,badge\n" + "".join(f"1,b{n}\n" for n in [0, *range(31)]))
+    assert {"trips/2 badge crew/0", "trips/32 badge crew/b30"} < set(links(graph))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("portcode", "OSL"), ("port", "Oslo"), ("home_port", "N1")]
+)
+def test_a_heading_that_names_a_table_links_by_any_column_without_repeats(load, heading, cell):
+    ports = "abbr,name,sign,depth\nOSL,Oslo,N1,9\nRIX,Riga,L1,7\n"
+    graph = load(ports=ports, ships=f"id,{heading}\n1,{cell}\n2,{cell}\n")
+    assert links(graph) == [f"ships/{n} {heading} OSL" for n in (1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [("seatID", ["1", "2"]), ("town", ["Oslo", "Riga"]), ("dayID", ["2020-01-01", "2020-01-02"])],
+)
+def test_a_shared_heading_is_no_link_where_values_match_by_chance(load, heading, cells):
+    rows = f"id,{heading}\n7,{cells[0]}\n8,{cells[1]}\n"
+    assert not links(load(shops=rows, clerks=f"{rows}9,{cells[0]}\n"))
+
+
+def test_a_table_in_the_plural_has_a_class_in_the_singular(load):
+    labels = {"ferries": "ferry", "TaxBoxes": "Tax Box", "courses": "course", "movies": "movie"}
+    labels |= dict.fromkeys(["series", "status", "analyses", "shelves", "sales_by_years", "cabins"])
+    graph = load(**dict.fromkeys(labels, "id,cabins\n1,5\n"))
+    assert {name: graph.labels.get(name) for name in labels} == labels
+    assert graph.names.resolve("ferries", "class") == graph.names.resolve("ferry", "class")

@@ -14,6 +14,7 @@ from fcakg.el.syntax.grammar import (
     plural_verb,
     reading,
     spaced,
+    takes_article,
     verb_and_noun,
     with_article,
 )
@@ -68,12 +69,32 @@ class English:
         heads = [part for part in tree.conjuncts if part.op in (Op.CLASS, Op.VALUE)]
         if not heads:
             return unknown + self._that(tree.conjuncts)
-        return self._head(heads[0]) + self._that(tuple(p for p in tree.conjuncts if p != heads[0]))
+        head, rest = self._head(heads[0]), tuple(p for p in tree.conjuncts if p != heads[0])
+        return head + (self._aside(head, rest) or self._that(rest))
+
+    def _aside(self, head: str, parts: tuple[Tree, ...]) -> str | None:
+        """Such as "(playlist track of: Jazz)" after "a Track", which a clause would repeat."""
+        if len(parts) != 1 or (part := parts[0]).op is not Op.SOME or not part.role.inverse:
+            return None
+        form, words = self._reading(part)
+        if form is not Form.NOUN or not head.lower().endswith(" " + words.split()[-1]):
+            return None
+        return f" ({words} of{_ANY_LEVEL * part.role.transitive}: {self._thing(part.filler)})"
+
+    def _class(self, tree: Tree) -> str:
+        name = printable(self.names.show(tree.name, "class"))
+        return name if self.names.labels.get(tree.name) else spaced(name)
+
+    def _uncounted(self, tree: Tree, words: str) -> str | None:
+        """The class that a role leads to, if an article before it may be wrong."""
+        if tree.op is not Op.SOME or tree.filler.op is not Op.CLASS:
+            return None
+        noun = self._class(tree.filler)
+        return None if takes_article(words, noun) else noun
 
     def _head(self, tree: Tree) -> str:
         if tree.op is Op.CLASS:
-            name = printable(self.names.show(tree.name, "class"))
-            return with_article(name if self.names.labels.get(tree.name) else spaced(name))
+            return with_article(self._class(tree))
         if not is_literal(tree.name):
             return printable(self.names.show(tree.name))
         literal = Literal.from_term(tree.name)
@@ -117,9 +138,10 @@ class English:
             return None
         form, words = self._reading(inner)
         is_label = form in _NOUNS and tree.op is Op.SOME and _is_data(inner.filler)
-        if form is not Form.PLAIN and not is_label:
+        bare = self._uncounted(tree, words) if form in (*_NOUNS, Form.PLAIN) else None
+        if form is not Form.PLAIN and not is_label and not bare:
             return None
-        said = self._others(inner.filler, "no" if negated else _amount(inner))
+        said = bare or self._others(inner.filler, "no" if negated else _amount(inner))
         return f"{words}{_ANY_LEVEL * inner.role.transitive}: {said}"
 
     def _compose(self, tree: Tree) -> str:
@@ -151,6 +173,8 @@ class English:
         filler = tree.filler
         if tree.role.inverse:
             return self._inverse(form, words, filler, amount)
+        if not amount and (bare := self._uncounted(tree, words)):
+            return f"{words}: {bare}"
         parts = verb_and_noun(words) if form is Form.VERB else None
         if parts and amount != "only" and (amount or not _is_named(filler)):
             return self._counted(*parts, tree, amount)
@@ -192,7 +216,8 @@ class English:
             return f"is the {parts[1]} that {others} {parts[0]}"
         if form is Form.VERB:
             return f"is what {others} {words}"
-        return f"is {'among ' * (form is Form.PLURAL)}the {words} of {others}"
+        one = f"among the {words}" if form is Form.PLURAL else with_article(words)
+        return f"is {one} of {others}"
 
     def _having(self, filler: Tree, amount: str, capacity: str) -> str:
         """Such as "has France as a member". A filler with a clause of its own goes last."""

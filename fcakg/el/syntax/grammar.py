@@ -14,7 +14,10 @@ _PARTICIPLE = re.compile(
 )
 _ENDS_IN_S = re.compile(r"[a-z]+[^suia]s")
 #: Nouns that a label has where it could have a verb, and singulars that look like plurals.
-_PLURALS = re.compile(r"\w*(?:ers|ors|ments|tions|ities|ages|toms|ics|ords|ives)|notes|children")
+_PLURALS = re.compile(
+    r"\w*(?:ers|ors|ours|ments|tions|ities|ages|toms|ics|ords|ives|parents|ings|nyms)"
+    "|notes|children|friends|tags"
+)
 _SINGULARS = re.compile(r"\w*(?:series|species|news)")
 #: Verbs that end like such nouns.
 _VERBS = re.compile(
@@ -31,10 +34,43 @@ _UNSPEAKABLE = re.compile(
     r"(?:broad|narrow|high|low|long|short|larg|small|old|new|near|earli|lat)(?:er|est)"
     r"(?: transitive)?|related|similar|same|previous|next|see also|\w{0,4}?[ _]?\d+"
 )
-_PASSIVES = {"contains": "contained in", "includes": "included in", "feeds": "fed by"} | {
-    f"{verb}s": f"{verb.removesuffix('e')}ed by"
-    for verb in ("use", "own", "follow", "replace", "depict", "cover", "require", "manage", "cite")
+_REGULAR_VERBS = re.findall(
+    r"\w+",
+    """use own follow replace depict cover require manage cite like love hate play border create
+    produce cause affect regulate activate inhibit treat prevent represent describe define employ
+    support influence precede succeed serve offer provide mention implement sponsor monitor deliver
+    discover receive share import extend call invoke trust direct operate measure connect encode
+    express supervise advise visit locate generate enable allow accept evaluate involve""",
+)
+#: The verbs that are known for such, and how they read backwards.
+_PASSIVES = {f"{verb}s": f"is {verb.removesuffix('e')}ed by" for verb in _REGULAR_VERBS} | {
+    "contains": "is contained in",
+    "includes": "is included in",
+    "feeds": "is fed by",
+    "knows": "is known by",
+    "teaches": "is taught by",
+    "takes": "is taken by",
+    "gives": "is given by",
+    "drives": "is driven by",
+    "holds": "is held by",
+    "makes": "is made by",
+    "sells": "is sold by",
+    "buys": "is bought by",
+    "eats": "is eaten by",
+    "speaks": "is spoken by",
+    "writes": "is written by",
+    "leads": "is led by",
+    "controls": "is controlled by",
+    "wrote": "was written by",
+    "gave": "was given by",
+    "took": "was taken by",
 }
+#: Roles that lead to a material or a manner, and nouns that take no article.
+_OF_STUFF = re.compile(r".*\b(?:(?:made|composed|consists|built) (?:out )?(?:of|from)|material)")
+_STUFF = re.compile(
+    r"(?!(?:build|paint|draw|meet|record|sett|sibl|open|end|offspr|spr|str|th|be)ing$)[a-z]{3,}ing"
+    r"|brass|wood|steel|water|music|software|information|equipment|research"
+)
 
 
 class Form(Enum):
@@ -112,6 +148,9 @@ def reading(role: str, of_literals: bool = False) -> Reading:
         return _state(rest)
     if first in ("member", "part") and rest[:1] == ["of"] and not ends_open:
         return Reading(Form.VERB, " ".join([_state(words[:2]).words, *rest[1:]]))
+    # Alone, "reviews" or "tracks" may be a verb or a plural.
+    if not rest and _is_verb(first, rest) and not (first in _PASSIVES or _VERBS.fullmatch(first)):
+        return Reading(Form.PLAIN, role)
     if _AUXILIARY.fullmatch(first) or _is_verb(first, rest):
         return Reading(Form.VERB, " ".join(words))
     if ends_open and len(words) == 2 and _is_plural(first):
@@ -142,7 +181,18 @@ def verb_and_noun(words: str) -> tuple[str, str] | None:
 
 def passive(verb: str) -> str | None:
     """What a verb becomes when it is read backwards, if that is known."""
-    return f"is {_PASSIVES[verb]}" if verb in _PASSIVES else None
+    return _PASSIVES.get(verb)
+
+
+def takes_article(role: str, noun: str) -> bool:
+    """Whether a class surely reads as one countable thing after the words of a role.
+
+    >>> takes_article("is played by", "plucking"), takes_article("is played by", "musician")
+    (False, True)
+    """
+    shared = set(role.lower().split()) & set(noun.lower().split())
+    only_repeats = role.endswith(" by") and any(len(word) > 4 for word in shared)
+    return not (only_repeats or _OF_STUFF.fullmatch(role) or _STUFF.fullmatch(noun))
 
 
 def _is_plural(word: str) -> bool:
@@ -187,7 +237,7 @@ def _head(words: list[str]) -> int:
 
 def with_article(noun: str) -> str:
     vowel = re.match(
-        r"(?i:(?!uni|use|url|eu|one)[aeiou]|hour|hono|heir)|[FHLMNRSX][A-Z]{1,3}\b", noun
+        r"(?i:(?!uni|use|url|eu|one)[aeiou]|hour|hono|heir)|[FHLMNRSX][A-Z]{1,3}(\b|_)", noun
     )
     return f"{'an' if vowel else 'a'} {noun}"
 

@@ -14,7 +14,7 @@ from fcakg.graph.texts import ALSO_LABEL
 from fcakg.tables import lists
 from fcakg.tables.headings import KEYS
 from fcakg.tables.relations import Relation, as_key, find_labels, is_id, relation_named, stem
-from fcakg.tables.spelling import keyword, words
+from fcakg.tables.spelling import keyword, singular, words
 from fcakg.tables.table import Column, Table
 from fcakg.tables.values import is_missing, is_number, read_text
 
@@ -50,6 +50,8 @@ def add_entities(relation: Relation, nodes: Nodes, speller: Speller) -> None:
     )
     own = name_term(table.name) if is_class else INDIVIDUAL
     speller.add(subjects, TYPE, speller.constant(own, len(subjects)))
+    if is_class and (label := _class_label(table, nodes)):
+        speller.into.add([(own, LABEL, f'"{label}"')])
     named = "" if table.key else ", named by its number"
     table.remarks.append("each row is an entity" + f" of the class {own}" * is_class + named)
     if table.key:
@@ -66,6 +68,21 @@ def add_entities(relation: Relation, nodes: Nodes, speller: Speller) -> None:
             _add_values(column, predicate, subjects, speller, table)
         if column in labels:
             column.note = column.note + ALSO_LABEL if column.note else "label"
+
+
+def _class_label(table: Table, nodes: Nodes) -> str | None:
+    """The singular of a table's name, unless the label would fall on or clash with another name."""
+    label = singular(table.name)
+    tables = [relation.table for relation in nodes.relations]
+    if label is None or any(keyword(other.name) == keyword(label) for other in tables):
+        return None
+    for column in (column for other in tables for column in other.columns):
+        is_class = column.meaning == "class" or keyword(column.name) in ("type", "class")
+        if column.name == table.name or (
+            is_class and keyword(label) in map(keyword, column.values)
+        ):
+            return None
+    return None if any(table.name in r.keys for r in nodes.relations if not r.prefix) else label
 
 
 def _class_columns(table: Table, speller: Speller) -> list[Column]:
@@ -130,17 +147,22 @@ def _linked(column: Column, nodes: Nodes, speller: Speller) -> Ids:
     other = relation_named(column.refers, nodes.relations)
     names, heading = other.row_names, column.refers_to
     theirs = next((c for c in other.table.columns if heading and c.name == heading), names)
+    fate = "entities without a class"
     if theirs is names:
         known = other.keys or frozenset(names.values)
         found = [c if c in known else "" if is_missing(c) else as_key(c) for c in column.values]
         loose = sum(cell not in known for cell in found if cell)
     else:
         rows = dict(zip(theirs.cells(), names.cells(), strict=True)) | {"": ""}
-        found = [rows.get(cell, "") for cell in column.values]
-        loose = sum(cell not in rows for cell in column.values)
-    column.note = f"link to {other.table.name}"
+        strays = [cell for cell in column.values if cell not in rows and not is_missing(cell)]
+        # A value that matches no row must not be taken for a row's key.
+        if not any(cell.isdecimal() or cell in other.keys for cell in strays):
+            rows |= {cell: cell for cell in strays}
+        else:
+            fate = "left out"
+        found, loose = [rows.get(cell, "") for cell in column.values], len(strays)
+    column.note = f"link to {other.table.name}" + f" by its {heading}" * (theirs is not names)
     if loose:
-        fate = "entities without a class" if theirs is names else "left out"
         column.note += f"; {loose:,} of its values are no keys there, and are {fate}"
     return speller.names(replace(column, values=found), other.prefix)
 
