@@ -112,10 +112,13 @@ class Relation:
         rows = np.arange(self.table.height, dtype=np.int32)
         return self.table.key or Column("", list(map(str, range(1, len(rows) + 1))), rows)
 
-    def named_by(self, heading: str) -> int:
-        """How many letters of a heading name this table or its key; 0 if none do."""
+    def named_by(self, heading: str, of_words: bool = False) -> int:
+        """How many letters of a heading name this table or its key; 0 if none do.
+
+        Above words, "countrycode" names countries. Above numbers, "postcode" names no posts.
+        """
         parts, whole = stem(heading), words(heading)
-        if parts == whole and whole and not self.is_numbered:
+        if of_words and whole and parts == whole:
             parts = [*whole[:-1], re.sub(r"(?<=\w{3})(code|key|ref)$", "", whole[-1])]
         known = self.names | ({keyword(self.table.name)} if parts != whole else set())
         if self.table.key and keyword(self.table.key.name) not in ("", "name", *KEYS, *_ID_WORDS):
@@ -225,8 +228,8 @@ def _find_links(relations: Sequence[Relation], ends: list[Column]) -> None:
     """Mark the columns whose heading and values agree on a table, and note those that may link."""
     free = [(own, column) for own in relations for column in own.table.free()]
     for own, column in free:
-        named = [other for other in relations if other.named_by(column.name)]
-        for other in sorted(named, key=lambda other: -other.named_by(column.name)):
+        named = {other: other.named_by(column.name, not other.is_numbered) for other in relations}
+        for other in sorted(filter(named.get, named), key=lambda other: -named[other]):
             counts = other.is_numbered and measures(column.name) and not is_id(column.name)
             # Where no match is by chance, some keys may be missing from the other table.
             least = 0.5 if is_id(column.name) or not other.is_numbered else 0.95
@@ -264,7 +267,8 @@ def _other_key(
         table = other.table
         if other is own or (column.is_unique and table.height <= own.table.height):
             continue
-        is_named, is_sure = other.named_by(column.name), is_identifier or table.height >= _FEW_ROWS
+        is_named = other.named_by(column.name, of_words=True)
+        is_sure = is_identifier or table.height >= _FEW_ROWS
         fitting += [
             (table, theirs)
             for theirs in table.columns

@@ -542,3 +542,13 @@ def test_a_table_in_the_plural_has_a_class_in_the_singular(load):
     graph = load(**dict.fromkeys(labels, "id,cabins\n1,5\n"))
     assert {name: graph.labels.get(name) for name in labels} == labels
     assert graph.names.resolve("ferries", "class") == graph.names.resolve("ferry", "class")
+
+
+def test_a_glued_heading_links_words_only_and_leaves_later_keys_alone(load):
+    graph = load(
+        posts="slug,a,b,c\nhi,1,1,1\nho,2,2,2\n", notes="id,postcode\n1,hi\n", tags="id,n\n1,5\n"
+    )
+    assert links(graph) == ["notes/1 postcode hi"]
+    graph = load(ships="call,port,b,c\nLA,OSL,1,1\n", ports="abbr,a,b,c\nOSL,1,1,1\n")
+    assert links(graph) == ["LA port OSL"]
+    assert not links(load(posts="id,n\n1,5\n2,6\n", homes="id,postcode\n1,2\n"))
