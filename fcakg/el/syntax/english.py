@@ -20,7 +20,7 @@ from fcakg.el.syntax.grammar import (
 )
 from fcakg.el.syntax.notation import check_printable, is_interval
 from fcakg.el.syntax.spelling import printable, visible
-from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Tree
+from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Role, Tree
 from fcakg.graph.iris import ANY_ROLE
 from fcakg.graph.literals import DATE, STRING, Literal, is_literal
 from fcakg.graph.names import Names
@@ -56,6 +56,10 @@ class English:
             field = self._field(tree)
             self._clauses[tree] = f"has {field}" if field else self._compose(tree)
         return self._clauses[tree]
+
+    def unknown(self, role: Role) -> str:
+        """What to call the far end of a role, where the tree gives it no class."""
+        return "something"
 
     def _thing(self, tree: Tree, unknown: str = "something") -> str:
         if tree is BOTTOM:
@@ -124,7 +128,8 @@ class English:
         if len(fields) == len(parts):
             return f" with {'; '.join(fields)}" if fields else ""
         clauses = [plural_verb(self.clause(p)) if several else self.clause(p) for p in parts]
-        return f" that {_listed(clauses, 'and')}"
+        said = _listed(clauses, "and")
+        return f" that {said.removeprefix('is what ') if len(parts) == 1 else said}"
 
     def _reading(self, tree: Tree) -> Reading:
         of_literals = tree.name in self.names.data_roles or _is_data(tree.filler)
@@ -141,7 +146,8 @@ class English:
         bare = self._uncounted(tree, words) if form in (*_NOUNS, Form.PLAIN) else None
         if form is not Form.PLAIN and not is_label and not bare:
             return None
-        said = bare or self._others(inner.filler, "no" if negated else _amount(inner))
+        said = bare or self._others(inner, "no" if negated else _amount(inner))
+        words = words.removeprefix("is ") if inner.filler.op is Op.VALUE else words
         return f"{words}{_ANY_LEVEL * inner.role.transitive}: {said}"
 
     def _compose(self, tree: Tree) -> str:
@@ -153,42 +159,44 @@ class English:
             return self._restriction(tree, _amount(tree)) + _ANY_LEVEL * tree.role.transitive
         return f"is {self._nested(tree)}"
 
-    def _nested(self, tree: Tree) -> str:
+    def _nested(self, tree: Tree, unknown: str = "something") -> str:
         """A phrase, in brackets if the reader could not tell where it ends."""
         is_list = len(tree.parts) > 1 and not is_interval(tree) and not _is_named(tree)
-        return f"({self._thing(tree)})" if is_list else self._thing(tree)
+        said = self._thing(tree, unknown)
+        return f"({said})" if is_list else said
 
-    def _others(self, filler: Tree, amount: str) -> str:
-        """What is at the far end of a role."""
+    def _others(self, tree: Tree, amount: str) -> str:
+        """What is at the far end of a restriction's role."""
+        filler = tree.filler
         if amount in ("", "only"):
-            return f"{amount} {self._nested(filler)}".lstrip()
+            return f"{amount} {self._nested(filler, self.unknown(tree.role))}".lstrip()
         things = "nothing" if amount == "no" else f"{amount} thing{'s' * (amount[-2:] != ' 1')}"
         return things if filler is TOP else f"{things} ({self._thing(filler)})"
 
     def _restriction(self, tree: Tree, amount: str) -> str:
         if tree.name == ANY_ROLE:
             side = "from" if tree.role.inverse else "to"
-            return f"is linked {side} {self._others(tree.filler, amount)}"
+            return f"is linked {side} {self._others(tree, amount)}"
         form, words = self._reading(tree)
         filler = tree.filler
         if tree.role.inverse:
-            return self._inverse(form, words, filler, amount)
+            return self._inverse(form, words, tree, amount)
         if not amount and (bare := self._uncounted(tree, words)):
             return f"{words}: {bare}"
         parts = verb_and_noun(words) if form is Form.VERB else None
         if parts and amount != "only" and (amount or not _is_named(filler)):
             return self._counted(*parts, tree, amount)
         if form in (Form.VERB, Form.RELATION):
-            return f"{words} {self._others(filler, amount)}"
+            return f"{words} {self._others(tree, amount)}"
         if amount == "only":
-            return f"has as {words} {self._others(filler, amount)}"
+            return f"has as {words} {self._others(tree, amount)}"
         if form is Form.PLURAL:
             if filler is TOP and amount in ("", "no"):
                 return f"has {amount and 'no '}{words}"
-            return self._having(filler, amount, f"among its {words}")
+            return self._having(tree, amount, f"among its {words}")
         if _is_named(filler) and not amount:
             if form is Form.QUALIFIED_NOUN:
-                return self._having(filler, amount, f"as {with_article(words)}")
+                return self._having(tree, amount, f"as {with_article(words)}")
             return f"has {words} {self._thing(filler)}"
         return self._counted("has", words, tree, amount)
 
@@ -202,14 +210,14 @@ class English:
         said = self._that(filler.conjuncts, several)
         return f"{verb} {subject}{f' ({said.lstrip()})' if len(filler.conjuncts) > 1 else said}"
 
-    def _inverse(self, form: Form, words: str, filler: Tree, amount: str) -> str:
-        others = self._others(filler, amount)
+    def _inverse(self, form: Form, words: str, tree: Tree, amount: str) -> str:
+        others = self._others(tree, amount)
         if form is Form.RELATION:
-            return self._having(filler, amount, "as " + " ".join(words.split()[1:-1]))
+            return self._having(tree, amount, "as " + " ".join(words.split()[1:-1]))
         if form is Form.PLAIN:
             return f"is listed as {words} by {others}"
         if words == "is part of":
-            return self._having(filler, amount, "as a part")
+            return self._having(tree, amount, "as a part")
         if backwards := passive(words):
             return f"{backwards} {others}"
         if form is Form.VERB and (parts := verb_and_noun(words)):
@@ -219,10 +227,10 @@ class English:
         one = f"among the {words}" if form is Form.PLURAL else with_article(words)
         return f"is {one} of {others}"
 
-    def _having(self, filler: Tree, amount: str, capacity: str) -> str:
+    def _having(self, tree: Tree, amount: str, capacity: str) -> str:
         """Such as "has France as a member". A filler with a clause of its own goes last."""
-        others = self._others(filler, amount)
-        return f"has {capacity} {others}" if filler.depth else f"has {others} {capacity}"
+        others = self._others(tree, amount)
+        return f"has {capacity} {others}" if tree.filler.depth else f"has {others} {capacity}"
 
 
 def _listed(items: list[str], word: str) -> str:
