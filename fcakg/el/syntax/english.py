@@ -20,7 +20,7 @@ from fcakg.el.syntax.grammar import (
 )
 from fcakg.el.syntax.notation import check_printable, is_interval
 from fcakg.el.syntax.spelling import printable, visible
-from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Role, Tree
+from fcakg.el.tree import BOTTOM, RESTRICTIONS, TOP, Op, Tree
 from fcakg.graph.iris import ANY_ROLE
 from fcakg.graph.literals import DATE, STRING, Literal, is_literal
 from fcakg.graph.names import Names
@@ -56,10 +56,6 @@ class English:
             field = self._field(tree)
             self._clauses[tree] = f"has {field}" if field else self._compose(tree)
         return self._clauses[tree]
-
-    def unknown(self, role: Role) -> str:
-        """What to call the far end of a role, where the tree gives it no class."""
-        return "something"
 
     def _thing(self, tree: Tree, unknown: str = "something") -> str:
         if tree is BOTTOM:
@@ -159,17 +155,16 @@ class English:
             return self._restriction(tree, _amount(tree)) + _ANY_LEVEL * tree.role.transitive
         return f"is {self._nested(tree)}"
 
-    def _nested(self, tree: Tree, unknown: str = "something") -> str:
+    def _nested(self, tree: Tree) -> str:
         """A phrase, in brackets if the reader could not tell where it ends."""
         is_list = len(tree.parts) > 1 and not is_interval(tree) and not _is_named(tree)
-        said = self._thing(tree, unknown)
-        return f"({said})" if is_list else said
+        return f"({self._thing(tree)})" if is_list else self._thing(tree)
 
     def _others(self, tree: Tree, amount: str) -> str:
         """What is at the far end of a restriction's role."""
         filler = tree.filler
         if amount in ("", "only"):
-            return f"{amount} {self._nested(filler, self.unknown(tree.role))}".lstrip()
+            return f"{amount} {self._nested(filler)}".lstrip()
         things = "nothing" if amount == "no" else f"{amount} thing{'s' * (amount[-2:] != ' 1')}"
         return things if filler is TOP else f"{things} ({self._thing(filler)})"
 
