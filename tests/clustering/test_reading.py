@@ -5,9 +5,11 @@ from random import Random
 import pytest
 
 import fcakg
+from fcakg.clustering.discovery.roles import RoleSurvey
 from fcakg.el import build
 from fcakg.el.tree import Role
 from fcakg.graph.iris import LABEL, TYPE
+from fcakg.graph.sources import index_of
 from tests.clustering import planted
 from tests.clustering.planted import number
 
@@ -145,3 +147,23 @@ def test_a_group_without_a_class_is_called_by_that_of_its_kind():
     group = build.some(Role(f"{planted.EX}country"), build.value('"Chile"'))
     said = fcakg.Clustering._discovered(scope, [kind, group], [kind], ()).outline(20, 200)
     assert '+ an Order with country: "Chile"' in said
+
+
+def test_a_key_that_other_tables_point_at_is_no_hierarchy():
+    triples = [(f"p{n}", "player", f'"key{n}"') for n in range(30)]
+    triples += [(f"award{n}", "player", f"p{n % 30}") for n in range(200)]
+    roles = RoleSurvey.of(index_of(planted.graph(triples)))
+    assert not roles.climbs.any()
+    assert not roles.stays.any()
+
+
+def test_a_thing_is_not_told_by_a_field_that_only_it_has():
+    lands = [f"land_{one}{two}" for one in "abcdef" for two in "uvwxy"]
+    triples = [(land, TYPE, "Land") for land in lands]
+    triples += [(land, "coin", f'"coin {land}"') for land in lands[:4]]
+    triples += [(land, "coin", '"crown"') for land in lands[4:8]]
+    for n in range(900):
+        town, land = f"town{n}", lands[n % 30]
+        triples += [(town, TYPE, "Town"), (town, "land", land)]
+        triples += [(town, f"zone{m}", f'"{land} {n // 30 % 2}"') for m in range(3)]
+    assert not [name for name in names(triples) if "coin coin" in name]

@@ -168,6 +168,8 @@ class _Tally:
         cells[holders, np.arange(len(kept)).repeat(sizes[kept])] = True
         for fact in kept[np.isin(self.ends[kept], (End.VALUE, End.CLASS))].tolist():
             appeal[fact] *= _UNNAMED if is_unreadable(self._term(fact), self.names) else 1
+        if self.is_designed:
+            self._prefer_near(appeal, kept[is_value[kept]])
         subjects: dict[tuple[int, ...], int] = {}
         families = self._each(lambda path: subjects.setdefault(path.subject, len(subjects)))
         is_column = (self.is_designed & is_single & self.is_literal & ~self.sorts)[kept]
@@ -191,6 +193,15 @@ class _Tally:
             sorts=self.sorts[kept],
             is_designed=self.is_designed,
         )
+
+    def _prefer_near(self, appeal: Numbers, values: Ids) -> None:
+        """The cities of Japan are not told by its currency, if both hold for the same rows."""
+        is_far = self._each(lambda path: path.is_far)
+        rows = {at: self.rows[self.starts[at] : self.stops[at]].tobytes() for at in values.tolist()}
+        near = {own: appeal[at] for at, own in rows.items() if self.lengths[at] == 1}
+        for at in values[is_far[values]].tolist():
+            if near.get(rows[at], 0) > 0:
+                appeal[at] = min(appeal[at], _FAR * near[rows[at]])
 
     def _rare(self, listed: Ids) -> Ids:
         """For each row, its own values that some other entities share, but that are not listed."""

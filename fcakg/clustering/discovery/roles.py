@@ -70,6 +70,9 @@ class RoleSurvey:
                 used[role, 0] = not _is_idle(graph, role, scales[role], fanout[role, 1])
                 idle += [] if used[role, 0] else [role]
                 continue
+            # A table's own key is a literal under the role by which other tables point at it.
+            sources, targets = sources[targets < entities], targets[targets < entities]
+            starts, ends = starts[ends < entities], ends[ends < entities]
             forward, backward = paired(sources, targets), paired(ends, starts)
             keys = [hash(pairs.tobytes()) for pairs in (forward, backward)]
             if keys[0] in stated:
