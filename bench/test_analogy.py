@@ -6,10 +6,10 @@ from math import log2
 import numpy as np
 import pytest
 
-import fcakg
 from bench.glove import glove_file
 from fcakg import analogy
 from fcakg.graph.assembly import Pairs, assemble
+from fcakg.graph.sources import index_of
 from fcakg.graph.terms import Terms
 
 
@@ -42,7 +42,7 @@ def generated(classes, instances, second_parents=0.2, statements=0, seed=0):
 def wikidata(folder, *parts):
     if folder is None:
         return generated(15_000, 60_000, statements=220_000)
-    return fcakg.load([file for part in parts for file in (folder / "lexical" / part).glob("*.gz")])
+    return index_of([file for part in parts for file in (folder / "lexical" / part).glob("*.gz")])
 
 
 def afresh(benchmark, job, graph, rounds=3):

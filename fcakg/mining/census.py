@@ -51,10 +51,10 @@ class Usage:
         """The counts that are not 0."""
         return _runs(self.owners)[1]
 
-    @property
+    @cached_property
     def holders(self) -> int:
         """How many members have a value."""
-        return len(self.cardinalities)
+        return int(np.count_nonzero(self.owners[1:] != self.owners[:-1])) + bool(len(self.owners))
 
     @cached_property
     def tally(self) -> tuple[Ids, Ids]:
@@ -137,15 +137,15 @@ class Census:
         found = schema_nodes(self.graph)
         return found & ~found[self.entities].all()
 
-    def usages(self, members: Ids, inverse: bool = False) -> list[Usage]:
-        """How some entities use each stated role that they have, or its inverse."""
+    def usages(self, members: Ids, inverse: bool = False, least: int = 1) -> list[Usage]:
+        """How some entities use each stated role, or its inverse, in at `least` so many edges."""
         owners, roles, targets = self.graph.statements_of(members, inverse)
         order = np.argsort(roles.astype(np.min_scalar_type(len(self.roles))), kind="stable")
         owners, targets = owners[order], targets[order]
         offsets = offsets_of(roles, len(self.roles))
         return [
             Usage(role, inverse, owners[span], targets[span], len(members))
-            for role in np.flatnonzero((np.diff(offsets) > 0) & self.roles).tolist()
+            for role in np.flatnonzero((np.diff(offsets) >= least) & self.roles).tolist()
             for span in [slice(offsets[role], offsets[role + 1])]
         ]
 

@@ -28,6 +28,8 @@ from fcakg.mining.wording import entity_text, percent, value_text
 _COVERAGE = 0.05
 #: The most entities on each side that a description is learned from, and the F1 that it needs.
 _EXAMPLES, _FIT = 500, 0.6
+#: A description that is worth reading is short, and so is found early.
+_EFFORT = 0.25
 
 
 @dataclass(frozen=True)
@@ -219,7 +221,7 @@ def _description(release: _Release, entities: Ids) -> str:
         random.permutation(some)[:_EXAMPLES] for some in (entities, alike, others)
     )
     examples = (graph.iris(some) for some in (positives, np.concatenate(negatives)))
-    expression = learn(graph_of(graph), *examples, depth=2).expression
+    expression = learn(graph_of(graph), *examples, depth=2, effort=_EFFORT).expression
     fitting = Evaluator(graph).instances(expression.tree)
     fitting = fitting[~_is_blank(graph, fitting)]
     hits = int(within(entities, fitting).sum())

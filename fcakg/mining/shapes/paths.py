@@ -30,22 +30,22 @@ class DataGraph:
     def __init__(self, graph: Index) -> None:
         graph.verify()
         self.graph = graph
-        self._others: dict[str, int] = {}
+        self._nodes: dict[str, int] = {}
         self._terms: list[str] = []
         self._pairs: dict[tuple[str, bool], tuple[Ids, Ids]] = {}
         self._leading: dict[tuple[Path, str], Ids] = {}
 
     def node(self, term: str) -> int:
         """The node of a term, which need not be in the graph."""
-        if term not in self._others:
+        if term not in self._nodes:
             known = (self.graph.node(spelling) for spelling in _meanings(term))
             found = next((node for node in known if node is not None), None)
             meant = next((iri for iri in _meanings(term) if iri in self.graph.classes), term)
-            if found is not None or meant != term:
-                return self.node(meant) if found is None else found
-            self._others[term] = self.graph.node_count + len(self._terms)
-            self._terms.append(term)
-        return self._others[term]
+            if found is None and meant == term:
+                found = self.graph.node_count + len(self._terms)
+                self._terms.append(term)
+            self._nodes[term] = self.node(meant) if found is None else found
+        return self._nodes[term]
 
     def term(self, node: int) -> str:
         other = node - self.graph.node_count
@@ -84,12 +84,12 @@ class DataGraph:
 
     def pairs(self, predicate: str, backwards: bool = False) -> tuple[Ids, Ids]:
         """The subjects and objects of a predicate, or the reverse, sorted."""
-        role = self.graph.roles.find(self.predicate(predicate))
-        if role is not None:
-            return self.graph.edges(role, backwards)
         if (predicate, backwards) not in self._pairs:
-            stated = self._stated(predicate)[:: -1 if backwards else 1]
-            self._pairs[predicate, backwards] = ends(sorted_set(paired(*stated)))
+            if (role := self.graph.roles.find(self.predicate(predicate))) is None:
+                stated = self._stated(predicate)[:: -1 if backwards else 1]
+                self._pairs[predicate, backwards] = ends(sorted_set(paired(*stated)))
+            else:
+                self._pairs[predicate, backwards] = self.graph.edges(role, backwards)
         return self._pairs[predicate, backwards]
 
     def follow(self, path: Path, nodes: Ids, most: int | None = None) -> tuple[Ids, Ids]:

@@ -117,7 +117,7 @@ class _Miner:
         graph, name = self.graph, self.census.name(kind)
         above = graph.superclasses.reach(np.array([class_id])).tolist()
         inherited = set[object]().union(*(self._said[upper] for upper in above))
-        uses = self.census.usages(kind.members)
+        uses = self.census.usages(kind.members, least=LEAST_SUPPORT)
         shapes = [
             *self._properties(kind, name, uses, inherited),
             *self._disjoint(kind.members, class_id, name),
@@ -133,7 +133,9 @@ class _Miner:
     def _of_untyped(self, kind: Kind, role: int) -> Named:
         name = f"entity with {self.words.role_name(role)}"
         own = {(self.words.role_path(role), _AT_LEAST_ONE)}
-        shapes = self._properties(kind, name, self.census.usages(kind.members), set(own))
+        shapes = self._properties(
+            kind, name, self.census.usages(kind.members, least=LEAST_SUPPORT), set(own)
+        )
         tests = tuple(Test("property", shape) for shape in shapes)
         about = self.graph.roles[role], "subject"
         return about, Shape(tests, targets=self._subjects_of([role]), label=name)
@@ -142,7 +144,7 @@ class _Miner:
         self, kind: Kind, name: str, uses: list[Usage], inherited: set[object]
     ) -> Iterator[Shape]:
         size, words = len(kind.members), self.words
-        arriving = self.census.usages(kind.members, inverse=True)
+        arriving = self.census.usages(kind.members, inverse=True, least=LEAST_SUPPORT)
         unlabelled = size - int(self.graph.labelled[kind.members].sum())
         found = []
         if support := supported(size, unlabelled):
