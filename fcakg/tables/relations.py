@@ -38,8 +38,6 @@ _FIRST, _LAST = words("firstname givenname forename"), words("lastname surname f
 _GLOBAL = re.compile(r"<?(\w+://|urn:)|(wd:)?[QP][1-9]\d*$")
 _CODE = r"\d|^[A-Z]+$"
 _SAMPLE = 1000
-#: In fewer rows, any column may be without repeats by chance.
-_FEW_ROWS = 20
 #: Headings that tables share without being related.
 _GENERAL = (*KEYS, *_FIRST, *_LAST, "", *words("name fullname title label description comment"))
 
@@ -262,18 +260,18 @@ def _other_key(
     heading, fitting = keyword(column.name), []
     if heading in _GENERAL or not own.table.headed or column.items:
         return None
+    # Shops and their customers may both have a town, and no two shops the same.
     is_identifier = is_id(column.name) and heading.endswith("id")
     for other in relations:
         table = other.table
         if other is own or (column.is_unique and table.height <= own.table.height):
             continue
         is_named = other.named_by(column.name, of_words=True)
-        is_sure = is_identifier or table.height >= _FEW_ROWS
         fitting += [
             (table, theirs)
             for theirs in table.columns
             if theirs.meaning in ("", "key", "label")
-            and (is_named or (is_sure and keyword(theirs.name) == heading))
+            and (is_named or (is_identifier and keyword(theirs.name) == heading))
             and theirs.name
             and theirs.is_unique
         ]

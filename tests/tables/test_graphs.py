@@ -513,9 +513,9 @@ def test_a_heading_of_a_column_without_repeats_links_to_its_rows(load):
 
 
 def test_a_value_that_the_other_column_lacks_is_kept(load):
-    crew = "id,badge\n" + "".join(f"{n},b{n}\n" for n in range(30))
-    graph = load(crew=crew, trips="days,badge\n" + "".join(f"1,b{n}\n" for n in [0, *range(31)]))
-    assert {"trips/2 badge crew/0", "trips/32 badge crew/b30"} < set(links(graph))
+    crew = "id,badgeID\n" + "".join(f"{n},b{n}\n" for n in range(30))
+    graph = load(crew=crew, trips="days,badgeID\n" + "".join(f"1,b{n}\n" for n in [0, *range(31)]))
+    assert {"trips/2 badgeID crew/0", "trips/32 badgeID crew/b30"} < set(links(graph))
 
 
 @pytest.mark.parametrize(
@@ -534,6 +534,12 @@ def test_a_heading_that_names_a_table_links_by_any_column_without_repeats(load, 
 def test_a_shared_heading_is_no_link_where_values_match_by_chance(load, heading, cells):
     rows = f"id,{heading}\n7,{cells[0]}\n8,{cells[1]}\n"
     assert not links(load(shops=rows, clerks=f"{rows}9,{cells[0]}\n"))
+
+
+def test_customers_do_not_belong_to_the_shop_of_their_town(load):
+    shops = "id,town\n" + "".join(f"{n},Town {n}\n" for n in range(40))
+    buyers = "id,town\n" + "".join(f"{n},Town {n % 40}\n" for n in range(100))
+    assert not links(load(shops=shops, buyers=buyers))
 
 
 def test_a_table_in_the_plural_has_a_class_in_the_singular(load):
