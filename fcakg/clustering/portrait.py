@@ -73,6 +73,8 @@ def typical(
         scores[at] *= is_kind or usual[at] <= _COMMON
         # Beside other kinds, whatever a kind has stands out. Its links tell most of that.
         is_fixed = end.op is Op.VALUE and not roles[0].inverse and shares[at] >= 0.6
+        # What another thing is like, and so costs more than a plain value, is told of that one.
+        is_fixed &= len(roles) == 1 or scope.level.costs[at] < 4
         scores[at] *= not is_kind or not roles or (is_fixed and not is_vague)
     found: list[int] = []
     for at in sorted(trees, key=lambda at: -scores[at]):

@@ -167,3 +167,16 @@ def test_a_thing_is_not_told_by_a_field_that_only_it_has():
         triples += [(town, TYPE, "Town"), (town, "land", land)]
         triples += [(town, f"zone{m}", f'"{land} {n // 30 % 2}"') for m in range(3)]
     assert not [name for name in names(triples) if "coin coin" in name]
+
+
+def test_the_rows_that_one_of_several_tables_mentions_are_a_group():
+    triples = [(f"p{n}", TYPE, "Person") for n in range(200)]
+    triples += [(f"p{n}", "hand", f'"{"LRRR"[n % 4]}"') for n in range(200)]
+    for table, first, count in [("Award", 0, 50), ("Manager", 40, 60), ("Injury", 90, 70)]:
+        for n in range(2 * count):
+            row = f"{table}{n}"
+            triples += [(row, TYPE, table), (row, "player", f"p{first + n % count}")]
+            triples += [(row, f"{table}_{m}", number(n % 7)) for m in range(4)]
+    said = text(triples)
+    assert "a Person that is a player of an Award" in said
+    assert "player › hand" not in said

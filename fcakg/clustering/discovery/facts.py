@@ -233,10 +233,14 @@ class _Tally:
         is_derived = is_far | climbs | (is_class & ~is_stated)
         is_derived |= (is_filled | is_class) & (lengths > 1)
         worth = np.where(is_derived, _DERIVED, 1) * np.where(is_bound, _RANGE, 1)
-        worth[to_class & ~is_open] = 0
+        # Where several tables point at one, those that mention a row say what it is.
+        is_back = self._each(lambda p: len(p.steps) == 1 and p.steps[0] % 2 == 1)
+        is_listed = self.is_designed & is_back & is_stated & ~is_mere & ~stays
+        is_typed_end = to_class & ~is_open & ~is_listed
+        worth[is_typed_end] = 0
 
         is_key = self.is_literal | (self.is_designed & self._each(finder.is_single) & ~self.sorts)
-        appeal = np.where(is_mere | is_bound | (to_class & ~is_open), _VAGUE, 1)
+        appeal = np.where(is_mere | is_bound | is_typed_end, _VAGUE, 1)
         appeal[is_mere & (self.is_literal | (lengths > 1))] = _FILLED
         appeal[is_mere & stays & self.is_designed] = _PLACED
         appeal[is_part | (is_value & (is_mere | is_key & (masses < filled / 25)))] *= _UNNAMED

@@ -179,7 +179,7 @@ class Grouping:
             return False
         is_plain = facts.lengths[fact] <= 1 and len(group.parts) <= 2
         # In a database, that a row is pointed at says nothing by itself.
-        is_presence = facts.is_designed and is_vague and facts.appeal[fact] < 1
+        is_presence = facts.is_designed and is_vague and facts.appeal[fact] < 0.9
         # Nor does one value of a key, such as a floor or an author, which its owner can count.
         is_key = facts.is_designed and facts.is_single[fact] and facts.values[fact] >= 0
         is_counted = facts.is_column[fact] or is_presence or (is_key and not facts.sorts[fact])
