@@ -18,7 +18,7 @@ from fcakg.mining.schema import schema_nodes, strata
 _SERIAL = re.compile(r"[^\W\d_]*[\W\d_]*\d[\W\d_]*|(?:[^\W\d_]{0,2}[\W\d_]+)+\w?|[0-9a-f_-]{16,}")
 #: An entity with so many edges on average is a thing of its own, whoever points at it.
 _RICH = 3.5
-_FEWEST_OWNERS, _PROBED = 10, 40
+_FEWEST_OWNERS, _PROBED, _EDGES = 10, 40, 500_000
 #: A table of so many rows, which so many others are about, counts as this multiple of the largest.
 _FEWEST_SUBJECTS, _DETAILS, _HUB = 30, 3, 4
 #: Where a graph has only so few kinds, each matters: one of n entities counts as n to this power.
@@ -109,11 +109,12 @@ class EntitySurvey:
         sizes = np.bincount(strata[objects], minlength=span)
         said = np.bincount(strata[objects], self._outward[objects], span)
         is_rich = (said >= _RICH * sizes) & (sizes >= _FEWEST_SUBJECTS) & ~is_list
-        sources, targets = strata[edges.sources], strata[edges.targets]
+        step = 1 + len(edges.sources) // _EDGES
+        sources, targets = strata[edges.sources[::step]], strata[edges.targets[::step]]
         across = (sources >= 0) & (targets >= 0) & (sources != targets)
         keys, tally = np.unique(sources[across] * span + targets[across], return_counts=True)
         details, subjects = np.divmod(keys, span)
-        kept = is_rich[subjects] & (2 * tally > sizes[details])
+        kept = is_rich[subjects] & (2 * step * tally > sizes[details])
         is_hub = np.bincount(subjects[kept], minlength=span) >= _DETAILS
         return np.where(is_hub, counts.max() * _HUB, counts)
 
