@@ -156,7 +156,9 @@ def is_telling(term: str, names: Names) -> bool:
 
 def is_unreadable(term: str, names: Names) -> bool:
     """Whether a value is a code, or text that was written for a machine."""
-    text = Literal.from_term(term).text if is_literal(term) else names.plain(term)
+    text = Literal.from_term(term).text if is_literal(term) else ""
+    # Only an entity with a long IRI is worth a second look-up of its name.
+    text = text or (names.plain(term) if len(term) > _LONGEST else "")
     return names.is_opaque(term) or bool(_UNREADABLE.search(text))
 
 

@@ -160,8 +160,9 @@ class Search:
                 np.bitwise_or.reduce(self._packed[others]) & (rest | bits.pack(members))
             )
             added[added + members.sum() > _MOST_OF_PARENT * holders] = 0
+            ours = self.supports(members)
             for other in others[best(added * (added >= self.least), _ALTERNATIVES)].tolist():
-                if not self._are_alike(members, self.columns[other] & within & ~members, other):
+                if not self._are_alike(ours, self.columns[other] & within & ~members, other):
                     continue
                 price = _DISJUNCT * min(1, facts.appeal[other] / facts.appeal[draft.facts[0]])
                 drafts.append(
@@ -171,11 +172,11 @@ class Search:
             self.offer(drafts, np.array([self.members(draft) for draft in drafts]))
         return bool(drafts)
 
-    def _are_alike(self, ours: Mask, theirs: Mask, fact: int) -> bool:
-        """Whether two sets of rows agree in all but the role of a fact."""
+    def _are_alike(self, ours: Ids, theirs: Mask, fact: int) -> bool:
+        """Whether rows with `ours` as supports agree with others in all but the role of a fact."""
         facts = self.facts
         scale = self.selector.rarity * (facts.families != facts.families[fact])
-        one, other = self.supports(ours) * scale, self.supports(theirs) * scale
+        one, other = ours * scale, self.supports(theirs) * scale
         return bool((one * other).sum() > _ALIKE * np.sqrt((one**2).sum() * (other**2).sum()))
 
     def _credit(self, drafts: Sequence[Draft]) -> Matrix:
