@@ -214,18 +214,22 @@ class _Printer:
             return ""
         members = kind._scope.entities(kind._extent)
         if tree.op is not Op.CLASS:
-            return "" if _is_noun(kind) else self._classes(members, room)
+            return "" if _is_noun(kind) else self._classes(members, room, only_telling=True)
         stated = graph.stated_instances.gather(np.array([graph.classes.find(tree.name)]))[1]
         members = members[~np.isin(members, stated)]
         return self._classes(members, room) if 2 * len(members) > kind.size else ""
 
-    def _classes(self, entities: bits.Ids, room: int) -> str:
-        """The commonest stated classes of some entities, with their counts."""
+    def _classes(self, entities: bits.Ids, room: int, only_telling: bool = False) -> str:
+        """The commonest stated classes of some entities, with their counts.
+
+        A class is telling if it has a name, and several of them.
+        """
         graph = self.result._scope.graph
         tally = np.bincount(graph.types.gather(entities)[1])
         said = [
             f"{naming.name([build.named(graph.classes[at])], self.names)} ({tally[at]:,})"
             for at in best(tally, _OTHER_CLASSES).tolist()
+            if not only_telling or (tally[at] > 1 and not self.names.is_opaque(graph.classes[at]))
         ]
         return fitting(said, int(np.count_nonzero(tally)), room)
 

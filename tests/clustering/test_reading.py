@@ -180,3 +180,16 @@ def test_the_rows_that_one_of_several_tables_mentions_are_a_group():
     said = text(triples)
     assert "a Person that is a player of an Award" in said
     assert "player › hand" not in said
+
+
+def test_a_kind_without_a_class_lists_the_named_classes_of_its_members():
+    sorts = ["Merlot", "Syrah", "Gamay", "Malbec", "Rioja", "Q4711", "Q4712", "Port"]
+    triples = [(f"region_{n}", role, '"x"') for n in range(40) for role in ("soil", "sun", "rain")]
+    triples += [(f"region_{n}", TYPE, "Region") for n in range(40)]
+    for n in range(48):
+        triples += [(f"wine_{n}", TYPE, sorts[n % 8]), (f"wine_{n}", "hasMaker", f"maker_{n % 2}")]
+    said = text(triples)
+    assert "+ anything that has a maker\n" in said
+    [line] = [line for line in said.splitlines() if "classes:" in line]
+    assert "Merlot (6)" in line
+    assert "Q47" not in line
