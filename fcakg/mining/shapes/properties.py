@@ -160,6 +160,11 @@ class ValueMiner:
         values, _, frequencies = use.values
         owners, classes = self.census.memberships.gather(values[values < len(self.graph.entities)])
         wrong, chosen = np.ones(len(values), bool), list[int]()
+        # No class can hold what has none.
+        wrong[owners] = False
+        if use.offenders(wrong) > use.holders // 10:
+            return [], None
+        wrong[:] = True
         while len(chosen) < _MOST_CLASSES and len(owners):
             covered = np.bincount(classes, frequencies[owners])
             widest = np.flatnonzero(covered == covered.max())

@@ -1,6 +1,6 @@
 """Classes, roles and values as paths and tests that need no reasoner on the graph's source."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -17,13 +17,14 @@ class SourceVocabulary:
         self.graph, words = graph, graph.vocabulary
         self.type_path = any_of(*words.types or [TYPE])
         self.label_path = any_of(*words.labels or [LABEL])
+        self.role_path, self.instance_test = cache(self._role_path), cache(self._instance_test)
         steps = [*words.subclasses, *words.equivalences, *map(inverse, words.equivalences)]
         above = [ComplexPath("zeroOrMore", (any_of(*steps),))] if steps else []
         self._class_path = (
             ComplexPath("sequence", (self.type_path, *above)) if above else self.type_path
         )
 
-    def role_path(self, role: int, backwards: bool = False) -> Path:
+    def _role_path(self, role: int, backwards: bool = False) -> Path:
         """A role with its subroles."""
         graph = self.graph
         path = any_of(*graph.subroles(graph.roles[role]))
@@ -35,7 +36,7 @@ class SourceVocabulary:
     def class_name(self, class_id: int) -> str:
         return self.graph.names.show(self.graph.classes[class_id], "class")
 
-    def instance_test(self, class_id: int) -> Test:
+    def _instance_test(self, class_id: int) -> Test:
         """What the instances of a class pass."""
         iri = self.graph.classes[class_id]
         if self.type_path == TYPE and not self._unseen_by_shacl[class_id]:
