@@ -50,7 +50,7 @@ def test_baskets_however_they_are_saved(read, text):
 
 
 def test_baskets_from_a_padded_frame():
-    rows = pandas.DataFrame(BASKETS).to_numpy().tolist()
+    rows = pandas.DataFrame([dict(enumerate(basket)) for basket in BASKETS]).to_numpy().tolist()
     assert intents(Context.from_dict(dict(enumerate(rows)))) == list(map(sorted, BASKETS))
 
 
