@@ -1,7 +1,6 @@
 """`fcakg cluster`: find the classes in a graph."""
 
 import shutil
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from fcakg.cli.common import (
@@ -10,8 +9,10 @@ from fcakg.cli.common import (
     Effort,
     Html,
     Json,
+    Members,
     Owl,
     Picture,
+    Save,
     Shacl,
     Svg,
     Top,
@@ -24,7 +25,6 @@ from fcakg.cli.common import (
 )
 from fcakg.cli.graphs import reads_graph
 from fcakg.cli.language import Depth, Inverse, Objects, Ranges, Roles, Syntax, Values, chosen
-from fcakg.cli.protection import WRITES
 
 if TYPE_CHECKING:
     from fcakg.graph.model import Graph
@@ -53,13 +53,11 @@ def command(
     picture: Picture = None,
     html: Html = None,
     owl: Owl = None,
-    members: Annotated[bool, flag("--members", "Put the members in the OWL.")] = False,
+    members: Members = False,
     base: Base = None,
     shacl: Shacl = None,
     csv: Csv = None,
-    save: Annotated[
-        Path | None, option("FILE", "Save the result as JSON that loads again."), WRITES
-    ] = None,
+    save: Save = None,
     json: Json = False,
 ) -> None:
     """Find the classes in a graph, and print the ones worth reading."""

@@ -44,6 +44,8 @@ Picture = Annotated[Path | None, option("FILE", "Draw as .svg, .png, .pdf, .tex 
 Html = Annotated[Path | None, option("FILE", "Write an explorer that opens in a browser."), WRITES]
 Csv = Annotated[Path | None, option("FILE", "Write the result as CSV."), WRITES]
 Owl = Annotated[Path | None, option("FILE", "Write OWL: RDF/XML, or Turtle for .ttl."), WRITES]
+Members = Annotated[bool, flag("--members", "Put the members in the OWL.")]
+Save = Annotated[Path | None, option("FILE", "Save the result as JSON that loads again."), WRITES]
 Shacl = Annotated[Path | None, option("FILE", "Write SHACL shapes."), WRITES]
 Base = Annotated[str | None, option("IRI", "The namespace of new names in OWL and SHACL.")]
 Seed = Annotated[int, option("N", "The seed of all random choices.", min=0)]

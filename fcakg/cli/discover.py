@@ -8,11 +8,12 @@ from fcakg.cli.common import (
     Base,
     Html,
     Json,
+    Members,
     Picture,
+    Save,
     Shacl,
     Svg,
     Top,
-    flag,
     note,
     option,
     remark,
@@ -44,12 +45,10 @@ def command(
     ] = None,
     owl: Annotated[Path | None, option("FILE", "Write the new classes as OWL."), WRITES] = None,
     robot: Annotated[Path | None, option("FILE", "Write them as a ROBOT template."), WRITES] = None,
-    members: Annotated[bool, flag("--members", "Put the members in the OWL.")] = False,
+    members: Members = False,
     base: Base = None,
     shacl: Shacl = None,
-    save: Annotated[
-        Path | None, option("FILE", "Save the result as JSON that loads again."), WRITES
-    ] = None,
+    save: Save = None,
     json: Json = False,
 ) -> None:
     """Tell the main kinds of thing in a graph, and the groups that no class states."""
