@@ -12,7 +12,7 @@ import numpy as np
 
 from fcakg.core.bits import Ids
 from fcakg.errors import InputError, UnknownNameError, unknown
-from fcakg.graph.iris import ANY_ROLE, OWL, RDF, RDFS, SCHEMA, SKOS, WD, WDT, XSD
+from fcakg.graph.iris import ANY_ROLE, DCTERMS, OWL, RDF, RDFS, SCHEMA, SKOS, WD, WDT, XSD
 from fcakg.graph.literals import canonical
 from fcakg.graph.spellings import Spellings
 from fcakg.graph.terms import SEARCH_COST, Terms, Texts
@@ -23,7 +23,7 @@ Kind = Literal["entity", "role", "class"]
 WELL_KNOWN_PREFIXES = {
     "dbo": "http://dbpedia.org/ontology/",
     "dbr": "http://dbpedia.org/resource/",
-    "dcterms": "http://purl.org/dc/terms/",
+    "dcterms": DCTERMS,
     "foaf": "http://xmlns.com/foaf/0.1/",
     "owl": OWL,
     "rdf": RDF,

@@ -8,12 +8,11 @@ import numpy as np
 from fcakg.core import spill
 from fcakg.core.bits import Ids, Mask
 from fcakg.graph.adjacency import ends, paired
-from fcakg.graph.iris import COMMENT, LABEL, OLD_SCHEMA, SCHEMA, SKOS, WD, WDT
+from fcakg.graph.iris import COMMENT, DCTERMS, DEFINITION, LABEL, OLD_SCHEMA, SCHEMA, SKOS, WD, WDT
 from fcakg.graph.table import TripleTable
 from fcakg.graph.terms import Strings, Terms, Texts
 
 _DC = "http://purl.org/dc/elements/1.1/"
-_DCTERMS = "http://purl.org/dc/terms/"
 #: The bytes of a closing quote and a tag that fit in one number.
 _SHORT_TAIL = 8
 
@@ -24,7 +23,7 @@ LABELS = (
     SCHEMA + "name",
     OLD_SCHEMA + "name",
     "http://xmlns.com/foaf/0.1/name",
-    _DCTERMS + "title",
+    DCTERMS + "title",
     _DC + "title",
     SKOS + "altLabel",
     SCHEMA + "alternateName",
@@ -37,9 +36,9 @@ DESCRIPTIONS = (
     SCHEMA + "description",
     OLD_SCHEMA + "description",
     SKOS + "definition",
-    "http://purl.obolibrary.org/obo/IAO_0000115",
+    DEFINITION,
     COMMENT,
-    _DCTERMS + "description",
+    DCTERMS + "description",
     _DC + "description",
     "http://dbpedia.org/ontology/abstract",
     SKOS + "scopeNote",

@@ -14,8 +14,10 @@ from fcakg.core.progress import track
 from fcakg.graph.iris import (
     BLANK,
     COMMENT,
+    DEFINITION,
     INDIVIDUAL,
     LABEL,
+    OBO,
     OWL,
     RDF,
     RDFS,
@@ -28,10 +30,8 @@ from fcakg.graph.literals import literal_term
 from fcakg.graph.readers.source import Source
 from fcakg.graph.statements import Statements
 
-OBO = "http://purl.obolibrary.org/obo/"
-
 _KINDS = {"Term": OWL + "Class", "Typedef": OWL + "ObjectProperty", "Instance": INDIVIDUAL}
-_TEXTS = {"name": LABEL, "comment": COMMENT, "def": OBO + "IAO_0000115"}
+_TEXTS = {"name": LABEL, "comment": COMMENT, "def": DEFINITION}
 _LINKS = {
     ("Term", "equivalent_to"): OWL + "equivalentClass",
     ("Term", "disjoint_from"): OWL + "disjointWith",

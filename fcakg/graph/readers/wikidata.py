@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import quote
 
 from fcakg.core.progress import track
-from fcakg.graph.iris import BLANK, COMMENT, LABEL, TYPE, WD, WDT, WIKIDATA_PREFIXES, XSD
+from fcakg.graph.iris import BLANK, COMMENT, DCTERMS, LABEL, TYPE, WD, WDT, WIKIDATA_PREFIXES, XSD
 from fcakg.graph.literals import DAYS_IN_400_YEARS, Literal
 from fcakg.graph.readers.source import Source
 from fcakg.graph.reification import WIKIBASE
@@ -28,7 +28,7 @@ _ONTOLEX = "http://www.w3.org/ns/lemon/ontolex#"
 _LABELS = ("labels", "lemmas", "glosses", "representations")
 _LEXICAL = [
     ("lexicalCategory", WIKIBASE + "lexicalCategory"),
-    ("language", "http://purl.org/dc/terms/language"),
+    ("language", DCTERMS + "language"),
 ]
 #: A dump opens with a bracket on a line of its own, and JSON Lines with a whole entity.
 _LINE_BY_LINE = re.compile(rb'\s*(\[\s*\n)?\{"[^\n]*(\},?\s*(\n\{|\n\]|\n?\Z)|[^\n]{9999}\Z)')
